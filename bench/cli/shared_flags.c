@@ -1,0 +1,55 @@
+/* The flags that several commands take. */
+#include "bench/cli/command.h"
+#include "solvers/support/error.h"
+
+const flag task_flags[] = {
+    {"rig", "FILE", "a URDF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},
+    {"base", "LINK", "the link that is held still, and whose frame the targets are in"},
+    {"tip", "LINK...", "the link of each goal", .repeats = true, .greedy = true},
+    {"targets", "FILE", "a table of x,y,z[,qx,qy,qz,qw]; with several tips, TIP.x and so on"},
+    {"columns", "LIST", "the names of the columns of a targets table that has no header"},
+    {"start", "rest|mid|random", "the pose that each problem starts from"},
+    {"tol-pos", "LENGTH", "position tolerance, in the rig's units or with mm, cm or m"},
+    {"tol-rot", "ANGLE", "rotation tolerance, in radians or with deg"},
+    {"clip", "NAME|INDEX", "the clip of the rig's file that character scenarios follow"},
+    {"bvh-positions", "replace|add", "whether BVH position channels replace OFFSET or add to it"},
+    {0}};
+
+const flag how_flags[] = {{"solver", "NAME[:key=value,...]",
+                           "a solver to use; see 'ikbench list solvers'", .repeats = true},
+                          {"isa", "LIST", "instruction sets, or best; see 'ikbench list isas'"},
+                          {"precision", "LIST", "f32, f64 or both"},
+                          {"threads", "LIST", "thread counts"},
+                          {"plugin", "FILE.so", "load further solvers", .repeats = true},
+                          {0}};
+
+const flag sample_flags[] = {{"count", "N", "problems in each scenario"},
+                             {"seed", "N", "the seed of the problems and of restarts"},
+                             {0}};
+
+scenario_overrides overrides_from_flags(const arguments *given) {
+    return (scenario_overrides){.rig = flag_text(given, "rig"),
+                                .base = flag_text(given, "base"),
+                                .targets = flag_text(given, "targets"),
+                                .columns = flag_text(given, "columns"),
+                                .start = flag_text(given, "start"),
+                                .tol_pos = flag_text(given, "tol-pos"),
+                                .tol_rot = flag_text(given, "tol-rot"),
+                                .clip = flag_text(given, "clip"),
+                                .bvh_positions = flag_text(given, "bvh-positions"),
+                                .count = flag_text(given, "count"),
+                                .seed = flag_text(given, "seed"),
+                                .isas = flag_text(given, "isa"),
+                                .precisions = flag_text(given, "precision"),
+                                .threads = flag_text(given, "threads"),
+                                .tips = flag_values(given, "tip"),
+                                .solvers = flag_values(given, "solver")};
+}
+
+ikb_status plugins_from_flags(plugin_set *set, const arguments *given, ikb_error *error) {
+    text_list paths = flag_values(given, "plugin");
+    for (int i = 0; i < paths.count; i++) {
+        TRY(plugins_load(set, paths.items[i], error));
+    }
+    return IKB_OK;
+}

@@ -1,0 +1,32 @@
+/* Figures that score a solver's answers as motion, over the clips of a tracking scenario. */
+#ifndef IKBENCH_MOTION_MOTION_H
+#define IKBENCH_MOTION_MOTION_H
+
+#include "scenarios/loader/problems.h"
+
+typedef struct motion_figure {
+    const char *column, *label, *unit, *definition; /* lower is better for all */
+} motion_figure;
+
+/* A figure's value is sum / weight, so tallies of separate clips add up. With a weight of 0 the
+ * figure does not apply to the scenario. */
+typedef struct motion_tally {
+    double sum, weight;
+} motion_tally;
+
+enum { MOTION_FIGURE_LIMIT = 32 };
+
+int motion_figure_count(void);
+const motion_figure *motion_figure_at(int index);
+
+/* Adds the whole clips of `set` to one tally per figure. */
+ikb_status motion_score(motion_tally *tallies, const scenario *from, const problem_set *set,
+                        const double *answers, ikb_error *error);
+
+/* Receives the rows of the store's `sketches` table; see bench/store/schema.sql. */
+typedef void sketch_sink(void *context, const char *kind, int frame, int line, double x, double y);
+/* Draws the first clip of `set`. Draws nothing for a scenario that is not a character's. */
+ikb_status motion_sketch(sketch_sink *sink, void *context, const scenario *from,
+                         const problem_set *set, const double *answers, ikb_error *error);
+
+#endif

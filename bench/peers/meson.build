@@ -1,0 +1,1 @@
+# Plugins that wrap other people's solvers.

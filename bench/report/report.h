@@ -1,0 +1,13 @@
+/* The reporter. It reads only the store. */
+#ifndef IKBENCH_REPORT_REPORT_H
+#define IKBENCH_REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include <ikbench/ikbench.h>
+
+/* Writes summary.csv, report.html and figures/ into a run's folder, and the summary table to
+ * `table` unless that is NULL. Without gnuplot it warns, and writes the rest. */
+ikb_status report_run(const char *folder, FILE *table, ikb_error *error);
+
+#endif

@@ -1,0 +1,119 @@
+-- results.db. `PRAGMA user_version` holds the format's version; records.h lays out the blobs.
+
+-- command, version, started, state ('running' or 'complete'), shard ('I/N'), and the like.
+CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- Where timings were taken. A merged run may have several, and their timings are never pooled.
+CREATE TABLE machines (
+    id INTEGER PRIMARY KEY,
+    cpu TEXT NOT NULL, cores INTEGER NOT NULL, system TEXT NOT NULL,
+    compiler TEXT NOT NULL, build TEXT NOT NULL, blas TEXT NOT NULL
+);
+
+-- Reasons to distrust the timings.
+CREATE TABLE warnings (machine INTEGER NOT NULL REFERENCES machines, message TEXT NOT NULL);
+
+CREATE TABLE scenarios (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE, description TEXT NOT NULL,
+    yaml TEXT NOT NULL,
+    problems INTEGER NOT NULL, frames INTEGER NOT NULL, seed INTEGER NOT NULL,
+    goals INTEGER NOT NULL, freedoms INTEGER NOT NULL, reach REAL NOT NULL,
+    tol_pos REAL NOT NULL, tol_rot REAL NOT NULL, tol_energy REAL NOT NULL,
+    series TEXT, series_axis TEXT, series_value INTEGER,
+    problem_hash TEXT -- NULL until every problem has been generated
+);
+
+-- The first goal's target of the first problems, from the chain's first joint, for workspace maps.
+CREATE TABLE targets (
+    scenario INTEGER NOT NULL REFERENCES scenarios, problem INTEGER NOT NULL,
+    x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+    PRIMARY KEY (scenario, problem)
+) WITHOUT ROWID;
+
+CREATE TABLE variants (
+    id INTEGER PRIMARY KEY,
+    scenario INTEGER NOT NULL REFERENCES scenarios,
+    solver TEXT NOT NULL, -- the spec as typed
+    isa TEXT NOT NULL, precision TEXT NOT NULL, threads INTEGER NOT NULL,
+    options TEXT NOT NULL DEFAULT '', -- every option's value, as key=value,...
+    origin TEXT NOT NULL DEFAULT 'built-in', -- or 'plugin', or 'external' for judged answers
+    skipped TEXT, -- why the solver cannot take the scenario
+    -- The variant whose units, traces, trapped joints, motion figures and sketches hold for this
+    -- one: itself, unless it differs from that one only in threads.
+    quality_from INTEGER REFERENCES variants,
+    -- Set on the points of a sweep: its spec as typed, and the options that vary, comma-separated.
+    sweep TEXT, sweep_keys TEXT,
+    setup_ns REAL, workspace_bytes INTEGER, table_bytes INTEGER, lane_utilisation REAL,
+    timed_answers_match INTEGER, -- whether the timed pass returned the judged answers
+    UNIQUE (scenario, solver, isa, precision, threads)
+);
+
+-- `verdicts` is a stored_verdict for each of the problems from `first` on.
+CREATE TABLE units (
+    variant INTEGER NOT NULL REFERENCES variants,
+    first INTEGER NOT NULL, count INTEGER NOT NULL, problem_hash TEXT NOT NULL,
+    verdicts BLOB NOT NULL,
+    PRIMARY KEY (variant, first)
+);
+
+-- How many of a unit's limit-trapped answers each joint held back.
+CREATE TABLE trapped_joints (
+    variant INTEGER NOT NULL REFERENCES variants, first INTEGER NOT NULL,
+    joint TEXT NOT NULL, count INTEGER NOT NULL
+);
+
+-- The first problems, rerun with at most `budget` iterations: a stored_sample for each.
+CREATE TABLE traces (
+    variant INTEGER NOT NULL REFERENCES variants,
+    budget INTEGER NOT NULL, ns_per_solve REAL NOT NULL, samples BLOB NOT NULL,
+    PRIMARY KEY (variant, budget)
+);
+
+-- Wall time of a batch. Rounds of one number were taken together, and so can be paired.
+CREATE TABLE timings (
+    variant INTEGER NOT NULL REFERENCES variants, machine INTEGER NOT NULL REFERENCES machines,
+    round INTEGER NOT NULL, problems INTEGER NOT NULL, repeats INTEGER NOT NULL,
+    ns_per_solve REAL NOT NULL, cpu_ns_per_solve REAL,
+    cycles_per_solve REAL, instructions_per_solve REAL -- where the kernel allows counters
+);
+
+-- The first problems, one query at a time: a 32-bit float of nanoseconds for each.
+CREATE TABLE latencies (
+    variant INTEGER NOT NULL REFERENCES variants, machine INTEGER NOT NULL REFERENCES machines,
+    ns BLOB NOT NULL
+);
+
+-- Throughput against threads, pinning and batch size.
+CREATE TABLE throughput_points (
+    variant INTEGER NOT NULL REFERENCES variants, machine INTEGER NOT NULL REFERENCES machines,
+    threads INTEGER NOT NULL, pinned INTEGER NOT NULL, batch INTEGER NOT NULL,
+    cache TEXT NOT NULL, -- 'warm' or 'cold'
+    round INTEGER NOT NULL, ns_per_solve REAL NOT NULL
+);
+
+-- Microbenchmarks: the time and the floating-point operations of one kernel on one problem.
+CREATE TABLE kernels (
+    machine INTEGER NOT NULL REFERENCES machines,
+    name TEXT NOT NULL, isa TEXT NOT NULL, precision TEXT NOT NULL,
+    ns REAL NOT NULL, flops REAL NOT NULL, peak_flops_per_ns REAL NOT NULL
+);
+
+CREATE TABLE motion_figures (
+    name TEXT PRIMARY KEY, label TEXT NOT NULL, unit TEXT NOT NULL, definition TEXT NOT NULL
+);
+
+-- A figure's value is SUM(sum) / SUM(weight) over a variant's units.
+CREATE TABLE motion_tallies (
+    variant INTEGER NOT NULL REFERENCES variants, first INTEGER NOT NULL,
+    figure TEXT NOT NULL REFERENCES motion_figures, sum REAL NOT NULL, weight REAL NOT NULL
+);
+
+-- Drawings of a variant's first clip, in row order. Points with one (kind, frame, line) are joined.
+--   'bone', 'ground', 'target': a side view of some frames, already spread along x as a strip
+--   'knee': x in seconds, y in degrees, a line per knee;  'pop': the points of it that are pops
+CREATE TABLE sketches (
+    variant INTEGER NOT NULL REFERENCES variants,
+    kind TEXT NOT NULL, frame INTEGER NOT NULL, line INTEGER NOT NULL,
+    x REAL NOT NULL, y REAL NOT NULL
+);

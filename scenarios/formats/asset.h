@@ -1,0 +1,53 @@
+/* A rig as read from a file, with any clips that came with it. */
+#ifndef IKBENCH_FORMATS_ASSET_H
+#define IKBENCH_FORMATS_ASSET_H
+
+#include <ikbench/ikbench.h>
+
+typedef struct clip {
+    char *name;
+    double duration;   /* seconds */
+    double frame_time; /* seconds between frames, as stored or as best fits the keys */
+    int frame_count;
+} clip;
+
+typedef struct asset {
+    /* In the file's own units and axes. A skeleton's root bone floats, its other bones are free
+     * balls that twist about the bone, and uniform scales and mirrors are folded into origins. */
+    ikb_rig *rig;
+    const char *format;     /* "urdf", "bvh", "gltf", "fbx", "yaml" or "generated" */
+    double metres_per_unit; /* 0 where the file does not say */
+    clip *clips;
+    int clip_count;
+    struct animation *animation; /* the keys behind `clips`; NULL for a robot */
+} asset;
+
+typedef enum bvh_positions { BVH_GUESS, BVH_REPLACE, BVH_ADD } bvh_positions;
+
+typedef struct asset_options {
+    bvh_positions bvh_positions;
+} asset_options;
+
+/* Reads URDF, BVH, glTF, GLB or FBX. `options` may be NULL. */
+ikb_status asset_read(asset **out, const char *path, const asset_options *options,
+                      ikb_error *error);
+/* Takes ownership of `rig`, even on failure. */
+ikb_status asset_from_rig(asset **out, ikb_rig *rig, const char *format, double metres_per_unit,
+                          ikb_error *error);
+void asset_destroy(asset *self);
+
+/* Refuses, by the bone's name, a chain that is no rigid one (non-uniform scale). */
+ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *error);
+
+/* By name or index. */
+ikb_status asset_find_clip(int *clip_index, const asset *self, const char *name, ikb_error *error);
+/* The scene-space frame of every link, exactly as the file animates it. */
+void asset_sample_frames(ikb_transform *frames, const asset *self, int clip_index, double seconds);
+/* The same instant as a pose of `rig`, which leaves out translation and scale below the root. */
+void asset_sample_pose(double *pose, const asset *self, int clip_index, double seconds);
+
+/* Writes poses of `rig` as plain keys, in the format that the path's ending names (.bvh, .glb). */
+ikb_status motion_write(const char *path, const ikb_rig *rig, const double *poses, int frame_count,
+                        double frame_time, ikb_error *error);
+
+#endif

@@ -1,0 +1,46 @@
+/* Tables of targets, joint values and answers. */
+#ifndef IKBENCH_FORMATS_TABLES_H
+#define IKBENCH_FORMATS_TABLES_H
+
+#include <stdio.h>
+
+#include <ikbench/ikbench.h>
+
+typedef struct table_options {
+    const char *columns;    /* names for a table without a header, comma-separated; or NULL */
+    double metres_per_unit; /* of the rig, for units in headers; 0 if unknown */
+} table_options;
+
+typedef struct target_table {
+    size_t count;
+    ikb_target *targets; /* count * tip_count */
+    bool *has_rotation;  /* per tip */
+    bool *has_pole;      /* per tip */
+} target_table;
+
+ikb_status targets_read(target_table *table, const char *path, const char *const *tips,
+                        int tip_count, const table_options *options, ikb_error *error);
+void target_table_free(target_table *table);
+void targets_write_header(FILE *out, const ikb_task *task);
+void targets_write_row(FILE *out, const ikb_task *task, const ikb_target *targets);
+
+typedef enum pose_table_kind { TABLE_OF_JOINTS, TABLE_OF_ANSWERS } pose_table_kind;
+
+typedef struct pose_table {
+    size_t count;
+    double *poses;
+    /* From an answers table's optional columns of these names; NULL when absent. */
+    double *problem, *iterations, *claimed, *ns;
+} pose_table;
+
+ikb_status poses_read(pose_table *table, const char *path, const ikb_rig *rig, pose_table_kind kind,
+                      const table_options *options, ikb_error *error);
+void pose_table_free(pose_table *table);
+/* Both write a comma before every cell, and no line end. */
+void poses_write_header(FILE *out, const ikb_rig *rig);
+void poses_write_row(FILE *out, const ikb_rig *rig, const double *pose);
+
+/* One cell of text, quoted as needed, and never read by a spreadsheet as a formula. */
+void csv_write_text(FILE *out, const char *text);
+
+#endif

@@ -1,0 +1,39 @@
+/* Problems, made on demand. Each depends on the scenario and its own index alone. */
+#ifndef IKBENCH_LOADER_PROBLEMS_H
+#define IKBENCH_LOADER_PROBLEMS_H
+
+#include "scenarios/loader/scenario.h"
+
+/* These values are stored in runs, and so never change. */
+typedef enum reachability {
+    REACH_UNKNOWN = 0,
+    REACH_REACHABLE = 1,  /* a pose within limits is known to reach the targets */
+    REACH_UNREACHABLE = 2 /* geometry proves that the least error exceeds the tolerance */
+} reachability;
+
+typedef struct target_label {
+    reachability reach;
+    double least_error; /* a proved lower bound on the worst goal's position error */
+} target_label;
+
+/* One row per problem. Poses are of ikb_task_rig(). */
+typedef struct problem_set {
+    uint64_t first;
+    size_t count;
+    double *starts; /* when tracking, only a clip's first frame uses its own */
+    ikb_target *targets;
+    target_label *labels;
+    double *true_poses; /* the motion that the targets were taken from, or NULL */
+    double *blends;     /* for ikb_batch, or NULL */
+    double *fk_poses;   /* for ikb_batch, or NULL */
+} problem_set;
+
+/* `first` and `count` are multiples of the scenario's `frames`. Safe from several threads. */
+ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t first, size_t count,
+                             ikb_error *error);
+void problem_set_free(problem_set *set);
+
+/* A sum over the problems, so that the hashes of any split of a set add up to that of the whole. */
+uint64_t problems_hash(const problem_set *set, const scenario *from);
+
+#endif

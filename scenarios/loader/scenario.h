@@ -1,0 +1,70 @@
+/* A scenario: a task on a rig, a recipe for its problems, and the solvers to try on them. */
+#ifndef IKBENCH_LOADER_SCENARIO_H
+#define IKBENCH_LOADER_SCENARIO_H
+
+#include "scenarios/formats/asset.h"
+
+typedef struct text_list {
+    char **items;
+    int count;
+} text_list;
+
+/* What the command line may put in place of a scenario's values, as typed. NULL or empty leaves a
+ * value alone. */
+typedef struct scenario_overrides {
+    const char *rig, *base, *targets, *columns, *start, *tol_pos, *tol_rot, *clip, *bvh_positions;
+    const char *count, *seed;
+    const char *isas, *precisions, *threads; /* comma-separated */
+    text_list tips, solvers;
+} scenario_overrides;
+
+typedef struct scenario {
+    char *name, *description;
+    /* YAML with the overrides applied and absolute paths, from which scenario_parse() makes the
+     * same scenario in another process. */
+    char *text;
+    asset *asset;
+    ikb_task *task;
+
+    /* A tracking scenario is made of clips: problem = clip * frames + frame, and every frame but a
+     * clip's first starts from the answer to the one before. Otherwise `frames` is 1. */
+    uint64_t count; /* a multiple of `frames` */
+    uint64_t seed;
+    int frames;
+    double frame_time; /* seconds */
+
+    text_list solvers;
+    text_list isas, precisions, threads; /* empty where neither the file nor the user chose */
+
+    /* Scenarios of one series differ in one size, and the report draws cost against it. */
+    char *series;            /* or NULL */
+    const char *series_axis; /* "bones" or "goals" */
+    int series_value;
+
+    struct target_recipe *recipe;
+    struct character_scene *character; /* or NULL; see scenarios/characters/scene.h */
+} scenario;
+
+typedef struct scenario_list {
+    scenario **items;
+    int count;
+} scenario_list;
+
+/* Appends the scenarios of a built-in scenario, a suite or a YAML file. With a NULL `source`, the
+ * overrides alone (--rig and --tip) make one. */
+ikb_status scenarios_load(scenario_list *list, const char *source,
+                          const scenario_overrides *overrides, ikb_error *error);
+void scenario_list_free(scenario_list *list);
+ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error);
+void scenario_destroy(scenario *self);
+
+/* A built-in rig by name, a YAML rig file, or anything that asset_read() takes. */
+ikb_status rig_load(asset **out, const char *source, const asset_options *options,
+                    ikb_error *error);
+
+/* The built-in suites and scenarios in turn, without building them. */
+typedef void builtin_visitor(void *context, const char *suite, const char *name,
+                             const char *description);
+ikb_status builtins_visit(builtin_visitor *visit, void *context, ikb_error *error);
+
+#endif

@@ -1,0 +1,5 @@
+scenario_sources = []
+scenario_deps = []
+subdir('formats')
+subdir('loader')
+subdir('characters')

@@ -1,0 +1,2 @@
+subdir('characters')
+subdir('arms')

@@ -1,0 +1,64 @@
+libm = cc.find_library('m', required: false)
+lapack = [dependency('openblas', required: get_option('lapack')),
+          dependency('lapacke', required: get_option('lapack'))]
+has_lapack = lapack[0].found() and lapack[1].found()
+solver_deps = has_lapack ? [libm] + lapack : [libm]
+
+# `methods` names the solvers. `lane_sources` are compiled once per variant, `plain_sources` once.
+methods = []
+lane_sources = []
+plain_sources = files('kinematics/pose.c', 'kinematics/rig.c', 'kinematics/task.c', 'options.c',
+  'registry.c', 'single_search.c', 'solver.c', 'support/error.c', 'support/suggest.c')
+subdir('lanes')
+subdir('algorithms')
+
+# In the order of enum ikb_isa: the architecture that has it, and its compiler flags.
+isa_table = {
+  'scalar': [host_machine.cpu_family(), []],
+  'sse2': ['x86_64', []],
+  'avx2': ['x86_64', ['-mavx2', '-mfma']],
+  'avx512': ['x86_64', ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mavx512bw', '-mfma']],
+  'neon': ['aarch64', []],
+  'portable': [host_machine.cpu_family(), ['-Wno-psabi']],
+}
+isa_bit = 1
+built_isas = 0
+variants = {} # name: compiler flags
+foreach isa, entry : isa_table
+  if (isa == 'scalar' or isa in get_option('isas')) and entry[0] == host_machine.cpu_family()
+    built_isas += isa_bit
+    foreach bits : ['32', '64']
+      variants += {f'@isa@_f@bits@': entry[1] + ['-DLANES_' + isa.to_upper(), '-DLANES_F' + bits]}
+    endforeach
+  endif
+  isa_bit = isa_bit * 2
+endforeach
+
+method_symbols = []
+foreach method : methods
+  foreach variant, flags : variants
+    method_symbols += 'X(@0@_method_@1@)'.format(method.underscorify(), variant)
+  endforeach
+endforeach
+variant_names = []
+foreach variant, flags : variants
+  variant_names += f'X(@variant@)'
+endforeach
+built = configuration_data({'BUILT_ISAS': built_isas, 'BUILT_LAPACK': has_lapack.to_int(),
+  'BUILT_METHODS(X)': ' '.join(method_symbols), 'BUILT_VARIANTS(X)': ' '.join(variant_names)})
+built.set_quoted('BUILT_VERSION', meson.project_version())
+configure_file(output: 'built.h', configuration: built)
+
+variant_libs = []
+foreach variant, flags : variants
+  if lane_sources.length() > 0
+    variant_libs += static_library('lanes_' + variant, lane_sources, c_args: flags,
+      include_directories: includes, dependencies: solver_deps, gnu_symbol_visibility: 'hidden')
+  endif
+endforeach
+
+solvers_lib = static_library('solvers', plain_sources, link_whole: variant_libs,
+  include_directories: includes, dependencies: solver_deps, gnu_symbol_visibility: 'hidden')
+# The library with its internals, for the harness and the tests.
+solvers_dep = declare_dependency(link_whole: solvers_lib, include_directories: includes,
+  dependencies: solver_deps)

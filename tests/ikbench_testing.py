@@ -1,0 +1,58 @@
+"""What the command-line tests share. meson sets the variables that this reads."""
+
+import csv
+import io
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+IKBENCH = os.environ["IKBENCH"]
+SOURCE = Path(os.environ["IKBENCH_SOURCE"])
+BUILD = Path(os.environ["IKBENCH_BUILD"])
+
+
+def rows(text):
+    """CSV text as a list of dictionaries."""
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+class CommandTest(unittest.TestCase):
+    """Runs ikbench in a folder of the test's own."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="ikbench test ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def ikbench(self, *words, status=0, env=None):
+        done = subprocess.run(
+            [IKBENCH, *map(str, words)],
+            cwd=self.folder,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def refused(self, *words, saying):
+        """The command must exit 2, with every phrase of `saying` in its message."""
+        message = self.ikbench(*words, status=2).stderr
+        for phrase in [saying] if isinstance(saying, str) else saying:
+            self.assertIn(phrase, message)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def public_rig(self, name):
+        """A file under IKBENCH_TEST_RIGS. Skips the test where that is not set."""
+        if not os.environ.get("IKBENCH_TEST_RIGS"):
+            self.skipTest("IKBENCH_TEST_RIGS is not set")
+        return Path(os.environ["IKBENCH_TEST_RIGS"]) / name
