@@ -20,6 +20,7 @@ typedef struct asset {
     clip *clips;
     int clip_count;
     struct animation *animation; /* the keys behind `clips`; NULL for a robot */
+    bool *implied; /* per joint, or NULL: its link is not in the file (part of a planar joint) */
 } asset;
 
 typedef enum bvh_positions { BVH_GUESS, BVH_REPLACE, BVH_ADD } bvh_positions;

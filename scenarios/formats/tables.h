@@ -9,6 +9,9 @@
 typedef struct table_options {
     const char *columns;    /* names for a table without a header, comma-separated; or NULL */
     double metres_per_unit; /* of the rig, for units in headers; 0 if unknown */
+    /* How many answers are expected, or 0. A row of empty cells is a failed answer where that
+     * makes the count come out, and is otherwise skipped. */
+    size_t problem_count;
 } table_options;
 
 typedef struct target_table {
@@ -18,6 +21,7 @@ typedef struct target_table {
     bool *has_pole;      /* per tip */
 } target_table;
 
+/* `options` may be NULL, here and below. On failure there is nothing to free. */
 ikb_status targets_read(target_table *table, const char *path, const char *const *tips,
                         int tip_count, const table_options *options, ikb_error *error);
 void target_table_free(target_table *table);

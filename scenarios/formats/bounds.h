@@ -1,0 +1,18 @@
+/* The sizes past which a file is refused. docs/files.md states them for users. */
+#ifndef IKBENCH_FORMATS_BOUNDS_H
+#define IKBENCH_FORMATS_BOUNDS_H
+
+#include "solvers/kinematics/joint.h" /* RIG_JOINT_LIMIT */
+
+enum {
+    FILE_SIZE_LIMIT = 1 << 30,
+    XML_DEPTH_LIMIT = 256,
+    BONE_DEPTH_LIMIT = 10000,
+    FRAME_LIMIT = 10000000,
+    CLIP_LIMIT = 10000,
+    TABLE_COLUMN_LIMIT = 1000000,
+    TABLE_TITLE_LIMIT = 1000,   /* lines above the header */
+    TABLE_VALUE_LIMIT = 1 << 29 /* rows * values in a row, absent ones included */
+};
+
+#endif

@@ -1,0 +1,280 @@
+/* Joins a URDF file's links and joints into a rig. */
+#include "scenarios/formats/urdf.h"
+
+#include <stdlib.h>
+
+#include "scenarios/formats/rotations.h"
+#include "scenarios/formats/text.h"
+#include "solvers/support/error.h"
+#include "solvers/support/suggest.h"
+
+/* The nodes of the tree are the joints in the file's order, and after them the root link. */
+typedef struct urdf_tree {
+    const char *path;
+    const urdf_link *links;
+    const urdf_joint *joints;
+    int link_count, joint_count;
+    named *link_names, *joint_names;
+    int *carriers; /* per link: its node */
+    int root_link;
+    int *parents, *order, *placed; /* per node; `placed` is its index in the rig */
+    ikb_joint *built;
+    int built_count;
+    char **made_names; /* per joint of the rig, for one that the file does not name */
+} urdf_tree;
+
+static ikb_status allocate(urdf_tree *tree, asset *self, ikb_error *error) {
+    size_t nodes = (size_t)tree->joint_count + 1;
+    size_t most_joints = nodes;
+    for (int i = 0; i < tree->joint_count; i++) {
+        most_joints += tree->joints[i].planar ? 2 : 0;
+    }
+    tree->link_names = calloc((size_t)tree->link_count, sizeof(named));
+    tree->carriers = calloc((size_t)tree->link_count, sizeof(int));
+    tree->joint_names = calloc(nodes, sizeof(named));
+    tree->parents = calloc(nodes, sizeof(int));
+    tree->order = calloc(nodes, sizeof(int));
+    tree->placed = calloc(nodes, sizeof(int));
+    tree->built = calloc(most_joints, sizeof(ikb_joint));
+    tree->made_names = calloc(most_joints, sizeof(char *));
+    self->implied = calloc(most_joints, sizeof(bool));
+    bool made = tree->link_names && tree->carriers && tree->joint_names && tree->parents &&
+                tree->order && tree->placed && tree->built && tree->made_names && self->implied;
+    return made ? IKB_OK : FAIL_MEMORY(error);
+}
+
+static void free_tree(urdf_tree *tree) {
+    for (int i = 0; i < tree->built_count; i++) {
+        free(tree->made_names[i]);
+    }
+    free(tree->link_names);
+    free(tree->carriers);
+    free(tree->joint_names);
+    free(tree->parents);
+    free(tree->order);
+    free(tree->placed);
+    free(tree->built);
+    free(tree->made_names);
+}
+
+static ikb_status index_names(urdf_tree *tree, ikb_error *error) {
+    for (int i = 0; i < tree->link_count; i++) {
+        tree->link_names[i] = (named){tree->links[i].name, i};
+        tree->carriers[i] = tree->joint_count;
+    }
+    for (int i = 0; i < tree->joint_count; i++) {
+        tree->joint_names[i] = (named){tree->joints[i].name, i};
+    }
+    const named *again = names_sort(tree->link_names, (size_t)tree->link_count);
+    if (again) {
+        return FAIL(error, IKB_BAD_INPUT, "%s:%ld: duplicate link '%s'; the first is on line %ld",
+                    tree->path, tree->links[again->index].line, again->name,
+                    tree->links[again[-1].index].line);
+    }
+    again = names_sort(tree->joint_names, (size_t)tree->joint_count);
+    if (again) {
+        return FAIL(error, IKB_BAD_INPUT, "%s:%ld: duplicate joint '%s'; the first is on line %ld",
+                    tree->path, tree->joints[again->index].line, again->name,
+                    tree->joints[again[-1].index].line);
+    }
+    return IKB_OK;
+}
+
+/* Finds what `joint` refers to as its parent, child or leader. */
+static ikb_status resolve(int *index, const urdf_tree *tree, const urdf_joint *joint,
+                          const char *role, const char *name, ikb_error *error) {
+    bool is_link = !name || name != joint->leader;
+    const named *names = is_link ? tree->link_names : tree->joint_names;
+    size_t count = (size_t)(is_link ? tree->link_count : tree->joint_count);
+    const named *found = name ? names_find(names, count, name) : NULL;
+    if (found) {
+        *index = found->index;
+        return IKB_OK;
+    }
+    error_set(error, "%s:%ld: joint '%s' ", tree->path, joint->line, joint->name);
+    if (!name) {
+        error_append(error, "has no <%s>", role);
+        return IKB_BAD_INPUT;
+    }
+    suggestion nearest = {.typed = name};
+    for (size_t i = 0; i < count; i++) {
+        suggestion_offer(&nearest, names[i].name);
+    }
+    error_append(error, "has the %s '%s', but there is no such %s", role, name,
+                 is_link ? "link" : "joint");
+    suggestion_append(error, &nearest);
+    return IKB_BAD_INPUT;
+}
+
+static ikb_status find_carriers(urdf_tree *tree, ikb_error *error) {
+    for (int i = 0; i < tree->joint_count; i++) {
+        const urdf_joint *joint = &tree->joints[i];
+        int child;
+        TRY(resolve(&child, tree, joint, "child", joint->child, error));
+        if (tree->carriers[child] != tree->joint_count) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "%s:%ld: link '%s' is the child of both '%s' and '%s'; a rig is a tree, "
+                        "with no cycle or closed loop",
+                        tree->path, joint->line, joint->child,
+                        tree->joints[tree->carriers[child]].name, joint->name);
+        }
+        tree->carriers[child] = i;
+    }
+    return IKB_OK;
+}
+
+static ikb_status order_joints(urdf_tree *tree, ikb_error *error) {
+    for (int i = 0; i < tree->joint_count; i++) {
+        int parent;
+        TRY(resolve(&parent, tree, &tree->joints[i], "parent", tree->joints[i].parent, error));
+        tree->parents[i] = tree->carriers[parent];
+    }
+    tree->parents[tree->joint_count] = -1;
+    int stray;
+    TRY(forest_order(tree->order, &stray, tree->parents, tree->joint_count + 1, error));
+    if (stray >= 0) {
+        const urdf_joint *joint = &tree->joints[stray];
+        return FAIL(error, IKB_BAD_INPUT,
+                    "%s:%ld: joint '%s' is in a cycle: link '%s' is its own ancestor", tree->path,
+                    joint->line, joint->name, joint->child);
+    }
+    return IKB_OK;
+}
+
+static ikb_status find_root(urdf_tree *tree, ikb_error *error) {
+    tree->root_link = -1;
+    for (int i = 0; i < tree->link_count; i++) {
+        if (tree->carriers[i] != tree->joint_count) {
+            continue;
+        }
+        if (tree->root_link >= 0) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "%s:%ld: '%s' and '%s' are both root links; join them with a joint",
+                        tree->path, tree->links[i].line, tree->links[tree->root_link].name,
+                        tree->links[i].name);
+        }
+        tree->root_link = i;
+    }
+    return IKB_OK;
+}
+
+/* Appends `joint` under its name with `suffix`. */
+static ikb_status add_joint(urdf_tree *tree, ikb_joint joint, const char *suffix,
+                            ikb_error *error) {
+    if (suffix) {
+        char *name;
+        if (asprintf(&name, "%s%s", joint.name, suffix) < 0) {
+            return FAIL_MEMORY(error);
+        }
+        joint.name = tree->made_names[tree->built_count] = name;
+    }
+    tree->built[tree->built_count++] = joint;
+    return IKB_OK;
+}
+
+/* Two sliders and a hinge. About Z they run along X and Y; about X, Y and Z; about Y, Z and X. */
+static ikb_status add_planar(urdf_tree *tree, bool *implied, ikb_joint hinge, ikb_error *error) {
+    vec3 normal = vec3_unit(vec3_read(hinge.axis));
+    int nearest = fabs(normal.x) > fabs(normal.y) ? 0 : 1;
+    nearest = fabs(normal.z) >= fmax(fabs(normal.x), fabs(normal.y)) ? 2 : nearest;
+    vec3 second = vec3_unit(vec3_cross(normal, coordinate_axis((nearest + 1) % 3)));
+    vec3 directions[2] = {vec3_cross(second, normal), second};
+    for (int i = 0; i < 2; i++) {
+        ikb_joint slider = hinge;
+        slider.kind = IKB_SLIDER;
+        slider.link = NULL;
+        vec3_write(slider.axis, directions[i]);
+        hinge.parent = tree->built_count;
+        frame_write(&hinge.origin, FRAME_IDENTITY);
+        implied[tree->built_count] = true;
+        TRY(add_joint(tree, slider, i == 0 ? ".x" : ".y", error));
+    }
+    return add_joint(tree, hinge, ".angle", error);
+}
+
+static void warn_of_limits(const urdf_tree *tree, const urdf_joint *joint) {
+    if (!joint->takes_limits || joint->leader) {
+        return;
+    }
+    if (!joint->has_limits) {
+        warn_user("%s:%ld: joint '%s' has no <limit>, so it moves freely", tree->path, joint->line,
+                  joint->name);
+    } else if (joint->joint.lower == joint->joint.upper) {
+        warn_user("%s:%ld: joint '%s' cannot move: its lower and upper limits are both %g",
+                  tree->path, joint->line, joint->name, joint->joint.lower);
+    }
+}
+
+static ikb_status add_joints(urdf_tree *tree, bool *implied, ikb_error *error) {
+    ikb_joint root = ikb_default_joint();
+    root.name = root.link = tree->links[tree->root_link].name;
+    bool name_taken = names_find(tree->joint_names, (size_t)tree->joint_count, root.name);
+    TRY(add_joint(tree, root, name_taken ? " (root)" : NULL, error));
+    for (int i = 1; i <= tree->joint_count; i++) {
+        int node = tree->order[i];
+        const urdf_joint *written = &tree->joints[node];
+        ikb_joint joint = written->joint;
+        joint.name = written->name;
+        joint.link = written->child;
+        joint.parent = tree->placed[tree->parents[node]];
+        warn_of_limits(tree, written);
+        TRY(written->planar ? add_planar(tree, implied, joint, error)
+                            : add_joint(tree, joint, NULL, error));
+        tree->placed[node] = tree->built_count - 1;
+    }
+    return IKB_OK;
+}
+
+static ikb_status link_mimics(urdf_tree *tree, ikb_error *error) {
+    for (int i = 0; i < tree->joint_count; i++) {
+        const urdf_joint *joint = &tree->joints[i];
+        if (!joint->leader) {
+            continue;
+        }
+        int leader;
+        TRY(resolve(&leader, tree, joint, "mimic leader", joint->leader, error));
+        if (joint->planar || tree->joints[leader].planar) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "%s:%ld: joint '%s': a planar joint cannot mimic or be mimicked",
+                        tree->path, joint->line, joint->name);
+        }
+        tree->built[tree->placed[i]].leader = tree->placed[leader];
+    }
+    return IKB_OK;
+}
+
+static ikb_status build_rig(asset *self, urdf_tree *tree, ikb_error *error) {
+    if (tree->link_count == 0) {
+        return FAIL(error, IKB_BAD_INPUT, "%s: <robot> has no <link>", tree->path);
+    }
+    TRY(allocate(tree, self, error));
+    TRY(index_names(tree, error));
+    TRY(find_carriers(tree, error));
+    TRY(order_joints(tree, error));
+    TRY(find_root(tree, error));
+    TRY(add_joints(tree, self->implied, error));
+    TRY(link_mimics(tree, error));
+    ikb_status status = ikb_rig_create(&self->rig, tree->built, tree->built_count, error);
+    if (status != IKB_OK) {
+        error_prefix(error, "%s: ", tree->path);
+    }
+    return status;
+}
+
+ikb_status urdf_read(asset *self, source *file, ikb_error *error) {
+    self->format = "urdf";
+    self->metres_per_unit = 1;
+    urdf_document document;
+    ikb_status status = urdf_document_read(&document, file, error);
+    if (status == IKB_OK) {
+        urdf_tree tree = {.path = file->path,
+                          .links = document.links.items,
+                          .joints = document.joints.items,
+                          .link_count = (int)document.links.count,
+                          .joint_count = (int)document.joints.count};
+        status = build_rig(self, &tree, error);
+        free_tree(&tree);
+    }
+    urdf_document_free(&document);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* A URDF file's links and joints as written: what urdf_xml.c reads and urdf.c makes a rig of. */
+#ifndef IKBENCH_FORMATS_URDF_H
+#define IKBENCH_FORMATS_URDF_H
+
+#include "scenarios/formats/collections.h"
+#include "scenarios/formats/readers.h"
+
+typedef struct urdf_link {
+    char *name;
+    long line;
+} urdf_link;
+
+typedef struct urdf_joint {
+    char *name, *parent, *child, *leader; /* all but the name may be NULL */
+    long line;
+    bool planar, takes_limits, has_limits;
+    ikb_joint joint; /* all but its names and indices */
+} urdf_joint;
+
+typedef struct urdf_document {
+    const char *path;
+    list links, joints;
+} urdf_document;
+
+/* Free the document whatever the result. */
+ikb_status urdf_document_read(urdf_document *document, source *file, ikb_error *error);
+void urdf_document_free(urdf_document *document);
+
+#endif

@@ -1,0 +1,408 @@
+/* Reads the links and joints out of a URDF file's XML. */
+#include <expat.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "scenarios/formats/bounds.h"
+#include "scenarios/formats/rotations.h"
+#include "scenarios/formats/text.h"
+#include "scenarios/formats/urdf.h"
+#include "solvers/support/error.h"
+#include "solvers/support/suggest.h"
+
+typedef struct xml_reader {
+    XML_Parser parser;
+    urdf_document *document;
+    ikb_status status;
+    ikb_error *error;
+    int depth;
+    urdf_joint *joint;   /* the one that is open, or NULL */
+    unsigned parts_seen; /* a bit for each of its elements */
+    bool warned_of_commas;
+    const char *element; /* the one being read, with its attributes */
+    const char **attributes;
+} xml_reader;
+
+static long current_line(const xml_reader *reader) {
+    return (long)XML_GetCurrentLineNumber(reader->parser);
+}
+
+static ikb_status refuse_xacro(const xml_reader *reader) {
+    return FAIL(reader->error, IKB_BAD_INPUT,
+                "this is unexpanded xacro; expand it first with: xacro '%s' > robot.urdf",
+                reader->document->path);
+}
+
+/* Gives NULL for an attribute that is absent. */
+static ikb_status find_attribute(const char **value, const xml_reader *reader, const char *name) {
+    *value = NULL;
+    for (const char **each = reader->attributes; *each; each += 2) {
+        if (strcmp(each[0], name) == 0) {
+            *value = each[1];
+        }
+    }
+    bool unexpanded = *value && (strstr(*value, "${") || strstr(*value, "$("));
+    return unexpanded ? refuse_xacro(reader) : IKB_OK;
+}
+
+static ikb_status need_attribute(const char **value, const xml_reader *reader, const char *name) {
+    TRY(find_attribute(value, reader, name));
+    if (!*value || !**value) {
+        return FAIL(reader->error, IKB_BAD_INPUT, "<%s> has no %s", reader->element, name);
+    }
+    return IKB_OK;
+}
+
+static ikb_status copy_attribute(char **copy, const xml_reader *reader, const char *name) {
+    const char *value;
+    TRY(need_attribute(&value, reader, name));
+    *copy = strdup(value);
+    return *copy ? IKB_OK : FAIL_MEMORY(reader->error);
+}
+
+static bool split_numbers(double *values, int count, const char *text) {
+    static const char blanks[] = " \t\n";
+    for (int i = 0; i < count; i++) {
+        char word[400];
+        text += strspn(text, blanks);
+        size_t length = strcspn(text, blanks);
+        if (length == 0 || length >= sizeof word) {
+            return false;
+        }
+        memcpy(word, text, length);
+        word[length] = '\0';
+        text += length;
+        if (!text_to_number_any_mark(&values[i], word) || !isfinite(values[i])) {
+            return false;
+        }
+    }
+    return !text[strspn(text, blanks)];
+}
+
+/* Leaves `values` alone if the attribute is absent. */
+static ikb_status read_numbers(double *values, int count, xml_reader *reader, const char *name) {
+    const char *text;
+    TRY(find_attribute(&text, reader, name));
+    if (text && !split_numbers(values, count, text)) {
+        return FAIL(reader->error, IKB_BAD_INPUT, "<%s> %s must be %d finite number%s, not '%.80s'",
+                    reader->element, name, count, count > 1 ? "s between spaces" : "", text);
+    }
+    if (text && strchr(text, ',') && !reader->warned_of_commas) {
+        reader->warned_of_commas = true;
+        warn_user("%s:%ld: reading the commas in numbers as decimal points, as in '%s'",
+                  reader->document->path, current_line(reader), text);
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_origin(xml_reader *reader) {
+    ikb_transform *origin = &reader->joint->joint.origin;
+    double angles[3] = {0, 0, 0};
+    TRY(read_numbers(origin->position, 3, reader, "xyz"));
+    TRY(read_numbers(angles, 3, reader, "rpy"));
+    quat_write(origin->rotation, quat_from_rpy(angles));
+    return read_numbers(origin->rotation, 4, reader, "quat_xyzw");
+}
+
+static ikb_status read_parent(xml_reader *reader) {
+    return copy_attribute(&reader->joint->parent, reader, "link");
+}
+
+static ikb_status read_child(xml_reader *reader) {
+    return copy_attribute(&reader->joint->child, reader, "link");
+}
+
+static ikb_status read_axis(xml_reader *reader) {
+    ikb_joint *joint = &reader->joint->joint;
+    if (!joint_is_scalar(joint)) {
+        return IKB_OK;
+    }
+    TRY(read_numbers(joint->axis, 3, reader, "xyz"));
+    if (!isnormal(vec3_length(vec3_read(joint->axis)))) {
+        return FAIL(reader->error, IKB_BAD_INPUT, "its axis is zero, or too long to normalise");
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_limit(xml_reader *reader) {
+    ikb_joint *joint = &reader->joint->joint;
+    if (!reader->joint->takes_limits) {
+        return IKB_OK;
+    }
+    reader->joint->has_limits = true;
+    joint->lower = joint->upper = 0;
+    TRY(read_numbers(&joint->lower, 1, reader, "lower"));
+    TRY(read_numbers(&joint->upper, 1, reader, "upper"));
+    if (joint->lower > joint->upper) {
+        return FAIL(reader->error, IKB_BAD_INPUT,
+                    "its lower limit, %g, is above its upper limit, %g", joint->lower,
+                    joint->upper);
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_mimic(xml_reader *reader) {
+    urdf_joint *joint = reader->joint;
+    if (joint->joint.kind == IKB_FIXED) {
+        return IKB_OK;
+    }
+    TRY(copy_attribute(&joint->leader, reader, "joint"));
+    TRY(read_numbers(&joint->joint.multiplier, 1, reader, "multiplier"));
+    return read_numbers(&joint->joint.offset, 1, reader, "offset");
+}
+
+typedef struct joint_part {
+    const char *element;
+    ikb_status (*read)(xml_reader *reader); /* NULL where it has no bearing on kinematics */
+    const char *attributes[8];
+} joint_part;
+
+static const joint_part joint_parts[] = {
+    {"origin", read_origin, {"xyz", "rpy", "quat_xyzw"}},
+    {"parent", read_parent, {"link"}},
+    {"child", read_child, {"link"}},
+    {"axis", read_axis, {"xyz"}},
+    {"limit",
+     read_limit,
+     {"lower", "upper", "effort", "velocity", "acceleration", "deceleration", "jerk"}},
+    {"mimic", read_mimic, {"joint", "multiplier", "offset"}},
+    {"calibration"},
+    {"dynamics"},
+    {"safety_controller"}};
+
+/* A misspelt name would otherwise leave a default in place, unseen. Prefixed names are others'. */
+static void warn_if_unknown(const xml_reader *reader, const char *name, const char *const *known) {
+    suggestion nearest = {.typed = name};
+    for (; *known; known++) {
+        if (strcmp(*known, name) == 0) {
+            return;
+        }
+        suggestion_offer(&nearest, *known);
+    }
+    if (!strchr(name, ':')) {
+        ikb_error advice = {""};
+        suggestion_append(&advice, &nearest);
+        warn_user("%s:%ld: joint '%s': ignoring '%s', which URDF does not have there%s",
+                  reader->document->path, current_line(reader), reader->joint->name, name,
+                  advice.message);
+    }
+}
+
+static ikb_status read_joint_part(xml_reader *reader) {
+    const char *elements[COUNT_OF(joint_parts) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(joint_parts); i++) {
+        const joint_part *part = &joint_parts[i];
+        elements[i] = part->element;
+        if (!part->read || strcmp(part->element, reader->element) != 0) {
+            continue;
+        }
+        if (reader->parts_seen & 1U << i) {
+            warn_user("%s:%ld: joint '%s': ignoring a second <%s>", reader->document->path,
+                      current_line(reader), reader->joint->name, part->element);
+            return IKB_OK;
+        }
+        reader->parts_seen |= 1U << i;
+        for (const char **each = reader->attributes; *each; each += 2) {
+            warn_if_unknown(reader, *each, part->attributes);
+        }
+        return part->read(reader);
+    }
+    warn_if_unknown(reader, reader->element, elements);
+    return IKB_OK;
+}
+
+static ikb_status read_joint_type(urdf_joint *joint, xml_reader *reader) {
+    static const struct {
+        const char *name;
+        ikb_joint_kind kind;
+        bool takes_limits, planar;
+    } types[] = {{"revolute", IKB_HINGE, true},   {"continuous", IKB_HINGE},
+                 {"prismatic", IKB_SLIDER, true}, {"fixed", IKB_FIXED},
+                 {"floating", IKB_FLOATING},      {"planar", IKB_HINGE, false, true},
+                 {"spherical", IKB_BALL}};
+    suggestion nearest = {0};
+    TRY(need_attribute(&nearest.typed, reader, "type"));
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (strcasecmp(types[i].name, nearest.typed) == 0) {
+            joint->joint.kind = types[i].kind;
+            joint->takes_limits = types[i].takes_limits;
+            joint->planar = types[i].planar;
+            return IKB_OK;
+        }
+        suggestion_offer(&nearest, types[i].name);
+    }
+    error_set(reader->error, "there is no joint type '%.80s'", nearest.typed);
+    suggestion_append(reader->error, &nearest);
+    return IKB_BAD_INPUT;
+}
+
+static ikb_status open_joint(xml_reader *reader) {
+    urdf_joint *joint = list_add(&reader->document->joints, 1, sizeof *joint);
+    if (!joint) {
+        return FAIL_MEMORY(reader->error);
+    }
+    *joint = (urdf_joint){.line = current_line(reader), .joint = ikb_default_joint()};
+    TRY(copy_attribute(&joint->name, reader, "name"));
+    reader->joint = joint;
+    reader->parts_seen = 0;
+    return read_joint_type(joint, reader);
+}
+
+static ikb_status open_link(xml_reader *reader) {
+    urdf_link *link = list_add(&reader->document->links, 1, sizeof *link);
+    if (!link) {
+        return FAIL_MEMORY(reader->error);
+    }
+    link->line = current_line(reader);
+    return copy_attribute(&link->name, reader, "name");
+}
+
+static ikb_status open_element(xml_reader *reader) {
+    const char *element = reader->element;
+    const urdf_document *document = reader->document;
+    if (reader->depth > XML_DEPTH_LIMIT) {
+        return FAIL(reader->error, IKB_BAD_INPUT, "elements nest deeper than the limit of %d",
+                    XML_DEPTH_LIMIT);
+    }
+    if (document->links.count > RIG_JOINT_LIMIT || document->joints.count > RIG_JOINT_LIMIT) {
+        return FAIL(reader->error, IKB_BAD_INPUT, "more links or joints than the limit of %d",
+                    RIG_JOINT_LIMIT);
+    }
+    if (strncmp(element, "xacro:", 6) == 0) {
+        return refuse_xacro(reader);
+    }
+    if (reader->depth == 1 && strcmp(element, "robot") != 0) {
+        return FAIL(reader->error, IKB_BAD_INPUT, "a URDF file starts with <robot>, not <%.80s>",
+                    element);
+    }
+    if (reader->depth == 2 && strcmp(element, "link") == 0) {
+        return open_link(reader);
+    }
+    if (reader->depth == 2 && strcmp(element, "joint") == 0) {
+        return open_joint(reader);
+    }
+    return reader->depth == 3 && reader->joint ? read_joint_part(reader) : IKB_OK;
+}
+
+static void stop_on_failure(xml_reader *reader, ikb_status status) {
+    if (status == IKB_OK) {
+        return;
+    }
+    if (reader->joint) {
+        error_prefix(reader->error, "joint '%s': ", reader->joint->name);
+    }
+    error_prefix(reader->error, "%s:%ld: ", reader->document->path, current_line(reader));
+    reader->status = status;
+    XML_StopParser(reader->parser, XML_FALSE);
+}
+
+static void on_start(void *context, const char *element, const char **attributes) {
+    xml_reader *reader = context;
+    reader->depth++;
+    reader->element = element;
+    reader->attributes = attributes;
+    stop_on_failure(reader, open_element(reader));
+}
+
+static void on_end(void *context, const char *element __attribute__((unused))) {
+    xml_reader *reader = context;
+    if (--reader->depth < 2) {
+        reader->joint = NULL;
+    }
+}
+
+static void on_doctype(void *context, const char *name __attribute__((unused)),
+                       const char *system_id, const char *public_id __attribute__((unused)),
+                       int has_declarations) {
+    xml_reader *reader = context;
+    if (has_declarations || system_id) {
+        stop_on_failure(reader, FAIL(reader->error, IKB_BAD_INPUT,
+                                     "a DOCTYPE that can declare entities is refused, as entity "
+                                     "expansion has no bound; write their values out"));
+    }
+}
+
+static void blank_out(char *from, const char *to) {
+    for (; from < to; from++) {
+        *from = *from == '\n' ? '\n' : ' ';
+    }
+}
+
+static bool starts_well_formed(const char *text, const char *end) {
+    XML_Parser trial = XML_ParserCreate("UTF-8");
+    bool good = !trial || XML_Parse(trial, text, (int)(end - text), XML_FALSE) == XML_STATUS_OK;
+    XML_ParserFree(trial);
+    return good;
+}
+
+/* The parser that ROS uses takes any XML declaration anywhere, and "--" inside a comment. Both are
+ * blanked here, which keeps the line numbers. */
+static void forgive_sloppy_xml(char *text, const char *path) {
+    bool warned = false;
+    for (char *at = text; (at = strchr(at, '<')); at++) {
+        bool comment = strncmp(at, "<!--", 4) == 0;
+        bool verbatim = strncmp(at, "<![CDATA[", 9) == 0;
+        bool declaration = strncasecmp(at, "<?xml", 5) == 0 && strchr(" \t\n?", at[5]);
+        if (!comment && !verbatim && !declaration) {
+            continue;
+        }
+        char *end = strstr(at + 4, comment ? "-->" : verbatim ? "]]>" : ">");
+        if (!end) {
+            return;
+        }
+        end += declaration ? 1 : 3;
+        if (declaration && !warned && (at != text || !starts_well_formed(text, end))) {
+            warned = true;
+            warn_user("%s: ignoring an XML declaration that is malformed or not first", path);
+        }
+        if (!verbatim) {
+            blank_out(at, end);
+        }
+        at = end - 1;
+    }
+}
+
+static ikb_status refuse_syntax(const xml_reader *reader) {
+    enum XML_Error code = XML_GetErrorCode(reader->parser);
+    bool cut_short = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
+                     code == XML_ERROR_UNCLOSED_CDATA_SECTION;
+    return FAIL(reader->error, code == XML_ERROR_NO_MEMORY ? IKB_FAILED : IKB_BAD_INPUT,
+                "%s:%ld:%ld: bad XML: %s", reader->document->path, current_line(reader),
+                (long)XML_GetCurrentColumnNumber(reader->parser) + 1,
+                cut_short ? "the file ends before </robot>; is it truncated?"
+                          : XML_ErrorString(code));
+}
+
+ikb_status urdf_document_read(urdf_document *document, source *file, ikb_error *error) {
+    *document = (urdf_document){.path = file->path};
+    forgive_sloppy_xml(file->bytes, file->path);
+    xml_reader reader = {.parser = XML_ParserCreate("UTF-8"), .document = document, .error = error};
+    if (!reader.parser) {
+        return FAIL_MEMORY(error);
+    }
+    XML_SetUserData(reader.parser, &reader);
+    XML_SetElementHandler(reader.parser, on_start, on_end);
+    XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
+    if (XML_Parse(reader.parser, file->bytes, (int)file->length, XML_TRUE) != XML_STATUS_OK &&
+        reader.status == IKB_OK) {
+        reader.status = refuse_syntax(&reader);
+    }
+    XML_ParserFree(reader.parser);
+    return reader.status;
+}
+
+void urdf_document_free(urdf_document *document) {
+    urdf_link *links = document->links.items;
+    urdf_joint *joints = document->joints.items;
+    for (size_t i = 0; i < document->links.count; i++) {
+        free(links[i].name);
+    }
+    for (size_t i = 0; i < document->joints.count; i++) {
+        free(joints[i].name);
+        free(joints[i].parent);
+        free(joints[i].child);
+        free(joints[i].leader);
+    }
+    free(links);
+    free(joints);
+}
