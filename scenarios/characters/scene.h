@@ -6,12 +6,12 @@
 #include "scenarios/loader/problems.h"
 
 typedef struct character_scene character_scene;
-struct node;
+struct setting;
 
 /* Recognises the skeleton and reads `section`, which may be NULL. `clip_name` is a name or an
  * index, or NULL for the longest clip. The scene keeps no reference to its arguments. */
 ikb_status character_scene_create(character_scene **out, const asset *skeleton,
-                                  const struct node *section, const char *clip_name,
+                                  const struct setting *section, const char *clip_name,
                                   ikb_error *error);
 void character_scene_destroy(character_scene *self);
 
