@@ -25,6 +25,7 @@ typedef struct target_table {
 ikb_status targets_read(target_table *table, const char *path, const char *const *tips,
                         int tip_count, const table_options *options, ikb_error *error);
 void target_table_free(target_table *table);
+/* Both write a whole line. A pole is `pole.x` and so on. */
 void targets_write_header(FILE *out, const ikb_task *task);
 void targets_write_row(FILE *out, const ikb_task *task, const ikb_target *targets);
 
@@ -46,5 +47,9 @@ void poses_write_row(FILE *out, const ikb_rig *rig, const double *pose);
 
 /* One cell of text, quoted as needed, and never read by a spreadsheet as a formula. */
 void csv_write_text(FILE *out, const char *text);
+/* The same for OWNER.PART; `part` is a plain word, or NULL. */
+void csv_write_name(FILE *out, const char *owner, const char *part);
+/* A comma before each number. */
+void csv_write_numbers(FILE *out, const double *values, int count);
 
 #endif

@@ -1,0 +1,226 @@
+/* Reads and writes tables of targets. */
+#include <stdlib.h>
+#include <strings.h>
+
+#include "scenarios/formats/rotations.h"
+#include "scenarios/formats/sheet.h"
+#include "scenarios/formats/text.h"
+#include "solvers/support/error.h"
+
+/* Where each part starts among one tip's slots. */
+enum { POSITION = 0, QUATERNION = 3, ANGLES = 7, POLE = 10, TIP_SLOTS = 13 };
+
+static const char *const slot_names[TIP_SLOTS] = {
+    "x", "y", "z", "qx", "qy", "qz", "qw", "roll", "pitch", "yaw", "pole.x", "pole.y", "pole.z"};
+
+static quantity slot_quantity(int slot) {
+    if (slot < QUATERNION || slot >= POLE) {
+        return QUANTITY_LENGTH;
+    }
+    return slot < ANGLES ? QUANTITY_PLAIN : QUANTITY_ANGLE;
+}
+
+static void add_tip_fields(field_set *fields, const char *owner, int first_slot) {
+    static const char *const position_words[] = {"p", "t", "pos.", "position.", "pose.position."};
+    static const char *const rotation_words[] = {"quat.", "quaternion.", "orientation.",
+                                                 "pose.orientation."};
+    for (int slot = 0; slot < TIP_SLOTS; slot++) {
+        fields_add(fields, owner, slot_names[slot], first_slot + slot, slot_quantity(slot));
+    }
+    for (int slot = 0; slot < ANGLES; slot++) {
+        bool position = slot < QUATERNION;
+        for (size_t i = 0; i < (position ? COUNT_OF(position_words) : COUNT_OF(rotation_words));
+             i++) {
+            char alias[32];
+            (void)snprintf(alias, sizeof alias, "%s%c",
+                           position ? position_words[i] : rotation_words[i], "xyzxyzw"[slot]);
+            fields_add(fields, owner, alias, first_slot + slot, slot_quantity(slot));
+        }
+    }
+}
+
+/* Dropping such a column would turn pose goals into position goals. */
+static ikb_status refuse_unclear_rotation(const sheet *table, ikb_error *error) {
+    static const char *const unclear[] = {"q0", "q1", "q4", "w", "rx", "rot_x", "r11", "r00"};
+    for (int i = 0; i < table->header.width; i++) {
+        const char *name = cells_at(&table->header, i);
+        const char *part = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+        for (size_t each = 0; each < COUNT_OF(unclear) && !table->columns[i].field; each++) {
+            size_t length = strlen(unclear[each]);
+            if (strncasecmp(part, unclear[each], length) == 0 && strchr(" ([", part[length])) {
+                return FAIL(error, IKB_BAD_INPUT,
+                            "%s:%zu: column '%.80s' looks like part of a rotation whose order or "
+                            "convention is unknown; name the columns with --columns, as "
+                            "x,y,z,qx,qy,qz,qw or x,y,z,qw,qx,qy,qz or x,y,z,roll,pitch,yaw",
+                            table->path, table->header_line, name);
+            }
+        }
+    }
+    return IKB_OK;
+}
+
+static ikb_status check_columns(target_table *out, const sheet *table, int tip_count,
+                                ikb_error *error) {
+    bool any_rotation = false;
+    for (int tip = 0; tip < tip_count; tip++) {
+        int first = tip * TIP_SLOTS;
+        TRY(sheet_need(table, first + POSITION, 3, error));
+        TRY(sheet_need_all_or_none(table, first + QUATERNION, 4, error));
+        TRY(sheet_need_all_or_none(table, first + ANGLES, 3, error));
+        TRY(sheet_need_all_or_none(table, first + POLE, 3, error));
+        out->has_rotation[tip] =
+            sheet_has(table, first + QUATERNION) || sheet_has(table, first + ANGLES);
+        out->has_pole[tip] = sheet_has(table, first + POLE);
+        any_rotation = any_rotation || out->has_rotation[tip];
+    }
+    if (!any_rotation) {
+        TRY(refuse_unclear_rotation(table, error));
+    }
+    sheet_warn_of_unread(table, "part of a target");
+    return IKB_OK;
+}
+
+static ikb_status rotation_from_angles(quat *rotation, const sheet *table, const double *slots,
+                                       int first, ikb_error *error) {
+    for (int slot = first + ANGLES; slot < first + POLE; slot++) {
+        int column = table->slot_columns[slot];
+        if (!table->columns[column].has_unit && fabs(slots[slot]) > 2.01 * PI) {
+            const char *name = cells_at(&table->header, column);
+            return FAIL(error, IKB_BAD_INPUT,
+                        "%s:%zu: %s is %g, more than a turn in radians; name the column "
+                        "'%s (deg)' or '%s (rad)', in the header or with --columns",
+                        table->path, table->row_line, name, slots[slot], name, name);
+        }
+    }
+    *rotation = quat_from_rpy(slots + first + ANGLES);
+    return IKB_OK;
+}
+
+static ikb_status rotation_from_quaternion(quat *rotation, bool *warned, const sheet *table,
+                                           const double *values, ikb_error *error) {
+    *rotation = quat_read(values);
+    double length = sqrt(quat_dot(*rotation, *rotation));
+    if (!quat_is_usable(*rotation)) {
+        return FAIL(error, IKB_BAD_INPUT, "%s:%zu: a quaternion of length %g is no rotation",
+                    table->path, table->row_line, length);
+    }
+    if (fabs(length - 1) > 0.02 && !*warned) {
+        *warned = true;
+        warn_user("%s:%zu: normalising a quaternion of length %g; are these the right columns?",
+                  table->path, table->row_line, length);
+    }
+    /* One that is already a unit stays as it is, so that written targets read back exactly. */
+    *rotation = fabs(length - 1) > 1e-14 ? quat_unit(*rotation) : *rotation;
+    return IKB_OK;
+}
+
+static ikb_status make_target(ikb_target *target, bool *warned, const sheet *table,
+                              const double *slots, int first, ikb_error *error) {
+    bool has_quaternion = sheet_has(table, first + QUATERNION);
+    quat rotation = QUAT_IDENTITY;
+    if (has_quaternion) {
+        TRY(rotation_from_quaternion(&rotation, warned, table, slots + first + QUATERNION, error));
+    } else if (sheet_has(table, first + ANGLES)) {
+        TRY(rotation_from_angles(&rotation, table, slots, first, error));
+    }
+    vec3_write(target->position, vec3_read(slots + first + POSITION));
+    quat_write(target->rotation, rotation);
+    vec3_write(target->pole, vec3_read(slots + first + POLE));
+    return IKB_OK;
+}
+
+static ikb_status read_targets(target_table *out, sheet *table, double *slots, int tip_count,
+                               ikb_error *error) {
+    TRY(sheet_open(table, error));
+    TRY(check_columns(out, table, tip_count, error));
+    list targets = {0};
+    bool warned = false;
+    for (;; out->count++) {
+        bool found;
+        TRY(sheet_next_row(table, &found, error));
+        if (!found) {
+            return IKB_OK;
+        }
+        TRY(sheet_read_row(table, slots, error));
+        ikb_target *row = list_add(&targets, (size_t)tip_count, sizeof *row);
+        out->targets = targets.items;
+        if (!row) {
+            return FAIL_MEMORY(error);
+        }
+        for (int tip = 0; tip < tip_count; tip++) {
+            TRY(make_target(&row[tip], &warned, table, slots, tip * TIP_SLOTS, error));
+        }
+    }
+}
+
+ikb_status targets_read(target_table *table, const char *path, const char *const *tips,
+                        int tip_count, const table_options *options, ikb_error *error) {
+    sheet input = {.path = path,
+                   .options = options ? *options : (table_options){0},
+                   .usual_columns = tip_count == 1 ? "x,y,z" : NULL,
+                   .naming_advice =
+                       tip_count == 1
+                           ? ", and the order of a quaternion or of angles cannot be guessed; name "
+                             "them with --columns, as x,y,z,qx,qy,qz,qw or x,y,z,qw,qx,qy,qz"
+                           : "; name them with --columns, as TIP.x,TIP.y,TIP.z and so on"};
+    if (tip_count == 1) {
+        add_tip_fields(&input.fields, NULL, 0);
+    }
+    for (int tip = 0; tip < tip_count; tip++) {
+        add_tip_fields(&input.fields, tips[tip], tip * TIP_SLOTS);
+    }
+    *table = (target_table){.has_rotation = calloc((size_t)tip_count, sizeof(bool)),
+                            .has_pole = calloc((size_t)tip_count, sizeof(bool))};
+    double *slots = calloc((size_t)tip_count, TIP_SLOTS * sizeof *slots);
+    ikb_status status = slots && table->has_rotation && table->has_pole
+                            ? read_targets(table, &input, slots, tip_count, error)
+                            : FAIL_MEMORY(error);
+    free(slots);
+    sheet_close(&input);
+    if (status != IKB_OK) {
+        target_table_free(table);
+    }
+    return status;
+}
+
+void target_table_free(target_table *table) {
+    free(table->targets);
+    free(table->has_rotation);
+    free(table->has_pole);
+    *table = (target_table){0};
+}
+
+static bool goal_uses(const ikb_goal *goal, int slot) {
+    if (slot >= QUATERNION && slot < ANGLES) {
+        return goal->match == IKB_MATCH_POSE || goal->match == IKB_MATCH_ORIENTATION;
+    }
+    return slot < QUATERNION || (slot >= POLE && goal->has_pole);
+}
+
+void targets_write_header(FILE *out, const ikb_task *task) {
+    int goal_count = ikb_task_settings(task)->goal_count;
+    for (int i = 0; i < goal_count; i++) {
+        const ikb_goal *goal = ikb_task_goal(task, i);
+        const char *tip = ikb_rig_joint(ikb_task_rig(task), goal->tip)->link;
+        for (int slot = 0; slot < TIP_SLOTS; slot++) {
+            if (goal_uses(goal, slot)) {
+                fputs(i > 0 || slot > 0 ? "," : "", out);
+                csv_write_name(out, goal_count > 1 ? tip : slot_names[slot],
+                               goal_count > 1 ? slot_names[slot] : NULL);
+            }
+        }
+    }
+    fputc('\n', out);
+}
+
+void targets_write_row(FILE *out, const ikb_task *task, const ikb_target *targets) {
+    for (int i = 0; i < ikb_task_settings(task)->goal_count; i++) {
+        const ikb_goal *goal = ikb_task_goal(task, i);
+        char number[NUMBER_TEXT_SIZE];
+        fprintf(out, "%s%s", i > 0 ? "," : "", number_to_text(number, targets[i].position[0]));
+        csv_write_numbers(out, targets[i].position + 1, 2);
+        csv_write_numbers(out, targets[i].rotation, goal_uses(goal, QUATERNION) ? 4 : 0);
+        csv_write_numbers(out, targets[i].pole, goal_uses(goal, POLE) ? 3 : 0);
+    }
+    fputc('\n', out);
+}
