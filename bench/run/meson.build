@@ -1,1 +1,2 @@
-bench_sources += files('process.c')
+bench_sources += files('cores.c', 'pool.c', 'process.c', 'stopwatch.cc')
+bench_deps += [dependency('benchmark'), dependency('jansson'), dependency('threads')]

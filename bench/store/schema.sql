@@ -21,7 +21,8 @@ CREATE TABLE scenarios (
     goals INTEGER NOT NULL, freedoms INTEGER NOT NULL, reach REAL NOT NULL,
     tol_pos REAL NOT NULL, tol_rot REAL NOT NULL, tol_energy REAL NOT NULL,
     series TEXT, series_axis TEXT, series_value INTEGER,
-    problem_hash TEXT -- NULL until every problem has been generated
+    problem_hash TEXT, -- NULL until every problem has been generated
+    identity TEXT -- a hash of the task, the count, the seed and the first problems
 );
 
 -- The first goal's target of the first problems, from the chain's first joint, for workspace maps.
@@ -46,6 +47,9 @@ CREATE TABLE variants (
     sweep TEXT, sweep_keys TEXT,
     setup_ns REAL, workspace_bytes INTEGER, table_bytes INTEGER, lane_utilisation REAL,
     timed_answers_match INTEGER, -- whether the timed pass returned the judged answers
+    plugin TEXT, -- the absolute path of the file that holds the solver
+    pinned INTEGER NOT NULL DEFAULT 0,
+    batch INTEGER NOT NULL DEFAULT 0, -- problems per timed call; 0 for all at once
     UNIQUE (scenario, solver, isa, precision, threads)
 );
 
@@ -53,9 +57,16 @@ CREATE TABLE variants (
 CREATE TABLE units (
     variant INTEGER NOT NULL REFERENCES variants,
     first INTEGER NOT NULL, count INTEGER NOT NULL, problem_hash TEXT NOT NULL,
+    answer_hash TEXT, -- what the timed pass must reproduce
     verdicts BLOB NOT NULL,
     PRIMARY KEY (variant, first)
 );
+
+-- Why each `crashed` problem has that outcome.
+CREATE TABLE faults (
+    variant INTEGER NOT NULL REFERENCES variants, problem INTEGER NOT NULL, cause TEXT NOT NULL,
+    PRIMARY KEY (variant, problem)
+) WITHOUT ROWID;
 
 -- How many of a unit's limit-trapped answers each joint held back.
 CREATE TABLE trapped_joints (
@@ -103,11 +114,13 @@ CREATE TABLE motion_figures (
     name TEXT PRIMARY KEY, label TEXT NOT NULL, unit TEXT NOT NULL, definition TEXT NOT NULL
 );
 
--- A figure's value is SUM(sum) / SUM(weight) over a variant's units.
+-- A figure's value is SUM(sum) / SUM(weight) over a variant's rows. The key fixes the order of
+-- the sum, so that it rounds alike however the run was split.
 CREATE TABLE motion_tallies (
     variant INTEGER NOT NULL REFERENCES variants, first INTEGER NOT NULL,
-    figure TEXT NOT NULL REFERENCES motion_figures, sum REAL NOT NULL, weight REAL NOT NULL
-);
+    figure TEXT NOT NULL REFERENCES motion_figures, sum REAL NOT NULL, weight REAL NOT NULL,
+    PRIMARY KEY (variant, figure, first)
+) WITHOUT ROWID;
 
 -- Drawings of a variant's first clip, in row order. Points with one (kind, frame, line) are joined.
 --   'bone', 'ground', 'target': a side view of some frames, already spread along x as a strip

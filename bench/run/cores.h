@@ -1,0 +1,27 @@
+/* The processors that this process may use. They are numbered from 0, with one of each physical
+ * core before any second hardware thread. */
+#ifndef IKBENCH_RUN_CORES_H
+#define IKBENCH_RUN_CORES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Within the affinity mask and the control group's quota. */
+int cores_usable(void);
+/* The one that the calling thread is on. */
+int cores_current(void);
+/* The kernel's number for one. Here and below, `core` wraps round. */
+int cores_kernel_number(int core);
+
+/* Both act on the calling thread. */
+void cores_pin(int core);
+void cores_unpin(void);
+
+/* Stops OpenMP's idle threads, which otherwise spin for a while. */
+void cores_rest(void);
+
+/* The first line of a file under /proc or /sys, without its newline. */
+bool read_system_line(char *line, size_t capacity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

@@ -1,0 +1,275 @@
+#include "bench/store/catalogue.h"
+
+#include <stdlib.h>
+
+#include "bench/store/identity.h"
+#include "solvers/registry.h"
+#include "solvers/support/error.h"
+
+#define VARIANT_TEXTS(each)                                                                        \
+    {                                                                                              \
+        &(each)->solver, &(each)->options, &(each)->plugin, &(each)->skipped, &(each)->sweep,      \
+            &(each)->sweep_keys                                                                    \
+    }
+
+ikb_status variant_list_add(variant_list *list, const variant *each, ikb_error *error) {
+    variant copy = *each; /* `each` may lie in the list */
+    variant *items = realloc(list->items, ((size_t)list->count + 1) * sizeof *items);
+    if (!items) {
+        return FAIL_MEMORY(error);
+    }
+    list->items = items;
+    char **texts[] = VARIANT_TEXTS(&copy);
+    bool copied = true;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (*texts[i]) {
+            *texts[i] = strdup(*texts[i]);
+            copied = copied && *texts[i];
+        }
+    }
+    items[list->count++] = copy;
+    return copied ? IKB_OK : FAIL_MEMORY(error);
+}
+
+void variant_list_free(variant_list *list) {
+    for (int i = 0; i < list->count; i++) {
+        char **texts[] = VARIANT_TEXTS(&list->items[i]);
+        for (size_t text = 0; text < COUNT_OF(texts); text++) {
+            free(*texts[text]);
+        }
+    }
+    free(list->items);
+    *list = (variant_list){0};
+}
+
+const char *variant_isa_name(const variant *self) {
+    return self->external ? "external" : ikb_isa_name(self->isa);
+}
+
+static ikb_status unknown_scenario(store *from, const char *name, ikb_error *error) {
+    error_set(error, name ? "%s has no scenario '%s'; it has" : "%s%s: name one of its scenarios:",
+              from->folder, name ? name : "");
+    sqlite3_stmt *rows = store_query(from, "SELECT name FROM scenarios ORDER BY id", NULL);
+    for (int i = 0; store_next(from, rows); i++) {
+        error_append(error, "%s '%s'", i > 0 ? "," : "", column_text(rows, 0));
+    }
+    sqlite3_finalize(rows);
+    return IKB_BAD_INPUT;
+}
+
+ikb_status catalogue_find_scenario(int64_t *id, store *from, const char *name, ikb_error *error) {
+    *id = store_integer(from,
+                        "SELECT id FROM scenarios WHERE name = ?1"
+                        " OR (?1 IS NULL AND (SELECT COUNT(*) FROM scenarios) = 1)",
+                        SQL_VALUES(SQL_TEXT(name)));
+    TRY(store_check(from, error));
+    return *id ? IKB_OK : unknown_scenario(from, name, error);
+}
+
+static bool has_identity(store *from, int64_t id, uint64_t identity) {
+    char text[HASH_TEXT_SIZE];
+    return store_integer(from, "SELECT identity = ? FROM scenarios WHERE id = ?",
+                         SQL_VALUES(SQL_TEXT(hash_to_text(text, identity)), SQL_INT(id)));
+}
+
+static ikb_status check_unchanged(store *from, int64_t id, const scenario *rebuilt,
+                                  ikb_error *error) {
+    problem_set opening;
+    TRY(opening_problems(&opening, rebuilt, error));
+    bool same = has_identity(from, id, scenario_identity(rebuilt, &opening));
+    problem_set_free(&opening);
+    TRY(store_check(from, error));
+    return same ? IKB_OK
+                : FAIL(error, IKB_BAD_INPUT,
+                       "%s: scenario '%s' no longer gives the problems that were stored; a file "
+                       "that it reads has changed",
+                       from->folder, rebuilt->name);
+}
+
+ikb_status catalogue_load_scenario(scenario **out, store *from, int64_t id, ikb_error *error) {
+    *out = NULL;
+    char *yaml =
+        store_text(from, "SELECT yaml FROM scenarios WHERE id = ?", SQL_VALUES(SQL_INT(id)));
+    ikb_status status = store_check(from, error);
+    if (status == IKB_OK) {
+        status = scenario_parse(out, yaml ? yaml : "", error);
+    }
+    free(yaml);
+    if (status == IKB_OK && (status = check_unchanged(from, id, *out, error)) != IKB_OK) {
+        scenario_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+static ikb_isa isa_named(const char *name) {
+    for (ikb_isa isa = IKB_ISA_SCALAR; ikb_isa_name(isa); isa++) {
+        if (strcmp(ikb_isa_name(isa), name) == 0) {
+            return isa;
+        }
+    }
+    return IKB_ISA_SCALAR;
+}
+
+static char *borrowed_text(sqlite3_stmt *row, int column) {
+    return (char *)sqlite3_column_text(row, column);
+}
+
+ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scenario_id,
+                                   ikb_error *error) {
+    sqlite3_stmt *row = store_query(
+        from,
+        "SELECT id, quality_from, solver, isa, precision = 'f32', threads, pinned, batch, options,"
+        " plugin, origin = 'external', skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
+        " table_bytes FROM variants WHERE scenario = ? ORDER BY id",
+        SQL_VALUES(SQL_INT(scenario_id)));
+    ikb_status status = IKB_OK;
+    while (status == IKB_OK && store_next(from, row)) {
+        variant each = {.id = sqlite3_column_int64(row, 0),
+                        .quality_from = sqlite3_column_int64(row, 1),
+                        .solver = (char *)column_text(row, 2),
+                        .isa = isa_named(column_text(row, 3)),
+                        .precision = sqlite3_column_int(row, 4) ? IKB_F32 : IKB_F64,
+                        .threads = sqlite3_column_int(row, 5),
+                        .pinned = sqlite3_column_int(row, 6),
+                        .batch = sqlite3_column_int(row, 7),
+                        .options = borrowed_text(row, 8),
+                        .plugin = borrowed_text(row, 9),
+                        .external = sqlite3_column_int(row, 10),
+                        .skipped = borrowed_text(row, 11),
+                        .sweep = borrowed_text(row, 12),
+                        .sweep_keys = borrowed_text(row, 13),
+                        .setup_ns = sqlite3_column_double(row, 14),
+                        .workspace_bytes = (size_t)sqlite3_column_int64(row, 15),
+                        .table_bytes = (size_t)sqlite3_column_int64(row, 16)};
+        status = variant_list_add(list, &each, error);
+    }
+    sqlite3_finalize(row);
+    TRY(status);
+    return store_check(from, error);
+}
+
+static int count_freedoms(const ikb_task *task) {
+    static const int of_kind[] = {
+        [IKB_HINGE] = 1, [IKB_SLIDER] = 1, [IKB_BALL] = 3, [IKB_FLOATING] = 6};
+    const ikb_rig *rig = ikb_task_rig(task);
+    int freedoms = 0;
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        freedoms += ikb_task_joint_moves(task, i) && joint->leader < 0 ? of_kind[joint->kind] : 0;
+    }
+    return freedoms;
+}
+
+/* Where the highest moving joint above the first goal lies in the zero pose. */
+static bool find_chain_root(double root[3], const ikb_task *task) {
+    const ikb_rig *rig = ikb_task_rig(task);
+    int highest = ikb_task_goal(task, 0)->tip;
+    for (int joint = highest; joint >= 0; joint = ikb_rig_joint(rig, joint)->parent) {
+        highest = ikb_task_joint_moves(task, joint) ? joint : highest;
+    }
+    double *pose = calloc((size_t)ikb_rig_pose_size(rig) + 1, sizeof *pose);
+    ikb_transform *frames = calloc((size_t)ikb_rig_joint_count(rig), sizeof *frames);
+    bool found = pose && frames;
+    if (found) {
+        ikb_pose_zero(pose, rig);
+        ikb_forward_kinematics(frames, rig, pose);
+        memcpy(root, frames[highest].position, sizeof frames->position);
+    }
+    free(pose);
+    free(frames);
+    return found;
+}
+
+static void add_targets(store *into, int64_t id, const ikb_task *task, const problem_set *set) {
+    double root[3];
+    if (!find_chain_root(root, task)) {
+        store_fail(into, IKB_FAILED, "out of memory");
+        return;
+    }
+    size_t goals = (size_t)ikb_task_settings(task)->goal_count;
+    for (size_t i = 0; i < set->count; i++) {
+        const double *at = set->targets[i * goals].position;
+        store_do(into, "INSERT OR IGNORE INTO targets VALUES (?, ?, ?, ?, ?)",
+                 SQL_VALUES(SQL_INT(id), SQL_INT(i), SQL_REAL(at[0] - root[0]),
+                            SQL_REAL(at[1] - root[1]), SQL_REAL(at[2] - root[2])));
+    }
+}
+
+static int64_t insert_scenario(store *into, const scenario *added, uint64_t identity) {
+    const ikb_task_config *settings = ikb_task_settings(added->task);
+    char text[HASH_TEXT_SIZE];
+    store_do(
+        into,
+        "INSERT INTO scenarios (name, description, yaml, problems, frames, seed, goals,"
+        " freedoms, reach, tol_pos, tol_rot, tol_energy, series, series_axis, series_value,"
+        " identity) VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        SQL_VALUES(SQL_TEXT(added->name), SQL_TEXT(added->description), SQL_TEXT(added->text),
+                   SQL_INT(added->count), SQL_INT(added->frames), SQL_INT(added->seed),
+                   SQL_INT(settings->goal_count), SQL_INT(count_freedoms(added->task)),
+                   SQL_REAL(ikb_task_reach(added->task)), SQL_REAL(settings->position_tolerance),
+                   SQL_REAL(settings->rotation_tolerance), SQL_REAL(settings->energy_tolerance),
+                   SQL_TEXT(added->series), SQL_TEXT(added->series ? added->series_axis : NULL),
+                   added->series ? SQL_INT(added->series_value) : SQL_TEXT(NULL),
+                   SQL_TEXT(hash_to_text(text, identity))));
+    return sqlite3_last_insert_rowid(into->db);
+}
+
+int64_t catalogue_add_scenario(store *into, const scenario *added) {
+    problem_set opening;
+    ikb_error error;
+    ikb_status status = opening_problems(&opening, added, &error);
+    if (status != IKB_OK) {
+        store_fail(into, status, "%s", error.message);
+        return 0;
+    }
+    uint64_t identity = scenario_identity(added, &opening);
+    int64_t id = store_integer(into, "SELECT id FROM scenarios WHERE name = ?",
+                               SQL_VALUES(SQL_TEXT(added->name)));
+    if (!id) {
+        id = insert_scenario(into, added, identity);
+        add_targets(into, id, added->task, &opening);
+    } else if (!has_identity(into, id, identity)) {
+        store_fail(into, IKB_BAD_INPUT,
+                   "%s already has a scenario '%s' with other problems: the rig, goals, targets, "
+                   "start, tolerances, count or seed differ",
+                   into->folder, added->name);
+    }
+    problem_set_free(&opening);
+    return id;
+}
+
+/* Zero stands for unknown, which the store spells NULL. */
+static sql_value known(double value) {
+    return SQL_REAL(value > 0 ? value : NAN);
+}
+
+int64_t catalogue_add_variant(store *into, int64_t scenario_id, const variant *added) {
+    const sql_value *key =
+        SQL_VALUES(SQL_INT(scenario_id), SQL_TEXT(added->solver), SQL_TEXT(variant_isa_name(added)),
+                   SQL_TEXT(precision_name(added->precision)), SQL_INT(added->threads));
+    int64_t id = store_integer(into,
+                               "SELECT id FROM variants WHERE (scenario, solver, isa, precision,"
+                               " threads) = (?, ?, ?, ?, ?)",
+                               key);
+    if (id) {
+        return id;
+    }
+    const char *origin = added->plugin ? "plugin" : "built-in";
+    store_do(into,
+             "INSERT INTO variants (scenario, solver, isa, precision, threads, pinned, batch,"
+             " options, origin, plugin, skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
+             " table_bytes) VALUES (?, ?, ?, ?, ?, ?, ?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?)",
+             SQL_VALUES(key[0], key[1], key[2], key[3], key[4], SQL_INT(added->pinned),
+                        SQL_INT(added->batch), SQL_TEXT(added->options),
+                        SQL_TEXT(added->external ? "external" : origin), SQL_TEXT(added->plugin),
+                        SQL_TEXT(added->skipped), SQL_TEXT(added->sweep),
+                        SQL_TEXT(added->sweep_keys), known(added->setup_ns),
+                        known((double)added->workspace_bytes), known((double)added->table_bytes)));
+    id = sqlite3_last_insert_rowid(into->db);
+    store_do(into,
+             "UPDATE variants SET quality_from = (SELECT MIN(id) FROM variants"
+             " WHERE (scenario, solver, isa, precision) = (?, ?, ?, ?)) WHERE id = ?",
+             SQL_VALUES(key[0], key[1], key[2], key[3], SQL_INT(id)));
+    return id;
+}

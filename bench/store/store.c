@@ -1,0 +1,153 @@
+#include "bench/store/store.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/store/records.h"
+#include "bench/store/schema.h"
+#include "solvers/support/error.h"
+
+void store_fail(store *self, ikb_status status, const char *format, ...) {
+    if (self->status != IKB_OK) {
+        return;
+    }
+    self->status = status;
+    va_list values;
+    va_start(values, format);
+    sqlite3_vsnprintf(sizeof self->failure.message, self->failure.message, format, values);
+    va_end(values);
+}
+
+/* Whether all is still well after a call that gave `code`. */
+static bool note(store *self, int code) {
+    if (code == SQLITE_FULL || code == SQLITE_IOERR) {
+        store_fail(self, IKB_FAILED, "%s/results.db: %s; the disk may be full, or a quota reached",
+                   self->folder, sqlite3_errmsg(self->db));
+    } else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
+        bool malformed = code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_ERROR;
+        store_fail(self, malformed ? IKB_BAD_INPUT : IKB_FAILED, "%s/results.db: %s", self->folder,
+                   sqlite3_errmsg(self->db));
+    }
+    return self->status == IKB_OK;
+}
+
+ikb_status store_check(const store *self, ikb_error *error) {
+    return self->status == IKB_OK ? IKB_OK : FAIL(error, self->status, "%s", self->failure.message);
+}
+
+static int bind_value(sqlite3_stmt *statement, int position, const sql_value *value) {
+    switch (value->type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, position, value->integer);
+    case SQLITE_FLOAT:
+        return sqlite3_bind_double(statement, position, value->real);
+    case SQLITE_TEXT:
+        return sqlite3_bind_text(statement, position, value->data, -1, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_blob64(statement, position, value->data, value->size, SQLITE_STATIC);
+    }
+}
+
+static void bind_values(store *self, sqlite3_stmt *statement, const sql_value *values) {
+    for (int i = 0; self->status == IKB_OK && values && values[i].type; i++) {
+        note(self, bind_value(statement, i + 1, &values[i]));
+    }
+}
+
+sqlite3_stmt *store_query(store *self, const char *sql, const sql_value *values) {
+    sqlite3_stmt *rows = NULL;
+    if (self->status == IKB_OK) {
+        note(self, sqlite3_prepare_v2(self->db, sql, -1, &rows, NULL));
+    }
+    bind_values(self, rows, values);
+    return rows;
+}
+
+bool store_next(store *self, sqlite3_stmt *rows) {
+    if (self->status != IKB_OK) {
+        return false;
+    }
+    int code = sqlite3_step(rows);
+    return note(self, code) && code == SQLITE_ROW;
+}
+
+void store_do(store *self, const char *sql, const sql_value *values) {
+    if (self->recent && strcmp(sqlite3_sql(self->recent), sql) == 0) {
+        bind_values(self, self->recent, values);
+    } else {
+        sqlite3_finalize(self->recent);
+        self->recent = store_query(self, sql, values);
+    }
+    store_next(self, self->recent);
+    sqlite3_reset(self->recent);
+}
+
+int64_t store_integer(store *self, const char *sql, const sql_value *values) {
+    sqlite3_stmt *rows = store_query(self, sql, values);
+    int64_t value = store_next(self, rows) ? sqlite3_column_int64(rows, 0) : 0;
+    sqlite3_finalize(rows);
+    return value;
+}
+
+char *store_text(store *self, const char *sql, const sql_value *values) {
+    sqlite3_stmt *rows = store_query(self, sql, values);
+    char *text = store_next(self, rows) ? column_copy(self, rows, 0) : NULL;
+    sqlite3_finalize(rows);
+    return text;
+}
+
+const char *column_text(sqlite3_stmt *row, int column) {
+    const unsigned char *text = sqlite3_column_text(row, column);
+    return text ? (const char *)text : "";
+}
+
+char *column_copy(store *self, sqlite3_stmt *row, int column) {
+    if (sqlite3_column_type(row, column) == SQLITE_NULL) {
+        return NULL;
+    }
+    char *copy = strdup(column_text(row, column));
+    if (!copy) {
+        store_fail(self, IKB_FAILED, "out of memory");
+    }
+    return copy;
+}
+
+void store_set(store *self, const char *key, const char *value) {
+    store_do(self, "INSERT OR REPLACE INTO run VALUES (?, ?)",
+             SQL_VALUES(SQL_TEXT(key), SQL_TEXT(value)));
+}
+
+char *store_get(store *self, const char *key) {
+    return store_text(self, "SELECT value FROM run WHERE key = ?", SQL_VALUES(SQL_TEXT(key)));
+}
+
+void store_begin(store *self) {
+    store_do(self, "BEGIN IMMEDIATE", NULL);
+    if (self->is_new && self->status == IKB_OK) {
+        char stamp[48];
+        snprintf(stamp, sizeof stamp, "PRAGMA user_version = %d", STORE_VERSION);
+        note(self, sqlite3_exec(self->db, STORE_SCHEMA, NULL, NULL, NULL));
+        store_do(self, stamp, NULL);
+    }
+}
+
+ikb_status store_commit(store *self, ikb_error *error) {
+    store_do(self, "COMMIT", NULL);
+    if (self->status == IKB_OK) {
+        self->is_new = false;
+    } else {
+        sqlite3_exec(self->db, "ROLLBACK", NULL, NULL, NULL);
+    }
+    return store_check(self, error);
+}
+
+const char *hash_to_text(char text[HASH_TEXT_SIZE], uint64_t hash) {
+    snprintf(text, HASH_TEXT_SIZE, "%016" PRIx64, hash);
+    return text;
+}
+
+uint64_t column_hash(sqlite3_stmt *row, int column) {
+    return strtoull(column_text(row, column), NULL, 16);
+}
