@@ -21,15 +21,41 @@ typedef struct verdict {
     double excess_error; /* unreachable: the position error beyond the least possible */
     int trapped_count;   /* limit-trapped: the joints of ikb_task_rig() that push on a limit */
     int trapped[TRAPPED_JOINT_LIMIT];
+    int descent_steps;
 } verdict;
 
+/* The task must outlive the judge. */
 ikb_status judge_create(judge **out, const ikb_task *task, ikb_error *error);
 void judge_destroy(judge *self);
 
-/* Errors and validity alone. Cheap. */
-measurement judge_measure(judge *self, const ikb_target *targets, const double *answer);
-/* The outcome, by descending from the answer where it is valid but unsolved. */
-verdict judge_answer(judge *self, const ikb_target *targets, const target_label *label,
-                     const double *answer);
+/* Errors and validity alone. Cheap. Unless `start` is NULL, an answer is also invalid if it moves a
+ * joint that the task holds still. */
+measurement judge_measure_from(judge *self, const double *start, const ikb_target *targets,
+                               const double *answer);
+/* The outcome, by descending from the answer where it is valid but unsolved. A NULL `label` stands
+ * for unknown reachability. */
+verdict judge_answer_from(judge *self, const double *start, const ikb_target *targets,
+                          const target_label *label, const double *answer);
+
+static inline measurement judge_measure(judge *self, const ikb_target *targets,
+                                        const double *answer) {
+    return judge_measure_from(self, NULL, targets, answer);
+}
+
+static inline verdict judge_answer(judge *self, const ikb_target *targets,
+                                   const target_label *label, const double *answer) {
+    return judge_answer_from(self, NULL, targets, label, answer);
+}
+
+typedef enum joint_standing {
+    JOINT_CLEAR,
+    JOINT_AT_LIMIT,
+    JOINT_OUTSIDE,
+    JOINT_MOVED
+} joint_standing;
+
+/* How a joint stands in the finite answer that was last measured. JOINT_MOVED is for one that had
+ * to keep its start value. */
+joint_standing judge_joint_standing(const judge *self, int joint);
 
 #endif

@@ -1,0 +1,138 @@
+/* The judge's own vectors and rotation matrices. */
+#ifndef IKBENCH_JUDGE_ALGEBRA_H
+#define IKBENCH_JUDGE_ALGEBRA_H
+
+#include <math.h>
+
+typedef struct vector {
+    double x, y, z;
+} vector;
+
+/* By columns: the images of the three axes. */
+typedef struct matrix {
+    vector x, y, z;
+} matrix;
+
+#define IDENTITY_MATRIX ((matrix){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
+
+/* fmin and fmax are calls into libm, which the descent cannot afford. */
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double clamped(double value, double lower, double upper) {
+    return lesser(greater(value, lower), upper);
+}
+
+static inline vector vector_at(const double *values) {
+    return (vector){values[0], values[1], values[2]};
+}
+
+static inline vector plus(vector a, vector b) {
+    return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline vector minus(vector a, vector b) {
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline vector scaled(vector v, double factor) {
+    return (vector){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline double dot(vector a, vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vector cross(vector a, vector b) {
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double norm(vector v) {
+    return sqrt(dot(v, v));
+}
+
+static inline vector apply(const matrix *m, vector v) {
+    return plus(plus(scaled(m->x, v.x), scaled(m->y, v.y)), scaled(m->z, v.z));
+}
+
+static inline matrix product(const matrix *a, const matrix *b) {
+    return (matrix){apply(a, b->x), apply(a, b->y), apply(a, b->z)};
+}
+
+static inline matrix transposed(const matrix *m) {
+    return (matrix){{m->x.x, m->y.x, m->z.x}, {m->x.y, m->y.y, m->z.y}, {m->x.z, m->y.z, m->z.z}};
+}
+
+/* `m`, then a turn about its own z axis. */
+static inline matrix spun(const matrix *m, double angle) {
+    double cosine = cos(angle);
+    double sine = sin(angle);
+    return (matrix){plus(scaled(m->x, cosine), scaled(m->y, sine)),
+                    minus(scaled(m->y, cosine), scaled(m->x, sine)), m->z};
+}
+
+/* The rotation of the quaternion (v, w), of any length. Not finite for a length of zero. */
+static inline matrix matrix_from_quaternion(vector v, double w) {
+    vector s = scaled(v, 2 / (dot(v, v) + w * w));
+    return (matrix){{1 - s.y * v.y - s.z * v.z, s.x * v.y + s.z * w, s.x * v.z - s.y * w},
+                    {s.x * v.y - s.z * w, 1 - s.x * v.x - s.z * v.z, s.y * v.z + s.x * w},
+                    {s.x * v.z + s.y * w, s.y * v.z - s.x * w, 1 - s.x * v.x - s.y * v.y}};
+}
+
+static inline matrix matrix_at(const double *quaternion) {
+    return matrix_from_quaternion(vector_at(quaternion), quaternion[3]);
+}
+
+/* A right-handed frame whose z axis is `unit`. */
+static inline matrix frame_around(vector unit) {
+    vector side = cross(fabs(unit.y) < 0.9 ? (vector){0, 1, 0} : (vector){1, 0, 0}, unit);
+    side = scaled(side, 1 / norm(side));
+    return (matrix){side, cross(unit, side), unit};
+}
+
+/* Axis times angle. The skew part of a rotation is sin(angle) * axis, which vanishes at half a
+ * turn; there the symmetric part, cos(angle) I + (1 - cos(angle)) axis axis', gives the axis. */
+static inline vector rotation_vector(const matrix *m) {
+    vector skew = {(m->y.z - m->z.y) / 2, (m->z.x - m->x.z) / 2, (m->x.y - m->y.x) / 2};
+    double cosine = (m->x.x + m->y.y + m->z.z - 1) / 2;
+    double sine = norm(skew);
+    double angle = atan2(sine, cosine);
+    if (cosine > -0.9) {
+        return sine > 0 ? scaled(skew, angle / sine) : skew;
+    }
+    vector axis = {m->z.x + m->x.z, m->z.y + m->y.z, 2 * (m->z.z - cosine)};
+    if (m->x.x >= m->y.y && m->x.x >= m->z.z) {
+        axis = (vector){2 * (m->x.x - cosine), m->x.y + m->y.x, m->x.z + m->z.x};
+    } else if (m->y.y >= m->z.z) {
+        axis = (vector){m->y.x + m->x.y, 2 * (m->y.y - cosine), m->y.z + m->z.y};
+    }
+    return scaled(axis, copysign(angle, dot(axis, skew)) / norm(axis));
+}
+
+/* A rigid motion (angular velocity, then the velocity of a reference point), or the wrench that is
+ * its dual (moment about that point, then force). */
+typedef struct screw {
+    double at[6];
+} screw;
+
+static inline screw screw_of(vector angular, vector linear) {
+    return (screw){{angular.x, angular.y, angular.z, linear.x, linear.y, linear.z}};
+}
+
+static inline double screw_dot(const screw *a, const screw *b) {
+    return (a->at[0] * b->at[0] + a->at[2] * b->at[2] + a->at[4] * b->at[4]) +
+           (a->at[1] * b->at[1] + a->at[3] * b->at[3] + a->at[5] * b->at[5]);
+}
+
+static inline void screw_add(screw *restrict sum, const screw *restrict term, double factor) {
+    for (int i = 0; i < 6; i++) {
+        sum->at[i] += term->at[i] * factor;
+    }
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* Solves (J'WJ + damping I) steps = forces in time linear in the size of the rig, however many
+ * goals it has, with some of the steps prescribed. */
+#ifndef IKBENCH_JUDGE_NORMAL_EQUATIONS_H
+#define IKBENCH_JUDGE_NORMAL_EQUATIONS_H
+
+#include "bench/judge/posture.h"
+
+typedef struct normal_equations {
+    const posture *at;
+    bool *held; /* per freedom, set by the caller: its step is given rather than solved for */
+    struct pivot *pivots;
+    stiffness *springs; /* per branch */
+    screw *screws;      /* per branch */
+    int *leaders;       /* the freedoms that mimic joints follow, less those held */
+    int leader_count;
+    double *leader_matrix; /* their own dense system, with a last column for its right side */
+    double *reactions;
+} normal_equations;
+
+/* False when out of memory. Free the equations either way. */
+bool equations_init(normal_equations *self, const model *of);
+void equations_free(normal_equations *self);
+
+/* For a linearised posture and the freedoms now held. */
+void equations_factor(normal_equations *self, const posture *at, double damping);
+/* The forces are `scale` times `slopes`. Reads the held freedoms' steps, and writes the others. */
+void equations_solve(normal_equations *self, double *steps, const double *slopes, double scale);
+
+#endif

@@ -1,0 +1,238 @@
+#include "bench/judge/posture.h"
+
+#include <stdlib.h>
+
+bool posture_init(posture *self, const model *of) {
+    size_t freedoms = (size_t)of->freedom_count + 1;
+    *self = (posture){.model = of,
+                      .joints = calloc((size_t)of->body_count, sizeof *self->joints),
+                      .links = calloc((size_t)of->body_count, sizeof *self->links),
+                      .goals = calloc((size_t)of->goal_count, sizeof *self->goals),
+                      .freedoms = calloc(freedoms, sizeof *self->freedoms),
+                      .slopes = calloc(freedoms, sizeof *self->slopes),
+                      .wrenches = calloc((size_t)of->branch_count, sizeof *self->wrenches),
+                      .springs = calloc((size_t)of->branch_count, sizeof *self->springs)};
+    return self->joints && self->links && self->goals && self->freedoms && self->slopes &&
+           self->wrenches && self->springs;
+}
+
+void posture_free(posture *self) {
+    free(self->joints);
+    free(self->links);
+    free(self->goals);
+    free(self->freedoms);
+    free(self->slopes);
+    free(self->wrenches);
+    free(self->springs);
+}
+
+static void follow_leaders(posture *self) {
+    for (int b = 0; b < self->model->body_count; b++) {
+        const body *joint = &self->model->bodies[b];
+        if (joint->leader >= 0) {
+            self->joints[b].value =
+                joint->multiplier * self->joints[joint->leader].value + joint->offset;
+        }
+    }
+}
+
+bool posture_read(posture *self, const double *pose) {
+    bool finite = true;
+    for (int i = 0; i < self->model->pose_size; i++) {
+        finite = finite && isfinite(pose[i]);
+    }
+    for (int b = 0; finite && b < self->model->body_count; b++) {
+        const body *joint = &self->model->bodies[b];
+        if (joint->pose_offset >= 0) {
+            joint_read(&self->joints[b], joint, pose + joint->pose_offset);
+            finite = isfinite(self->joints[b].rotation.x.x);
+        }
+    }
+    follow_leaders(self);
+    return finite;
+}
+
+void posture_step(posture *self, const posture *from, const double *steps, double factor,
+                  limit_rule rule) {
+    const model *of = self->model;
+    memcpy(self->joints, from->joints, (size_t)of->body_count * sizeof *self->joints);
+    for (int b = 0; b < of->body_count; b++) {
+        const body *joint = &of->bodies[b];
+        double own_steps[6] = {0};
+        for (int i = 0; i < joint->freedom_count; i++) {
+            own_steps[i] = factor * steps[joint->first_freedom + i];
+        }
+        if (joint->freedom_count > 0) {
+            joint_step(&self->joints[b], joint, own_steps, of->reach, rule);
+        }
+    }
+    follow_leaders(self);
+}
+
+double posture_step_size(const posture *self, const double *steps) {
+    double largest_squared = 0;
+    for (int b = 0; b < self->model->body_count; b++) {
+        const body *joint = &self->model->bodies[b];
+        vector rotation = {0, 0, 0};
+        double travel_squared = 0;
+        for (int i = 0; i < joint->freedom_count; i++) {
+            int index = joint->first_freedom + i;
+            bool slides = joint->kind == BODY_SLIDER || (joint->kind == BODY_FLOATING && i < 3);
+            vector axis = vector_at(self->freedoms[index].motion.at);
+            rotation = plus(rotation, scaled(axis, steps[index]));
+            travel_squared += slides ? steps[index] * steps[index] : 0;
+        }
+        largest_squared =
+            greater(greater(dot(rotation, rotation), travel_squared), largest_squared);
+    }
+    return sqrt(largest_squared);
+}
+
+/* ---- Errors ---- */
+
+static bool wants_position(const ikb_goal *goal) {
+    return goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE;
+}
+
+static bool wants_orientation(const ikb_goal *goal) {
+    return goal->match == IKB_MATCH_ORIENTATION || goal->match == IKB_MATCH_POSE;
+}
+
+/* The shortest turn from the line of sight to `facing`. None if the target is at the tip. */
+static vector aim_turn(vector sight, vector facing) {
+    vector axis = cross(sight, facing);
+    double sine = norm(axis);
+    double angle = norm(sight) == 0 ? 0 : atan2(sine, dot(sight, facing));
+    if (sine > 0) {
+        return scaled(axis, angle / sine);
+    }
+    matrix sides = frame_around(facing);
+    return scaled(plus(sides.x, sides.y), angle * M_SQRT1_2);
+}
+
+static goal_state measure_goal(const posture *self, const ikb_goal *goal,
+                               const ikb_target *target) {
+    const placement *tip = &self->links[goal->tip];
+    goal_state state = {{0, 0, 0}, {0, 0, 0}};
+    if (goal->match != IKB_MATCH_ORIENTATION) {
+        state.miss = minus(tip->position, vector_at(target->position));
+    }
+    if (goal->match == IKB_MATCH_POSITION) {
+        return state;
+    }
+    matrix to_working = transposed(&self->model->bodies[goal->tip].basis);
+    matrix frame = product(&tip->frame, &to_working);
+    if (goal->match == IKB_MATCH_AIM) {
+        state.turn = aim_turn(scaled(state.miss, -1), apply(&frame, vector_at(goal->forward)));
+    } else {
+        matrix undo_wanted =
+            matrix_from_quaternion(vector_at(target->rotation), -target->rotation[3]);
+        matrix difference = product(&frame, &undo_wanted);
+        state.turn = rotation_vector(&difference);
+    }
+    return state;
+}
+
+void posture_evaluate(posture *self, const ikb_target *targets) {
+    const model *of = self->model;
+    const placement world = {.frame = IDENTITY_MATRIX};
+    for (int b = 0; b < of->body_count; b++) {
+        int parent = of->bodies[b].parent;
+        joint_place(&self->links[b], parent < 0 ? &world : &self->links[parent], &self->joints[b],
+                    &of->bodies[b]);
+    }
+    double energy = 0;
+    self->merit = self->position_error = self->rotation_error = 0;
+    for (int g = 0; g < of->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(of->task, g);
+        goal_state state = measure_goal(self, goal, &targets[g]);
+        double distance = wants_position(goal) ? norm(state.miss) : 0;
+        double reaches = distance / of->reach;
+        double angle = norm(state.turn);
+        self->goals[g] = (goal_state){scaled(state.miss, 1 / of->reach), state.turn};
+        self->position_error = greater(distance, self->position_error);
+        self->rotation_error = greater(angle, self->rotation_error);
+        self->merit +=
+            (goal->position_weight * reaches * reaches + goal->rotation_weight * angle * angle) / 2;
+        energy += (distance * distance + angle * angle) / 2;
+    }
+    const ikb_task_config *settings = ikb_task_settings(of->task);
+    bool within_tolerances = self->position_error <= settings->position_tolerance &&
+                             self->rotation_error <= settings->rotation_tolerance;
+    self->solved = settings->energy_tolerance > 0 ? energy < settings->energy_tolerance
+                                                  : within_tolerances && isfinite(energy);
+}
+
+/* ---- Slopes ---- */
+
+/* One residual of a goal, which changes by `row` times the motion of the tip's link. */
+static void add_residual(posture *self, int branch, screw row, double residual, double weight) {
+    screw_add(&self->wrenches[branch], &row, weight * residual);
+    for (int i = 0; i < 6; i++) {
+        screw_add(&self->springs[branch].rows[i], &row, weight * row.at[i]);
+    }
+}
+
+/* An aim's error grows with the tip's own turning, and as its travel swings the line of sight. */
+static void add_aim(posture *self, int branch, const goal_state *state, vector lever,
+                    double weight) {
+    double distance = norm(state->miss);
+    if (distance == 0) {
+        return;
+    }
+    matrix sight = frame_around(scaled(state->miss, -1 / distance));
+    const vector sides[] = {sight.x, sight.y};
+    for (int i = 0; i < 2; i++) {
+        vector travel = scaled(cross(sides[i], sight.z), 1 / distance);
+        add_residual(self, branch, screw_of(plus(sides[i], cross(lever, travel)), travel),
+                     dot(sides[i], state->turn), weight);
+    }
+}
+
+static void add_goal(posture *self, const ikb_goal *goal, const goal_state *state, vector lever) {
+    static const vector axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    int branch = model_tip_branch(self->model, goal->tip);
+    for (int i = 0; i < 3 && wants_position(goal); i++) {
+        add_residual(self, branch, screw_of(cross(lever, axes[i]), axes[i]),
+                     dot(axes[i], state->miss), goal->position_weight);
+    }
+    for (int i = 0; i < 3 && wants_orientation(goal); i++) {
+        self->wrenches[branch].at[i] += goal->rotation_weight * dot(axes[i], state->turn);
+        self->springs[branch].rows[i].at[i] += goal->rotation_weight;
+    }
+    if (goal->match == IKB_MATCH_AIM) {
+        add_aim(self, branch, state, lever, goal->rotation_weight);
+    }
+}
+
+/* Screws refer to the first goal's tip, so that a rig far from its origin loses no precision. */
+static vector lever_of(const posture *self, int link) {
+    vector reference = self->links[ikb_task_goal(self->model->task, 0)->tip].position;
+    return scaled(minus(self->links[link].position, reference), 1 / self->model->reach);
+}
+
+void posture_linearise(posture *self) {
+    const model *of = self->model;
+    for (int b = 0; b < of->body_count; b++) {
+        const body *joint = &of->bodies[b];
+        if (joint->freedom_count > 0) {
+            joint_freedoms(&self->freedoms[joint->first_freedom], &self->joints[b], joint,
+                           &self->links[b], lever_of(self, b));
+        }
+    }
+    memset(self->wrenches, 0, (size_t)of->branch_count * sizeof *self->wrenches);
+    memset(self->springs, 0, (size_t)of->branch_count * sizeof *self->springs);
+    memset(self->slopes, 0, (size_t)of->freedom_count * sizeof *self->slopes);
+    for (int g = 0; g < of->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(of->task, g);
+        add_goal(self, goal, &self->goals[g], lever_of(self, goal->tip));
+    }
+    for (int i = of->freedom_count - 1; i >= 0; i--) {
+        const freedom *each = &of->freedoms[i];
+        const screw *wrench = &self->wrenches[each->branch];
+        self->slopes[each->driver] += each->ratio * screw_dot(&self->freedoms[i].motion, wrench);
+        if (each->parent_branch != each->branch) {
+            screw_add(&self->wrenches[each->parent_branch], wrench, 1);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+/* A pose of the model, with its errors, its merit and the merit's slopes. The merit is
+ * 1/2 sum over goals of position_weight * (position error / reach)^2 + rotation_weight * angle^2.
+ */
+#ifndef IKBENCH_JUDGE_POSTURE_H
+#define IKBENCH_JUDGE_POSTURE_H
+
+#include "bench/judge/joints.h"
+
+typedef struct goal_state {
+    vector miss; /* tip minus target, in reaches; for an aim, the line of sight, negated */
+    vector turn; /* the rotation vector from where the tip should face to where it does */
+} goal_state;
+
+/* The Gauss-Newton Hessian of some goals, with respect to the motion of the link they hang from. */
+typedef struct stiffness {
+    screw rows[6];
+} stiffness;
+
+typedef struct posture {
+    const model *model;
+    joint_state *joints;
+
+    /* From posture_evaluate. */
+    placement *links;
+    goal_state *goals;
+    double merit, position_error, rotation_error;
+    bool solved; /* within tolerance, whatever the limits say */
+
+    /* From posture_linearise. */
+    freedom_state *freedoms;
+    double *slopes;     /* per freedom; a follower's is counted with its leader's */
+    screw *wrenches;    /* per branch */
+    stiffness *springs; /* per branch, of the goals at its end alone */
+} posture;
+
+/* False when out of memory. Free the posture either way. */
+bool posture_init(posture *self, const model *of);
+void posture_free(posture *self);
+
+/* False if a value is not finite, or a quaternion has no direction. */
+bool posture_read(posture *self, const double *pose);
+/* `from`, moved by `factor` times a step for each freedom. */
+void posture_step(posture *self, const posture *from, const double *steps, double factor,
+                  limit_rule rule);
+void posture_evaluate(posture *self, const ikb_target *targets);
+void posture_linearise(posture *self);
+
+/* The largest rotation (radians) or translation (reaches) that the steps ask of any joint. */
+double posture_step_size(const posture *self, const double *steps);
+
+#endif
