@@ -7,7 +7,7 @@
 #include <ikbench/ikbench.h>
 
 /* Writes summary.csv, report.html and figures/ into a run's folder, and the summary table to
- * `table` unless that is NULL. Without gnuplot it warns, and writes the rest. */
-ikb_status report_run(const char *folder, FILE *table, ikb_error *error);
+ * `terminal` unless that is NULL. Without gnuplot it warns, and writes the rest. */
+ikb_status report_run(const char *folder, FILE *terminal, ikb_error *error);
 
 #endif

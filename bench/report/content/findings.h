@@ -1,0 +1,18 @@
+/* What the results say, in plain sentences. */
+#ifndef IKBENCH_REPORT_FINDINGS_H
+#define IKBENCH_REPORT_FINDINGS_H
+
+#include "bench/report/data/ranking.h"
+
+/* "10,000 problems, 6 degrees of freedom, 1 goal, within 1e-5 and 1e-5 rad". */
+const char *scenario_outline(const scenario_result *scenario);
+/* Who wins, and by how much: a sentence or two for each league. */
+word_list scenario_findings(const results *all, const ranking *ranks);
+/* Faults of solvers that a reader must not miss: crashes, invalid answers, false claims. */
+word_list scenario_faults(const ranking *ranks);
+/* What else bears on the figures: skipped solvers, unknown reachability, missing answers. */
+word_list scenario_remarks(const ranking *ranks);
+/* Unfinished runs, and reasons to distrust the timings. */
+word_list run_cautions(const results *all);
+
+#endif

@@ -1,0 +1,126 @@
+#include "bench/report/content/tables.h"
+
+#include "bench/report/data/query.h"
+
+static void add_summary_row(table *self, const results *all, const variant_result *variant) {
+    table_add_row(self, NULL);
+    for (int k = 0; k < metric_count(all); k++) {
+        put_metric(self, metric_at(all, k), 0, variant);
+    }
+}
+
+table *summary_table(const results *all) {
+    table *self = table_create(all->memory, "Summary", "");
+    for (int s = 0; s < all->scenarios.count; s++) {
+        for (int i = 0; i < all->scenarios.items[s]->variants.count; i++) {
+            add_summary_row(self, all, all->scenarios.items[s]->variants.items[i]);
+        }
+    }
+    if (self->rows.count == 0) { /* a blank row gives it its columns */
+        variant_result blank = {.motion = NEW(all->memory, double, all->motion.count)};
+        add_summary_row(self, all, &blank);
+        self->rows.count = 0;
+    }
+    return self;
+}
+
+table *winners_table(const results *all, const ranking *rankings) {
+    table *self = table_create(all->memory, "Winners",
+                               "The fastest solver among those with the best solve rate, or one "
+                               "comparable to it. Solve rates carry 95% intervals.");
+    for (int league = 0; league < LEAGUES; league++) {
+        for (int s = 0; s < all->scenarios.count; s++) {
+            if (league_has_winner(&rankings[s], league)) {
+                const variant_result *winner = rankings[s].leagues[league].items[0].variant;
+                table_add_row(self, league_name(league));
+                put_text(self, "scenario", "Scenario", winner->scenario->title);
+                put_solver(self, winner);
+                put_text(self, "build", "Build", variant_build(winner));
+                put_metric(self, metric_named("solved_rate"), 0, winner);
+                put_metric(self, metric_named("ns_per_solve"), COLUMN_NO_INTERVAL, winner);
+                put_metric(self, metric_named("latency_ns_p99"), COLUMN_DETAIL, winner);
+            }
+        }
+    }
+    table_trim(self);
+    return self;
+}
+
+table *kernels_table(const results *all) {
+    static const table_column columns[] = {
+        {"ns", "Time", QUANTITY_TIME, 0, NULL, "Per problem."},
+        {"flops", "Operations", QUANTITY_COUNT, 0, NULL, "Floating-point, per problem."},
+        {"gflops", "Rate", QUANTITY_NUMBER, 0, "GFLOP/s", "Operations over time."},
+        {"peak_gflops", "Peak", QUANTITY_NUMBER, 0, "GFLOP/s",
+         "Measured on this CPU, for the same instruction set and precision."},
+        {"share_of_peak", "Share of peak", QUANTITY_RATE, 0, NULL, "Rate over peak."}};
+    table *self = table_create(all->memory, "Kernels",
+                               "Each kernel on one problem, against the arithmetic peak that was "
+                               "measured for the same instruction set and precision.");
+    for (int r = 0; r < all->runs.count; r++) {
+        query rows = query_start(
+            all->runs.items[r],
+            "SELECT ns, flops, flops / ns, peak_flops_per_ns, flops / ns / peak_flops_per_ns, "
+            "name, isa || ' ' || precision, cpu FROM kernels JOIN machines ON machine = id "
+            "ORDER BY machine, kernels.rowid",
+            0);
+        while (query_next(&rows)) {
+            table_add_row(self, query_text(&rows, 7, ""));
+            put_text(self, "kernel", "Kernel", query_text(&rows, 5, ""));
+            put_text(self, "build", "Build", query_text(&rows, 6, ""));
+            for (int i = 0; i < 5; i++) {
+                put_number(self, columns[i], query_number(&rows, i));
+            }
+        }
+    }
+    return self;
+}
+
+static void add_fact(table *self, const char *group, const char *key, const char *value) {
+    table_add_row(self, group);
+    put_text(self, "fact", "Fact", key);
+    put_text(self, "value", "Value", value);
+}
+
+table *record_table(const results *all) {
+    table *self = table_create(all->memory, "Record", "What each run recorded about itself.");
+    for (int r = 0; r < all->runs.count; r++) {
+        const run_result *run = all->runs.items[r];
+        for (int i = 0; i < run->keys.count; i++) {
+            add_fact(self, run->name, run->keys.items[i], run->values.items[i]);
+        }
+        for (int i = 0; i < run->machines.count; i++) {
+            const machine_result *machine = &run->machines.items[i];
+            add_fact(self, run->name, "cpu",
+                     arena_format(all->memory, "%s, %s", machine->cpu,
+                                  counted(all->memory, machine->cores, "core")));
+            add_fact(self, run->name, "system", machine->system);
+            add_fact(self, run->name, "compiler", machine->compiler);
+            add_fact(self, run->name, "build", machine->build);
+            add_fact(self, run->name, "blas", machine->blas);
+        }
+    }
+    for (int s = 0; s < all->scenarios.count; s++) {
+        const scenario_result *scenario = all->scenarios.items[s];
+        add_fact(self, "Problem sets", scenario->title,
+                 arena_format(all->memory, "seed %.0f, hash %s", scenario->seed,
+                              scenario->hash ? scenario->hash : "not yet known"));
+    }
+    return self;
+}
+
+table *definitions_table(const results *all) {
+    table *self = table_create(all->memory, "Definitions", "The columns of summary.csv.");
+    for (int i = 0; i < metric_count(all); i++) {
+        metric each = metric_at(all, i);
+        table_add_row(self, NULL);
+        put_text(self, "label", "Figure", each.label);
+        put_text(self, "column", "Column", each.column);
+        put_text(self, "unit", "Unit",
+                 each.unit                    ? each.unit
+                 : each.kind == QUANTITY_TIME ? "ns"
+                                              : "");
+        put_text(self, "definition", "Definition", each.definition);
+    }
+    return self;
+}

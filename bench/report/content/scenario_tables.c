@@ -1,0 +1,289 @@
+#include "bench/report/content/tables.h"
+
+#include "bench/report/data/query.h"
+#include "bench/report/data/timings.h"
+#include "solvers/support/error.h"
+
+typedef struct wanted {
+    const char *column;
+    int flags;
+} wanted;
+
+static void put_wanted(table *self, const wanted *columns, const variant_result *variant) {
+    for (; columns->column; columns++) {
+        put_metric(self, metric_named(columns->column), columns->flags, variant);
+    }
+}
+
+table_cell *put_solver(table *self, const variant_result *variant) {
+    table_cell *cell = put_text(self, "solver", "Solver", variant->name);
+    cell->marked = variant;
+    return cell;
+}
+
+static void start_solver_row(table *self, const ranking *ranks, const variant_result *variant) {
+    int league = variant->restarts ? WITH_RESTARTS : SINGLE_SEARCH;
+    table_row *row =
+        table_add_row(self, ranks->leagues[WITH_RESTARTS].count > 0 ? league_name(league) : NULL);
+    row->winner =
+        league_has_winner(ranks, league) && ranks->leagues[league].items[0].variant == variant;
+    put_solver(self, variant)->strong = row->winner;
+}
+
+static table *solver_table(const ranking *ranks, const char *title, const char *caption,
+                           const wanted *columns) {
+    table *self = table_create(ranks->scenario->run->memory, title, caption);
+    for (int i = 0; i < ranks->shown.count; i++) {
+        start_solver_row(self, ranks, ranks->shown.items[i]);
+        put_wanted(self, columns, ranks->shown.items[i]);
+    }
+    table_trim(self);
+    return self;
+}
+
+enum { SCALAR, SIMD, THREADED, BUILD_KINDS };
+
+static int build_kind(const variant_result *variant) {
+    bool plain = strcmp(variant->isa, "scalar") == 0 || strcmp(variant->origin, "external") == 0;
+    return variant->threads > 1 ? THREADED : plain ? SCALAR : SIMD;
+}
+
+/* The solver's fastest build of that kind in the same precision, or the ranked one itself. */
+static const variant_result *sibling(const variant_result *ranked, int kind) {
+    if (build_kind(ranked) == kind) {
+        return ranked;
+    }
+    const variant_result *fastest = NULL;
+    for (int i = 0; i < ranked->scenario->variants.count; i++) {
+        const variant_result *each = ranked->scenario->variants.items[i];
+        if (build_kind(each) == kind && timed_with_the_rest(each) &&
+            strcmp(each->name, ranked->name) == 0 &&
+            strcmp(each->precision, ranked->precision) == 0 &&
+            (!fastest || each->speed.ns.value < fastest->speed.ns.value)) {
+            fastest = each;
+        }
+    }
+    return fastest;
+}
+
+static void put_times(table *self, const variant_result *ranked, bool by_kind) {
+    static const table_column columns[BUILD_KINDS] = {
+        {"scalar_ns", "Scalar", QUANTITY_TIME, 0, NULL, "Time per solve without SIMD."},
+        {"simd_ns", "SIMD", QUANTITY_TIME, 0, NULL, "Time per solve with SIMD, on one thread."},
+        {"threaded_ns", "Threaded", QUANTITY_TIME, 0, NULL, "Time per solve on several threads."}};
+    if (!by_kind) {
+        put_metric(self, metric_named("ns_per_solve"), COLUMN_DETAILED_INTERVAL, ranked);
+    }
+    for (int kind = 0; by_kind && kind < BUILD_KINDS; kind++) {
+        const variant_result *variant = sibling(ranked, kind);
+        put_number(self, columns[kind], variant ? variant->speed.ns.value : NAN)->strong =
+            variant == ranked && self->rows.items[self->rows.count - 1].winner;
+    }
+}
+
+table *ranking_table(const ranking *ranks) {
+    static const wanted quality[] = {
+        {"solved_rate"},
+        {"local_minimum_rate", COLUMN_DETAILED_INTERVAL},
+        {"wrong_claim_rate", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
+        {"iterations_mean", COLUMN_UNLESS_ZERO},
+        {NULL}};
+    static const wanted latency[] = {
+        {"latency_ns_p50", COLUMN_DETAIL}, {"latency_ns_p99", COLUMN_DETAIL}, {NULL}};
+    variant_list variants = ranks->scenario->variants;
+    bool by_kind = false;
+    for (int i = 1; i < variants.count; i++) {
+        by_kind = by_kind || build_kind(variants.items[i]) != build_kind(variants.items[0]);
+    }
+    table *self = table_create(
+        ranks->scenario->run->memory, "Results",
+        by_kind ? "Best first, each solver by the build named. Solve rates carry 95% intervals. "
+                  "Scalar, SIMD and Threaded are times per solve in a batch, in that precision."
+                : "Best first, each solver by the build named. Solve rates carry 95% intervals. "
+                  "Times per solve are those of a batch, failures included.");
+    for (int i = 0; i < ranks->shown.count; i++) {
+        const variant_result *variant = ranks->shown.items[i];
+        start_solver_row(self, ranks, variant);
+        put_text(self, "build", "Build", variant_build(variant));
+        if (ranks->by_excess) {
+            put_metric(self, metric_named("excess_error_p50"), 0, variant);
+            put_metric(self, metric_named("excess_error_p99"), 0, variant);
+        }
+        put_wanted(self, quality + (ranks->by_excess ? 1 : 0), variant);
+        put_times(self, variant, by_kind);
+        put_wanted(self, latency, variant);
+    }
+    table_trim(self);
+    return self;
+}
+
+static const char *test_verdict(arena *memory, const contender *entry) {
+    const char *rate = entry->only_it > entry->only_first ? "solves more" : "solves fewer";
+    const char *time = entry->time_ratio.value > 1 ? "slower" : "faster";
+    if (entry->solved_p < SIGNIFICANCE) {
+        return time_differs(entry) ? arena_format(memory, "%s, %s", rate, time) : rate;
+    }
+    return time_differs(entry) ? time : "no detectable difference";
+}
+
+static void put_tests(table *self, const contender *entry) {
+    static const table_column columns[] = {
+        {"only_it", "Only it", QUANTITY_COUNT, 0, NULL, "Problems that only this solver solved."},
+        {"only_first", "Only the first", QUANTITY_COUNT, 0, NULL,
+         "Problems that only the first solver solved."},
+        {"solved_p", "p, solved", QUANTITY_PROBABILITY, 0, NULL, "Exact McNemar test."},
+        {"time_ratio", "Time ratio", QUANTITY_RATIO, 0, NULL,
+         "Its batch time over the first solver's, by a paired bootstrap over rounds."},
+        {"time_p", "p, time", QUANTITY_PROBABILITY, 0, NULL, "From the same bootstrap."},
+        {"latency_ratio", "Latency ratio", QUANTITY_RATIO, COLUMN_DETAIL, NULL,
+         "The same for single queries, by a paired bootstrap over problems or whole clips."}};
+    put_number(self, columns[0], entry->only_it);
+    put_number(self, columns[1], entry->only_first);
+    put_number(self, columns[2], entry->solved_p);
+    put_estimate(self, columns[3], entry->time_ratio);
+    put_number(self, columns[4], entry->time_p);
+    put_estimate(self, columns[5], entry->latency_ratio);
+    put_text(self, "verdict", "Verdict", test_verdict(self->memory, entry));
+}
+
+table *tests_table(const ranking *ranks) {
+    table *self = table_create(ranks->scenario->run->memory, "Paired tests",
+                               "Each solver against the first, on the same problems. Ratios carry "
+                               "95% intervals, and p-values have Holm's correction.");
+    for (int league = 0; league < LEAGUES; league++) {
+        contender_list list = ranks->leagues[league];
+        for (int i = 1; i < list.count; i++) {
+            table_add_row(self,
+                          arena_format(self->memory, "Against %s", list.items[0].variant->name));
+            put_solver(self, list.items[i].variant);
+            put_tests(self, &list.items[i]);
+        }
+    }
+    table_trim(self);
+    return self;
+}
+
+table *outcomes_table(const ranking *ranks) {
+    static const wanted columns[] = {{"solved"},
+                                     {"unfinished"},
+                                     {"saddle"},
+                                     {"limit_trapped"},
+                                     {"local_minimum"},
+                                     {"undetermined"},
+                                     {"unreachable", COLUMN_UNLESS_ZERO},
+                                     {"invalid", COLUMN_UNLESS_ZERO},
+                                     {"crashed", COLUMN_UNLESS_ZERO},
+                                     {"local_minimum_rate"},
+                                     {"local_minima_unknown_reachability", COLUMN_UNLESS_ZERO},
+                                     {NULL}};
+    return solver_table(ranks, "Outcomes",
+                        "The judge gives each answer one outcome. The local-minima rate is "
+                        "limit-trapped plus local minimum, over the problems not proved "
+                        "unreachable.",
+                        columns);
+}
+
+table *accuracy_table(const ranking *ranks) {
+    static const wanted columns[] = {{"position_error_p50"},
+                                     {"position_error_p99"},
+                                     {"position_error_max"},
+                                     {"rotation_error_p50", COLUMN_UNLESS_ZERO},
+                                     {"rotation_error_p99", COLUMN_UNLESS_ZERO},
+                                     {"excess_error_p50"},
+                                     {"excess_error_p99"},
+                                     {NULL}};
+    return solver_table(ranks, "Errors",
+                        "Percentiles over all problems of the worst goal's error. An invalid or "
+                        "crashed answer counts as infinitely wrong.",
+                        columns);
+}
+
+table *motion_table(const results *all, const ranking *ranks) {
+    table *self = table_create(all->memory, "Motion", "Lower is better in every column.");
+    for (int i = 0; i < ranks->shown.count; i++) {
+        table_add_row(self, NULL);
+        put_solver(self, ranks->shown.items[i]);
+        for (int k = metric_count(all) - all->motion.count; k < metric_count(all); k++) {
+            put_metric(self, metric_at(all, k), 0, ranks->shown.items[i]);
+        }
+    }
+    table_trim(self);
+    self->rows.count = self->columns.count > 1 ? self->rows.count : 0;
+    return self;
+}
+
+table *trapped_joints_table(const ranking *ranks) {
+    table *self = table_create(ranks->scenario->run->memory, "Trapping joints",
+                               "The joints whose limits held back the most limit-trapped answers. "
+                               "One answer may push on several.");
+    for (int i = 0; i < ranks->shown.count; i++) {
+        const variant_result *variant = ranks->shown.items[i];
+        word_list joints = {0};
+        query rows = query_start(variant->run,
+                                 "SELECT joint, SUM(count) FROM trapped_joints WHERE variant = ?1 "
+                                 "GROUP BY joint ORDER BY 2 DESC, 1",
+                                 variant->quality_id);
+        while (query_next(&rows)) {
+            APPEND(
+                self->memory, joints,
+                arena_format(self->memory, "%s (%s)", query_text(&rows, 0, ""),
+                             quantity_text(self->memory, QUANTITY_COUNT, query_number(&rows, 1))));
+        }
+        if (joints.count > 0) {
+            table_add_row(self, NULL);
+            put_solver(self, variant);
+            put_metric(self, metric_named("limit_trapped"), 0, variant);
+            put_text(self, "joints", "Joints", listed(self->memory, joints, 3));
+        }
+    }
+    return self;
+}
+
+static void add_speed_row(table *self, const variant_result *variant, bool name_machine) {
+    static const wanted columns[] = {{"solved_rate", COLUMN_NO_INTERVAL},
+                                     {"ns_per_solve"},
+                                     {"latency_ns_p50"},
+                                     {"latency_ns_p99"},
+                                     {"latency_ns_max"},
+                                     {"lane_utilisation"},
+                                     {"cycles_per_solve", COLUMN_DETAIL},
+                                     {"instructions_per_solve", COLUMN_DETAIL},
+                                     {"setup_ns", COLUMN_DETAIL},
+                                     {"workspace_bytes", COLUMN_DETAIL | COLUMN_UNLESS_ZERO},
+                                     {"table_bytes", COLUMN_DETAIL | COLUMN_UNLESS_ZERO},
+                                     {NULL}};
+    table_add_row(self, NULL);
+    put_solver(self, variant);
+    put_text(self, "build", "Build", variant_build(variant));
+    put_text(self, "cpu", "CPU", name_machine ? metric_text(metric_named("cpu"), variant) : "");
+    put_wanted(self, columns, variant);
+}
+
+table *speed_table(const scenario_result *scenario) {
+    table *self = table_create(scenario->run->memory, "Every variant",
+                               "Batch time is the median round, with the fastest and the slowest. "
+                               "Latency is the time of one query on its own.");
+    bool several = false;
+    for (int i = 0; i < scenario->variants.count; i++) {
+        const variant_result *variant = scenario->variants.items[i];
+        several = several || variant->run->machines.count > 1 ||
+                  (variant->speed.machine && !timed_with_the_rest(variant));
+    }
+    for (int i = 0; i < scenario->variants.count; i++) {
+        const variant_result *variant = scenario->variants.items[i];
+        add_speed_row(self, variant, several);
+        for (int m = 0; m < variant->run->machines.count; m++) {
+            const machine_result *machine = &variant->run->machines.items[m];
+            if (variant->speed.machine && machine != variant->speed.machine) {
+                variant_result *elsewhere = NEW(self->memory, variant_result, 1);
+                *elsewhere = *variant;
+                elsewhere->speed = timings_on(variant, machine);
+                if (elsewhere->speed.machine) {
+                    add_speed_row(self, elsewhere, several);
+                }
+            }
+        }
+    }
+    table_trim(self);
+    return self;
+}

@@ -1,0 +1,173 @@
+#include "bench/report/data/metrics.h"
+
+#include <stdlib.h>
+
+#include "solvers/support/error.h"
+
+#define VARIANT(field) FROM_VARIANT, offsetof(variant_result, field)
+#define ESTIMATE(field) FROM_ESTIMATE, offsetof(variant_result, field)
+#define SCENARIO(field) FROM_SCENARIO, offsetof(scenario_result, field)
+#define TEXT QUANTITY_TEXT, NULL
+#define COUNT QUANTITY_COUNT, NULL
+#define NUMBER QUANTITY_NUMBER, NULL
+#define RATE QUANTITY_RATE, NULL
+#define TIME QUANTITY_TIME, NULL
+#define BYTES QUANTITY_BYTES, NULL
+#define LENGTH QUANTITY_NUMBER, "rig units"
+#define ANGLE QUANTITY_NUMBER, "rad"
+
+static const metric fixed[] = {
+    {"scenario", "Scenario", TEXT, SCENARIO(name), "The scenario's name."},
+    {"solver", "Solver", TEXT, VARIANT(solver), "The solver's spec, as typed."},
+    {"isa", "Instruction set", TEXT, VARIANT(isa), "The instruction set that it was built for."},
+    {"precision", "Precision", TEXT, VARIANT(precision), "f32 or f64."},
+    {"threads", "Threads", COUNT, VARIANT(threads), "Threads that shared each batch."},
+    {"problems", "Problems", COUNT, VARIANT(quality.problems), "Answers judged."},
+    {"solved_rate", "Solved", RATE, ESTIMATE(quality.solved),
+     "Answers within tolerance and within the joint limits, over all problems."},
+    {"solved_attainable_rate", "Solved of attainable", RATE, ESTIMATE(quality.solved_attainable),
+     "The same, over the problems not proved unreachable."},
+    {"local_minimum_rate", "Local minima", RATE, ESTIMATE(quality.local_minimum),
+     "Limit-trapped and local-minimum answers, over the problems not proved unreachable."},
+    {"local_minimum_at_limit_rate", "At a limit", RATE, VARIANT(quality.at_limit_rate),
+     "The limit-trapped part of the local-minima rate."},
+    {"local_minimum_interior_rate", "Elsewhere", RATE, VARIANT(quality.interior_rate),
+     "The local-minimum part of the local-minima rate."},
+    {"wrong_claim_rate", "Wrong claims", RATE, ESTIMATE(quality.wrong_claim),
+     "Answers whose own claim of success or failure the judge contradicted, over all problems."},
+    {"false_success_rate", "False successes", RATE, VARIANT(quality.false_success_rate),
+     "The part of the wrong claims that claimed success."},
+    {"iterations_mean", "Iterations", NUMBER, VARIANT(quality.iterations_mean),
+     "Mean over solved problems, counting every search."},
+    {"iterations_mean_all", "Iterations, all", NUMBER, VARIANT(quality.iterations_mean_all),
+     "Mean over solved and unsolved problems."},
+    {"searches_mean", "Searches", NUMBER, VARIANT(quality.searches_mean),
+     "Mean searches per problem, each problem counted up to 255."},
+    {"position_error_p50", "Position error p50", LENGTH, VARIANT(quality.position.p50),
+     "Median over all problems of the worst goal's distance from its target."},
+    {"position_error_p90", "Position error p90", LENGTH, VARIANT(quality.position.p90),
+     "Its 90th percentile."},
+    {"position_error_p99", "Position error p99", LENGTH, VARIANT(quality.position.p99),
+     "Its 99th percentile."},
+    {"position_error_max", "Position error, worst", LENGTH, VARIANT(quality.position.worst),
+     "Its largest value."},
+    {"rotation_error_p50", "Rotation error p50", ANGLE, VARIANT(quality.rotation.p50),
+     "Median over all problems of the worst goal's angle from its target."},
+    {"rotation_error_p99", "Rotation error p99", ANGLE, VARIANT(quality.rotation.p99),
+     "Its 99th percentile."},
+    {"excess_error_p50", "Excess error p50", LENGTH, VARIANT(quality.excess.p50),
+     "Median over unreachable targets of the position error beyond the least possible."},
+    {"excess_error_p99", "Excess error p99", LENGTH, VARIANT(quality.excess.p99),
+     "Its 99th percentile."},
+    {"tol_pos", "Position tolerance", LENGTH, SCENARIO(tol_pos), "The largest error that solves."},
+    {"tol_rot", "Rotation tolerance", ANGLE, SCENARIO(tol_rot), "The largest angle that solves."},
+    {"tol_energy", "Energy tolerance", NUMBER, SCENARIO(tol_energy),
+     "If above 0, the bound on (position error² + angle²) / 2 that replaces those two."},
+    {"reach", "Reach", LENGTH, SCENARIO(reach), "The length of the rig's longest solved chain."},
+    {"ns_per_solve", "Time per solve", TIME, ESTIMATE(speed.ns),
+     "Wall time of a batch over its problems, failures and packing included: the median round, "
+     "with the fastest and the slowest."},
+    {"solves_per_second", "Solves per second", COUNT, VARIANT(speed.per_second),
+     "The inverse of the time per solve."},
+    {"timing_rounds", "Rounds", COUNT, VARIANT(speed.round_count), "Interleaved timing rounds."},
+    {"cpu_ns_per_solve", "CPU time", TIME, VARIANT(speed.cpu_ns),
+     "Processor time per solve, in the median round."},
+    {"cycles_per_solve", "Cycles", COUNT, VARIANT(speed.cycles),
+     "Per solve, from hardware counters where the kernel allows them."},
+    {"instructions_per_solve", "Instructions", COUNT, VARIANT(speed.instructions),
+     "Per solve, from the same counters."},
+    {"latency_ns_p50", "Latency p50", TIME, VARIANT(speed.latency_p50),
+     "Median time of one query on its own."},
+    {"latency_ns_p99", "Latency p99", TIME, VARIANT(speed.latency_p99), "Its 99th percentile."},
+    {"latency_ns_max", "Latency, worst", TIME, VARIANT(speed.latency_worst), "Its largest value."},
+    {"lane_utilisation", "Lane use", RATE, VARIANT(lane_utilisation),
+     "The share of SIMD lanes that held an unfinished problem, over all steps."},
+    {"setup_ns", "Set-up", TIME, VARIANT(setup_ns), "Time to create the solver and its tables."},
+    {"workspace_bytes", "Workspace", BYTES, VARIANT(workspace_bytes), "Memory of one solver."},
+    {"table_bytes", "Tables", BYTES, VARIANT(table_bytes), "Memory of precomputed pose tables."},
+    {"timed_answers_match", "Timed answers match", COUNT, VARIANT(timed_answers_match),
+     "1 if the timed pass returned the judged answers, and 0 if it did not."},
+    {"solved", "Solved answers", COUNT, VARIANT(quality.outcomes[OUTCOME_SOLVED]),
+     "Every goal is within tolerance, and every joint within its limits."},
+    {"unfinished", "Unfinished", COUNT, VARIANT(quality.outcomes[OUTCOME_UNFINISHED]),
+     "The judge's descent solves it: the solver was slow or stopped early, not trapped."},
+    {"saddle", "Saddle", COUNT, VARIANT(quality.outcomes[OUTCOME_SADDLE]),
+     "The descent stops where the error curves downward in some direction."},
+    {"limit_trapped", "Limit-trapped", COUNT, VARIANT(quality.outcomes[OUTCOME_LIMIT_TRAPPED]),
+     "The descent stops, pushing against a joint limit."},
+    {"local_minimum", "Local minimum", COUNT, VARIANT(quality.outcomes[OUTCOME_LOCAL_MINIMUM]),
+     "The descent stops anywhere else."},
+    {"undetermined", "Undetermined", COUNT, VARIANT(quality.outcomes[OUTCOME_UNDETERMINED]),
+     "The descent's budget ran out."},
+    {"unreachable", "Unreachable", COUNT, VARIANT(quality.outcomes[OUTCOME_UNREACHABLE]),
+     "The least possible error is proved to exceed the tolerance."},
+    {"invalid", "Invalid", COUNT, VARIANT(quality.outcomes[OUTCOME_INVALID]),
+     "Not finite, or outside a joint limit."},
+    {"crashed", "Crashed", COUNT, VARIANT(quality.outcomes[OUTCOME_CRASHED]),
+     "The solver crashed or hung."},
+    {"unknown_reachability", "Unknown reachability", COUNT, VARIANT(quality.unknown),
+     "Targets neither known to be reachable nor proved unreachable."},
+    {"local_minima_unknown_reachability", "Minima at unknown targets", COUNT,
+     VARIANT(quality.local_minima_unknown),
+     "Local minima at such targets, where no solution may exist."},
+    {"options", "Options", TEXT, VARIANT(options), "Every option's value, defaults included."},
+    {"origin", "Origin", TEXT, VARIANT(origin), "built-in, plugin, or external for judged files."},
+    {"cpu", "CPU", TEXT, FROM_MACHINE, offsetof(machine_result, cpu), "Where it was timed."},
+    {"run", "Run", TEXT, FROM_RUN, offsetof(run_result, name), "The run's folder."},
+};
+
+int metric_count(const results *all) {
+    return (int)COUNT_OF(fixed) + all->motion.count;
+}
+
+metric metric_at(const results *all, int index) {
+    if (index < (int)COUNT_OF(fixed)) {
+        return fixed[index];
+    }
+    size_t place = (size_t)index - COUNT_OF(fixed);
+    motion_column motion = all->motion.items[place];
+    return (metric){motion.name, motion.label, QUANTITY_NUMBER,  *motion.unit ? motion.unit : NULL,
+                    FROM_MOTION, place,        motion.definition};
+}
+
+metric metric_named(const char *column) {
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) {
+        if (strcmp(fixed[i].column, column) == 0) {
+            return fixed[i];
+        }
+    }
+    abort(); /* the names are the program's own */
+}
+
+static const void *field_of(metric which, const variant_result *variant) {
+    const void *source = variant;
+    switch (which.source) {
+    case FROM_MOTION:
+        return &variant->motion[which.place];
+    case FROM_SCENARIO:
+        source = variant->scenario;
+        break;
+    case FROM_MACHINE:
+        source = variant->speed.machine;
+        break;
+    case FROM_RUN:
+        source = variant->run;
+        break;
+    default:
+        break;
+    }
+    return source ? (const char *)source + which.place : NULL;
+}
+
+estimate metric_value(metric which, const variant_result *variant) {
+    const void *field = field_of(which, variant);
+    if (field && which.source == FROM_ESTIMATE) {
+        return *(const estimate *)field;
+    }
+    return (estimate){field ? *(const double *)field : NAN, NAN, NAN};
+}
+
+const char *metric_text(metric which, const variant_result *variant) {
+    const char *const *field = field_of(which, variant);
+    return field && *field ? *field : "";
+}

@@ -1,0 +1,211 @@
+#include "bench/report/data/ranking.h"
+
+#include <stdlib.h>
+
+#include "bench/report/data/timings.h"
+#include "bench/report/data/verdicts.h"
+
+const char *league_name(int league) {
+    return league == SINGLE_SEARCH ? "Single search" : "With restarts";
+}
+
+bool league_has_winner(const ranking *ranks, int league) {
+    contender_list list = ranks->leagues[league];
+    return list.count > 0 && list.items[0].contends &&
+           (ranks->by_excess || list.items[0].variant->quality.solved.value > 0);
+}
+
+bool time_differs(const contender *self) {
+    return self->time_p < SIGNIFICANCE &&
+           fabs(log(self->time_ratio.value)) > log1p(NEGLIGIBLE_TIME_GAP);
+}
+
+/* Higher is better. */
+static double merit(const ranking *ranks, const variant_result *variant) {
+    return ranks->by_excess ? -variant->quality.excess.p99 : variant->quality.solved.value;
+}
+
+/* A variant that has answered more problems comes first, as an unfinished run may have both. */
+static const variant_result *best_of(const ranking *ranks, variant_list variants) {
+    const variant_result *best = variants.items[0];
+    for (int i = 1; i < variants.count; i++) {
+        const variant_result *each = variants.items[i];
+        double more = each->quality.problems - best->quality.problems;
+        best = more > 0 || (more == 0 && merit(ranks, each) > merit(ranks, best)) ? each : best;
+    }
+    return best;
+}
+
+static bool comparable(const ranking *ranks, const variant_result *variant,
+                       const variant_result *best) {
+    double gap = merit(ranks, best) - merit(ranks, variant);
+    if (variant->quality.problems < best->quality.problems) {
+        return false;
+    }
+    if (ranks->by_excess) {
+        return gap <= ranks->scenario->tol_pos;
+    }
+    if (gap <= NEGLIGIBLE_RATE_GAP + 1e-12 || gap > LARGEST_RATE_GAP + 1e-12) {
+        return gap < LARGEST_RATE_GAP;
+    }
+    discordance pair = verdicts_pair(variant, best);
+    return mcnemar_p(pair.only_first, pair.only_second) >= SIGNIFICANCE;
+}
+
+/* Threads buy speed for any solver, so fewer threads come first. Timings from another CPU, and
+ * those of a pass that gave other answers than the judged ones, do not count. */
+static int by_speed(const variant_result *a, const variant_result *b) {
+    double a_ns = timed_with_the_rest(a) && a->timed_answers_match != 0 ? a->speed.ns.value : NAN;
+    double b_ns = timed_with_the_rest(b) && b->timed_answers_match != 0 ? b->speed.ns.value : NAN;
+    if (isnan(a_ns) != isnan(b_ns)) {
+        return isnan(a_ns) ? 1 : -1;
+    }
+    if (a->threads != b->threads) {
+        return a->threads < b->threads ? -1 : 1;
+    }
+    return (a_ns > b_ns) - (a_ns < b_ns);
+}
+
+static const variant_result *fastest_comparable(const ranking *ranks, variant_list variants,
+                                                const variant_result *best) {
+    const variant_result *fastest = NULL;
+    for (int i = 0; i < variants.count; i++) {
+        const variant_result *each = variants.items[i];
+        if ((!fastest || by_speed(each, fastest) < 0) && comparable(ranks, each, best)) {
+            fastest = each;
+        }
+    }
+    return fastest;
+}
+
+static contender enter(const ranking *ranks, variant_list family, const variant_result *best) {
+    contender entry = {.solved_p = NAN, .time_p = NAN, .only_it = NAN, .only_first = NAN};
+    entry.time_ratio = entry.latency_ratio = (estimate){NAN, NAN, NAN};
+    entry.variant = fastest_comparable(ranks, family, best);
+    entry.contends = entry.variant != NULL;
+    if (!entry.contends) {
+        const variant_result *own_best = best_of(ranks, family);
+        const variant_result *fastest = fastest_comparable(ranks, family, own_best);
+        entry.variant = fastest ? fastest : own_best;
+    }
+    return entry;
+}
+
+static int by_standing(const void *left, const void *right, void *context) {
+    const contender *a = left;
+    const contender *b = right;
+    if (a->contends != b->contends) {
+        return a->contends ? -1 : 1;
+    }
+    double lead = merit(context, a->variant) - merit(context, b->variant);
+    int on_merit = (lead < 0) - (lead > 0);
+    int on_speed = by_speed(a->variant, b->variant);
+    int order = (a->contends && on_speed != 0) || on_merit == 0 ? on_speed : on_merit;
+    return order != 0 ? order : a->variant->look - b->variant->look;
+}
+
+static contender_list rank_league(ranking *ranks, int league) {
+    arena *memory = ranks->scenario->run->memory;
+    variant_list members = {0};
+    for (int i = 0; i < ranks->scenario->variants.count; i++) {
+        variant_result *variant = ranks->scenario->variants.items[i];
+        if (variant->restarts == (league == WITH_RESTARTS)) {
+            APPEND(memory, members, variant);
+        }
+    }
+    contender_list list = {0};
+    bool *entered = NEW(memory, bool, members.count);
+    for (int i = 0; i < members.count; i++) {
+        variant_list family = {0};
+        for (int k = i; !entered[i] && k < members.count; k++) {
+            if (members.items[k]->look == members.items[i]->look) {
+                APPEND(memory, family, members.items[k]);
+                entered[k] = k > i;
+            }
+        }
+        if (family.count > 0) {
+            APPEND(memory, list, enter(ranks, family, best_of(ranks, members)));
+        }
+    }
+    if (list.count > 1) {
+        qsort_r(list.items, (size_t)list.count, sizeof *list.items, by_standing, ranks);
+    }
+    return list;
+}
+
+/* Rounds of one number were taken together. A solver that was added later, or is from another
+ * run, shares none with the rest, and is paired with them in order. */
+static log_ratio round_ratio(arena *memory, const speed_result *over, const speed_result *under) {
+    number_list pairs[2] = {0};
+    for (int shared = 1; shared >= 0 && pairs[0].count == 0; shared--) {
+        for (int i = 0; i < over->rounds.count; i++) {
+            for (int k = 0; k < under->rounds.count; k++) {
+                timing_round a = over->rounds.items[i];
+                timing_round b = under->rounds.items[k];
+                if (shared ? a.number == b.number : i == k) {
+                    APPEND(memory, pairs[0], a.ns);
+                    APPEND(memory, pairs[1], b.ns);
+                }
+            }
+        }
+    }
+    return paired_bootstrap(pairs[0].items, pairs[1].items, pairs[0].count, 1);
+}
+
+static void test_against(contender *self, const variant_result *first) {
+    const variant_result *variant = self->variant;
+    discordance pair = verdicts_pair(variant, first);
+    self->only_it = pair.only_first;
+    self->only_first = pair.only_second;
+    self->solved_p = mcnemar_p(pair.only_first, pair.only_second);
+    if (!timed_with_the_rest(variant) || !timed_with_the_rest(first)) {
+        return;
+    }
+    log_ratio time = round_ratio(variant->run->memory, &variant->speed, &first->speed);
+    self->time_ratio = ratio_interval(time);
+    self->time_p = ratio_p(time);
+    number_list over = timings_latencies(variant);
+    number_list under = timings_latencies(first);
+    int shared = over.count < under.count ? over.count : under.count;
+    self->latency_ratio = ratio_interval(
+        paired_bootstrap(over.items, under.items, shared, variant->scenario->frames));
+}
+
+static void test_leagues(ranking *ranks) {
+    arena *memory = ranks->scenario->run->memory;
+    double *solved_p = NEW(memory, double, ranks->shown.count);
+    double *time_p = NEW(memory, double, ranks->shown.count);
+    LIST(contender *) tested = {0};
+    for (int league = 0; league < LEAGUES; league++) {
+        contender_list list = ranks->leagues[league];
+        for (int i = 1; i < list.count; i++) {
+            test_against(&list.items[i], list.items[0].variant);
+            solved_p[tested.count] = list.items[i].solved_p;
+            time_p[tested.count] = list.items[i].time_p;
+            APPEND(memory, tested, &list.items[i]);
+        }
+    }
+    holm_adjust(solved_p, tested.count);
+    holm_adjust(time_p, tested.count);
+    for (int i = 0; i < tested.count; i++) {
+        tested.items[i]->solved_p = solved_p[i];
+        tested.items[i]->time_p = time_p[i];
+    }
+}
+
+ranking rank_scenario(const scenario_result *scenario) {
+    ranking ranks = {.scenario = scenario, .by_excess = scenario->variants.count > 0};
+    for (int i = 0; i < scenario->variants.count; i++) {
+        const quality_result *quality = &scenario->variants.items[i]->quality;
+        ranks.by_excess = ranks.by_excess && quality->attainable == 0;
+        ranks.problems = fmax(ranks.problems, quality->problems);
+    }
+    for (int league = 0; league < LEAGUES; league++) {
+        contender_list list = ranks.leagues[league] = rank_league(&ranks, league);
+        for (int i = 0; i < list.count; i++) {
+            APPEND(scenario->run->memory, ranks.shown, (variant_result *)list.items[i].variant);
+        }
+    }
+    test_leagues(&ranks);
+    return ranks;
+}

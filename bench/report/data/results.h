@@ -1,0 +1,133 @@
+/* One or more runs, reduced to the figures that reports show. NaN stands for "not measured". */
+#ifndef IKBENCH_REPORT_RESULTS_H
+#define IKBENCH_REPORT_RESULTS_H
+
+#include <sqlite3.h>
+
+#include <ikbench/ikbench.h>
+
+#include "bench/judge/outcome.h"
+#include "bench/report/arena.h"
+#include "bench/report/statistics.h"
+
+typedef struct machine_result {
+    int64_t id;
+    const char *cpu, *system, *compiler, *build, *blas;
+    int cores;
+} machine_result;
+
+typedef struct run_result {
+    arena *memory;
+    const char *folder, *name;
+    sqlite3 *db;
+    ikb_error fault;
+    int64_t last_unit; /* units that a running run adds after this one are not read */
+    word_list keys, values;
+    word_list warnings;
+    LIST(machine_result) machines;
+} run_result;
+
+/* Errors are counted in steps of a quarter of an octave, from 2^-ERROR_OCTAVES to its inverse. */
+enum { ERROR_OCTAVES = 64, ERROR_STEPS = 8 * ERROR_OCTAVES };
+
+/* An invalid or crashed answer counts as infinitely wrong. */
+typedef struct error_summary {
+    double p50, p90, p99, worst;
+    float share_below[ERROR_STEPS]; /* error_step() of the same index */
+} error_summary;
+
+typedef struct quality_result {
+    double problems, outcomes[OUTCOME_COUNT];
+    double attainable; /* problems not proved unreachable */
+    double unknown;    /* problems of unknown reachability */
+    estimate solved, solved_attainable, local_minimum, wrong_claim;
+    double at_limit_rate, interior_rate; /* the two parts of local_minimum */
+    double local_minima_unknown, false_success_rate;
+    double iterations_mean, iterations_mean_all, searches_mean;
+    error_summary position, rotation, excess;
+} quality_result;
+
+typedef struct timing_round {
+    int64_t number;
+    double ns;
+} timing_round;
+
+/* Of one machine. */
+typedef struct speed_result {
+    const machine_result *machine; /* NULL if never timed */
+    LIST(timing_round) rounds;     /* in order */
+    double round_count;
+    estimate ns; /* the median round, the fastest and the slowest */
+    double per_second, cpu_ns, cycles, instructions;
+    double latency_p50, latency_p99, latency_worst;
+} speed_result;
+
+typedef struct scenario_result scenario_result;
+
+typedef struct variant_result {
+    run_result *run;
+    const scenario_result *scenario;
+    int64_t id, quality_id;
+    const char *solver, *isa, *precision, *options, *origin;
+    const char *name;               /* the solver, with its run where that tells two apart */
+    const char *skipped;            /* the reason, or NULL */
+    const char *sweep, *sweep_keys; /* or NULL */
+    const char *family;             /* its name, or its sweep's where that has many points */
+    int look;                       /* of its family, among all those of the runs */
+    double threads;
+    bool restarts;
+    double setup_ns, workspace_bytes, table_bytes, lane_utilisation, timed_answers_match;
+    quality_result quality;
+    speed_result speed;
+    double *motion; /* per motion figure of the results */
+} variant_result;
+
+typedef LIST(variant_result *) variant_list;
+
+struct scenario_result {
+    run_result *run; /* the first that has it */
+    int64_t id;
+    const char *name, *description;
+    const char *title;                       /* the name, with its run if another has the name */
+    const char *hash, *series, *series_axis; /* or NULL */
+    double problems, seed, goals, freedoms, reach, tol_pos, tol_rot, tol_energy, series_value;
+    int frames;
+    const machine_result *machine; /* on which most variants were timed, or NULL */
+    variant_list variants;         /* those with answers */
+    variant_list absent;           /* skipped, or not yet run */
+};
+
+typedef struct motion_column {
+    const char *name, *label, *unit, *definition;
+} motion_column;
+
+typedef struct results {
+    arena *memory;
+    LIST(run_result *) runs;
+    LIST(scenario_result *) scenarios;
+    LIST(motion_column) motion;
+} results;
+
+/* Names or shell patterns; an empty list keeps all. A solver also answers to its bare name. */
+typedef struct results_filter {
+    word_list solvers, scenarios;
+} results_filter;
+
+/* Scenarios of several runs become one where they have the same name, tolerances and problems.
+ * Call results_close() whatever this returns. */
+ikb_status results_read(results *all, arena *memory, word_list folders, results_filter filter,
+                        ikb_error *error);
+/* The first fault of any query so far. */
+ikb_status results_check(const results *all, ikb_error *error);
+void results_close(results *all);
+
+/* From the table `run`; `absent` if it has no such key. */
+const char *run_fact(const run_result *run, const char *key, const char *absent);
+/* Why answers to the two cannot be paired, or NULL if they can. */
+const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b);
+/* "avx2 f32", or "avx2 f32 ×4" on four threads. */
+const char *variant_build(const variant_result *variant);
+/* The value of one of its options, or NULL. */
+const char *variant_option(const variant_result *variant, const char *key);
+
+#endif

@@ -1,0 +1,138 @@
+#include "bench/report/data/selection.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "bench/report/words.h"
+#include "solvers/support/error.h"
+#include "solvers/support/suggest.h"
+
+static const char *folder_name(arena *memory, const char *folder) {
+    char *full = realpath(folder, NULL);
+    const char *name = utf8_repaired(memory, full ? strrchr(full, '/') + 1 : folder);
+    free(full);
+    return name;
+}
+
+const char *run_name(arena *memory, word_list folders, int index) {
+    const char *folder = folders.items[index];
+    const char *name = folder_name(memory, folder);
+    bool shared = false;
+    for (int i = 0; i < folders.count; i++) {
+        if (i != index && strcmp(folders.items[i], folder) == 0) {
+            return arena_format(memory, "%s #%d", name, index + 1);
+        }
+        shared = shared || (i != index && strcmp(folder_name(memory, folders.items[i]), name) == 0);
+    }
+    return shared ? utf8_repaired(memory, folder) : name;
+}
+
+static const char *with_run(const variant_result *variant, const char *name) {
+    variant_list others = variant->scenario->variants;
+    for (int i = 0; i < others.count; i++) {
+        if (others.items[i]->run != variant->run &&
+            strcmp(others.items[i]->solver, variant->solver) == 0) {
+            return arena_format(variant->run->memory, "%s [%s]", name, variant->run->name);
+        }
+    }
+    return name;
+}
+
+/* A few points are shown one by one, as any solvers are. */
+static bool in_large_sweep(const variant_result *variant) {
+    enum { FEW_POINTS = 6 };
+    const char *seen[FEW_POINTS + 1];
+    word_list points = {seen, 0};
+    variant_list others = variant->scenario->variants;
+    for (int i = 0; variant->sweep && i < others.count && points.count <= FEW_POINTS; i++) {
+        const variant_result *other = others.items[i];
+        if (other->sweep && strcmp(other->sweep, variant->sweep) == 0 &&
+            word_index(points, other->solver) < 0) {
+            seen[points.count++] = other->solver;
+        }
+    }
+    return points.count > FEW_POINTS;
+}
+
+void name_variants(results *all) {
+    word_list families = {0};
+    for (int skipped = 0; skipped <= 1; skipped++) { /* those that ran get the first colours */
+        for (int s = 0; s < all->scenarios.count; s++) {
+            variant_list variants = all->scenarios.items[s]->variants;
+            for (int i = 0; i < variants.count; i++) {
+                variant_result *variant = variants.items[i];
+                if ((variant->skipped != NULL) == skipped) {
+                    variant->name = with_run(variant, variant->solver);
+                    variant->family =
+                        in_large_sweep(variant) ? with_run(variant, variant->sweep) : variant->name;
+                    variant->look = word_intern(all->memory, &families, variant->family);
+                }
+            }
+        }
+    }
+}
+
+typedef struct matcher {
+    word_list patterns;
+    bool *used;
+    word_list known;
+} matcher;
+
+/* `group` is a name that stands for several: a bare solver, or a series. It may be NULL. */
+static bool matches(arena *memory, matcher *self, const char *name, const char *group) {
+    bool any = self->patterns.count == 0;
+    for (int i = 0; i < self->patterns.count; i++) {
+        const char *pattern = self->patterns.items[i];
+        word_intern(memory, &self->known, name);
+        if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0 ||
+            (group && strcmp(pattern, group) == 0)) {
+            any = self->used[i] = true;
+        }
+    }
+    return any;
+}
+
+static ikb_status check_used(const matcher *self, const char *kind, ikb_error *error) {
+    for (int i = 0; i < self->patterns.count; i++) {
+        if (!self->used[i]) {
+            suggestion nearest = {.typed = self->patterns.items[i]};
+            for (int k = 0; k < self->known.count; k++) {
+                suggestion_offer(&nearest, self->known.items[k]);
+            }
+            error_set(error, "--%s: the results have no %s '%s'", kind, kind, nearest.typed);
+            suggestion_append(error, &nearest);
+            return IKB_BAD_INPUT;
+        }
+    }
+    return IKB_OK;
+}
+
+static void keep_solvers(arena *memory, matcher *solvers, variant_list *variants) {
+    int kept = 0;
+    for (int i = 0; i < variants->count; i++) {
+        const char *spec = variants->items[i]->solver;
+        const char *bare = arena_format(memory, "%.*s", (int)strcspn(spec, ":"), spec);
+        if (matches(memory, solvers, spec, bare)) {
+            variants->items[kept++] = variants->items[i];
+        }
+    }
+    variants->count = kept;
+}
+
+ikb_status apply_filter(results *all, results_filter filter, ikb_error *error) {
+    matcher solvers = {filter.solvers, NEW(all->memory, bool, filter.solvers.count)};
+    matcher scenarios = {filter.scenarios, NEW(all->memory, bool, filter.scenarios.count)};
+    int kept = 0;
+    for (int i = 0; i < all->scenarios.count; i++) {
+        scenario_result *scenario = all->scenarios.items[i];
+        if (matches(all->memory, &scenarios, scenario->name, scenario->series)) {
+            keep_solvers(all->memory, &solvers, &scenario->variants);
+            if (scenario->variants.count > 0) {
+                all->scenarios.items[kept++] = scenario;
+            }
+        }
+    }
+    all->scenarios.count = kept;
+    TRY(check_used(&scenarios, "scenario", error));
+    return check_used(&solvers, "solver", error);
+}

@@ -1,0 +1,18 @@
+/* Throughput and latency. Timings of different machines are never pooled. */
+#ifndef IKBENCH_REPORT_TIMINGS_H
+#define IKBENCH_REPORT_TIMINGS_H
+
+#include "bench/report/data/results.h"
+
+/* Chooses the scenario's machine, and gives each variant its speed there, or failing that on the
+ * first machine that timed it. */
+void timings_read(scenario_result *scenario);
+/* `machine` is one of the variant's run. */
+speed_result timings_on(const variant_result *variant, const machine_result *machine);
+/* Nanoseconds for each of the first problems, on the machine of the variant's speed. */
+number_list timings_latencies(const variant_result *variant);
+
+/* Whether the variant was timed on the kind of CPU on which its scenario's speeds are compared. */
+bool timed_with_the_rest(const variant_result *variant);
+
+#endif

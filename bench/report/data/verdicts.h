@@ -1,0 +1,28 @@
+/* Streams a variant's verdicts, a unit at a time, so that memory does not grow with their number.
+ */
+#ifndef IKBENCH_REPORT_VERDICTS_H
+#define IKBENCH_REPORT_VERDICTS_H
+
+#include "bench/report/data/results.h"
+
+/* The error at a step of error_summary.share_below. */
+double error_step(int index);
+
+/* Leaves `quality` zeroed if the variant has no answers. */
+void verdicts_summarise(quality_result *quality, const variant_result *variant);
+
+/* The outcomes of problems 0 to count - 1, with OUTCOME_COUNT for one that has no answer yet. */
+const uint8_t *verdicts_first_outcomes(const variant_result *variant, int count);
+
+typedef struct discordance {
+    double only_first, only_second; /* problems that one solved and the other did not */
+} discordance;
+
+/* Over the problems that both have answered. */
+discordance verdicts_pair(const variant_result *first, const variant_result *second);
+
+static inline bool same_answers(const variant_result *a, const variant_result *b) {
+    return a->run == b->run && a->quality_id == b->quality_id;
+}
+
+#endif

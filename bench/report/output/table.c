@@ -1,0 +1,157 @@
+#include "bench/report/output/table.h"
+
+#include "scenarios/formats/text.h"
+
+table *table_create(arena *memory, const char *title, const char *caption) {
+    table *self = NEW(memory, table, 1);
+    *self = (table){.memory = memory, .title = title, .caption = caption};
+    return self;
+}
+
+table_row *table_add_row(table *self, const char *group) {
+    APPEND(self->memory, self->rows, (table_row){.group = group});
+    return &self->rows.items[self->rows.count - 1];
+}
+
+static table_cell *put(table *self, table_column column, table_cell cell) {
+    if (self->rows.count == 1) {
+        APPEND(self->memory, self->columns, column);
+    }
+    table_row *row = &self->rows.items[self->rows.count - 1];
+    APPEND(self->memory, row->cells, cell);
+    return &row->cells.items[row->cells.count - 1];
+}
+
+table_cell *put_text(table *self, const char *key, const char *label, const char *text) {
+    return put(self, (table_column){key, label, QUANTITY_TEXT}, (table_cell){text});
+}
+
+table_cell *put_number(table *self, table_column column, double value) {
+    return put(self, column, (table_cell){.number = {value, NAN, NAN}});
+}
+
+table_cell *put_estimate(table *self, table_column column, estimate value) {
+    column.ranged = !(column.flags & COLUMN_NO_INTERVAL);
+    return put(self, column, (table_cell){.number = value});
+}
+
+table_cell *put_metric(table *self, metric which, int flags, const variant_result *variant) {
+    table_column column = {which.column, which.label, which.kind,
+                           flags,        which.unit,  which.definition};
+    if (which.kind == QUANTITY_TEXT) {
+        return put(self, column, (table_cell){metric_text(which, variant)});
+    }
+    estimate value = metric_value(which, variant);
+    return which.source == FROM_ESTIMATE ? put_estimate(self, column, value)
+                                         : put_number(self, column, value.value);
+}
+
+static bool says_something(const table *self, int index) {
+    const table_column *column = &self->columns.items[index];
+    for (int row = 0; row < self->rows.count; row++) {
+        const table_cell *cell = &self->rows.items[row].cells.items[index];
+        bool dull = cell->number.value == 0 && (column->flags & COLUMN_UNLESS_ZERO);
+        if (column->kind == QUANTITY_TEXT ? *cell->text : !isnan(cell->number.value) && !dull) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void table_trim(table *self) {
+    int kept = 0;
+    for (int i = 0; i < self->columns.count; i++) {
+        if (says_something(self, i)) {
+            for (int row = 0; row < self->rows.count; row++) {
+                table_cell *cells = self->rows.items[row].cells.items;
+                cells[kept] = cells[i];
+            }
+            self->columns.items[kept++] = self->columns.items[i];
+        }
+    }
+    self->columns.count = kept;
+}
+
+const char *column_heading(const table *self, int column) {
+    const table_column *at = &self->columns.items[column];
+    return at->unit ? arena_format(self->memory, "%s (%s)", at->label, at->unit) : at->label;
+}
+
+const char *cell_text(const table *self, int row, int column) {
+    const table_cell *cell = &self->rows.items[row].cells.items[column];
+    quantity kind = self->columns.items[column].kind;
+    return kind == QUANTITY_TEXT ? cell->text
+                                 : quantity_text(self->memory, kind, cell->number.value);
+}
+
+const char *cell_interval(const table *self, int row, int column, bool brief) {
+    const table_column *at = &self->columns.items[column];
+    estimate number = self->rows.items[row].cells.items[column].number;
+    if (!at->ranged || isnan(number.low) || (brief && (at->flags & COLUMN_DETAILED_INTERVAL))) {
+        return "";
+    }
+    return range_text(self->memory, at->kind, number.low, number.high);
+}
+
+const char *row_heading(const table *self, int row) {
+    const char *group = self->rows.items[row].group;
+    const char *above = row > 0 ? self->rows.items[row - 1].group : NULL;
+    return group && (!above || strcmp(group, above) != 0) ? group : NULL;
+}
+
+void csv_write_text(FILE *out, const char *text) {
+    const char *first = text + strspn(text, " \n");
+    bool formula = *first && strchr("=+-@\t\r", *first);
+    bool quoted = formula || strpbrk(text, ",;\"\t\r\n");
+    fprintf(out, "%s%s", quoted ? "\"" : "", formula ? "'" : "");
+    for (; *text; text++) {
+        fprintf(out, *text == '"' ? "\"%c" : "%c", *text);
+    }
+    fputs(quoted ? "\"" : "", out);
+}
+
+void csv_write_number(FILE *out, double value) {
+    char text[NUMBER_TEXT_SIZE];
+    if (value == rint(value) && fabs(value) < 1e15) {
+        fprintf(out, "%.0f", value);
+    } else if (!isnan(value)) {
+        fputs(number_to_text(text, value), out);
+    }
+}
+
+static void write_csv_header(FILE *out, const table *self, bool grouped) {
+    for (int i = 0; i < self->columns.count; i++) {
+        const table_column *column = &self->columns.items[i];
+        fputs(i > 0 ? "," : "", out);
+        csv_write_text(out, column->key);
+        if (column->ranged) {
+            fprintf(out, ",%s_low,%s_high", column->key, column->key);
+        }
+    }
+    fputs(grouped ? ",group\n" : "\n", out);
+}
+
+void table_write_csv(FILE *out, const table *self) {
+    bool grouped = self->rows.count > 0 && self->rows.items[0].group;
+    write_csv_header(out, self, grouped);
+    for (int row = 0; row < self->rows.count; row++) {
+        for (int i = 0; i < self->columns.count; i++) {
+            const table_cell *cell = &self->rows.items[row].cells.items[i];
+            fputs(i > 0 ? "," : "", out);
+            if (self->columns.items[i].kind == QUANTITY_TEXT) {
+                csv_write_text(out, cell->text);
+                continue;
+            }
+            csv_write_number(out, cell->number.value);
+            for (int end = 0; self->columns.items[i].ranged && end < 2; end++) {
+                fputc(',', out);
+                csv_write_number(out, end == 0 ? cell->number.low : cell->number.high);
+            }
+        }
+        if (grouped) {
+            fputc(',', out);
+            csv_write_text(out, self->rows.items[row].group);
+        }
+        fputc('\n', out);
+    }
+}

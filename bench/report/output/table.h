@@ -1,0 +1,70 @@
+/* A table, in no format yet. It is filled a cell at a time, and gains columns as they are named. */
+#ifndef IKBENCH_REPORT_TABLE_H
+#define IKBENCH_REPORT_TABLE_H
+
+#include <stdio.h>
+
+#include "bench/report/data/metrics.h"
+
+enum {
+    COLUMN_DETAIL = 1,      /* left out where space is short: in a terminal and on paper */
+    COLUMN_UNLESS_ZERO = 2, /* table_trim() drops it if every value is 0 */
+    COLUMN_NO_INTERVAL = 4,
+    COLUMN_DETAILED_INTERVAL = 8 /* its intervals are left out where space is short */
+};
+
+typedef struct table_column {
+    const char *key, *label;
+    quantity kind;
+    int flags;
+    const char *unit, *definition; /* or NULL */
+    bool ranged;                   /* set by the table: it holds estimates */
+} table_column;
+
+typedef struct table_cell {
+    const char *text; /* in a column of text */
+    estimate number;
+    const variant_result *marked; /* shown with this one's colour, or NULL */
+    bool strong;
+} table_cell;
+
+typedef struct table_row {
+    const char *group; /* rows that share it stand under one heading; or NULL */
+    LIST(table_cell) cells;
+    bool winner;
+} table_row;
+
+typedef struct table {
+    arena *memory;
+    const char *name; /* of its files; given by the document */
+    const char *title, *caption;
+    LIST(table_column) columns;
+    LIST(table_row) rows;
+} table;
+
+table *table_create(arena *memory, const char *title, const char *caption);
+/* Every row must then be given the same columns in the same order. */
+table_row *table_add_row(table *self, const char *group);
+/* Each result is valid until the next cell is put. */
+table_cell *put_text(table *self, const char *key, const char *label, const char *text);
+table_cell *put_number(table *self, table_column column, double value);
+table_cell *put_estimate(table *self, table_column column, estimate value);
+table_cell *put_metric(table *self, metric which, int flags, const variant_result *variant);
+/* Drops the columns that say nothing. */
+void table_trim(table *self);
+
+const char *column_heading(const table *self, int column);
+const char *cell_text(const table *self, int row, int column);
+/* "99.2–99.8", or "" if there is none. `brief` is for where space is short. */
+const char *cell_interval(const table *self, int row, int column, bool brief);
+/* The heading that stands above this row, or NULL. */
+const char *row_heading(const table *self, int row);
+
+/* Numbers in full, under the columns' keys. */
+void table_write_csv(FILE *out, const table *self);
+/* A cell that a spreadsheet would take for a formula is given a leading apostrophe. */
+void csv_write_text(FILE *out, const char *text);
+/* Nothing for NaN. */
+void csv_write_number(FILE *out, double value);
+
+#endif

@@ -1,0 +1,157 @@
+#include "bench/report/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "solvers/support/random.h"
+
+estimate wilson_interval(double successes, double trials) {
+    if (trials <= 0) {
+        return (estimate){NAN, NAN, NAN};
+    }
+    const double z = 1.959963984540054;
+    double rate = successes / trials;
+    double centre = (successes + z * z / 2) / (trials + z * z);
+    double half = z * sqrt(successes * (1 - rate) + z * z / 4) / (trials + z * z);
+    return (estimate){rate, successes == 0 ? 0 : centre - half,
+                      successes == trials ? 1 : centre + half};
+}
+
+/* The regularised incomplete beta function, from the continued fraction of Abramowitz and Stegun
+ * 26.5.8, evaluated by Lentz's method on the side of the mean where it converges fast. */
+static double incomplete_beta(double x, double a, double b) {
+    if (x <= 0 || x >= 1) {
+        return x >= 1;
+    }
+    if (x > (a + 1) / (a + b + 2)) {
+        return 1 - incomplete_beta(1 - x, b, a);
+    }
+    double fraction = 1;
+    double ahead = 1;
+    double behind = 0;
+    for (int step = 1; step < 1000000; step++) {
+        double m = floor(step / 2.0);
+        double term = step % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+                               : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
+        behind = 1 / (1 + term * behind);
+        ahead = 1 + term / ahead;
+        fraction *= ahead * behind;
+        if (!(fabs(ahead * behind - 1) > 1e-15)) {
+            break;
+        }
+    }
+    double log_front = lgamma(a + b) - lgamma(a) - lgamma(b) + a * log(x) + b * log1p(-x);
+    return exp(log_front) / (a * fraction);
+}
+
+/* Twice the binomial tail: P(X <= k) for n fair tosses is I_1/2(n - k, k + 1). */
+double mcnemar_p(double only_first, double only_second) {
+    double fewer = fmin(only_first, only_second);
+    double more = fmax(only_first, only_second);
+    return more - fewer <= 1 ? 1 : fmin(1, 2 * incomplete_beta(0.5, more, fewer + 1));
+}
+
+/* The k-th smallest of n is multiplied by n - k + 1, and then raised to the one before it. Done
+ * ones are held negated, so that no order need be stored. */
+void holm_adjust(double *p_values, int count) {
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+        left += !isnan(p_values[i]);
+    }
+    for (double adjusted = 0; left > 0; left--) {
+        int least = -1;
+        for (int i = 0; i < count; i++) {
+            if (!isnan(p_values[i]) && !signbit(p_values[i]) &&
+                (least < 0 || p_values[i] < p_values[least])) {
+                least = i;
+            }
+        }
+        adjusted = fmax(adjusted, fmin(1, left * p_values[least]));
+        p_values[least] = -adjusted;
+    }
+    for (int i = 0; i < count; i++) {
+        p_values[i] = fabs(p_values[i]);
+    }
+}
+
+/* Draws the clusters from `stream`, or takes each once if that is NULL. */
+static double resampled_log_ratio(const double *over, const double *under, int clusters,
+                                  int cluster, random_stream *stream) {
+    double over_sum = 0;
+    double under_sum = 0;
+    for (int i = 0; i < clusters; i++) {
+        int drawn = stream ? (int)((random_bits(stream) >> 32) * (uint64_t)clusters >> 32) : i;
+        for (int at = drawn * cluster; at < (drawn + 1) * cluster; at++) {
+            over_sum += over[at];
+            under_sum += under[at];
+        }
+    }
+    return log(over_sum / under_sum);
+}
+
+/* Percentile intervals are too narrow for the handful of rounds that a run has, so the bootstrap
+ * gives the standard error, freed of its (n - 1) / n bias, and Student's t gives the interval. */
+log_ratio paired_bootstrap(const double *over, const double *under, int count, int cluster) {
+    enum { RESAMPLES = 2000 };
+    int clusters = count / cluster;
+    if (clusters < 2) {
+        return (log_ratio){resampled_log_ratio(over, under, count, 1, NULL), NAN, NAN};
+    }
+    double observed = resampled_log_ratio(over, under, clusters, cluster, NULL);
+    random_stream stream = random_start(0, 0);
+    double sum = 0;
+    double squares = 0;
+    for (int i = 0; i < RESAMPLES; i++) {
+        double offset = resampled_log_ratio(over, under, clusters, cluster, &stream) - observed;
+        sum += offset;
+        squares += offset * offset;
+    }
+    double variance = fmax(0, squares - sum * sum / RESAMPLES) / (RESAMPLES - 1);
+    return (log_ratio){observed, sqrt(variance * clusters / (clusters - 1)), clusters - 1};
+}
+
+estimate ratio_interval(log_ratio ratio) {
+    double half = ratio.error * student_critical(SIGNIFICANCE, ratio.freedoms);
+    return (estimate){exp(ratio.value), exp(ratio.value - half), exp(ratio.value + half)};
+}
+
+double ratio_p(log_ratio ratio) {
+    if (isnan(ratio.error)) {
+        return NAN;
+    }
+    return ratio.value == 0 ? 1 : student_p(ratio.value / ratio.error, ratio.freedoms);
+}
+
+double student_p(double t, double freedoms) {
+    return incomplete_beta(freedoms / (freedoms + t * t), freedoms / 2, 0.5);
+}
+
+double student_critical(double p, double freedoms) {
+    double low = 1e-6;
+    double high = 1e9;
+    for (int i = 0; i < 50; i++) {
+        double middle = sqrt(low * high);
+        *(student_p(middle, freedoms) > p ? &low : &high) = middle;
+    }
+    return isnan(freedoms) ? NAN : high;
+}
+
+static int ascending(const void *left, const void *right) {
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void sort_numbers(double *values, int count) {
+    if (count > 1) {
+        qsort(values, (size_t)count, sizeof *values, ascending);
+    }
+}
+
+double sorted_percentile(const double *sorted, int count, double share) {
+    return count > 0 ? sorted[(int)fmax(1, ceil(share * count - 1e-9)) - 1] : NAN;
+}
+
+double sorted_median(const double *sorted, int count) {
+    return count > 0 ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
+}
