@@ -2,15 +2,68 @@
 #include "scenarios/formats/asset.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
+#include "scenarios/formats/animation.h"
 #include "scenarios/formats/readers.h"
 #include "scenarios/formats/text.h"
 #include "solvers/support/error.h"
 
+typedef struct file_format {
+    ikb_status (*read)(asset *self, source *file, ikb_error *error);
+    bool is_text;
+    const char *opening; /* how such a file starts, after any blanks */
+    const char *ending;  /* of its name, which counts only where no opening matches */
+} file_format;
+
+static const file_format formats[] = {
+    {glb_read, false, "glTF", NULL},       {fbx_read, false, "Kaydara FBX Binary", NULL},
+    {fbx_read, true, "; FBX", ".fbx"},     {urdf_read, true, "<", ".urdf"},
+    {bvh_read, true, "HIERARCHY", ".bvh"}, {gltf_read, true, "{", ".gltf"}};
+
+bool path_ends_with(const char *path, const char *ending) {
+    size_t length = strlen(path);
+    return length >= strlen(ending) && strcasecmp(path + length - strlen(ending), ending) == 0;
+}
+
+static const file_format *format_by_opening(const char *start, bool is_text) {
+    for (const file_format *each = formats; each < formats + COUNT_OF(formats); each++) {
+        if (each->is_text == is_text &&
+            strncasecmp(start, each->opening, strlen(each->opening)) == 0) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static ikb_status find_text_format(const file_format **format, source *file, ikb_error *error) {
+    TRY(text_decode(&file->bytes, &file->length, file->path, error));
+    const char *start = file->bytes + strspn(file->bytes, " \t\n");
+    if (!*start) {
+        return FAIL(error, IKB_BAD_INPUT, "%s:1: the file is empty", file->path);
+    }
+    if (strncmp(start, "version https://git-lfs", strlen("version https://git-lfs")) == 0) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "%s:1: this is only a Git LFS pointer; fetch the file with 'git lfs pull'",
+                    file->path);
+    }
+    *format = format_by_opening(start, true);
+    for (size_t i = 0; !*format && i < COUNT_OF(formats); i++) {
+        *format =
+            formats[i].ending && path_ends_with(file->path, formats[i].ending) ? &formats[i] : NULL;
+    }
+    return *format ? IKB_OK
+                   : FAIL(error, IKB_BAD_INPUT, "%s:1: this is not URDF, BVH, glTF, GLB or FBX",
+                          file->path);
+}
+
 static ikb_status read_source(asset *self, source *file, ikb_error *error) {
     TRY(bytes_read_file(&file->bytes, &file->length, file->path, error));
-    TRY(text_decode(&file->bytes, &file->length, file->path, error));
-    return urdf_read(self, file, error);
+    const file_format *format = format_by_opening(file->bytes, false);
+    if (!format) {
+        TRY(find_text_format(&format, file, error));
+    }
+    return format->read(self, file, error);
 }
 
 ikb_status asset_read(asset **out, const char *path, const asset_options *options,
@@ -42,12 +95,7 @@ void asset_destroy(asset *self) {
         return;
     }
     ikb_rig_destroy(self->rig);
+    animation_destroy(self->animation);
     free(self->implied);
     free(self);
-}
-
-/* Every robot's chain is rigid. */
-ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *error) {
-    (void)self, (void)base, (void)tip, (void)error;
-    return IKB_OK;
 }

@@ -42,9 +42,11 @@ ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *er
 
 /* By name or index. */
 ikb_status asset_find_clip(int *clip_index, const asset *self, const char *name, ikb_error *error);
-/* The scene-space frame of every link, exactly as the file animates it. */
+/* The scene-space frame of every link, exactly as the file animates it. Outside a clip, its first
+ * or last key holds. Threads may sample one asset together. Out of memory gives NaN. */
 void asset_sample_frames(ikb_transform *frames, const asset *self, int clip_index, double seconds);
-/* The same instant as a pose of `rig`, which leaves out translation and scale below the root. */
+/* The same instant as a pose of `rig`, which leaves out translation and scale below the root.
+ * Where the clip moves the pelvis under a root bone, the root takes that translation over. */
 void asset_sample_pose(double *pose, const asset *self, int clip_index, double seconds);
 
 /* Writes poses of `rig` as plain keys, in the format that the path's ending names (.bvh, .glb). */

@@ -10,6 +10,9 @@ enum {
     BONE_DEPTH_LIMIT = 10000,
     FRAME_LIMIT = 10000000,
     CLIP_LIMIT = 10000,
+    NAME_LENGTH_LIMIT = 4096,          /* bytes in a bone's name */
+    KEY_EXPANSION_LIMIT = 4,           /* numbers in glTF keys, for each byte read, */
+    KEY_EXPANSION_ALLOWANCE = 1 << 22, /* beyond this many */
     TABLE_COLUMN_LIMIT = 1000000,
     TABLE_TITLE_LIMIT = 1000,   /* lines above the header */
     TABLE_VALUE_LIMIT = 1 << 29 /* rows * values in a row, absent ones included */

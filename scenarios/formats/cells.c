@@ -35,11 +35,7 @@ static const char *trim_end(const char *start, const char *end) {
 }
 
 static bool append(cell_row *row, const char *from, const char *to) {
-    char *added = list_add(&row->text, (size_t)(to - from), 1);
-    if (added) {
-        memcpy(added, from, (size_t)(to - from));
-    }
-    return added;
+    return list_append(&row->text, from, (size_t)(to - from), 1);
 }
 
 /* Both give the end of what they copied, or NULL when out of memory. */

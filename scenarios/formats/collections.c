@@ -19,6 +19,14 @@ void *list_add(list *self, size_t count, size_t item_size) {
     return memset(added, 0, count * item_size);
 }
 
+bool list_append(list *self, const void *items, size_t count, size_t item_size) {
+    void *added = list_add(self, count, item_size);
+    if (added) {
+        memcpy(added, items, count * item_size);
+    }
+    return added;
+}
+
 static int compare_named(const void *a, const void *b) {
     const named *first = a;
     const named *second = b;
@@ -83,4 +91,19 @@ ikb_status forest_order(int *order, int *stray, const int *parents, int count, i
     }
     free(nodes);
     return IKB_OK;
+}
+
+ikb_status rig_depth_first(int *order, const ikb_rig *rig, ikb_error *error) {
+    int count = ikb_rig_joint_count(rig);
+    int *parents = calloc((size_t)count, sizeof *parents);
+    if (!parents) {
+        return FAIL_MEMORY(error);
+    }
+    for (int i = 0; i < count; i++) {
+        parents[i] = ikb_rig_joint(rig, i)->parent;
+    }
+    int stray;
+    ikb_status status = forest_order(order, &stray, parents, count, error);
+    free(parents);
+    return status;
 }

@@ -79,22 +79,14 @@ static ikb_status check_quaternions(const pose_reader *reader, ikb_error *error)
     return IKB_OK;
 }
 
-static bool append(list *to, const void *items, size_t count, size_t item_size) {
-    void *added = list_add(to, count, item_size);
-    if (added) {
-        memcpy(added, items, count * item_size);
-    }
-    return added;
-}
-
 static ikb_status keep_row(pose_reader *reader, ikb_error *error) {
     bool empty = reader->table.row.width == 0;
-    bool kept = append(&reader->poses, reader->slots, reader->pose_size, sizeof(double)) &&
-                append(&reader->empty, &empty, 1, sizeof empty);
+    bool kept = list_append(&reader->poses, reader->slots, reader->pose_size, sizeof(double)) &&
+                list_append(&reader->empty, &empty, 1, sizeof empty);
     for (int i = 0; i < EXTRA_COUNT && kept; i++) {
         int slot = (int)reader->pose_size + i;
         if (slot < reader->table.fields.slot_count && sheet_has(&reader->table, slot)) {
-            kept = append(&reader->extras[i], &reader->slots[slot], 1, sizeof(double));
+            kept = list_append(&reader->extras[i], &reader->slots[slot], 1, sizeof(double));
         }
     }
     return kept ? IKB_OK : FAIL_MEMORY(error);

@@ -13,5 +13,13 @@ typedef struct source {
 } source;
 
 ikb_status urdf_read(asset *self, source *file, ikb_error *error);
+ikb_status bvh_read(asset *self, source *file, ikb_error *error);
+ikb_status gltf_read(asset *self, source *file, ikb_error *error);
+/* These two take the file's bytes as they are; the others take decoded text. */
+ikb_status glb_read(asset *self, source *file, ikb_error *error);
+ikb_status fbx_read(asset *self, source *file, ikb_error *error);
+
+/* In either letter case. */
+bool path_ends_with(const char *path, const char *ending);
 
 #endif

@@ -20,6 +20,11 @@ static inline quat quat_from_rpy(const double *angles) {
     return rotation;
 }
 
+/* Of q and -q, which are one rotation, the one whose w is not negative. */
+static inline quat quat_canonical(quat q) {
+    return q.w < 0 ? (quat){-q.x, -q.y, -q.z, -q.w} : q;
+}
+
 /* Whether `q` can be scaled to a rotation. */
 static inline bool quat_is_usable(quat q) {
     return isnormal(quat_dot(q, q));

@@ -1,0 +1,122 @@
+/* Stores a scene's nodes and keys. */
+#include "scenarios/formats/animation.h"
+
+#include <stdlib.h>
+
+#include "scenarios/formats/bounds.h"
+#include "solvers/support/error.h"
+
+ikb_status animation_create(asset *owner, const char *path, ikb_error *error) {
+    owner->animation = calloc(1, sizeof *owner->animation);
+    if (!owner->animation) {
+        return FAIL_MEMORY(error);
+    }
+    owner->animation->path = strdup(path);
+    return owner->animation->path ? IKB_OK : FAIL_MEMORY(error);
+}
+
+void animation_destroy(animation *self) {
+    if (!self) {
+        return;
+    }
+    for (size_t i = 0; i < self->nodes.count; i++) {
+        free(animation_node(self, (int)i)->name);
+    }
+    for (size_t i = 0; i < self->clips.count; i++) {
+        free(((clip *)self->clips.items)[i].name);
+    }
+    free(self->path);
+    free(self->nodes.items);
+    free(self->tracks.items);
+    free(self->numbers.items);
+    free(self->clips.items);
+    free(self->clip_ends.items);
+    free(self->order);
+    free(self->joint_nodes);
+    free(self->distorters);
+    free(self);
+}
+
+ikb_status animation_add_node(scene_node **added, animation *self, const char *name, size_t length,
+                              ikb_error *error) {
+    if (self->nodes.count == RIG_JOINT_LIMIT) {
+        return FAIL(error, IKB_BAD_INPUT, "more joints than the limit of %d", RIG_JOINT_LIMIT);
+    }
+    if (length > NAME_LENGTH_LIMIT) {
+        return FAIL(error, IKB_BAD_INPUT, "a name is longer than the limit of %d bytes",
+                    NAME_LENGTH_LIMIT);
+    }
+    *added = list_add(&self->nodes, 1, sizeof **added);
+    if (!*added) {
+        return FAIL_MEMORY(error);
+    }
+    **added = (scene_node){.name = length > 0 ? strndup(name, length) : NULL,
+                           .parent = -1,
+                           .role = NODE_OTHER,
+                           .rest = PLACEMENT_IDENTITY};
+    return length == 0 || (*added)->name ? IKB_OK : FAIL_MEMORY(error);
+}
+
+void scene_node_set_matrix(scene_node *node, affine matrix) {
+    node->has_matrix = true;
+    node->matrix = matrix;
+    node->rest = affine_to_placement(matrix);
+}
+
+ikb_status animation_add_numbers(size_t *offset, animation *self, size_t count, ikb_error *error) {
+    *offset = self->numbers.count;
+    return list_add(&self->numbers, count, sizeof(double)) ? IKB_OK : FAIL_MEMORY(error);
+}
+
+ikb_status animation_add_track(animation *self, track added, ikb_error *error) {
+    return list_append(&self->tracks, &added, 1, sizeof added) ? IKB_OK : FAIL_MEMORY(error);
+}
+
+/* The spacing of evenly spaced keys. For others, their closest, within the usual frame rates. */
+static double fit_frame_time(const double *times, size_t count) {
+    enum { SAMPLED_GAPS = 1000 };
+    const double slowest = 1.0 / 30;
+    const double fastest = 1.0 / 120;
+    if (count < 2) {
+        return slowest;
+    }
+    double mean = (times[count - 1] - times[0]) / (double)(count - 1);
+    double closest = HUGE_VAL;
+    for (size_t i = 1; i < count && i <= SAMPLED_GAPS; i++) {
+        closest = fmin(closest, times[i] - times[i - 1]);
+    }
+    return closest > 0.99 * mean && mean > 0 ? mean : fmin(fmax(closest, fastest), slowest);
+}
+
+ikb_status animation_end_clip(animation *self, const char *name, double frame_time,
+                              ikb_error *error) {
+    if (self->clips.count == CLIP_LIMIT) {
+        return FAIL(error, IKB_BAD_INPUT, "more clips than the limit of %d", CLIP_LIMIT);
+    }
+    const size_t *ends = self->clip_ends.items;
+    const track *tracks = self->tracks.items;
+    const double *densest = NULL;
+    size_t most_keys = 0;
+    double duration = 0;
+    for (size_t i = ends ? ends[self->clips.count - 1] : 0; i < self->tracks.count; i++) {
+        const double *times = animation_numbers(self, tracks[i].times);
+        duration = fmax(duration, times[tracks[i].key_count - 1]);
+        if (tracks[i].key_count > most_keys) {
+            most_keys = tracks[i].key_count;
+            densest = times;
+        }
+    }
+    frame_time = frame_time > 0 ? frame_time : fit_frame_time(densest, most_keys);
+    double frames = round(duration / frame_time) + 1;
+    if (!(frames <= FRAME_LIMIT)) {
+        return FAIL(error, IKB_BAD_INPUT, "a clip of %g s has more frames than the limit of %d",
+                    duration, FRAME_LIMIT);
+    }
+    clip made = {strdup(name), duration, frame_time, (int)frames};
+    if (!made.name || !list_append(&self->clip_ends, &self->tracks.count, 1, sizeof(size_t)) ||
+        !list_append(&self->clips, &made, 1, sizeof made)) {
+        free(made.name);
+        return FAIL_MEMORY(error);
+    }
+    return IKB_OK;
+}

@@ -1,0 +1,55 @@
+/* What gltf.c, which reads a document's nodes and clips, needs of gltf_data.c: its numbers. */
+#ifndef IKBENCH_FORMATS_GLTF_H
+#define IKBENCH_FORMATS_GLTF_H
+
+#include <jansson.h>
+
+#include "scenarios/formats/animation.h"
+
+enum {
+    GLB_JSON_CHUNK = 0x4E4F534A,
+    GLB_BINARY_CHUNK = 0x004E4942,
+    GLB_HEADER_SIZE = 12,
+    GLB_CHUNK_HEADER_SIZE = 8,
+    GLTF_FLOAT = 5126
+};
+
+typedef struct byte_range {
+    const unsigned char *bytes;
+    size_t length;
+} byte_range;
+
+/* An accessor's values, as doubles among the animation's numbers. */
+typedef struct gltf_values {
+    size_t offset, count;
+    size_t width; /* numbers in each value; 0 until it has been read */
+    bool ascends;
+} gltf_values;
+
+typedef struct gltf_document {
+    json_t *root;
+    byte_range binary_chunk; /* of a GLB file */
+    size_t bytes_read;       /* from all files */
+    animation *scene;
+    struct gltf_buffer *buffers; /* read when first needed, as are accessors */
+    gltf_values *accessors;
+    ikb_error *error;
+} gltf_document;
+
+/* An unsigned integer of up to four bytes, least significant first. */
+uint32_t little_endian(const unsigned char *bytes, size_t size);
+
+bool gltf_is_index(const json_t *reference, const json_t *array);
+/* Checks that `reference`, which a message calls `what`, is an index into a top-level array. */
+ikb_status gltf_index(int *index, const gltf_document *document, const json_t *reference,
+                      const char *what, const char *array);
+json_t *gltf_item(const gltf_document *document, const char *array, int index);
+/* Passes on `status`; a failure's message gains "ARRAY[INDEX]: ". */
+ikb_status gltf_within(ikb_status status, const gltf_document *document, const char *array,
+                       size_t index);
+
+ikb_status gltf_read_accessor(gltf_values *values, gltf_document *document, const json_t *reference,
+                              const char *what, size_t width);
+void gltf_data_free(gltf_document *document);
+
+#endif
