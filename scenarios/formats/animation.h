@@ -12,7 +12,8 @@ typedef enum node_role {
     NODE_BONE,  /* the file says so, and no two may share a name */
     NODE_FRAME, /* taken for a bone, in a file that does not say */
     NODE_PART,  /* the same, but it carries a mesh */
-    NODE_OTHER  /* in the rig only where it joins bones or hangs from one */
+    NODE_OTHER, /* in the rig only where it joins bones or hangs from one */
+    NODE_HELPER /* never in the rig: a part of the transform of the node below */
 } node_role;
 
 typedef struct scene_node {

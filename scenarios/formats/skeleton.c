@@ -25,7 +25,7 @@ typedef struct node_facts {
 typedef struct skeleton {
     animation *scene;
     int node_count, joint_count;
-    int *parents;
+    int *parents; /* past any helpers, which themselves have -1 */
     node_facts *facts;
     affine *rest;
     named *names;
@@ -44,14 +44,24 @@ static void name_place(ikb_error *error, const animation *scene, int index) {
 #define REFUSE_NODE(error, scene, index, ...)                                                      \
     (error_set(error, __VA_ARGS__), name_place(error, scene, index), IKB_BAD_INPUT)
 
+/* Puts `joiner` and `index` after whatever name the node has. */
+static ikb_status rename_node(scene_node *node, const char *joiner, int index, ikb_error *error) {
+    char *name;
+    if (asprintf(&name, "%s%s%d", node->name ? node->name : "", joiner, index) < 0) {
+        return FAIL_MEMORY(error);
+    }
+    free(node->name);
+    node->name = name;
+    return IKB_OK;
+}
+
 static ikb_status order_nodes(skeleton *self, ikb_error *error) {
     animation *scene = self->scene;
     for (int i = 0; i < self->node_count; i++) {
         scene_node *node = animation_node(scene, i);
         self->parents[i] = node->parent;
-        if (!node->name && asprintf(&node->name, "node_%d", i) < 0) {
-            node->name = NULL;
-            return FAIL_MEMORY(error);
+        if (!node->name || !*node->name) {
+            TRY(rename_node(node, "node_", i, error));
         }
     }
     int stray;
@@ -63,11 +73,24 @@ static ikb_status order_nodes(skeleton *self, ikb_error *error) {
     return IKB_OK;
 }
 
+static void bypass_helpers(skeleton *self) {
+    for (int i = 0; i < self->node_count; i++) {
+        int *parent = &self->parents[self->scene->order[i]];
+        if (*parent >= 0 && animation_node(self->scene, *parent)->role == NODE_HELPER) {
+            *parent = self->parents[*parent];
+        }
+    }
+    for (int i = 0; i < self->node_count; i++) {
+        self->parents[i] =
+            animation_node(self->scene, i)->role == NODE_HELPER ? -1 : self->parents[i];
+    }
+}
+
 static void count_bones(skeleton *self) {
     for (int i = self->node_count - 1; i >= 0; i--) {
         int index = self->scene->order[i];
         node_facts *facts = &self->facts[index];
-        facts->bones_below += animation_node(self->scene, index)->role != NODE_OTHER;
+        facts->bones_below += animation_node(self->scene, index)->role < NODE_OTHER;
         if (self->parents[index] >= 0 && facts->bones_below > 0) {
             self->facts[self->parents[index]].bones_below += facts->bones_below;
             self->facts[self->parents[index]].branches++;
@@ -89,7 +112,7 @@ static ikb_status choose_joints(skeleton *self, ikb_error *error) {
                                BONE_DEPTH_LIMIT);
         }
         facts->under_bone =
-            parent->under_bone || animation_node(self->scene, index)->role != NODE_OTHER;
+            parent->under_bone || animation_node(self->scene, index)->role < NODE_OTHER;
         facts->distorter = affine_is_uniform(self->rest[index]) ? -1
                            : parent->distorter >= 0             ? parent->distorter
                                                                 : index;
@@ -110,16 +133,11 @@ static ikb_status yield_name(const animation *scene, int index, int keeper, ikb_
         return REFUSE_NODE(error, scene, index, "duplicate bone '%s'; the first is %s %ld",
                            node->name, line ? "on line" : "node", line ? line : keeper);
     }
-    char *name;
-    if (asprintf(&name, "%s#%d", node->name, index) < 0) {
-        return FAIL_MEMORY(error);
-    }
     if (node->role == NODE_FRAME) {
-        warn_user("%s: two nodes are named '%s'; calling one '%s'", scene->path, node->name, name);
+        warn_user("%s: two nodes are named '%s'; adding '#%d' to one", scene->path, node->name,
+                  index);
     }
-    free(node->name);
-    node->name = name;
-    return IKB_OK;
+    return rename_node(node, "#", index, error);
 }
 
 static ikb_status settle_names(skeleton *self, ikb_error *error) {
@@ -162,10 +180,10 @@ static ikb_joint make_joint(const skeleton *self, int index) {
     frame parent = FRAME_IDENTITY;
     ikb_joint joint = ikb_default_joint();
     joint.name = node->name;
-    joint.parent = node->parent < 0 ? -1 : self->facts[node->parent].joint;
+    joint.parent = self->parents[index] < 0 ? -1 : self->facts[self->parents[index]].joint;
     joint.kind = IKB_FLOATING;
     if (joint.parent >= 0) {
-        parent = affine_to_frame(self->rest[node->parent]);
+        parent = affine_to_frame(self->rest[self->parents[index]]);
         joint.kind = node->rigid || self->facts[index].bones_below == 0 ? IKB_FIXED : IKB_BALL;
     }
     frame_write(&joint.origin, frame_mul(frame_inverse(parent), link));
@@ -197,6 +215,7 @@ static ikb_status build_rig(ikb_rig **rig, skeleton *self, ikb_error *error) {
     if (!self->rest) {
         return FAIL_MEMORY(error);
     }
+    bypass_helpers(self);
     count_bones(self);
     TRY(choose_joints(self, error));
     TRY(settle_names(self, error));

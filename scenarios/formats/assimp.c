@@ -1,0 +1,86 @@
+/* Assimp is opened at run time, because linking it would slow the start of every worker. */
+#include "scenarios/formats/assimp.h"
+
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "scenarios/formats/assimp_library.h"
+#include "solvers/support/error.h"
+
+#define ASSIMP_FUNCTIONS(X)                                                                        \
+    X(aiCreatePropertyStore)                                                                       \
+    X(aiSetImportPropertyInteger)                                                                  \
+    X(aiReleasePropertyStore)                                                                      \
+    X(aiImportFileFromMemoryWithProperties)                                                        \
+    X(aiGetErrorString)                                                                            \
+    X(aiReleaseImport)
+
+typedef struct assimp {
+#define DECLARE(name) __typeof__(name) *(name);
+    ASSIMP_FUNCTIONS(DECLARE)
+} assimp;
+
+static ikb_status load_library(assimp *library, ikb_error *error) {
+    void *handle = dlopen(ASSIMP_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    bool found = handle;
+#define LOOK_UP(name)                                                                              \
+    library->name = found ? (__typeof__(name) *)dlsym(handle, #name) : NULL;                       \
+    found = library->name;
+    ASSIMP_FUNCTIONS(LOOK_UP)
+    return found ? IKB_OK
+                 : FAIL(error, IKB_FAILED, "reading FBX needs the Assimp library: %s", dlerror());
+}
+
+static const struct aiScene *import(const assimp *library, const source *file) {
+    struct aiPropertyStore *settings = library->aiCreatePropertyStore();
+    library->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 1);
+    library->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_MATERIALS, 0);
+    library->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, 0);
+    library->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    const struct aiScene *scene = library->aiImportFileFromMemoryWithProperties(
+        file->bytes, (unsigned)file->length, 0, "fbx", settings);
+    library->aiReleasePropertyStore(settings);
+    return scene;
+}
+
+/* Assimp recurses without bound on cycles and deep nesting, so a child process tries first. */
+static ikb_status try_in_child(const assimp *library, const source *file, ikb_error *error) {
+    pid_t child = fork();
+    if (child == 0) {
+        rlim_t seconds = 20 + (file->length >> 19);
+        (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+        (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        (void)close(STDERR_FILENO);
+        (void)import(library, file);
+        _exit(0);
+    }
+    if (child < 0) {
+        return FAIL(error, IKB_FAILED, "cannot start a process: %s", strerror(errno));
+    }
+    int ending = 0;
+    while (waitpid(child, &ending, 0) < 0 && errno == EINTR) {
+    }
+    return ending == 0 ? IKB_OK
+                       : FAIL(error, IKB_BAD_INPUT,
+                              "Assimp crashed or hung on this file; it may be damaged, nest too "
+                              "deeply or have a cycle of nodes");
+}
+
+ikb_status assimp_import(const source *file, scene_visitor *visit, void *context,
+                         ikb_error *error) {
+    assimp library;
+    TRY(load_library(&library, error));
+    TRY(try_in_child(&library, file, error));
+    const struct aiScene *scene = import(&library, file);
+    if (!scene) {
+        return FAIL(error, IKB_BAD_INPUT, "bad or truncated FBX: %s", library.aiGetErrorString());
+    }
+    ikb_status status = visit(context, scene, error);
+    library.aiReleaseImport(scene);
+    return status;
+}
