@@ -8,7 +8,7 @@ solver_deps = has_lapack ? [libm] + lapack : [libm]
 methods = []
 lane_sources = []
 plain_sources = files('kinematics/pose.c', 'kinematics/rig.c', 'kinematics/task.c', 'options.c',
-  'registry.c', 'single_search.c', 'solver.c', 'support/error.c', 'support/suggest.c')
+  'registry.c', 'single_search.c', 'solver.c', 'support/suggest.c')
 subdir('lanes')
 subdir('algorithms')
 

@@ -1,5 +1,5 @@
 /* Poses of a rig in double precision: forward kinematics, limits and sampling. */
-#include "solvers/kinematics/joint.h"
+#include "solvers/kinematics/sampling.h"
 #include "solvers/support/random.h"
 
 /* Ball limits are met with this much to spare, so that rounding cannot carry a pose past them. */
@@ -59,11 +59,6 @@ void ikb_pose_zero(double *pose, const ikb_rig *rig) {
     }
 }
 
-static quat ball_rotation(const ikb_joint *joint, vec3 swing, double twist) {
-    quat from_centre = quat_mul(quat_exp(swing), quat_about(vec3_read(joint->axis), twist));
-    return quat_mul(quat_read(joint->centre), from_centre);
-}
-
 void ikb_pose_mid(double *pose, const ikb_rig *rig) {
     ikb_pose_zero(pose, rig);
     for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
@@ -75,22 +70,17 @@ void ikb_pose_mid(double *pose, const ikb_rig *rig) {
         if (offset >= 0 && joint_is_scalar(joint)) {
             pose[offset] = (lower + upper) / 2;
         } else if (joint_is_limited_ball(joint)) {
-            quat_write(pose + offset, ball_rotation(joint, (vec3){0, 0, 0}, (lower + upper) / 2));
+            quat_write(pose + offset, ball_rotation(joint, QUAT_IDENTITY, (lower + upper) / 2));
         }
     }
 }
 
-/* A direction uniform over the cone and a uniform twist: without limits, a uniform rotation. */
 static quat random_rotation(const ikb_joint *joint, random_stream *stream) {
-    ikb_joint free_ball = ikb_default_joint();
-    const ikb_joint *ball = joint_is_limited_ball(joint) ? joint : &free_ball;
-    vec3 axis = vec3_read(ball->axis);
-    double swing = acos(random_between(stream, cos(fmin(ball->swing, PI)), 1));
-    quat heading = quat_about(axis, random_between(stream, -PI, PI));
-    vec3 swing_axis = quat_rotate(heading, vec3_perpendicular(axis));
-    double twist = joint_turns_fully(ball) ? random_between(stream, -PI, PI)
-                                           : random_between(stream, ball->lower, ball->upper);
-    return ball_rotation(ball, vec3_scale(swing_axis, swing), twist);
+    double shares[3];
+    for (int i = 0; i < 3; i++) {
+        shares[i] = random_between(stream, 0, 1);
+    }
+    return rotation_sample(joint, shares);
 }
 
 void ikb_pose_random(double *pose, const ikb_rig *rig, uint64_t seed, uint64_t index) {
@@ -138,7 +128,7 @@ static quat clamp_ball(const ikb_joint *joint, quat rotation) {
     if (allowed_swing == vec3_length(swing) && allowed_twist == twist) {
         return rotation;
     }
-    return ball_rotation(joint, vec3_scale(vec3_unit(swing), allowed_swing), allowed_twist);
+    return ball_rotation(joint, quat_about(vec3_unit(swing), allowed_swing), allowed_twist);
 }
 
 void ikb_pose_clamp(double *pose, const ikb_rig *rig) {

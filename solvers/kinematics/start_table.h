@@ -1,0 +1,19 @@
+/* A table of random poses, looked up by where their tips lie. It is made from the rig alone, and
+ * never sees a target until it is asked. */
+#ifndef IKBENCH_KINEMATICS_START_TABLE_H
+#define IKBENCH_KINEMATICS_START_TABLE_H
+
+#include <ikbench/ikbench.h>
+
+#include "solvers/support/arena.h"
+
+typedef struct start_table start_table;
+
+/* Holds `size` poses, rounded up to a power of two. NULL when memory runs out. */
+start_table *start_table_create(const ikb_task *task, int size, arena *memory);
+size_t start_table_bytes(const start_table *self);
+/* The pose of the given rank by nearness to the targets, from 0, within the cell that holds them.
+ * NULL once the cell is used up. */
+const float *start_table_find(start_table *self, const ikb_target *targets, int rank);
+
+#endif

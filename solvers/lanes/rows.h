@@ -1,0 +1,116 @@
+/* Moves problems into, between and out of lanes. A row is one value of LANES problems. */
+#ifndef IKBENCH_LANES_ROWS_H
+#define IKBENCH_LANES_ROWS_H
+
+#include "solvers/lanes/wide.h"
+
+#ifdef HAS_CHUNKS
+/* A chunk is 16 bytes of a vector. chunks_load fills each from one problem, and interleaving then
+ * transposes every chunk-sized square at once. */
+enum { CHUNK = 16 / sizeof(real) };
+
+LANE_INLINE void transpose_chunks(wide *square) {
+    UNROLLED
+    for (int pass = 1; pass < CHUNK; pass *= 2) {
+        wide mixed[CHUNK];
+        UNROLLED
+        for (int i = 0; i < CHUNK; i += 2) {
+            mixed[i] = interleave_low(square[i / 2], square[(i + CHUNK) / 2]);
+            mixed[i + 1] = interleave_high(square[i / 2], square[(i + CHUNK) / 2]);
+        }
+        UNROLLED
+        for (int i = 0; i < CHUNK; i++) {
+            square[i] = mixed[i];
+        }
+    }
+}
+#endif
+
+/* rows[i] takes problems[lane][first + i], for i below `count`. */
+LANE_INLINE void rows_load(wide *rows, const double *const *problems, int first, int count) {
+#ifdef HAS_CHUNKS
+    if (count >= CHUNK) {
+        for (int next = 0; next < count; next += CHUNK) {
+            int row = next + CHUNK <= count ? next : count - CHUNK; /* the last may overlap */
+            wide square[CHUNK];
+            UNROLLED
+            for (int i = 0; i < CHUNK; i++) {
+                square[i] = chunks_load(problems + i, first + row);
+            }
+            transpose_chunks(square);
+            UNROLLED
+            for (int i = 0; i < CHUNK; i++) {
+                rows[row + i] = square[i];
+            }
+        }
+        return;
+    }
+#endif
+    for (int row = 0; row < count; row++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            lane_set(&rows[row], lane, (real)problems[lane][first + row]);
+        }
+    }
+}
+
+LANE_INLINE void rows_store(double *const *problems, const wide *rows, int count) {
+#ifdef HAS_CHUNKS
+    if (count >= CHUNK) {
+        for (int next = 0; next < count; next += CHUNK) {
+            int row = next + CHUNK <= count ? next : count - CHUNK;
+            wide square[CHUNK];
+            UNROLLED
+            for (int i = 0; i < CHUNK; i++) {
+                square[i] = rows[row + i];
+            }
+            transpose_chunks(square);
+            UNROLLED
+            for (int i = 0; i < CHUNK; i++) {
+                chunks_store(problems + i, row, square[i]);
+            }
+        }
+        return;
+    }
+#endif
+    for (int row = 0; row < count; row++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            problems[lane][row] = lane_get(&rows[row], lane);
+        }
+    }
+}
+
+LANE_INLINE void rows_copy(wide *to, const wide *from, int count) {
+    memcpy(to, from, (size_t)count * sizeof(wide));
+}
+
+/* Copies only the lanes of `which`. */
+LANE_INLINE void rows_take(wide *to, const wide *from, int count, mask which) {
+    if (!any(which)) {
+        return;
+    }
+    for (int row = 0; row < count; row++) {
+        to[row] = pick(which, from[row], to[row]);
+    }
+}
+
+/* Copies the n-th lane set in `from_lanes` to the n-th set in `to_lanes`; both have equally many.
+ */
+LANE_INLINE void rows_route(wide *to, unsigned to_lanes, const wide *from, unsigned from_lanes,
+                            int count) {
+#ifdef HAS_ROUTES
+    route path = route_between(to_lanes, from_lanes);
+    for (int row = 0; row < count; row++) {
+        route_row(&to[row], &from[row], path);
+    }
+#else
+    for (; to_lanes; to_lanes &= to_lanes - 1, from_lanes &= from_lanes - 1) {
+        int to_lane = LANES > 1 ? __builtin_ctz(to_lanes) : 0;
+        int from_lane = LANES > 1 ? __builtin_ctz(from_lanes) : 0;
+        for (int row = 0; row < count; row++) {
+            lane_set(&to[row], to_lane, lane_get(&from[row], from_lane));
+        }
+    }
+#endif
+}
+
+#endif
