@@ -1,0 +1,44 @@
+/* ikbench inspect: what ikbench makes of a rig's file. */
+#include "bench/cli/inspect.h"
+
+#include "scenarios/formats/describe.h"
+#include "solvers/support/error.h"
+
+const flag rig_flags[] = {
+    {"rig", "FILE", "a URDF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},
+    {"bvh-positions", "replace|add", "whether BVH position channels replace OFFSET or add to it"},
+    {0}};
+
+ikb_status rig_from_flags(asset **out, const arguments *given, ikb_error *error) {
+    static const char *const rules[] = {
+        [BVH_GUESS] = "guess", [BVH_REPLACE] = "replace", [BVH_ADD] = "add"};
+    const char *rule = flag_text(given, "bvh-positions");
+    if (!flag_given(given, "rig")) {
+        return FAIL(error, IKB_BAD_INPUT, "give a rig with --rig FILE");
+    }
+    for (bvh_positions each = BVH_GUESS; each <= BVH_ADD; each++) {
+        if (!rule || strcmp(rule, rules[each]) == 0) {
+            return asset_read(out, flag_text(given, "rig"), &(asset_options){each}, error);
+        }
+    }
+    return FAIL(error, IKB_BAD_INPUT, "--bvh-positions is replace or add, not '%s'", rule);
+}
+
+static ikb_status run(const arguments *given, ikb_error *error) {
+    asset *loaded;
+    TRY(rig_from_flags(&loaded, given, error));
+    ikb_status status = asset_describe(stdout, loaded, error);
+    asset_destroy(loaded);
+    return status;
+}
+
+const command inspect_command = {
+    .name = "inspect",
+    .usage = "--rig FILE",
+    .summary = "Print a rig's tree, joints, limits, clips, units and reach",
+    .details = "The tree has the link names that --base and --tip take, and the joint names that\n"
+               "head the columns of a table. A link hangs from the one above it, unless a branch\n"
+               "line says otherwise.\n\n"
+               "  ikbench inspect --rig panda.urdf",
+    .flags = {rig_flags},
+    .run = run};

@@ -1,0 +1,250 @@
+#include "scenarios/formats/describe.h"
+
+#include <stdlib.h>
+
+#include "scenarios/formats/collections.h"
+#include "solvers/kinematics/joint.h"
+#include "solvers/support/error.h"
+
+enum { DEEPEST_INDENT = 16, WIDEST_NAME_COLUMN = 48 };
+
+typedef struct link_facts {
+    int child_count, last_child;
+    int indent;    /* how many forks are above it */
+    bool moves;    /* it, or an ancestor, has a joint that does */
+    double extent; /* the length of its path from the first such joint */
+} link_facts;
+
+typedef struct description {
+    FILE *out;
+    const asset *asset;
+    int count;
+    int *order;
+    link_facts *facts;
+    ikb_transform *rest;
+    double *pose;
+} description;
+
+static void gather_facts(const description *self) {
+    const ikb_rig *rig = self->asset->rig;
+    for (int i = 0; i < self->count; i++) {
+        int parent = ikb_rig_joint(rig, i)->parent;
+        if (parent >= 0) {
+            self->facts[parent].child_count++;
+            self->facts[parent].last_child = i;
+        }
+    }
+    for (int i = 0; i < self->count; i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        link_facts above = joint->parent >= 0 ? self->facts[joint->parent] : (link_facts){0};
+        double travel = joint->kind == IKB_SLIDER ? fmax(-joint->lower, joint->upper) : 0;
+        self->facts[i].indent = above.indent + (above.child_count > 1);
+        self->facts[i].moves = above.moves || joint->kind != IKB_FIXED;
+        self->facts[i].extent = above.extent + (isfinite(travel) ? travel : 0) +
+                                (above.moves ? vec3_length(vec3_read(joint->origin.position)) : 0);
+    }
+    ikb_pose_zero(self->pose, rig);
+    ikb_forward_kinematics(self->rest, rig, self->pose);
+}
+
+static int name_width(const char *name) {
+    int width = 0;
+    for (; *name; name++) {
+        width += (*name & 0xC0) != 0x80;
+    }
+    return width;
+}
+
+/* A control character in a name must not reach the terminal. */
+static void print_name(FILE *out, const char *name) {
+    for (; *name; name++) {
+        fputc((unsigned char)*name < ' ' || *name == '\x7F' ? '?' : *name, out);
+    }
+}
+
+static void print_units(FILE *out, double metres) {
+    const char *name = metres == 1       ? "metres"
+                       : metres == 0.01  ? "centimetres"
+                       : metres == 0.001 ? "millimetres"
+                       : metres == 0     ? "not stated"
+                                         : NULL;
+    if (name) {
+        fprintf(out, "units    %s\n", name);
+    } else {
+        fprintf(out, "units    %g m\n", metres);
+    }
+}
+
+static void print_counts(const description *self) {
+    static const int freedoms[] = {
+        [IKB_FIXED] = 0, [IKB_HINGE] = 1, [IKB_SLIDER] = 1, [IKB_BALL] = 3, [IKB_FLOATING] = 6};
+    int links = 0;
+    int moving = 0;
+    int freedom = 0;
+    for (int i = 0; i < self->count; i++) {
+        const ikb_joint *joint = ikb_rig_joint(self->asset->rig, i);
+        links += !self->asset->implied || !self->asset->implied[i];
+        moving += joint->kind != IKB_FIXED;
+        freedom += joint->leader < 0 ? freedoms[joint->kind] : 0;
+    }
+    fprintf(self->out, "links    %d\njoints   %d moving, %d degrees of freedom\n", links, moving,
+            freedom);
+}
+
+static void print_size(const description *self) {
+    double sizes[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double least = HUGE_VAL;
+        double most = -HUGE_VAL;
+        for (int i = 0; i < self->count; i++) {
+            least = fmin(least, self->rest[i].position[axis]);
+            most = fmax(most, self->rest[i].position[axis]);
+        }
+        sizes[axis] = round((most - least) * 1e9) / 1e9;
+    }
+    fprintf(self->out, "size     %.4g x %.4g x %.4g at rest\n", sizes[0], sizes[1], sizes[2]);
+}
+
+/* As a task on the longest chain has it, which is what tolerances are relative to. */
+static void print_reach(const description *self) {
+    ikb_goal goal = ikb_default_goal();
+    for (int i = 0; i < self->count; i++) {
+        goal.tip = self->facts[i].extent >= self->facts[goal.tip].extent ? i : goal.tip;
+    }
+    ikb_task_config config = ikb_default_task_config();
+    config.goals = &goal;
+    config.goal_count = 1;
+    ikb_task *task;
+    if (self->facts[goal.tip].extent == 0 ||
+        ikb_task_create(&task, self->asset->rig, &config, NULL) != IKB_OK) {
+        fputs("reach    0\n", self->out);
+        return;
+    }
+    fprintf(self->out, "reach    %.6g, to ", ikb_task_reach(task));
+    print_name(self->out, ikb_rig_joint(self->asset->rig, goal.tip)->link);
+    fputc('\n', self->out);
+    ikb_task_destroy(task);
+}
+
+static void print_freedom(FILE *out, const ikb_rig *rig, const ikb_joint *joint) {
+    if (joint_is_scalar(joint)) {
+        fprintf(out, " %s %.4g %.4g %.4g", joint->kind == IKB_HINGE ? "about" : "along",
+                joint->axis[0] + 0.0, joint->axis[1] + 0.0, joint->axis[2] + 0.0);
+    }
+    if (joint->leader >= 0) {
+        fprintf(out, ", mimic: %g * ", joint->multiplier);
+        print_name(out, ikb_rig_joint(rig, joint->leader)->name);
+        fprintf(out, " + %g", joint->offset);
+        return;
+    }
+    if (joint->kind == IKB_BALL && joint->swing < PI) {
+        fprintf(out, ", swing to %.5g", joint->swing);
+    }
+    if (joint->kind != IKB_FIXED && (isfinite(joint->lower) || isfinite(joint->upper))) {
+        fprintf(out, ", %s%.5g to %.5g", joint->kind == IKB_BALL ? "twist " : "", joint->lower,
+                joint->upper);
+    } else if (joint_is_scalar(joint)) {
+        fputs(joint->kind == IKB_HINGE ? ", continuous" : ", unlimited", out);
+    }
+}
+
+static void print_joint(FILE *out, const ikb_rig *rig, const ikb_joint *joint) {
+    static const char *const kinds[] = {[IKB_FIXED] = "fixed",
+                                        [IKB_HINGE] = "hinge",
+                                        [IKB_SLIDER] = "slider",
+                                        [IKB_BALL] = "ball",
+                                        [IKB_FLOATING] = "floating"};
+    fprintf(out, "  %-9.4g  ", vec3_length(vec3_read(joint->origin.position)));
+    if (strcmp(joint->name, joint->link) != 0) {
+        print_name(out, joint->name);
+        fputs(": ", out);
+    }
+    fputs(kinds[joint->kind], out);
+    print_freedom(out, rig, joint);
+    fputc('\n', out);
+}
+
+static int shown_indent(const description *self, int index) {
+    return self->facts[index].indent < DEEPEST_INDENT ? self->facts[index].indent : DEEPEST_INDENT;
+}
+
+static int tree_cell_width(const description *self, int index) {
+    return 3 * shown_indent(self, index) + name_width(ikb_rig_joint(self->asset->rig, index)->link);
+}
+
+/* Only a fork indents, so a long chain stays one column. */
+static void print_tree(const description *self) {
+    int column = (int)strlen("link");
+    for (int i = 0; i < self->count; i++) {
+        int width = tree_cell_width(self, i);
+        column = width > column && width <= WIDEST_NAME_COLUMN ? width : column;
+    }
+    fprintf(self->out, "\n%-*s  %-9s  joint\n", column, "link", "offset");
+    bool continues[DEEPEST_INDENT + 1] = {false}; /* the fork at each level has more branches */
+    for (int place = 0; place < self->count; place++) {
+        int index = self->order[place];
+        const ikb_joint *joint = ikb_rig_joint(self->asset->rig, index);
+        int indent = shown_indent(self, index);
+        bool branches = joint->parent >= 0 && self->facts[joint->parent].child_count > 1;
+        if (branches) {
+            continues[indent] = self->facts[joint->parent].last_child != index;
+        }
+        fputs(joint->parent < 0 && place > 0 ? "\n" : "", self->out);
+        for (int level = 1; level <= indent; level++) {
+            fputs(branches && level == indent ? "+- "
+                  : continues[level]          ? "|  "
+                                              : "   ",
+                  self->out);
+        }
+        print_name(self->out, joint->link);
+        int padding = column - tree_cell_width(self, index);
+        fprintf(self->out, "%*s", padding > 0 ? padding : 0, "");
+        print_joint(self->out, self->asset->rig, joint);
+    }
+}
+
+static void print_clips(FILE *out, const asset *self) {
+    if (self->clip_count > 0) {
+        fputs("\nclip   seconds    frames  per second  name\n", out);
+    }
+    for (int i = 0; i < self->clip_count; i++) {
+        const clip *each = &self->clips[i];
+        fprintf(out, "%4d  %8.3f  %8d  %10.4g  ", i, each->duration, each->frame_count,
+                1 / each->frame_time);
+        print_name(out, *each->name ? each->name : "(none)");
+        fputc('\n', out);
+    }
+}
+
+static ikb_status print_description(const description *self, ikb_error *error) {
+    TRY(rig_depth_first(self->order, self->asset->rig, error));
+    gather_facts(self);
+    fprintf(self->out, "format   %s\n", self->asset->format);
+    print_units(self->out, self->asset->metres_per_unit);
+    print_counts(self);
+    print_size(self);
+    print_reach(self);
+    fprintf(self->out, "clips    %d\n", self->asset->clip_count);
+    print_tree(self);
+    print_clips(self->out, self->asset);
+    return IKB_OK;
+}
+
+ikb_status asset_describe(FILE *out, const asset *self, ikb_error *error) {
+    size_t count = (size_t)ikb_rig_joint_count(self->rig);
+    description work = {.out = out,
+                        .asset = self,
+                        .count = (int)count,
+                        .order = calloc(count, sizeof(int)),
+                        .facts = calloc(count, sizeof(link_facts)),
+                        .rest = calloc(count, sizeof(ikb_transform)),
+                        .pose = calloc((size_t)ikb_rig_pose_size(self->rig) + 1, sizeof(double))};
+    ikb_status status = work.order && work.facts && work.rest && work.pose
+                            ? print_description(&work, error)
+                            : FAIL_MEMORY(error);
+    free(work.order);
+    free(work.facts);
+    free(work.rest);
+    free(work.pose);
+    return status;
+}

@@ -1,0 +1,12 @@
+/* An asset in words, for a person. */
+#ifndef IKBENCH_FORMATS_DESCRIBE_H
+#define IKBENCH_FORMATS_DESCRIBE_H
+
+#include <stdio.h>
+
+#include "scenarios/formats/asset.h"
+
+/* Its format, units, size and reach; then its tree, and its clips. */
+ikb_status asset_describe(FILE *out, const asset *self, ikb_error *error);
+
+#endif
