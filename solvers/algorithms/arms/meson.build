@@ -1,1 +1,4 @@
-# Solvers for robot arms and legs.
+foreach method : ['auto']
+  methods += method
+  lane_sources += files('..' / method.underscorify() + '.c')
+endforeach
