@@ -29,10 +29,14 @@ void character_prepare_joints(const character_scene *self, ikb_joint *joints);
 void character_prepare_goal(const character_scene *self, ikb_goal *goal);
 
 /* For `from: clip`, once `owner` has its final asset, task and seed. Sets `frames` and
- * `frame_time`, and rounds `count` up to whole clips. `base` is a joint of the asset's rig or -1. */
+ * `frame_time`, and rounds `count` up to whole clips. `base` is a joint of the asset's rig or -1.
+ */
 ikb_status character_scene_bind(character_scene *self, scenario *owner, int base, ikb_error *error);
 /* For `from: clip`. Fills the starts, targets and labels that the caller has allocated for `first`
  * and `count`, and allocates the optional arrays. Safe from several threads. */
 ikb_status character_problems(problem_set *set, const scenario *from, ikb_error *error);
+
+/* Makes a bound scenario one take, as long as the clip of its rig's file. */
+ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error);
 
 #endif

@@ -1,0 +1,20 @@
+/* The inside of a character scene. */
+#ifndef IKBENCH_CHARACTERS_CAST_H
+#define IKBENCH_CHARACTERS_CAST_H
+
+#include "scenarios/characters/recording.h"
+#include "scenarios/characters/scene.h"
+#include "scenarios/characters/script.h"
+
+struct character_scene {
+    script script;
+    humanoid *body;         /* or NULL, */
+    ikb_error not_humanoid; /* for this reason */
+    recording recording;
+
+    /* Set by character_scene_bind. */
+    int base;
+    int *whole_joints; /* for each joint of the task, that of the asset's rig */
+};
+
+#endif

@@ -1,0 +1,10 @@
+/* Puts motion made for flat ground onto a take's terrain. */
+#ifndef IKBENCH_CHARACTERS_FOOTING_H
+#define IKBENCH_CHARACTERS_FOOTING_H
+
+#include "scenarios/characters/take.h"
+
+/* `soles` holds where the left and the right sole belong in each frame, and is overwritten. */
+ikb_status footing_apply(take *self, frame *soles, ikb_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* A recognised humanoid, measured from its rest pose. Lengths and frames are on the stage. */
+#ifndef IKBENCH_CHARACTERS_HUMANOID_H
+#define IKBENCH_CHARACTERS_HUMANOID_H
+
+#include "scenarios/characters/roles.h"
+#include "scenarios/characters/stage.h"
+
+typedef struct body_limb {
+    int root, middle, end;
+    vec3 bend_axis; /* in the middle link's frame; a positive turn flexes the limb */
+    double length;
+    double outward; /* +1 or -1: the side of the stage's X that it is on */
+} body_limb;
+
+/* A sole's frame is on the ground under the ankle, and has the stage's axes when it stands flat. */
+typedef struct body_foot {
+    frame sole;      /* in the foot link's frame */
+    vec3 heel, ball; /* in the sole's frame */
+    double ankle_height;
+} body_foot;
+
+/* A limb on the right is the one on the left plus SIDE_RIGHT. */
+enum { LIMB_ARM = 0, LIMB_LEG = 2, LIMB_COUNT = 4 };
+
+typedef struct humanoid {
+    int roles[ROLE_COUNT];
+    int root; /* the floating joint that carries the hips, or -1 */
+    stage stage;
+    body_limb limbs[LIMB_COUNT];
+    body_foot feet[2];
+    frame *rest; /* of every link */
+} humanoid;
+
+/* `roles` holds the joints that the user has named, and -1 for the rest. */
+ikb_status humanoid_create(humanoid **out, const ikb_rig *rig, const int roles[ROLE_COUNT],
+                           ikb_error *error);
+void humanoid_destroy(humanoid *self);
+
+/* The limb that ends at `joint`, or NULL. */
+const body_limb *humanoid_limb_ending_at(const humanoid *self, int joint);
+
+/* The coordinate axis that a unit direction is close to, or else the direction itself. */
+vec3 snap_to_axis(vec3 direction);
+
+#endif

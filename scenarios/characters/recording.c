@@ -1,0 +1,121 @@
+#include "scenarios/characters/recording.h"
+
+#include <stdlib.h>
+
+#include "solvers/support/error.h"
+
+#define SHORTEST_CLIP 0.25 /* seconds; anything shorter is a pose */
+#define GOLDEN_RATIO 0.6180339887498949
+
+enum { FLOOR_SAMPLES = 48 };
+
+ikb_status recording_choose(recording *self, const asset *from, const char *name,
+                            ikb_error *error) {
+    *self = (recording){.clip_index = -1};
+    int chosen = 0;
+    for (int i = 1; i < from->clip_count; i++) {
+        chosen = from->clips[i].duration > from->clips[chosen].duration ? i : chosen;
+    }
+    if (name) {
+        TRY(asset_find_clip(&chosen, from, name, error));
+    }
+    if (from->clip_count > 0 && from->clips[chosen].duration >= SHORTEST_CLIP) {
+        /* The first frame is left out, since many files keep a T-pose there. */
+        const clip *found = &from->clips[chosen];
+        *self = (recording){chosen, fmin(found->frame_time, found->duration / 4), found->duration};
+    } else if (name) {
+        return FAIL(error, IKB_BAD_INPUT, "the clip '%s' is too short to follow: it needs %g s",
+                    name, SHORTEST_CLIP);
+    }
+    return IKB_OK;
+}
+
+static void sample(const puppet *figure, const recording *self, const asset *from, double seconds,
+                   ikb_transform *links) {
+    asset_sample_frames(links, from, self->clip_index,
+                        clamp_between(seconds, self->begin, self->end));
+    ikb_pose_zero(figure->pose, figure->rig);
+    puppet_imitate(figure, links);
+}
+
+static double lowest_sole(const puppet *figure) {
+    double lowest = HUGE_VAL;
+    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
+        const body_foot *foot = &figure->body->feet[side];
+        frame sole = puppet_sole(figure, side);
+        lowest =
+            fmin(lowest, fmin(frame_apply(sole, foot->heel).y, frame_apply(sole, foot->ball).y));
+    }
+    return lowest;
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* A clip may stand along another axis than the rest pose does, and on a floor at any height. */
+static void measure_floor(recording *self, puppet figure, const asset *from, ikb_transform *links) {
+    vec3 up = {0, 0, 0};
+    for (int i = 0; i < FLOOR_SAMPLES; i++) {
+        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES), links);
+        up = vec3_add(
+            up, quat_rotate(puppet_turn_of(&figure, figure.body->roles[ROLE_HIPS]), STAGE_UP));
+    }
+    up = snap_to_axis(vec3_unit(up));
+    if (fmax(fabs(up.x), fmax(fabs(up.y), fabs(up.z))) == 1) {
+        figure.stage.world.rotation =
+            quat_mul(figure.stage.world.rotation, quat_between(STAGE_UP, up));
+    }
+    double heights[FLOOR_SAMPLES];
+    for (int i = 0; i < FLOOR_SAMPLES; i++) {
+        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES), links);
+        heights[i] = lowest_sole(&figure);
+    }
+    qsort(heights, FLOOR_SAMPLES, sizeof *heights, compare_numbers);
+    self->stage = figure.stage;
+    self->stage.world =
+        stage_to_world(&figure.stage, frame_shift((vec3){0, heights[FLOOR_SAMPLES / 4], 0}));
+}
+
+ikb_status recording_find_stage(recording *self, const scenario *owner, const humanoid *body,
+                                ikb_error *error) {
+    const ikb_rig *rig = owner->asset->rig;
+    if (!body) {
+        self->stage = (stage){FRAME_IDENTITY, ikb_task_reach(owner->task)};
+        return IKB_OK;
+    }
+    ikb_transform *links = calloc((size_t)ikb_rig_joint_count(rig), sizeof *links);
+    double *pose = calloc((size_t)ikb_rig_pose_size(rig), sizeof *pose);
+    ikb_status status = links && pose ? IKB_OK : FAIL_MEMORY(error);
+    if (status == IKB_OK) {
+        measure_floor(self, (puppet){rig, body, body->stage, pose}, owner->asset, links);
+    }
+    free(links);
+    free(pose);
+    return status;
+}
+
+/* A quarter of a short clip is left over, so that windows can start at different times. */
+int recording_window_frames(const recording *self, int wanted, double frame_time) {
+    double available = fmin(floor((self->end - self->begin) / frame_time + 1e-6) + 1, 1e6);
+    return (int)(wanted > 0 ? fmin(wanted, ceil(0.75 * available)) : available);
+}
+
+ikb_status recording_play(take *into, const recording *self, const scenario *owner,
+                          uint64_t clip_number, int margin, ikb_error *error) {
+    ikb_transform *links = calloc((size_t)ikb_rig_joint_count(into->rig), sizeof *links);
+    if (!links) {
+        return FAIL_MEMORY(error);
+    }
+    /* Steps of the golden ratio spread any number of windows evenly. */
+    random_stream stream = random_start(owner->seed, 0);
+    double place = fmod(random_between(&stream, 0, 1) + GOLDEN_RATIO * (double)clip_number, 1);
+    double slack = self->end - self->begin - (owner->frames - 1) * into->frame_time;
+    double first = self->begin + (slack >= into->frame_time ? place * slack : 0);
+    for (int f = 0; f < into->frames; f++) {
+        puppet figure = take_puppet(into, f);
+        sample(&figure, self, owner->asset, first + (f - margin) * into->frame_time, links);
+    }
+    free(links);
+    return IKB_OK;
+}

@@ -1,0 +1,23 @@
+/* Source motion from the clip of a user's file. Each take is a window of it. */
+#ifndef IKBENCH_CHARACTERS_RECORDING_H
+#define IKBENCH_CHARACTERS_RECORDING_H
+
+#include "scenarios/characters/take.h"
+
+typedef struct recording {
+    int clip_index;    /* -1 for generated motion */
+    double begin, end; /* seconds */
+    stage stage;       /* on the clip's own floor */
+} recording;
+
+/* The named clip, or else the longest, if there is one that lasts. */
+ikb_status recording_choose(recording *self, const asset *from, const char *name, ikb_error *error);
+ikb_status recording_find_stage(recording *self, const scenario *owner, const humanoid *body,
+                                ikb_error *error);
+/* How many frames a window has, when `wanted` are asked for; 0 asks for all. */
+int recording_window_frames(const recording *self, int wanted, double frame_time);
+/* Fills the take's poses. The first and last `margin` of them lie outside the window. */
+ikb_status recording_play(take *into, const recording *self, const scenario *owner,
+                          uint64_t clip_number, int margin, ikb_error *error);
+
+#endif

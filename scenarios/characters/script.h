@@ -1,0 +1,76 @@
+/* What a scenario's `character:` section asks for. Lengths are on the stage, and an `at` is a share
+ * of the clip, from 0 to 1. */
+#ifndef IKBENCH_CHARACTERS_SCRIPT_H
+#define IKBENCH_CHARACTERS_SCRIPT_H
+
+#include "scenarios/characters/humanoid.h"
+#include "scenarios/loader/setting.h"
+
+typedef enum motion_kind {
+    MOTION_WALK,
+    MOTION_REACH,
+    MOTION_LOOK,
+    MOTION_LEAN,
+    MOTION_HOLD,
+    MOTION_PLAY,
+    MOTION_CIRCLE
+} motion_kind;
+
+/* The first four are those of terrain_kind. Mixed ground takes the other three in turn. */
+typedef enum ground_kind {
+    GROUND_FLAT,
+    GROUND_UP,
+    GROUND_UNEVEN,
+    GROUND_DOWN,
+    GROUND_MIXED
+} ground_kind;
+
+typedef enum space_kind { SPACE_FREE, SPACE_WORLD, SPACE_PROP, SPACE_BONE } space_kind;
+
+typedef struct space_switch {
+    double at;
+    int limb; /* whose end changes space */
+    space_kind space;
+    int bone;
+} space_switch;
+
+typedef struct blend_key {
+    double at, weight;
+} blend_key;
+
+/* Sways about `position`. */
+typedef struct prop {
+    double position[3], travel[3];
+    double turn, period;
+} prop;
+
+enum { SCRIPT_KEY_LIMIT = 64, CIRCLE_LAPS = 100, CIRCLE_LAP_FRAMES = 24 };
+
+typedef struct script {
+    motion_kind motion;
+    bool always_generated; /* even when the rig comes with a clip */
+    bool starts_standing;  /* and so knows nothing of the true pose */
+    ground_kind ground;
+    int frames; /* 0 for the whole of the rig's clip */
+    double rate;
+    double position_noise, rotation_noise;
+    prop prop;
+    space_switch switches[SCRIPT_KEY_LIMIT];
+    int switch_count;
+    blend_key blend[SCRIPT_KEY_LIMIT];
+    int blend_count;
+} script;
+
+/* Reads `bones:`, which must be known before the skeleton is recognised. */
+ikb_status script_read_roles(int roles[ROLE_COUNT], const setting *section, const ikb_rig *rig,
+                             ikb_error *error);
+/* `body` is NULL if the skeleton is no humanoid. */
+ikb_status script_read(script *self, const setting *section, const ikb_rig *rig,
+                       const humanoid *body, ikb_error *error);
+
+/* The role of this name, or -1. */
+int role_named(const char *name);
+/* The weight of IK at a share of the clip; 1 without keys. */
+double script_blend_at(const script *self, double share);
+
+#endif

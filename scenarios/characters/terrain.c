@@ -1,0 +1,59 @@
+#include "scenarios/characters/terrain.h"
+
+#define TOE_LENGTH 0.08
+#define EDGE_MARGIN 0.02
+
+terrain terrain_create(terrain_kind kind, random_stream *stream) {
+    terrain self = {.kind = kind};
+    double size = random_between(stream, 0, 1);
+    double steepness = random_between(stream, 0, 1);
+    self.phase = random_between(stream, 0, 2 * PI);
+    if (terrain_has_steps(&self)) {
+        self.tread = mix(0.36, 0.42, size);
+        self.rise = kind == TERRAIN_UP ? mix(0.11, 0.17, steepness) : -mix(0.09, 0.14, steepness);
+    } else if (kind == TERRAIN_UNEVEN) {
+        self.tread = mix(2.2, 3.2, size);
+        self.rise = mix(0.05, 0.08, steepness);
+    }
+    return self;
+}
+
+bool terrain_has_steps(const terrain *self) {
+    return self->kind == TERRAIN_UP || self->kind == TERRAIN_DOWN;
+}
+
+double terrain_height(const terrain *self, vec3 point) {
+    if (terrain_has_steps(self)) {
+        return self->rise * round(point.z / self->tread);
+    }
+    if (self->kind == TERRAIN_FLAT) {
+        return 0;
+    }
+    double along = 2 * PI * point.z / self->tread + self->phase;
+    double across = 2 * PI * point.x / self->tread;
+    return self->rise * (sin(along) + 0.5 * sin(0.6 * along + 1.7 * across));
+}
+
+static double slope_between(const terrain *self, vec3 from, vec3 to) {
+    return (terrain_height(self, to) - terrain_height(self, from)) / vec3_distance(from, to);
+}
+
+frame terrain_foothold(const terrain *self, vec3 point, vec3 heel, vec3 ball) {
+    if (terrain_has_steps(self)) {
+        double toe = ball.z + TOE_LENGTH * vec3_unit(ball).z;
+        double middle = self->tread * round((point.z + (heel.z + toe) / 2) / self->tread);
+        double room = self->tread / 2 - EDGE_MARGIN;
+        point.z = clamp_between(point.z, middle - room - fmin(heel.z, toe),
+                                middle + room - fmax(heel.z, toe));
+        point.y = terrain_height(self, point);
+        return frame_shift(point);
+    }
+    /* The plane through the ground under the heel and the ball, tilted with the ground between. */
+    vec3 forward = vec3_unit(vec3_sub(ball, heel));
+    vec3 side = vec3_scale(vec3_cross(STAGE_UP, forward), 0.04);
+    double climb = slope_between(self, vec3_add(point, heel), vec3_add(point, ball));
+    double camber = slope_between(self, vec3_sub(point, side), vec3_add(point, side));
+    vec3 uphill = vec3_add(vec3_scale(forward, climb), vec3_scale(vec3_unit(side), camber));
+    point.y = terrain_height(self, vec3_add(point, heel)) + climb * vec3_length(heel);
+    return (frame){point, quat_between(STAGE_UP, vec3_unit(vec3_sub(STAGE_UP, uphill)))};
+}

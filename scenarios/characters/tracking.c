@@ -1,0 +1,117 @@
+/* The problems of a character scenario: the goals' targets, read frame by frame from its takes. */
+#include <stdlib.h>
+
+#include "scenarios/characters/cast.h"
+
+#define POLE_DISTANCE 0.4 /* from the elbow or knee */
+#define AIM_DISTANCE 1.5
+
+/* The pole of a goal that does not aim, in the base's frame. */
+static vec3 find_pole(const scenario *from, const puppet *figure, int tip) {
+    int end = scenario_whole_joint(from, tip);
+    const body_limb *limb = humanoid_limb_ending_at(figure->body, end);
+    int middle = limb ? limb->middle : ikb_rig_joint(figure->rig, end)->parent;
+    vec3 pole = puppet_link(figure, middle).position;
+    if (limb) {
+        pole = vec3_add(pole, vec3_scale(puppet_bend_direction(figure, limb), POLE_DISTANCE));
+    }
+    frame base = puppet_link(figure, from->character->base);
+    return vec3_scale(frame_apply(frame_inverse(base), pole), figure->stage.units_per_metre);
+}
+
+static ikb_target read_target(const scenario *from, const puppet *figure, const ikb_goal *goal,
+                              frame tip) {
+    ikb_target target = {0};
+    if (goal->match == IKB_MATCH_AIM) {
+        double distance = AIM_DISTANCE * figure->stage.units_per_metre;
+        vec3_write(target.pole, frame_apply(tip, vec3_scale(vec3_read(goal->up), distance)));
+        tip.position = frame_apply(tip, vec3_scale(vec3_read(goal->forward), distance));
+    } else if (goal->has_pole) {
+        vec3_write(target.pole, find_pole(from, figure, goal->tip));
+    }
+    vec3_write(target.position, tip.position);
+    quat_write(target.rotation, quat_unit(tip.rotation));
+    return target;
+}
+
+/* Each component is normal with this deviation (Box and Muller). */
+static vec3 random_normal(random_stream *stream, double deviation) {
+    double components[3];
+    for (int i = 0; i < 3; i++) {
+        double radius = sqrt(-2 * log(1 - random_between(stream, 0, 1)));
+        components[i] = deviation * radius * cos(random_between(stream, 0, 2 * PI));
+    }
+    return vec3_read(components);
+}
+
+static void add_noise(ikb_target *target, const character_scene *scene, random_stream *stream) {
+    double deviation = scene->script.position_noise * scene->recording.stage.units_per_metre;
+    vec3 shift = random_normal(stream, deviation);
+    quat turn = quat_exp(random_normal(stream, scene->script.rotation_noise));
+    vec3_write(target->position, vec3_add(vec3_read(target->position), shift));
+    quat_write(target->rotation, quat_mul(turn, quat_read(target->rotation)));
+}
+
+static void read_take(problem_set *set, size_t first_row, const scenario *from, const take *source,
+                      ikb_transform *links) {
+    const script *plan = &from->character->script;
+    const ikb_rig *rig = ikb_task_rig(from->task);
+    size_t pose_size = (size_t)ikb_rig_pose_size(rig);
+    int goal_count = ikb_task_settings(from->task)->goal_count;
+    bool is_noisy = plan->position_noise > 0 || plan->rotation_noise > 0;
+    for (int f = 0; f < source->frames; f++) {
+        size_t row = first_row + (size_t)f;
+        puppet figure = take_puppet(source, f);
+        double *true_pose = set->true_poses + row * pose_size;
+        pose_to_task(true_pose, from, figure.pose);
+        pose_to_task(set->starts + row * pose_size, from,
+                     f == 0 ? source->start : take_pose(source, f - 1));
+        ikb_forward_kinematics(links, rig, true_pose);
+        random_stream stream = random_start(random_mix(from->seed), set->first + row);
+        for (int g = 0; g < goal_count; g++) {
+            const ikb_goal *goal = ikb_task_goal(from->task, g);
+            ikb_target *target = &set->targets[row * (size_t)goal_count + (size_t)g];
+            *target = read_target(from, &figure, goal, frame_read(&links[goal->tip]));
+            if (is_noisy) {
+                add_noise(target, from->character, &stream);
+            }
+        }
+        set->labels[row] = (target_label){is_noisy ? REACH_UNKNOWN : REACH_REACHABLE, 0};
+        /* The FK controls are matched to the blended motion, as an animator does at a switch.
+         * Otherwise no answer, once blended, could meet the targets. */
+        if (set->blends) {
+            set->blends[row] = script_blend_at(plan, f / (source->frames - 1.0));
+            memcpy(set->fk_poses + row * pose_size, true_pose, pose_size * sizeof(double));
+        }
+    }
+}
+
+static ikb_status allocate_optional(problem_set *set, const scenario *from, ikb_error *error) {
+    size_t pose_bytes = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task)) * sizeof(double);
+    set->true_poses = calloc(set->count + 1, pose_bytes);
+    if (from->character->script.blend_count > 0) {
+        set->blends = calloc(set->count + 1, sizeof *set->blends);
+        set->fk_poses = calloc(set->count + 1, pose_bytes);
+        if (!set->blends || !set->fk_poses) {
+            return FAIL_MEMORY(error);
+        }
+    }
+    return set->true_poses ? IKB_OK : FAIL_MEMORY(error);
+}
+
+ikb_status character_problems(problem_set *set, const scenario *from, ikb_error *error) {
+    TRY(allocate_optional(set, from, error));
+    ikb_transform *links =
+        calloc((size_t)ikb_rig_joint_count(ikb_task_rig(from->task)), sizeof *links);
+    ikb_status status = links ? IKB_OK : FAIL_MEMORY(error);
+    for (size_t row = 0; row < set->count && status == IKB_OK; row += (size_t)from->frames) {
+        take source;
+        status = take_create(&source, from, (set->first + row) / (uint64_t)from->frames, error);
+        if (status == IKB_OK) {
+            read_take(set, row, from, &source, links);
+        }
+        take_free(&source);
+    }
+    free(links);
+    return status;
+}
