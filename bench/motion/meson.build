@@ -1,1 +1,1 @@
-bench_sources += []
+bench_sources += files('anatomy.c', 'figures.c', 'joints.c', 'replay.c', 'sketch.c')

@@ -2,6 +2,7 @@
 #ifndef IKBENCH_CHARACTERS_CAST_H
 #define IKBENCH_CHARACTERS_CAST_H
 
+#include "scenarios/characters/binding.h"
 #include "scenarios/characters/recording.h"
 #include "scenarios/characters/scene.h"
 #include "scenarios/characters/script.h"
@@ -11,10 +12,7 @@ struct character_scene {
     humanoid *body;         /* or NULL, */
     ikb_error not_humanoid; /* for this reason */
     recording recording;
-
-    /* Set by character_scene_bind. */
-    int base;
-    int *whole_joints; /* for each joint of the task, that of the asset's rig */
+    binding binding; /* set by character_scene_bind */
 };
 
 #endif

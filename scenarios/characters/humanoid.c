@@ -213,3 +213,11 @@ const body_limb *humanoid_limb_ending_at(const humanoid *self, int joint) {
     }
     return NULL;
 }
+
+/* A straight limb shows no direction of its own, so a little of its bend axis's is mixed in. */
+vec3 limb_bend_direction(const body_limb *limb, vec3 root, frame middle, vec3 end) {
+    vec3 line = vec3_sub(end, root);
+    vec3 natural = vec3_cross(line, quat_rotate(middle.rotation, limb->bend_axis));
+    vec3 offset = vec3_across(vec3_sub(middle.position, root), vec3_unit(line));
+    return vec3_unit(vec3_add(offset, vec3_scale(natural, 0.02)));
+}

@@ -39,6 +39,9 @@ void humanoid_destroy(humanoid *self);
 /* The limb that ends at `joint`, or NULL. */
 const body_limb *humanoid_limb_ending_at(const humanoid *self, int joint);
 
+/* Where the elbow or knee points, at right angles to the limb, given its links in any space. */
+vec3 limb_bend_direction(const body_limb *limb, vec3 root, frame middle, vec3 end);
+
 /* The coordinate axis that a unit direction is close to, or else the direction itself. */
 vec3 snap_to_axis(vec3 direction);
 

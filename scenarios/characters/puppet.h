@@ -5,18 +5,14 @@
 #define IKBENCH_CHARACTERS_PUPPET_H
 
 #include "scenarios/characters/humanoid.h"
+#include "scenarios/characters/poses.h"
 
 typedef struct puppet {
     const ikb_rig *rig;
-    const humanoid *body; /* NULL for other creatures, which have only the first four functions */
+    const humanoid *body; /* NULL for other creatures, which have only the first two functions */
     stage stage;
     double *pose;
 } puppet;
-
-/* A joint's value as a rotation; the identity for one that cannot turn. */
-quat pose_rotation(const ikb_rig *rig, const double *pose, int joint);
-/* Moves `pose` a share of the way to `other`, joint by joint. */
-void pose_blend(double *pose, const ikb_rig *rig, const double *other, double share);
 
 /* `joint` may be -1, for the world. */
 frame puppet_link(const puppet *self, int joint);
@@ -24,9 +20,6 @@ frame puppet_link(const puppet *self, int joint);
 void puppet_orient(const puppet *self, int joint, quat rotation);
 /* Turns a link by `turn` from its orientation at rest, in the stage's axes. */
 void puppet_turn_from_rest(const puppet *self, int joint, quat turn);
-/* Takes the pose that best gives these frames of the rig's world, and overwrites them. */
-void puppet_imitate(const puppet *self, ikb_transform *links);
-
 /* How a link is turned from its orientation at rest. */
 quat puppet_turn_of(const puppet *self, int joint);
 /* Moves the whole figure, if its root floats. */
@@ -35,8 +28,6 @@ void puppet_move(const puppet *self, frame motion);
 void puppet_bend(const puppet *self, int first, int last, quat turn);
 frame puppet_sole(const puppet *self, int side);
 
-/* The direction in which the elbow or knee points, at right angles to the limb. */
-vec3 puppet_bend_direction(const puppet *self, const body_limb *limb);
 /* Brings the limb's end as near to `goal` as it can, with the elbow or knee towards `direction`. */
 void puppet_reach(const puppet *self, const body_limb *limb, vec3 goal, vec3 direction);
 /* Gives the limb's end this frame, and disturbs the bend as little as it can. */

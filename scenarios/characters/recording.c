@@ -30,12 +30,9 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
     return IKB_OK;
 }
 
-static void sample(const puppet *figure, const recording *self, const asset *from, double seconds,
-                   ikb_transform *links) {
-    asset_sample_frames(links, from, self->clip_index,
-                        clamp_between(seconds, self->begin, self->end));
-    ikb_pose_zero(figure->pose, figure->rig);
-    puppet_imitate(figure, links);
+static void sample(const puppet *figure, const recording *self, const asset *from, double seconds) {
+    asset_sample_pose(figure->pose, from, self->clip_index,
+                      clamp_between(seconds, self->begin, self->end));
 }
 
 static double lowest_sole(const puppet *figure) {
@@ -54,10 +51,10 @@ static int compare_numbers(const void *a, const void *b) {
 }
 
 /* A clip may stand along another axis than the rest pose does, and on a floor at any height. */
-static void measure_floor(recording *self, puppet figure, const asset *from, ikb_transform *links) {
+static void measure_floor(recording *self, puppet figure, const asset *from) {
     vec3 up = {0, 0, 0};
     for (int i = 0; i < FLOOR_SAMPLES; i++) {
-        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES), links);
+        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES));
         up = vec3_add(
             up, quat_rotate(puppet_turn_of(&figure, figure.body->roles[ROLE_HIPS]), STAGE_UP));
     }
@@ -68,7 +65,7 @@ static void measure_floor(recording *self, puppet figure, const asset *from, ikb
     }
     double heights[FLOOR_SAMPLES];
     for (int i = 0; i < FLOOR_SAMPLES; i++) {
-        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES), links);
+        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES));
         heights[i] = lowest_sole(&figure);
     }
     qsort(heights, FLOOR_SAMPLES, sizeof *heights, compare_numbers);
@@ -84,15 +81,13 @@ ikb_status recording_find_stage(recording *self, const scenario *owner, const hu
         self->stage = (stage){FRAME_IDENTITY, ikb_task_reach(owner->task)};
         return IKB_OK;
     }
-    ikb_transform *links = calloc((size_t)ikb_rig_joint_count(rig), sizeof *links);
     double *pose = calloc((size_t)ikb_rig_pose_size(rig), sizeof *pose);
-    ikb_status status = links && pose ? IKB_OK : FAIL_MEMORY(error);
-    if (status == IKB_OK) {
-        measure_floor(self, (puppet){rig, body, body->stage, pose}, owner->asset, links);
+    if (!pose) {
+        return FAIL_MEMORY(error);
     }
-    free(links);
+    measure_floor(self, (puppet){rig, body, body->stage, pose}, owner->asset);
     free(pose);
-    return status;
+    return IKB_OK;
 }
 
 /* A quarter of a short clip is left over, so that windows can start at different times. */
@@ -101,12 +96,8 @@ int recording_window_frames(const recording *self, int wanted, double frame_time
     return (int)(wanted > 0 ? fmin(wanted, ceil(0.75 * available)) : available);
 }
 
-ikb_status recording_play(take *into, const recording *self, const scenario *owner,
-                          uint64_t clip_number, int margin, ikb_error *error) {
-    ikb_transform *links = calloc((size_t)ikb_rig_joint_count(into->rig), sizeof *links);
-    if (!links) {
-        return FAIL_MEMORY(error);
-    }
+void recording_play(take *into, const recording *self, const scenario *owner, uint64_t clip_number,
+                    int margin) {
     /* Steps of the golden ratio spread any number of windows evenly. */
     random_stream stream = random_start(owner->seed, 0);
     double place = fmod(random_between(&stream, 0, 1) + GOLDEN_RATIO * (double)clip_number, 1);
@@ -114,8 +105,6 @@ ikb_status recording_play(take *into, const recording *self, const scenario *own
     double first = self->begin + (slack >= into->frame_time ? place * slack : 0);
     for (int f = 0; f < into->frames; f++) {
         puppet figure = take_puppet(into, f);
-        sample(&figure, self, owner->asset, first + (f - margin) * into->frame_time, links);
+        sample(&figure, self, owner->asset, first + (f - margin) * into->frame_time);
     }
-    free(links);
-    return IKB_OK;
 }

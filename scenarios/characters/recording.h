@@ -17,7 +17,7 @@ ikb_status recording_find_stage(recording *self, const scenario *owner, const hu
 /* How many frames a window has, when `wanted` are asked for; 0 asks for all. */
 int recording_window_frames(const recording *self, int wanted, double frame_time);
 /* Fills the take's poses. The first and last `margin` of them lie outside the window. */
-ikb_status recording_play(take *into, const recording *self, const scenario *owner,
-                          uint64_t clip_number, int margin, ikb_error *error);
+void recording_play(take *into, const recording *self, const scenario *owner, uint64_t clip_number,
+                    int margin);
 
 #endif

@@ -2,7 +2,7 @@
  * holds under every naming habit, and however many bones the spine has. */
 #include "scenarios/characters/roles.h"
 
-#include "solvers/kinematics/geometry.h"
+#include "scenarios/characters/poses.h"
 #include "solvers/support/error.h"
 
 const char *const role_names[ROLE_COUNT + 1] = {"hips",
@@ -38,28 +38,24 @@ static const limb_pattern limb_patterns[] = {
      PART_HAND},
     {ROLE_THIGH, ROLE_SHIN, ROLE_FOOT, PART_THIGH, PART_HIP, PART_SHIN, PART_FOOT}};
 
-static int parent_of(const ikb_rig *rig, int joint) {
-    return joint < 0 ? -1 : ikb_rig_joint(rig, joint)->parent;
-}
-
 bool joint_hangs_from(const ikb_rig *rig, int joint, int ancestor) {
     while (joint > ancestor) {
-        joint = parent_of(rig, joint);
+        joint = joint_parent(rig, joint);
     }
     return joint == ancestor;
 }
 
 static int meeting_point(const ikb_rig *rig, int first, int second) {
     while (!joint_hangs_from(rig, second, first)) {
-        first = parent_of(rig, first);
+        first = joint_parent(rig, first);
     }
     return first;
 }
 
 /* The child of `top` on the way to `bottom`, or `top` itself if they are one. */
 static int first_step(const ikb_rig *rig, int top, int bottom) {
-    while (bottom > top && parent_of(rig, bottom) != top) {
-        bottom = parent_of(rig, bottom);
+    while (bottom > top && joint_parent(rig, bottom) != top) {
+        bottom = joint_parent(rig, bottom);
     }
     return bottom;
 }
@@ -73,7 +69,7 @@ static bool is_named(const ikb_rig *rig, int joint, bone_part part, body_side si
 static int named_ancestor(const ikb_rig *rig, int joint, bone_part part, body_side side,
                           bool topmost) {
     int found = -1;
-    while ((joint = parent_of(rig, joint)) >= 0 && (topmost || found < 0)) {
+    while ((joint = joint_parent(rig, joint)) >= 0 && (topmost || found < 0)) {
         found = is_named(rig, joint, part, side) ? joint : found;
     }
     return found;
@@ -89,10 +85,10 @@ static void find_limb(int *roles, const ikb_rig *rig, const limb_pattern *limb, 
         int middle = roles[limb->middle + side];
         int root = roles[limb->root + side];
         middle = middle >= 0 ? middle : named_ancestor(rig, end, limb->middle_part, side, true);
-        middle = middle >= 0 || *given_end < 0 ? middle : parent_of(rig, end);
+        middle = middle >= 0 || *given_end < 0 ? middle : joint_parent(rig, end);
         root = root >= 0 ? root : named_ancestor(rig, middle, limb->root_part, side, true);
         root = root >= 0 ? root : named_ancestor(rig, middle, limb->other_root_part, side, false);
-        root = root >= 0 || *given_end < 0 ? root : parent_of(rig, middle);
+        root = root >= 0 || *given_end < 0 ? root : joint_parent(rig, middle);
         if (middle >= 0 && root >= 0) {
             roles[limb->root + side] = root;
             roles[limb->middle + side] = middle;
@@ -116,7 +112,7 @@ static int farthest_child(const ikb_rig *rig, int parent) {
     double farthest = 0;
     for (int joint = parent + 1; joint < ikb_rig_joint_count(rig); joint++) {
         double distance = vec3_length(vec3_read(ikb_rig_joint(rig, joint)->origin.position));
-        if (parent_of(rig, joint) == parent && distance > farthest) {
+        if (joint_parent(rig, joint) == parent && distance > farthest) {
             found = joint;
             farthest = distance;
         }
@@ -142,7 +138,7 @@ static ikb_status require_below(const int *roles, const ikb_rig *rig, int lower,
                                 ikb_error *error) {
     TRY(require(roles, lower, error));
     TRY(require(roles, upper, error));
-    if (!joint_hangs_from(rig, parent_of(rig, roles[lower]), roles[upper])) {
+    if (!joint_hangs_from(rig, joint_parent(rig, roles[lower]), roles[upper])) {
         return FAIL(error, IKB_BAD_INPUT, "the %s bone '%s' is not below the %s bone '%s'",
                     role_names[lower], ikb_rig_joint(rig, roles[lower])->link, role_names[upper],
                     ikb_rig_joint(rig, roles[upper])->link);
@@ -158,7 +154,7 @@ ikb_status roles_recognise(int roles[ROLE_COUNT], const ikb_rig *rig, ikb_error 
             TRY(require_below(roles, rig, (int)limb->end + side, (int)limb->middle + side, error));
             TRY(require_below(roles, rig, (int)limb->middle + side, (int)limb->root + side, error));
         }
-        offer(roles, ROLE_CLAVICLE + side, parent_of(rig, roles[ROLE_UPPER_ARM + side]));
+        offer(roles, ROLE_CLAVICLE + side, joint_parent(rig, roles[ROLE_UPPER_ARM + side]));
         offer(roles, ROLE_TOE + side, farthest_child(rig, roles[ROLE_FOOT + side]));
     }
     offer(roles, ROLE_CHEST, meeting_point(rig, roles[ROLE_UPPER_ARM], roles[ROLE_UPPER_ARM + 1]));

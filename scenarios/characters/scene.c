@@ -37,7 +37,7 @@ ikb_status character_scene_create(character_scene **out, const asset *skeleton,
 void character_scene_destroy(character_scene *self) {
     if (self) {
         humanoid_destroy(self->body);
-        free(self->whole_joints);
+        binding_free(&self->binding);
         free(self);
     }
 }
@@ -106,19 +106,6 @@ static ikb_status check_script(const character_scene *self, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status map_joints(character_scene *self, const scenario *owner, ikb_error *error) {
-    const ikb_rig *rig = ikb_task_rig(owner->task);
-    self->whole_joints = calloc((size_t)ikb_rig_joint_count(rig), sizeof *self->whole_joints);
-    if (!self->whole_joints) {
-        return FAIL_MEMORY(error);
-    }
-    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
-        self->whole_joints[joint] =
-            ikb_rig_find_joint(owner->asset->rig, ikb_rig_joint(rig, joint)->name);
-    }
-    return IKB_OK;
-}
-
 static ikb_status set_length(const character_scene *self, scenario *owner, ikb_error *error) {
     TRY(check_script(self, error));
     owner->frame_time = 1 / self->script.rate;
@@ -133,14 +120,17 @@ static ikb_status set_length(const character_scene *self, scenario *owner, ikb_e
 
 ikb_status character_scene_bind(character_scene *self, scenario *owner, int base,
                                 ikb_error *error) {
-    self->base = base;
     TRY(set_length(self, owner, error));
-    TRY(map_joints(self, owner, error));
+    TRY(binding_create(&self->binding, owner->asset->rig, owner->task, base, error));
     if (self->recording.clip_index >= 0) {
         return recording_find_stage(&self->recording, owner, self->body, error);
     }
     self->recording.stage = self->body->stage;
     return IKB_OK;
+}
+
+const binding *character_binding(const scenario *from) {
+    return from->character && from->character->binding.task ? &from->character->binding : NULL;
 }
 
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {

@@ -36,6 +36,10 @@ ikb_status character_scene_bind(character_scene *self, scenario *owner, int base
  * and `count`, and allocates the optional arrays. Safe from several threads. */
 ikb_status character_problems(problem_set *set, const scenario *from, ikb_error *error);
 
+/* The rest is for those who use the problems. */
+
+/* NULL unless the scenario's problems come from takes. */
+const struct binding *character_binding(const scenario *from);
 /* Makes a bound scenario one take, as long as the clip of its rig's file. */
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error);
 

@@ -1,4 +1,4 @@
-/* A take is made in stages: the source motion, its footing, its attachments, then the limits. */
+/* A take is made in stages: the source motion, its footing, then its attachments. */
 #include "scenarios/characters/take.h"
 
 #include <stdlib.h>
@@ -7,37 +7,9 @@
 #include "scenarios/characters/cast.h"
 #include "scenarios/characters/footing.h"
 #include "scenarios/characters/spaces.h"
-#include "solvers/kinematics/joint.h"
 
 /* Seconds made before and after a take on rough ground, so that every swing has both footholds. */
 #define FOOTING_MARGIN 0.7
-
-bool scenario_has_takes(const scenario *from) {
-    return from->character && from->character->whole_joints;
-}
-
-int scenario_whole_joint(const scenario *from, int task_joint) {
-    return from->character->whole_joints[task_joint];
-}
-
-static void copy_task_joints(double *to, const double *source, const scenario *from, bool to_task) {
-    const ikb_rig *rig = ikb_task_rig(from->task);
-    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
-        int in_task = ikb_rig_pose_offset(rig, joint);
-        int in_whole = ikb_rig_pose_offset(from->asset->rig, scenario_whole_joint(from, joint));
-        for (int i = joint_value_count(ikb_rig_joint(rig, joint)) - 1; i >= 0; i--) {
-            to[i + (to_task ? in_task : in_whole)] = source[i + (to_task ? in_whole : in_task)];
-        }
-    }
-}
-
-void pose_to_task(double *task_pose, const scenario *from, const double *whole_pose) {
-    copy_task_joints(task_pose, whole_pose, from, true);
-}
-
-void pose_from_task(double *whole_pose, const scenario *from, const double *task_pose) {
-    copy_task_joints(whole_pose, task_pose, from, false);
-}
 
 static size_t pose_bytes(const take *self) {
     return (size_t)ikb_rig_pose_size(self->rig) * sizeof(double);
@@ -88,7 +60,7 @@ static ikb_status make_motion(take *self, frame *soles, const scenario *from, ui
     const character_scene *scene = from->character;
     bool needs_footing = self->ground.kind != TERRAIN_FLAT;
     if (scene->recording.clip_index >= 0) {
-        TRY(recording_play(self, &scene->recording, from, clip_number, margin, error));
+        recording_play(self, &scene->recording, from, clip_number, margin);
         if (needs_footing) {
             lead_to_terrain(self, soles, margin);
         }
@@ -116,37 +88,15 @@ static void choose_start(take *self, const script *plan) {
     }
 }
 
-/* Brings the task's joints within limits, and holds at the start those that may not move. */
-static void obey_task(take *self, const scenario *from, double *task_pose, double *task_start) {
-    const ikb_rig *rig = ikb_task_rig(from->task);
-    pose_to_task(task_start, from, self->start);
-    ikb_pose_clamp(task_start, rig);
-    pose_from_task(self->start, from, task_start);
-    for (int f = 0; f < self->frames; f++) {
-        pose_to_task(task_pose, from, take_pose(self, f));
-        ikb_pose_clamp(task_pose, rig);
-        for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
-            int offset = ikb_rig_pose_offset(rig, joint);
-            if (offset >= 0 && !ikb_task_joint_moves(from->task, joint)) {
-                memcpy(task_pose + offset, task_start + offset,
-                       (size_t)joint_value_count(ikb_rig_joint(rig, joint)) * sizeof(double));
-            }
-        }
-        pose_from_task(take_pose(self, f), from, task_pose);
-    }
-}
-
-static void finish(take *self, const scenario *from, double *spare_poses) {
-    const script *plan = &from->character->script;
+static void finish(take *self, const script *plan) {
     if (self->has_table) {
         puppet figure = take_puppet(self, (int)ceil(LEAN_CONTACT * (self->frames - 1)));
         self->table = puppet_link(&figure, self->body->roles[ROLE_HAND]).position;
     }
     if (plan->switch_count > 0) {
-        spaces_apply(self, plan, spare_poses);
+        spaces_apply(self, plan, self->start);
     }
     choose_start(self, plan);
-    obey_task(self, from, spare_poses, spare_poses + ikb_rig_pose_size(self->rig));
 }
 
 static terrain choose_ground(const scenario *from, uint64_t clip_number) {
@@ -169,15 +119,13 @@ ikb_status take_create(take *self, const scenario *from, uint64_t clip_number, i
     self->poses = calloc((size_t)self->frames, pose_bytes(self));
     self->start = malloc(pose_bytes(self));
     frame *soles = calloc(2 * (size_t)self->frames, sizeof *soles);
-    double *spare_poses = calloc(2, pose_bytes(self));
-    ikb_status status = self->poses && self->start && soles && spare_poses
+    ikb_status status = self->poses && self->start && soles
                             ? make_motion(self, soles, from, clip_number, margin, error)
                             : FAIL_MEMORY(error);
     if (status == IKB_OK) {
-        finish(self, from, spare_poses);
+        finish(self, &scene->script);
     }
     free(soles);
-    free(spare_poses);
     return status;
 }
 

@@ -1,5 +1,4 @@
-/* One clip of a character scenario: the source motion of the whole skeleton, and its ground. The
- * targets are read from it, so it is a pose within limits that reaches them all. */
+/* One clip of a character scenario: the source motion of the whole skeleton, and its ground. */
 #ifndef IKBENCH_CHARACTERS_TAKE_H
 #define IKBENCH_CHARACTERS_TAKE_H
 
@@ -20,9 +19,6 @@ typedef struct take {
     double *start; /* the pose that the first frame is solved from */
 } take;
 
-/* Whether the scenario's problems come from takes. */
-bool scenario_has_takes(const scenario *from);
-
 /* Call take_free() whatever the result. */
 ikb_status take_create(take *self, const scenario *from, uint64_t clip_number, ikb_error *error);
 void take_free(take *self);
@@ -34,11 +30,5 @@ static inline double *take_pose(const take *self, int frame_index) {
 static inline puppet take_puppet(const take *self, int frame_index) {
     return (puppet){self->rig, self->body, self->stage, take_pose(self, frame_index)};
 }
-
-/* The joint of the asset's rig behind one of the task's. */
-int scenario_whole_joint(const scenario *from, int task_joint);
-/* Between a pose of the asset's rig and one of the task's. Other joints are left as they are. */
-void pose_to_task(double *task_pose, const scenario *from, const double *whole_pose);
-void pose_from_task(double *whole_pose, const scenario *from, const double *task_pose);
 
 #endif

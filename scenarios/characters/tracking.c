@@ -1,4 +1,5 @@
-/* The problems of a character scenario: the goals' targets, read frame by frame from its takes. */
+/* The problems of a character scenario. Each frame of a take is brought within the task's limits,
+ * and all its targets are read from that one pose, which is therefore known to reach them. */
 #include <stdlib.h>
 
 #include "scenarios/characters/cast.h"
@@ -6,28 +7,31 @@
 #define POLE_DISTANCE 0.4 /* from the elbow or knee */
 #define AIM_DISTANCE 1.5
 
-/* The pole of a goal that does not aim, in the base's frame. */
-static vec3 find_pole(const scenario *from, const puppet *figure, int tip) {
-    int end = scenario_whole_joint(from, tip);
-    const body_limb *limb = humanoid_limb_ending_at(figure->body, end);
-    int middle = limb ? limb->middle : ikb_rig_joint(figure->rig, end)->parent;
-    vec3 pole = puppet_link(figure, middle).position;
-    if (limb) {
-        pole = vec3_add(pole, vec3_scale(puppet_bend_direction(figure, limb), POLE_DISTANCE));
+static vec3 find_pole(const character_scene *scene, const ikb_transform *links, int tip) {
+    const binding *join = &scene->binding;
+    const body_limb *limb = humanoid_limb_ending_at(scene->body, join->whole_joints[tip]);
+    if (!limb || join->task_joints[limb->root] < 0) {
+        int above = joint_parent(ikb_task_rig(join->task), tip);
+        return vec3_read(links[above < 0 ? tip : above].position);
     }
-    frame base = puppet_link(figure, from->character->base);
-    return vec3_scale(frame_apply(frame_inverse(base), pole), figure->stage.units_per_metre);
+    frame middle = frame_read(&links[join->task_joints[limb->middle]]);
+    vec3 bend = limb_bend_direction(limb, vec3_read(links[join->task_joints[limb->root]].position),
+                                    middle, vec3_read(links[tip].position));
+    double distance = POLE_DISTANCE * scene->recording.stage.units_per_metre;
+    return vec3_add(middle.position, vec3_scale(bend, distance));
 }
 
-static ikb_target read_target(const scenario *from, const puppet *figure, const ikb_goal *goal,
-                              frame tip) {
+/* `links` are those of the task's rig, in the true pose. */
+static ikb_target read_target(const character_scene *scene, const ikb_goal *goal,
+                              const ikb_transform *links) {
     ikb_target target = {0};
+    frame tip = frame_read(&links[goal->tip]);
     if (goal->match == IKB_MATCH_AIM) {
-        double distance = AIM_DISTANCE * figure->stage.units_per_metre;
+        double distance = AIM_DISTANCE * scene->recording.stage.units_per_metre;
         vec3_write(target.pole, frame_apply(tip, vec3_scale(vec3_read(goal->up), distance)));
         tip.position = frame_apply(tip, vec3_scale(vec3_read(goal->forward), distance));
     } else if (goal->has_pole) {
-        vec3_write(target.pole, find_pole(from, figure, goal->tip));
+        vec3_write(target.pole, find_pole(scene, links, goal->tip));
     }
     vec3_write(target.position, tip.position);
     quat_write(target.rotation, quat_unit(tip.rotation));
@@ -61,17 +65,20 @@ static void read_take(problem_set *set, size_t first_row, const scenario *from, 
     bool is_noisy = plan->position_noise > 0 || plan->rotation_noise > 0;
     for (int f = 0; f < source->frames; f++) {
         size_t row = first_row + (size_t)f;
-        puppet figure = take_puppet(source, f);
+        double *start = set->starts + row * pose_size;
         double *true_pose = set->true_poses + row * pose_size;
-        pose_to_task(true_pose, from, figure.pose);
-        pose_to_task(set->starts + row * pose_size, from,
-                     f == 0 ? source->start : take_pose(source, f - 1));
+        if (f == 0) {
+            binding_fit(start, &from->character->binding, source->start, NULL);
+        } else {
+            memcpy(start, true_pose - pose_size, pose_size * sizeof *start);
+        }
+        binding_fit(true_pose, &from->character->binding, take_pose(source, f), start);
         ikb_forward_kinematics(links, rig, true_pose);
         random_stream stream = random_start(random_mix(from->seed), set->first + row);
         for (int g = 0; g < goal_count; g++) {
             const ikb_goal *goal = ikb_task_goal(from->task, g);
             ikb_target *target = &set->targets[row * (size_t)goal_count + (size_t)g];
-            *target = read_target(from, &figure, goal, frame_read(&links[goal->tip]));
+            *target = read_target(from->character, goal, links);
             if (is_noisy) {
                 add_noise(target, from->character, &stream);
             }

@@ -1,0 +1,30 @@
+/* Between the whole skeleton and a task's rig, which has only some of its links, and may have other
+ * joints for them: a hinge for a ball, a hinge per axis, or a slider for stretch. */
+#ifndef IKBENCH_CHARACTERS_BINDING_H
+#define IKBENCH_CHARACTERS_BINDING_H
+
+#include "scenarios/characters/poses.h"
+
+typedef struct binding {
+    const ikb_rig *whole;
+    const ikb_task *task;
+    int base;          /* a joint of the whole skeleton, or -1 */
+    int *whole_joints; /* for each joint of the task, the one with the same link, or -1 */
+    int *task_joints;  /* and the other way */
+} binding;
+
+ikb_status binding_create(binding *self, const ikb_rig *whole, const ikb_task *task, int base,
+                          ikb_error *error);
+void binding_free(binding *self);
+
+/* The pose of the task, within its limits, that is nearest to one of the whole skeleton. Joints
+ * that the task may not move keep the values of `previous`, unless that is NULL. */
+void binding_fit(double *task_pose, const binding *self, const double *whole_pose,
+                 const double *previous);
+
+/* The world frame of every link of the whole skeleton. Those of the task come from `task_links`,
+ * and the others hang from them as in `whole_pose`. */
+void binding_compose(frame *links, const binding *self, const double *whole_pose,
+                     const ikb_transform *task_links);
+
+#endif

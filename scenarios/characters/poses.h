@@ -1,0 +1,24 @@
+/* Single joints of a pose, in the rig's own units and axes. */
+#ifndef IKBENCH_CHARACTERS_POSES_H
+#define IKBENCH_CHARACTERS_POSES_H
+
+#include "scenarios/characters/stage.h"
+
+/* A joint's value as a rotation; the identity for one that cannot turn. */
+quat pose_rotation(const ikb_rig *rig, const double *pose, int joint);
+/* A link's frame in that of an ancestor, or of the world for -1. */
+frame pose_link_frame(const ikb_rig *rig, const double *pose, int joint, int ancestor);
+/* Gives the joint the values that bring its link nearest to `wanted`, in its parent's frame. */
+void pose_fit_joint(double *pose, const ikb_rig *rig, int joint, frame wanted);
+/* Moves `pose` a share of the way to `other`, joint by joint. */
+void pose_blend(double *pose, const ikb_rig *rig, const double *other, double share);
+
+static inline int joint_parent(const ikb_rig *rig, int joint) {
+    return joint < 0 ? -1 : ikb_rig_joint(rig, joint)->parent;
+}
+
+static inline frame pose_local_frame(const ikb_rig *rig, const double *pose, int joint) {
+    return pose_link_frame(rig, pose, joint, joint_parent(rig, joint));
+}
+
+#endif
