@@ -1,0 +1,83 @@
+/* Cyclic coordinate descent (Wang and Chen 1991; Welman 1993).
+ *
+ * From the tips to the root, each joint in turn takes the value that best serves the goals below
+ * it while all the others stand still. A joint's frame does not depend on the joints below, so a
+ * sweep only has to carry the effectors along, and is linear in the length of the chain. As in
+ * successive over-relaxation, overshooting each move makes the sweeps converge much sooner. */
+#include "solvers/lanes/pull.h"
+#include "solvers/lanes/search.h"
+#include "solvers/support/error.h"
+
+typedef struct ccd {
+    search search;
+    real relax;
+} ccd;
+
+static const ikb_option options[] = {{"relax", IKB_OPTION_NUMBER, 1.5, 0.01, 1.99,
+                                      "factor on each joint's best move; 1 is the textbook's", NULL,
+                                      0.5, 1.95},
+                                     ITERATIONS_OPTION(200),
+                                     PATIENCE_OPTION(15),
+                                     {0}};
+
+LANE_INLINE motion move_joint(wave *w, int index, real gain) {
+    const node *n = &w->model.nodes[index];
+    const int *below = w->model.goal_order + n->first_goal;
+    wframe frame = w->frames[index];
+    if (n->kind == NODE_BALL && n->goal_count == 1 && !w->model.goals[*below].has_rotation) {
+        wvec from = wvec_sub(w->errors[*below].effector, frame.position);
+        wvec to = wvec_sub(target_position(w, *below), frame.position);
+        return (motion){
+            ball_follow(n, w->pose, frame.rotation, turn_towards(from, to, w->model.reach), gain),
+            wvec_zero()};
+    }
+    pull wanted = pull_begin(n, frame);
+    for (const int *g = below; g < below + n->goal_count; g++) {
+        const goal_error *error = &w->errors[*g];
+        if (w->model.goals[*g].has_position) {
+            pull_point(&wanted, error->effector, target_position(w, *g), error->position_weight);
+        }
+        if (w->model.goals[*g].has_rotation) {
+            pull_turn(&wanted, error->turn, error->rotation_weight);
+        }
+    }
+    return pull_follow(&wanted, w->pose, gain);
+}
+
+LANE_INLINE void carry_effectors(wave *w, int index, motion made) {
+    const node *n = &w->model.nodes[index];
+    const int *below = w->model.goal_order + n->first_goal;
+    for (const int *g = below; g < below + n->goal_count; g++) {
+        goal_error *error = &w->errors[*g];
+        error->effector = motion_carry(n, made, w->frames[index].position, error->effector);
+        if (w->model.goals[*g].has_rotation) {
+            error->turn = wquat_mul(error->turn, wquat_inverse(made.turn));
+        }
+    }
+}
+
+static void step(search *base) {
+    wave *w = &base->wave;
+    for (int i = w->model.node_count - 1; i >= 0; i--) {
+        const node *n = &w->model.nodes[i];
+        if (n->column >= 0) {
+            carry_effectors(w, i, move_joint(w, i, ((ccd *)base)->relax * n->mobility));
+        }
+    }
+}
+
+static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    if (model_has_mimics(&base->wave.model)) {
+        return FAIL(
+            error, IKB_UNSUPPORTED,
+            "ccd moves one joint at a time, and a mimic joint in the chain ties two together");
+    }
+    ((ccd *)base)->relax = (real)ikb_option_value(given, "relax");
+    return IKB_OK;
+}
+
+static const algorithm steps = {sizeof(ccd), prepare, step};
+
+const ikb_method METHOD(ccd) = {ITERATIVE(&steps), .name = "ccd",
+                                .summary = "cyclic coordinate descent, over-relaxed",
+                                .source = "Wang and Chen 1991; Welman 1993", .options = options};
