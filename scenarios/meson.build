@@ -6,3 +6,5 @@ scenario_deps = []
 subdir('formats')
 subdir('loader')
 subdir('characters')
+subdir('rigs')
+subdir('suites')

@@ -16,7 +16,6 @@ typedef struct setting {
     struct setting *parent, *first, *last, *next;
     int count;          /* of children */
     const char *source; /* a file's path, or the flag that gave the value */
-    const char *folder; /* that relative paths start from; NULL for the current one */
     int line;           /* from 1; 0 for a flag */
 } setting;
 
@@ -67,6 +66,10 @@ ikb_status setting_count(uint64_t *number, const setting *value, uint64_t lower,
                          ikb_error *error);
 /* A list of exactly `count` finite numbers. */
 ikb_status setting_numbers(double *numbers, int count, const setting *value, ikb_error *error);
+/* An axis such as `x` or `-z`, or three numbers that are not all zero. */
+ikb_status setting_direction(double direction[3], const setting *value, ikb_error *error);
+/* A unit quaternion, from [qx, qy, qz, qw] or from [roll, pitch, yaw] as in URDF. */
+ikb_status setting_rotation(double rotation[4], const setting *value, ikb_error *error);
 
 /* Radians, from a bare number or one with `rad` or `deg`. */
 ikb_status setting_angle(double *radians, const setting *value, ikb_error *error);
@@ -80,8 +83,11 @@ typedef struct length_units {
 } length_units;
 
 /* The rig's units, from a bare number or one with `mm`, `cm`, `m` or `reach`. */
-ikb_status setting_length(double *length, const setting *value, length_units units,
+ikb_status setting_length(double *length, const setting *value, length_units known,
                           ikb_error *error);
+/* A list of three lengths. */
+ikb_status setting_point(double point[3], const setting *value, length_units known,
+                         ikb_error *error);
 
 /* The joint that carries the named link, or else has that name. Suggests the nearest names. */
 ikb_status setting_link(int *joint, const setting *value, const ikb_rig *rig, ikb_error *error);

@@ -1,0 +1,249 @@
+/* Animators' controls, as edits of the rig, so that every solver and the judge obey them alike.
+ * Per-axis controls split a ball into hinges, and stretch puts a slider in a bone. */
+#include "scenarios/characters/scene.h"
+#include "scenarios/loader/task_draft.h"
+#include "solvers/kinematics/joint.h"
+
+/* Solvers should bend a limb before they lengthen it. */
+#define STRETCH_STIFFNESS 0.9
+
+/* One joint of the asset's rig, and what becomes of it. */
+typedef struct joint_plan {
+    ikb_joint joint;
+    const setting *axes; /* a ball's per-axis controls, or NULL */
+    double stretch;      /* the most that the bone leading to it may lengthen, as a ratio */
+    int first, last;     /* the joints that stand for it in the new rig, without that slider */
+} joint_plan;
+
+static bool has_fixed_parents(const joint_plan *plans, int joint) {
+    do {
+        joint = plans[joint].joint.parent;
+    } while (joint >= 0 && plans[joint].joint.kind == IKB_FIXED);
+    return joint < 0;
+}
+
+/* Cuts a link from its parents where it rests, and lets it float. */
+static void set_afloat(joint_plan *plans, int index) {
+    ikb_joint *joint = &plans[index].joint;
+    frame origin = frame_read(&joint->origin);
+    for (int i = joint->parent; i >= 0; i = plans[i].joint.parent) {
+        origin = frame_mul(frame_read(&plans[i].joint.origin), origin);
+    }
+    ikb_joint floating = ikb_default_joint();
+    floating.name = joint->name;
+    floating.link = joint->link;
+    floating.kind = IKB_FLOATING;
+    frame_write(&floating.origin, origin);
+    *joint = floating;
+}
+
+/* Sets `needs_root` where the rig has no one link that could carry the rest. */
+static ikb_status plan_root(bool *needs_root, joint_plan *plans, int count, task_draft *draft,
+                            ikb_error *error) {
+    enum { AS_IT_IS = -1, PINNED, FREE };
+    int root = AS_IT_IS;
+    TRY(setting_choice(&root, setting_get(draft->root, "root"), WORDS("pinned", "free"), error));
+    int top_count = 0;
+    bool floats = false;
+    for (int i = 0; i < count; i++) {
+        top_count += plans[i].joint.parent < 0;
+        if (root != AS_IT_IS && plans[i].joint.kind == IKB_FLOATING &&
+            has_fixed_parents(plans, i)) {
+            floats = true;
+            plans[i].joint.kind = root == PINNED ? IKB_FIXED : IKB_FLOATING;
+        }
+    }
+    if (root != FREE || (floats && draft->base < 0)) {
+        return IKB_OK;
+    }
+    if (draft->base >= 0 || (top_count == 1 && plans[0].joint.kind == IKB_FIXED)) {
+        set_afloat(plans, draft->base >= 0 ? draft->base : 0);
+    } else {
+        *needs_root = true;
+    }
+    draft->base = -1;
+    return IKB_OK;
+}
+
+static ikb_status plan_joint(joint_plan *plans, const task_draft *draft, const setting *entry,
+                             ikb_error *error) {
+    const setting name = setting_key_of(entry);
+    int index = ikb_rig_find_joint(draft->owner->asset->rig, entry->key);
+    TRY(index < 0 ? draft_find_link(&index, draft, &name, error) : IKB_OK);
+    joint_plan *plan = &plans[index];
+    if (entry->kind == SETTING_TEXT) {
+        int locked = 0;
+        plan->joint.stiffness = 1;
+        return setting_choice(&locked, entry, WORDS("locked"), error);
+    }
+    TRY(setting_keys(entry, WORDS(JOINT_CONTROL_KEYS, "axes"), error));
+    plan->axes = setting_get(entry, "axes");
+    if (plan->axes && plan->joint.kind != IKB_BALL) {
+        return SETTING_FAIL(plan->axes, error, "'%s' is not a ball joint", plan->joint.name);
+    }
+    TRY(plan->axes ? setting_keys(entry, WORDS("axes", "stiffness"), error) : IKB_OK);
+    return joint_read_controls(&plan->joint, entry, draft->units, error);
+}
+
+/* The uppermost joint that the goal may move. */
+static int chain_top(const joint_plan *plans, const ikb_goal *goal, int base) {
+    int top = goal->tip;
+    int remaining = goal->chain_length > 0 ? goal->chain_length : RIG_JOINT_LIMIT;
+    for (int i = goal->tip; i > base && remaining > 0; i = plans[i].joint.parent) {
+        if (plans[i].joint.kind != IKB_FIXED) {
+            top = i;
+            remaining--;
+        }
+    }
+    return top;
+}
+
+static void plan_stretch(joint_plan *plans, const task_draft *draft) {
+    for (int g = 0; g < draft->goal_count; g++) {
+        const goal_draft *each = &draft->goals[g];
+        int top = chain_top(plans, &each->goal, draft->base);
+        for (int i = each->goal.tip; i != top; i = plans[i].joint.parent) {
+            plans[i].stretch = fmax(plans[i].stretch, each->stretch);
+        }
+    }
+}
+
+/* Gives the joint that the rest of the plan hangs from. */
+static int add_stretch(rig_draft *rig, const joint_plan *plan, int parent) {
+    vec3 bone = vec3_read(plan->joint.origin.position);
+    if (plan->stretch <= 1 || vec3_length(bone) == 0) {
+        return parent;
+    }
+    ikb_joint *slider =
+        draft_add(rig, IKB_SLIDER, arena_print(rig->memory, "%s_stretch", plan->joint.name));
+    slider->parent = parent;
+    vec3_write(slider->axis, bone);
+    slider->lower = 0;
+    slider->upper = (plan->stretch - 1) * vec3_length(bone);
+    slider->stiffness = STRETCH_STIFFNESS;
+    slider->has_preferred = true;
+    return rig->count - 1;
+}
+
+/* A hinge for each axis that is not locked, outermost first. */
+static ikb_status add_hinges(rig_draft *rig, const joint_plan *plan, ikb_error *error) {
+    static const char *const axis_names[] = {"x", "y", "z"};
+    const char *const *orders = WORDS("xyz", "xzy", "yxz", "yzx", "zxy", "zyx");
+    int order = 0;
+    TRY(setting_keys(plan->axes, WORDS("x", "y", "z", "order"), error));
+    TRY(setting_choice(&order, setting_get(plan->axes, "order"), orders, error));
+    for (const char *letter = orders[order]; *letter; letter++) {
+        int axis = *letter - 'x';
+        const setting *controls = setting_get(plan->axes, axis_names[axis]);
+        if (controls && controls->kind == SETTING_TEXT) {
+            int is_locked = 0;
+            TRY(setting_choice(&is_locked, controls, WORDS("free", "locked"), error));
+            if (is_locked) {
+                continue;
+            }
+            controls = NULL;
+        }
+        ikb_joint *hinge =
+            draft_add(rig, IKB_HINGE, arena_print(rig->memory, "%s_%c", plan->joint.name, *letter));
+        vec3_write(hinge->axis, (vec3){axis == 0, axis == 1, axis == 2});
+        hinge->stiffness = plan->joint.stiffness;
+        TRY(setting_keys(controls, WORDS("limits", "stiffness", "preferred"), error));
+        TRY(joint_read_controls(hinge, controls, (length_units){0}, error));
+    }
+    return IKB_OK;
+}
+
+static ikb_status add_planned(rig_draft *rig, joint_plan *plan, int parent, ikb_error *error) {
+    parent = add_stretch(rig, plan, parent);
+    plan->first = rig->count;
+    TRY(plan->axes ? add_hinges(rig, plan, error) : IKB_OK);
+    if (rig->count == plan->first) {
+        ikb_joint *joint = draft_add(rig, IKB_FIXED, plan->joint.name);
+        *joint = plan->axes ? *joint : plan->joint;
+    }
+    plan->last = rig->count - 1;
+    rig->joints[plan->first].parent = parent;
+    rig->joints[plan->first].origin = plan->joint.origin;
+    rig->joints[plan->last].link = plan->joint.link;
+    return IKB_OK;
+}
+
+/* A chain length counts the user's joints, and must now count all that stand for them. */
+static ikb_status move_goal(goal_draft *moved, const joint_plan *plans, const rig_draft *rig,
+                            int base, ikb_error *error) {
+    ikb_goal *goal = &moved->goal;
+    int top = plans[chain_top(plans, goal, base)].first;
+    goal->tip = plans[goal->tip].last;
+    if (goal->chain_length == 0) {
+        return IKB_OK;
+    }
+    goal->chain_length = 0;
+    for (int i = goal->tip; i >= top; i = rig->joints[i].parent) {
+        goal->chain_length += rig->joints[i].kind != IKB_FIXED;
+    }
+    return goal->chain_length > 0 ? IKB_OK
+                                  : SETTING_FAIL(moved->keys, error, "no joint of its chain moves");
+}
+
+static ikb_status build_rig(ikb_rig **out, joint_plan *plans, int count, bool needs_root,
+                            task_draft *draft, ikb_error *error) {
+    rig_draft rig = {.memory = draft->memory};
+    size_t capacity = (size_t)count + 1;
+    for (int i = 0; i < count; i++) {
+        capacity += (plans[i].axes ? 2 : 0) + (plans[i].stretch > 1);
+    }
+    TRY(draft_reserve(&rig, capacity, error));
+    if (needs_root) {
+        draft_add(&rig, IKB_FLOATING, "free_root");
+    }
+    int world = rig.count - 1;
+    for (int i = 0; i < count; i++) {
+        int parent = plans[i].joint.parent;
+        TRY(add_planned(&rig, &plans[i], parent < 0 ? world : plans[parent].last, error));
+    }
+    for (int i = 0; i < rig.count; i++) {
+        int leader = rig.joints[i].leader;
+        rig.joints[i].leader = leader < 0 ? -1 : plans[leader].last;
+    }
+    for (int g = 0; g < draft->goal_count; g++) {
+        TRY(move_goal(&draft->goals[g], plans, &rig, draft->base, error));
+    }
+    draft->base = draft->base < 0 ? -1 : plans[draft->base].last;
+    SETTING_TRY(draft->root, error, draft_finish(out, &rig, error));
+    return IKB_OK;
+}
+
+static joint_plan *start_plans(const task_draft *draft, int count) {
+    ikb_joint *joints = arena_allocate(draft->memory, (size_t)count, sizeof *joints);
+    joint_plan *plans = arena_allocate(draft->memory, (size_t)count, sizeof *plans);
+    if (!joints || !plans) {
+        return NULL;
+    }
+    for (int i = 0; i < count; i++) {
+        joints[i] = *ikb_rig_joint(draft->owner->asset->rig, i);
+    }
+    if (draft->owner->character) {
+        character_prepare_joints(draft->owner->character, joints);
+    }
+    for (int i = 0; i < count; i++) {
+        plans[i].joint = joints[i];
+    }
+    return plans;
+}
+
+ikb_status controls_apply(ikb_rig **rig, task_draft *draft, ikb_error *error) {
+    const setting *joints = setting_get(draft->root, "joints");
+    int count = ikb_rig_joint_count(draft->owner->asset->rig);
+    joint_plan *plans = start_plans(draft, count);
+    if (!plans) {
+        return FAIL_MEMORY(error);
+    }
+    bool needs_root = false;
+    TRY(plan_root(&needs_root, plans, count, draft, error));
+    TRY(setting_expect(joints, SETTING_MAP, error));
+    SETTING_EACH(entry, joints) {
+        TRY(entry->kind == SETTING_EMPTY ? IKB_OK : plan_joint(plans, draft, entry, error));
+    }
+    plan_stretch(plans, draft);
+    return build_rig(rig, plans, count, needs_root, draft, error);
+}

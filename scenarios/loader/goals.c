@@ -1,0 +1,208 @@
+/* A scenario's base and goals. */
+#include <stdlib.h>
+
+#include "scenarios/characters/scene.h"
+#include "scenarios/loader/task_draft.h"
+#include "solvers/kinematics/joint.h"
+
+enum { GOAL_LIMIT = 1024, LEAVES_SHOWN = 12 };
+
+#define GOAL_KEYS                                                                                  \
+    "tip", "match", "position_weight", "rotation_weight", "pole", "pole_angle", "chain_length",    \
+        "soften", "stretch", "forward", "up"
+
+ikb_status draft_find_link(int *joint, const task_draft *draft, const setting *name,
+                           ikb_error *error) {
+    const ikb_rig *rig = draft->owner->asset->rig;
+    const character_scene *character = draft->owner->character;
+    if (character && name && name->text && ikb_rig_find_link(rig, name->text) < 0) {
+        SETTING_TRY(name, error, character_find_role(joint, character, name->text, error));
+        if (*joint >= 0) {
+            return IKB_OK;
+        }
+    }
+    return setting_link(joint, name, rig, error);
+}
+
+static ikb_status add_goal(task_draft *draft, int tip, const setting *keys, ikb_error *error) {
+    const setting *place = keys ? keys : draft->root;
+    const asset *source = draft->owner->asset;
+    if (draft->goal_count == GOAL_LIMIT) {
+        return SETTING_FAIL(place, error, "there are more than %d goals", GOAL_LIMIT);
+    }
+    int above = ikb_rig_joint(source->rig, tip)->parent;
+    while (above > draft->base) {
+        above = ikb_rig_joint(source->rig, above)->parent;
+    }
+    if (above != draft->base) {
+        return SETTING_FAIL(place, error, "the tip '%s' is not below the base '%s'",
+                            ikb_rig_joint(source->rig, tip)->link,
+                            ikb_rig_joint(source->rig, draft->base)->link);
+    }
+    SETTING_TRY(place, error, asset_check_chain(source, draft->base, tip, error));
+    goal_draft *added = &draft->goals[draft->goal_count++];
+    *added = (goal_draft){ikb_default_goal(), keys, 1};
+    added->goal.tip = tip;
+    return IKB_OK;
+}
+
+static ikb_status add_leaf_goals(task_draft *draft, const setting *keys, ikb_error *error) {
+    enum { OUTSIDE, LEAF, INNER };
+    const ikb_rig *rig = draft->owner->asset->rig;
+    int count = ikb_rig_joint_count(rig);
+    char *standing = arena_allocate(draft->memory, (size_t)count, 1);
+    if (!standing) {
+        return FAIL_MEMORY(error);
+    }
+    for (int i = 0; i < count; i++) {
+        int parent = ikb_rig_joint(rig, i)->parent;
+        bool parent_is_inside = parent >= 0 && standing[parent] != OUTSIDE;
+        standing[i] = parent == draft->base || parent_is_inside ? LEAF : OUTSIDE;
+        if (parent_is_inside) {
+            standing[parent] = INNER;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        TRY(standing[i] == LEAF ? add_goal(draft, i, keys, error) : IKB_OK);
+    }
+    return IKB_OK;
+}
+
+static ikb_status add_goals(task_draft *draft, const setting *keys, ikb_error *error) {
+    TRY(setting_keys(keys, WORDS(GOAL_KEYS), error));
+    const setting *tips = setting_get(keys, "tip");
+    if (!tips) {
+        return add_leaf_goals(draft, keys, error);
+    }
+    SETTING_EACH_OF(name, tips) {
+        int tip = 0;
+        TRY(draft_find_link(&tip, draft, name, error));
+        TRY(add_goal(draft, tip, keys, error));
+    }
+    return IKB_OK;
+}
+
+static const char *tip_name(const task_draft *draft, int goal) {
+    return ikb_rig_joint(draft->owner->asset->rig, draft->goals[goal].goal.tip)->link;
+}
+
+/* Without `goals`, a rig's only end is the tip. */
+static ikb_status add_only_goal(task_draft *draft, ikb_error *error) {
+    TRY(add_leaf_goals(draft, NULL, error));
+    if (draft->goal_count <= 1) {
+        return IKB_OK;
+    }
+    error_set(error, "name a tip, with --tip or under 'goals'; the rig ends in");
+    for (int g = 0; g < draft->goal_count && g < LEAVES_SHOWN; g++) {
+        error_append(error, "%s '%s'", g > 0 ? "," : "", tip_name(draft, g));
+    }
+    error_append(error, "%s", draft->goal_count > LEAVES_SHOWN ? " and more" : "");
+    setting_locate(draft->root, error);
+    return IKB_BAD_INPUT;
+}
+
+static ikb_status read_table(task_draft *draft, ikb_error *error) {
+    const setting *targets = setting_get(draft->root, "targets");
+    const setting *file;
+    table_options options = {.metres_per_unit = draft->units.metres_per_unit};
+    TRY(setting_require(&file, targets, "file", error));
+    TRY(setting_expect(file, SETTING_TEXT, error));
+    TRY(setting_text(&options.columns, setting_get(targets, "columns"), error));
+    const char **tips = arena_allocate(draft->memory, (size_t)draft->goal_count, sizeof *tips);
+    if (!tips) {
+        return FAIL_MEMORY(error);
+    }
+    for (int g = 0; g < draft->goal_count; g++) {
+        tips[g] = tip_name(draft, g);
+    }
+    SETTING_TRY(file->line > 0 ? file : NULL, error,
+                targets_read(&draft->owner->recipe->table, file->text, tips, draft->goal_count,
+                             &options, error));
+    return IKB_OK;
+}
+
+static ikb_status read_match(ikb_goal *goal, const target_recipe *recipe, int index,
+                             const setting *value, ikb_error *error) {
+    bool lacks_rotation = recipe->source == FROM_FILE && !recipe->table.has_rotation[index];
+    int match =
+        lacks_rotation || source_is_volume(recipe->source) ? IKB_MATCH_POSITION : IKB_MATCH_POSE;
+    TRY(setting_choice(&match, value, WORDS("position", "pose", "orientation", "aim"), error));
+    goal->match = (ikb_match)match;
+    if (lacks_rotation && (match == IKB_MATCH_POSE || match == IKB_MATCH_ORIENTATION)) {
+        return SETTING_FAIL(value, error, "the table of targets has no rotation for this goal");
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_pole(ikb_goal *goal, const task_draft *draft, int index,
+                            const setting *value, ikb_error *error) {
+    target_recipe *recipe = draft->owner->recipe;
+    if (value && value->kind == SETTING_LIST) {
+        goal->has_pole = recipe->poles[index].is_given = true;
+        return setting_point(recipe->poles[index].point, value, draft->units, error);
+    }
+    bool from_table = recipe->source == FROM_FILE;
+    goal->has_pole = from_table ? recipe->table.has_pole[index] : goal->has_pole;
+    TRY(setting_flag(&goal->has_pole, value, error));
+    if (goal->has_pole && from_table && !recipe->table.has_pole[index]) {
+        return SETTING_FAIL(value, error,
+                            "the table of targets has no pole for this goal; give [x, y, z]");
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_goal(task_draft *draft, int index, ikb_error *error) {
+    const setting *keys = draft->goals[index].keys;
+    ikb_goal *goal = &draft->goals[index].goal;
+    if (draft->owner->character) {
+        character_prepare_goal(draft->owner->character, goal);
+    }
+    TRY(read_match(goal, draft->owner->recipe, index, setting_get(keys, "match"), error));
+    TRY(read_pole(goal, draft, index, setting_get(keys, "pole"), error));
+    TRY(setting_number(&goal->position_weight, setting_get(keys, "position_weight"), 1e-9, 1e9,
+                       error));
+    TRY(setting_number(&goal->rotation_weight, setting_get(keys, "rotation_weight"), 1e-9, 1e9,
+                       error));
+    TRY(setting_angle(&goal->pole_angle, setting_get(keys, "pole_angle"), error));
+    TRY(setting_integer(&goal->chain_length, setting_get(keys, "chain_length"), 0, RIG_JOINT_LIMIT,
+                        error));
+    TRY(setting_number(&goal->soften, setting_get(keys, "soften"), 0, 0.99, error));
+    TRY(setting_number(&draft->goals[index].stretch, setting_get(keys, "stretch"), 1, 10, error));
+    TRY(setting_direction(goal->forward, setting_get(keys, "forward"), error));
+    return setting_direction(goal->up, setting_get(keys, "up"), error);
+}
+
+static ikb_status read_tips(task_draft *draft, ikb_error *error) {
+    const setting *goals = setting_get(draft->root, "goals");
+    draft->goals = arena_allocate(draft->memory, GOAL_LIMIT, sizeof *draft->goals);
+    if (!draft->goals) {
+        return FAIL_MEMORY(error);
+    }
+    TRY(goals ? IKB_OK : add_only_goal(draft, error));
+    SETTING_EACH_OF(keys, goals) {
+        TRY(add_goals(draft, keys, error));
+    }
+    if (draft->goal_count == 0) {
+        return SETTING_FAIL(goals ? goals : draft->root, error,
+                            "a scenario needs a goal, on a link below its base");
+    }
+    return IKB_OK;
+}
+
+ikb_status goals_read(task_draft *draft, ikb_error *error) {
+    target_recipe *recipe = draft->owner->recipe;
+    const setting *base = setting_get(draft->root, "base");
+    base = base ? base : setting_get(setting_get(draft->root, "rig"), "base");
+    draft->base = -1;
+    TRY(draft_find_link(&draft->base, draft, base, error));
+    TRY(read_tips(draft, error));
+    TRY(recipe->source == FROM_FILE ? read_table(draft, error) : IKB_OK);
+    recipe->poles = calloc((size_t)draft->goal_count, sizeof *recipe->poles);
+    if (!recipe->poles) {
+        return FAIL_MEMORY(error);
+    }
+    for (int g = 0; g < draft->goal_count; g++) {
+        TRY(read_goal(draft, g, error));
+    }
+    return IKB_OK;
+}

@@ -1,0 +1,28 @@
+/* Labels targets by geometry alone, before any solver has run. */
+#ifndef IKBENCH_LOADER_LABELS_H
+#define IKBENCH_LOADER_LABELS_H
+
+#include "scenarios/loader/envelope.h"
+#include "scenarios/loader/problems.h"
+
+typedef struct goal_bounds {
+    envelope tip;
+    /* A pose also says where the last pivot must be, which may be out of reach when the tip is not.
+     */
+    vec3 wrist_local;
+    envelope wrist;
+} goal_bounds;
+
+/* Holds a workspace: one per thread. */
+typedef struct labeller {
+    chain_survey survey;
+    goal_bounds *goals;
+} labeller;
+
+ikb_status labeller_create(labeller *self, const ikb_task *task, ikb_error *error);
+void labeller_free(labeller *self);
+/* Comes before any label, and again whenever the joints that may not move start elsewhere. */
+void labeller_set_start(labeller *self, const double *start);
+target_label labeller_label(const labeller *self, const ikb_target *targets);
+
+#endif

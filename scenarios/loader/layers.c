@@ -1,0 +1,181 @@
+/* How one layer of settings, or the command line, changes those under it. */
+#include "scenarios/loader/layers.h"
+
+#include "scenarios/loader/document.h"
+#include "scenarios/loader/rigs.h"
+
+static void resolve_path(arena *memory, setting *path, const char *beside) {
+    if (path && path->kind == SETTING_TEXT) {
+        path->text = path_resolve(memory, path->text, beside);
+    }
+}
+
+static void resolve_paths(arena *memory, setting *layer, const char *beside) {
+    setting *rig = setting_find(layer, "rig");
+    setting *file = rig && rig->kind == SETTING_MAP ? setting_find(rig, "file") : rig;
+    if (file && file->text && !rig_is_builtin(file->text)) {
+        resolve_path(memory, file, beside);
+    }
+    resolve_path(memory, setting_find(setting_find(layer, "targets"), "file"), beside);
+}
+
+/* Of another kind of targets only the seed carries over, and the count unless a table has its own.
+ */
+static void drop_other_targets(setting *flat, const setting *over) {
+    setting *targets = setting_find(flat, "targets");
+    const setting *from = setting_get(over, "from");
+    bool is_table = setting_get(over, "file") != NULL;
+    if (is_table) {
+        setting_remove(targets, "count");
+    } else if (!from || !from->text || setting_is(setting_get(targets, "from"), from->text)) {
+        return;
+    }
+    SETTING_EACH(entry, targets && targets->kind == SETTING_MAP ? targets : NULL) {
+        if (strcmp(entry->key, "count") != 0 && strcmp(entry->key, "seed") != 0) {
+            setting_remove(targets, entry->key);
+        }
+    }
+}
+
+static void drop_other_tolerance(setting *flat, const setting *over) {
+    if (setting_get(over, "energy")) {
+        setting_remove(flat, "tolerance");
+    } else if (over) {
+        setting_remove(setting_find(flat, "tolerance"), "energy");
+    }
+}
+
+void layer_apply(setting *flat, arena *memory, const setting *over, const char *beside) {
+    setting *layer = setting_copy(memory, over);
+    setting_remove(layer, "extends");
+    resolve_paths(memory, layer, beside);
+    const setting *rig = setting_get(layer, "rig");
+    if (rig) {
+        setting_remove(flat, "rig");
+    }
+    if (setting_get(rig, "base")) {
+        setting_remove(flat, "base");
+    }
+    drop_other_targets(flat, setting_get(layer, "targets"));
+    drop_other_tolerance(flat, setting_get(layer, "tolerance"));
+    setting_merge(memory, flat, layer);
+}
+
+static setting *flag_value(arena *memory, const char *flag, const char *text) {
+    return setting_new_text(memory, text, &(setting){.source = flag});
+}
+
+static setting *flag_list(arena *memory, const char *flag, text_list values) {
+    if (values.count == 0) {
+        return NULL;
+    }
+    setting *list = setting_new(memory, SETTING_LIST, &(setting){.source = flag});
+    for (int i = 0; i < values.count; i++) {
+        setting_append(list, flag_value(memory, flag, values.items[i]));
+    }
+    return list;
+}
+
+static setting *flag_split(arena *memory, const char *flag, const char *text) {
+    setting *list = text ? setting_new(memory, SETTING_LIST, &(setting){.source = flag}) : NULL;
+    while (text) {
+        text += strspn(text, " ");
+        int length = (int)strcspn(text, ",");
+        setting_append(list, flag_value(memory, flag, arena_print(memory, "%.*s", length, text)));
+        text = text[length] ? text + length + 1 : NULL;
+    }
+    return list;
+}
+
+static void put_in_section(setting *layer, arena *memory, const char *section, const char *key,
+                           setting *value) {
+    if (value && !setting_find(layer, section)) {
+        setting_put(layer, section, setting_new(memory, SETTING_MAP, value));
+    }
+    setting_put(setting_find(layer, section), key, value);
+}
+
+/* As many tips as there are goals take those goals over, with their other keys. */
+static setting *goals_for_tips(arena *memory, const setting *old_goals, text_list tips) {
+    setting *goals = setting_new(memory, SETTING_LIST, &(setting){.source = "--tip"});
+    bool is_list = old_goals && old_goals->kind == SETTING_LIST;
+    const setting *old =
+        is_list && old_goals->count != tips.count ? NULL : setting_first_of(old_goals);
+    for (int i = 0; i < tips.count; i++) {
+        setting *goal = setting_new(memory, SETTING_MAP, goals);
+        if (old && old->kind == SETTING_MAP) {
+            setting_merge(memory, goal, old);
+        }
+        setting_put(goal, "tip", flag_value(memory, "--tip", tips.items[i]));
+        setting_append(goals, goal);
+        old = old && is_list ? old->next : old;
+    }
+    return goals;
+}
+
+/* The columns of the user's table then choose between a position and a pose. */
+static void forget_matches(const setting *goals) {
+    SETTING_EACH_OF(goal, goals) {
+        const setting *match = setting_get(goal, "match");
+        if (setting_is(match, "pose") || setting_is(match, "position")) {
+            setting_remove(match->parent, "match");
+        }
+    }
+}
+
+static void put_bvh_positions(setting *flat, arena *memory, const char *choice) {
+    setting *rig = setting_find(flat, "rig");
+    if (rig && rig->kind == SETTING_TEXT) {
+        setting_remove(flat, "rig");
+        put_in_section(flat, memory, "rig", "file", rig);
+    }
+    if (setting_get(setting_find(flat, "rig"), "file")) {
+        put_in_section(flat, memory, "rig", "bvh_positions",
+                       flag_value(memory, "--bvh-positions", choice));
+    }
+}
+
+static setting *layer_of_flags(arena *memory, const scenario_overrides *given) {
+    setting *layer = setting_new(memory, SETTING_MAP, &(setting){.source = "the command line"});
+    setting_put(layer, "rig", flag_value(memory, "--rig", given->rig));
+    setting_put(layer, "base", flag_value(memory, "--base", given->base));
+    setting_put(layer, "start", flag_value(memory, "--start", given->start));
+    setting_put(layer, "solvers", flag_list(memory, "--solver", given->solvers));
+    setting_put(layer, "isa", flag_split(memory, "--isa", given->isas));
+    setting_put(layer, "precision", flag_split(memory, "--precision", given->precisions));
+    setting_put(layer, "threads", flag_split(memory, "--threads", given->threads));
+    const struct {
+        const char *section, *key, *flag, *text;
+    } nested[] = {{"targets", "file", "--targets", given->targets},
+                  {"targets", "columns", "--columns", given->columns},
+                  {"targets", "count", "--count", given->count},
+                  {"targets", "seed", "--seed", given->seed},
+                  {"tolerance", "position", "--tol-pos", given->tol_pos},
+                  {"tolerance", "rotation", "--tol-rot", given->tol_rot}};
+    for (size_t i = 0; i < COUNT_OF(nested); i++) {
+        put_in_section(layer, memory, nested[i].section, nested[i].key,
+                       flag_value(memory, nested[i].flag, nested[i].text));
+    }
+    return layer;
+}
+
+ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_overrides *overrides,
+                                 ikb_error *error) {
+    layer_apply(flat, memory, layer_of_flags(memory, overrides), NULL);
+    if (overrides->tips.count > 0) {
+        setting_put(flat, "goals",
+                    goals_for_tips(memory, setting_get(flat, "goals"), overrides->tips));
+    }
+    if (overrides->targets) {
+        forget_matches(setting_get(flat, "goals"));
+    }
+    if (overrides->bvh_positions) {
+        put_bvh_positions(flat, memory, overrides->bvh_positions);
+    }
+    /* A suite may mix scenarios that follow a clip with others, which --clip leaves alone. */
+    if (setting_is(setting_get(setting_get(flat, "targets"), "from"), "clip")) {
+        put_in_section(flat, memory, "targets", "clip",
+                       flag_value(memory, "--clip", overrides->clip));
+    }
+    return arena_status(memory, error);
+}

@@ -1,0 +1,325 @@
+/* Makes starts and targets from a scenario's recipe. */
+#include <stdlib.h>
+
+#include "scenarios/characters/scene.h"
+#include "scenarios/loader/labels.h"
+#include "scenarios/loader/recipe.h"
+#include "solvers/support/random.h"
+
+enum { WAYPOINT_COUNT = 3 };
+
+/* What random numbers are for. Each purpose has a seed of its own, so that no start, target or
+ * solver's restart repeats another's draws. */
+typedef enum purpose { FOR_STARTS, FOR_POSES, FOR_DRIFT, FOR_CHOICES, PURPOSE_COUNT } purpose;
+
+typedef struct generator {
+    const scenario *from;
+    const ikb_task *task;
+    const ikb_rig *rig;
+    size_t pose_size, goal_count;
+    bool holds_still, floats;
+    uint64_t seeds[PURPOSE_COUNT];
+    ikb_transform *frames;
+    double *waypoints;
+    labeller labeller;
+} generator;
+
+/* One problem's rows of the set. */
+typedef struct problem {
+    uint64_t id;
+    double *start, *true_pose;
+    ikb_target *targets;
+} problem;
+
+static vec3 random_direction(random_stream *stream) {
+    double height = random_between(stream, -1, 1);
+    double heading = random_between(stream, -PI, PI);
+    double radius = sqrt(1 - height * height);
+    return (vec3){radius * cos(heading), radius * sin(heading), height};
+}
+
+/* Uniform over all rotations: a uniform direction for Z, and a uniform turn about it. */
+static quat random_orientation(random_stream *stream) {
+    const vec3 z = {0, 0, 1};
+    quat swing = quat_between(z, random_direction(stream));
+    return quat_mul(swing, quat_about(z, random_between(stream, -PI, PI)));
+}
+
+/* Uniform within the limits, with floating joints up to half the reach from rest along each axis.
+ */
+static void draw_pose(double *pose, const generator *self, uint64_t index) {
+    ikb_pose_random(pose, self->rig, self->seeds[FOR_POSES], index);
+    if (!self->floats) {
+        return;
+    }
+    random_stream stream = random_start(self->seeds[FOR_DRIFT], index);
+    double drift = ikb_task_reach(self->task) / 2;
+    for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
+        for (int axis = 0; axis < 3 && ikb_rig_joint(self->rig, i)->kind == IKB_FLOATING; axis++) {
+            pose[ikb_rig_pose_offset(self->rig, i) + axis] = random_between(&stream, -drift, drift);
+        }
+    }
+}
+
+/* Moves `pose` a share of the way to `other`. */
+static void mix_poses(double *pose, const double *other, double share, const ikb_rig *rig) {
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        int count = joint_value_count(ikb_rig_joint(rig, i));
+        int plain = count < 4 ? count : count - 4;
+        int at = ikb_rig_pose_offset(rig, i);
+        for (int value = 0; value < plain; value++, at++) {
+            pose[at] += share * (other[at] - pose[at]);
+        }
+        if (count >= 4) {
+            quat_write(pose + at, quat_slerp(quat_read(pose + at), quat_read(other + at), share));
+        }
+    }
+}
+
+/* A smooth curve in joint space, which sways from one random pose towards two others. */
+static void follow_path(double *pose, const generator *self, int frame_index) {
+    static const double periods[WAYPOINT_COUNT] = {0, 4.0, 2.5};
+    static const double depths[WAYPOINT_COUNT] = {0, 0.5, 0.25};
+    double seconds = frame_index * self->from->frame_time * self->from->recipe->speed;
+    memcpy(pose, self->waypoints, self->pose_size * sizeof *pose);
+    for (int i = 1; i < WAYPOINT_COUNT; i++) {
+        double share = depths[i] * (1 - cos(2 * PI * seconds / periods[i])) / 2;
+        mix_poses(pose, self->waypoints + i * self->pose_size, share, self->rig);
+    }
+    ikb_pose_clamp(pose, self->rig);
+}
+
+static void make_start(const problem *each, const generator *self) {
+    const target_recipe *recipe = self->from->recipe;
+    if (recipe->start_rule == START_RANDOM) {
+        ikb_pose_random(each->start, self->rig, self->seeds[FOR_STARTS], each->id);
+    } else {
+        memcpy(each->start, recipe->start, self->pose_size * sizeof *each->start);
+    }
+}
+
+/* A frame's start is the true pose of the frame before, for those who solve frames one by one. */
+static void make_path_frame(const problem *each, const generator *self) {
+    size_t bytes = self->pose_size * sizeof *each->start;
+    int frame_index = (int)(each->id % (uint64_t)self->from->frames);
+    if (frame_index > 0) {
+        memcpy(each->start, each->true_pose - self->pose_size, bytes);
+    } else {
+        for (int i = 0; i < WAYPOINT_COUNT; i++) {
+            draw_pose(self->waypoints + i * self->pose_size, self, each->id * WAYPOINT_COUNT + i);
+        }
+        if (self->from->recipe->start_rule == START_ON_PATH) {
+            memcpy(each->start, self->waypoints, bytes);
+            pose_hold_still(each->start, self->from->recipe->start, self->task);
+        }
+    }
+    follow_path(each->true_pose, self, frame_index + 1);
+}
+
+static void make_true_pose(const problem *each, const generator *self) {
+    const target_recipe *recipe = self->from->recipe;
+    if (recipe->source == FROM_PATH) {
+        make_path_frame(each, self);
+    } else {
+        draw_pose(each->true_pose, self, each->id);
+    }
+    if (recipe->source == FROM_SINGULAR) {
+        random_stream stream = random_start(self->seeds[FOR_CHOICES], each->id);
+        uint64_t group = random_bits(&stream) % (uint64_t)recipe->singularities.group_count;
+        singularity_impose(each->true_pose, &recipe->singularities, (int)group);
+    }
+    if (self->holds_still) {
+        pose_hold_still(each->true_pose, each->start, self->task);
+    }
+}
+
+static vec3 link_position(const generator *self, int joint) {
+    return vec3_read(self->frames[joint].position);
+}
+
+/* Half a reach out from the joint that bends farthest from the line between the chain's ends. */
+static vec3 pole_of_bend(const generator *self, const ikb_goal *goal) {
+    int top = goal->tip;
+    int remaining = goal->chain_length > 0 ? goal->chain_length : RIG_JOINT_LIMIT;
+    for (int i = goal->tip; i >= 0 && remaining > 0; i = ikb_rig_joint(self->rig, i)->parent) {
+        remaining -= ikb_rig_joint(self->rig, i)->kind != IKB_FIXED;
+        top = ikb_task_joint_moves(self->task, i) ? i : top;
+    }
+    vec3 root = link_position(self, top);
+    vec3 line = vec3_unit(vec3_sub(link_position(self, goal->tip), root));
+    vec3 bend = link_position(self, goal->tip);
+    vec3 outward = {0, 0, 0};
+    double farthest = 1e-9 * ikb_task_reach(self->task);
+    for (int i = goal->tip; i != top; i = ikb_rig_joint(self->rig, i)->parent) {
+        vec3 offset = vec3_across(vec3_sub(link_position(self, i), root), line);
+        if (vec3_length(offset) > farthest) {
+            farthest = vec3_length(offset);
+            bend = link_position(self, i);
+            outward = vec3_unit(offset);
+        }
+    }
+    return vec3_add(bend, vec3_scale(outward, ikb_task_reach(self->task) / 2));
+}
+
+static void take_targets_from_pose(const problem *each, const generator *self) {
+    ikb_forward_kinematics(self->frames, self->rig, each->true_pose);
+    for (size_t g = 0; g < self->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(self->task, (int)g);
+        ikb_target *target = &each->targets[g];
+        frame tip = frame_read(&self->frames[goal->tip]);
+        vec3_write(target->position, tip.position);
+        quat_write(target->rotation, tip.rotation);
+        if (goal->match == IKB_MATCH_AIM) {
+            double reach = ikb_task_reach(self->task);
+            vec3_write(target->position,
+                       frame_apply(tip, vec3_scale(vec3_read(goal->forward), 2 * reach)));
+            vec3_write(target->pole, frame_apply(tip, vec3_scale(vec3_read(goal->up), 2 * reach)));
+        } else if (goal->has_pole) {
+            vec3_write(target->pole, pole_of_bend(self, goal));
+        }
+    }
+}
+
+/* Uniform by volume, between two spheres about each chain's first pivot. */
+static void draw_targets_in_volume(const problem *each, const generator *self) {
+    const double *shares = self->from->recipe->radius;
+    double inner_cubed = shares[0] * shares[0] * shares[0];
+    double outer_cubed = shares[1] * shares[1] * shares[1];
+    random_stream stream = random_start(self->seeds[FOR_CHOICES], each->id);
+    for (size_t g = 0; g < self->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(self->task, (int)g);
+        const envelope *region = &self->labeller.goals[g].tip;
+        ikb_target *target = &each->targets[g];
+        double extent = region->shell.outer + region->slide;
+        extent = isnormal(extent) ? extent : ikb_task_reach(self->task);
+        double radius = extent * cbrt(random_between(&stream, inner_cubed, outer_cubed));
+        vec3_write(target->position,
+                   vec3_add(region->centre, vec3_scale(random_direction(&stream), radius)));
+        bool has_rotation = goal->match == IKB_MATCH_POSE || goal->match == IKB_MATCH_ORIENTATION;
+        quat_write(target->rotation, has_rotation ? random_orientation(&stream) : QUAT_IDENTITY);
+        if (goal->has_pole) {
+            vec3_write(target->pole,
+                       vec3_add(region->centre, vec3_scale(random_direction(&stream), extent)));
+        }
+    }
+}
+
+static target_label make_problem(const problem *each, generator *self) {
+    const target_recipe *recipe = self->from->recipe;
+    make_start(each, self);
+    if (each->true_pose) {
+        make_true_pose(each, self);
+        take_targets_from_pose(each, self);
+        return (target_label){REACH_REACHABLE, 0};
+    }
+    if (self->holds_still && recipe->start_rule == START_RANDOM) {
+        labeller_set_start(&self->labeller, each->start);
+    }
+    if (recipe->source == FROM_FILE) {
+        memcpy(each->targets, recipe->table.targets + each->id * self->goal_count,
+               self->goal_count * sizeof *each->targets);
+    } else {
+        draw_targets_in_volume(each, self);
+    }
+    return labeller_label(&self->labeller, each->targets);
+}
+
+static ikb_status start_generator(generator *self, problem_set *set, ikb_error *error) {
+    const target_recipe *recipe = self->from->recipe;
+    random_stream seeds = random_start(~self->from->seed, UINT64_C(0x70726f626c656d73));
+    for (int i = 0; i < PURPOSE_COUNT; i++) {
+        self->seeds[i] = random_bits(&seeds);
+    }
+    self->holds_still = task_holds_joints_still(self->task);
+    for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
+        self->floats = self->floats || ikb_rig_joint(self->rig, i)->kind == IKB_FLOATING;
+    }
+    if (source_is_volume(recipe->source) || recipe->source == FROM_FILE) {
+        TRY(labeller_create(&self->labeller, self->task, error));
+        labeller_set_start(&self->labeller, recipe->start);
+        return IKB_OK;
+    }
+    self->frames = calloc((size_t)ikb_rig_joint_count(self->rig), sizeof *self->frames);
+    self->waypoints = calloc(WAYPOINT_COUNT * self->pose_size, sizeof *self->waypoints);
+    set->true_poses = calloc(set->count, self->pose_size * sizeof *set->true_poses);
+    return self->frames && self->waypoints && set->true_poses ? IKB_OK : FAIL_MEMORY(error);
+}
+
+static ikb_status run_generator(generator *self, problem_set *set, ikb_error *error) {
+    ikb_status status = start_generator(self, set, error);
+    for (size_t i = 0; i < set->count && status == IKB_OK; i++) {
+        problem each = {.id = set->first + i,
+                        .start = set->starts + i * self->pose_size,
+                        .true_pose = set->true_poses ? set->true_poses + i * self->pose_size : NULL,
+                        .targets = set->targets + i * self->goal_count};
+        set->labels[i] = make_problem(&each, self);
+    }
+    labeller_free(&self->labeller);
+    free(self->frames);
+    free(self->waypoints);
+    return status;
+}
+
+/* Poles and a blend that are the same in every problem. */
+static ikb_status add_constants(problem_set *set, const generator *self, ikb_error *error) {
+    const target_recipe *recipe = self->from->recipe;
+    for (size_t g = 0; g < self->goal_count; g++) {
+        for (size_t i = 0; i < set->count && recipe->poles[g].is_given; i++) {
+            vec3_write(set->targets[i * self->goal_count + g].pole,
+                       vec3_read(recipe->poles[g].point));
+        }
+    }
+    if (!recipe->has_blend || set->blends) {
+        return IKB_OK;
+    }
+    set->blends = calloc(set->count, sizeof *set->blends);
+    for (size_t i = 0; i < set->count && set->blends; i++) {
+        set->blends[i] = recipe->blend;
+    }
+    return set->blends ? IKB_OK : FAIL_MEMORY(error);
+}
+
+static ikb_status fill_set(problem_set *set, const scenario *from, ikb_error *error) {
+    generator self = {.from = from, .task = from->task, .rig = ikb_task_rig(from->task)};
+    self.pose_size = (size_t)ikb_rig_pose_size(self.rig);
+    self.goal_count = (size_t)ikb_task_settings(from->task)->goal_count;
+    set->starts = calloc(set->count, self.pose_size * sizeof *set->starts);
+    set->targets = calloc(set->count, self.goal_count * sizeof *set->targets);
+    set->labels = calloc(set->count, sizeof *set->labels);
+    if (!set->starts || !set->targets || !set->labels) {
+        return FAIL_MEMORY(error);
+    }
+    TRY(from->recipe->source == FROM_CLIP ? character_problems(set, from, error)
+                                          : run_generator(&self, set, error));
+    return add_constants(set, &self, error);
+}
+
+ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t first, size_t count,
+                             ikb_error *error) {
+    const target_recipe *recipe = from->recipe;
+    *set = (problem_set){.first = first, .count = count};
+    if (first % (uint64_t)from->frames != 0 || count % (size_t)from->frames != 0) {
+        return FAIL(error, IKB_BAD_INPUT, "'%s' is made in whole clips of %d frames", from->name,
+                    from->frames);
+    }
+    size_t rows = recipe->table.count;
+    if (recipe->source == FROM_FILE && (first > rows || count > rows - first)) {
+        return FAIL(error, IKB_BAD_INPUT, "the table of '%s' has only %zu targets", from->name,
+                    rows);
+    }
+    ikb_status status = count > 0 ? fill_set(set, from, error) : IKB_OK;
+    if (status != IKB_OK) {
+        problem_set_free(set);
+    }
+    return status;
+}
+
+void problem_set_free(problem_set *set) {
+    free(set->starts);
+    free(set->targets);
+    free(set->labels);
+    free(set->true_poses);
+    free(set->blends);
+    free(set->fk_poses);
+    *set = (problem_set){0};
+}

@@ -1,0 +1,134 @@
+#include "scenarios/loader/recipe.h"
+
+#include <stdlib.h>
+
+#include "scenarios/loader/rigs.h"
+
+#define COUNT_LIMIT UINT64_C(1000000000000)
+#define SHARED_KEYS "from", "count", "seed"
+
+enum { DEFAULT_COUNT = 1000, DEFAULT_PATH_FRAMES = 100, PATH_FRAME_LIMIT = 100000 };
+
+static ikb_status check_keys(target_source source, const setting *targets, ikb_error *error) {
+    switch (source) {
+    case FROM_BALL:
+    case FROM_SHELL:
+    case FROM_BEYOND:
+        return setting_keys(targets, WORDS(SHARED_KEYS, "radius"), error);
+    case FROM_PATH:
+        return setting_keys(targets, WORDS(SHARED_KEYS, "frames", "frame_time", "speed"), error);
+    case FROM_CLIP:
+        return setting_keys(targets, WORDS(SHARED_KEYS, "clip"), error);
+    case FROM_FILE:
+        return setting_keys(targets, WORDS(SHARED_KEYS, "file", "columns"), error);
+    default:
+        return setting_keys(targets, WORDS(SHARED_KEYS), error);
+    }
+}
+
+ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb_error *error) {
+    int source = setting_get(targets, "file") ? FROM_FILE : FROM_POSES;
+    TRY(setting_choice(
+        &source, setting_get(targets, "from"),
+        WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip", "file"), error));
+    recipe->source = (target_source)source;
+    return check_keys(recipe->source, targets, error);
+}
+
+static ikb_status read_radius(target_recipe *recipe, const setting *value, ikb_error *error) {
+    static const double usual[][2] = {
+        [FROM_BALL] = {0, 1}, [FROM_SHELL] = {0.9, 1}, [FROM_BEYOND] = {1.1, 1.5}};
+    double *radius = memcpy(recipe->radius, usual[recipe->source], sizeof recipe->radius);
+    TRY(setting_numbers(radius, 2, value, error));
+    if (radius[0] < 0 || radius[0] > radius[1] || radius[1] > 1e6) {
+        return SETTING_FAIL(value, error, "expected [inner, outer], with 0 <= inner <= outer");
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_path(scenario *self, const setting *targets, ikb_error *error) {
+    const setting *frame_time = setting_get(targets, "frame_time");
+    self->frames = DEFAULT_PATH_FRAMES;
+    self->frame_time = 1.0 / 60;
+    self->recipe->speed = 1;
+    TRY(setting_integer(&self->frames, setting_get(targets, "frames"), 2, PATH_FRAME_LIMIT, error));
+    TRY(setting_number(&self->recipe->speed, setting_get(targets, "speed"), 0, 1000, error));
+    TRY(setting_duration(&self->frame_time, frame_time, error));
+    if (self->frame_time <= 0 || self->frame_time > 3600) {
+        return SETTING_FAIL(frame_time, error, "must be above 0 and at most an hour");
+    }
+    uint64_t frames = (uint64_t)self->frames;
+    self->count = (self->count + frames - 1) / frames * frames;
+    return IKB_OK;
+}
+
+static ikb_status read_targets(scenario *self, const setting *targets, ikb_error *error) {
+    target_recipe *recipe = self->recipe;
+    self->count = recipe->source == FROM_FILE ? recipe->table.count : DEFAULT_COUNT;
+    self->seed = 1;
+    self->frames = 1;
+    TRY(setting_count(&self->count, setting_get(targets, "count"), 1, COUNT_LIMIT, error));
+    TRY(setting_count(&self->seed, setting_get(targets, "seed"), 0, UINT64_MAX, error));
+    if (recipe->source == FROM_FILE && self->count > recipe->table.count) {
+        self->count = recipe->table.count;
+    }
+    if (recipe->source == FROM_SINGULAR) {
+        SETTING_TRY(targets, error,
+                    singularities_find(&recipe->singularities, self->task, recipe->start, error));
+    }
+    if (source_is_volume(recipe->source)) {
+        return read_radius(recipe, setting_get(targets, "radius"), error);
+    }
+    return recipe->source == FROM_PATH ? read_path(self, targets, error) : IKB_OK;
+}
+
+static ikb_status read_start_values(double *pose, const ikb_rig *rig, const setting *values,
+                                    length_units units, ikb_error *error) {
+    SETTING_EACH(value, values) {
+        int joint = ikb_rig_find_joint(rig, value->key);
+        const setting name = setting_key_of(value);
+        TRY(joint < 0 ? setting_link(&joint, &name, rig, error) : IKB_OK);
+        int offset = ikb_rig_pose_offset(rig, joint);
+        TRY(joint_read_value(offset < 0 ? pose : pose + offset, ikb_rig_joint(rig, joint), value,
+                             units, error));
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_start(target_recipe *recipe, const ikb_rig *rig, const setting *start,
+                             length_units units, ikb_error *error) {
+    enum { REST, MID, RANDOM };
+    recipe->start = calloc((size_t)ikb_rig_pose_size(rig), sizeof *recipe->start);
+    if (!recipe->start) {
+        return FAIL_MEMORY(error);
+    }
+    bool has_values = start && start->kind == SETTING_MAP;
+    int choice = has_values ? REST : MID;
+    TRY(setting_choice(&choice, has_values ? NULL : start, WORDS("rest", "mid", "random"), error));
+    (choice == REST ? ikb_pose_zero : ikb_pose_mid)(recipe->start, rig);
+    TRY(read_start_values(recipe->start, rig, start, units, error));
+    ikb_pose_clamp(recipe->start, rig);
+    recipe->start_rule = choice == RANDOM ? START_RANDOM : START_FIXED;
+    if (!start && recipe->source == FROM_PATH) {
+        recipe->start_rule = START_ON_PATH;
+    }
+    return IKB_OK;
+}
+
+ikb_status recipe_read(scenario *self, const setting *root, length_units units, ikb_error *error) {
+    target_recipe *recipe = self->recipe;
+    recipe->has_blend = setting_get(root, "blend") != NULL;
+    TRY(setting_number(&recipe->blend, setting_get(root, "blend"), 0, 1, error));
+    TRY(read_start(recipe, ikb_task_rig(self->task), setting_get(root, "start"), units, error));
+    return read_targets(self, setting_get(root, "targets"), error);
+}
+
+void recipe_destroy(target_recipe *recipe) {
+    if (recipe) {
+        target_table_free(&recipe->table);
+        free(recipe->singularities.items);
+        free(recipe->poles);
+        free(recipe->start);
+        free(recipe);
+    }
+}

@@ -1,0 +1,249 @@
+/* Builds a scenario from its flat settings. */
+#include <stdlib.h>
+
+#include "scenarios/characters/scene.h"
+#include "scenarios/loader/document.h"
+#include "scenarios/loader/how.h"
+#include "scenarios/loader/layers.h"
+#include "scenarios/loader/task_draft.h"
+
+#define SCENARIO_KEYS                                                                              \
+    "name", "description", "extends", "rig", "base", "root", "limits", "joints", "goals",          \
+        "targets", "start", "blend", "tolerance", "character", "series", HOW_KEYS
+
+static ikb_status copy_text(char **copy, const setting *value, ikb_error *error) {
+    const char *text = "";
+    TRY(setting_text(&text, value, error));
+    *copy = strdup(text);
+    return *copy ? IKB_OK : FAIL_MEMORY(error);
+}
+
+static ikb_status read_names(scenario *self, const setting *root, ikb_error *error) {
+    const setting *name;
+    TRY(setting_require(&name, root, "name", error));
+    TRY(copy_text(&self->name, name, error));
+    if (!self->name[0]) {
+        return SETTING_FAIL(name, error, "a scenario's name cannot be empty");
+    }
+    return copy_text(&self->description, setting_get(root, "description"), error);
+}
+
+static ikb_status read_series(scenario *self, const setting *series, ikb_error *error) {
+    static const char *const axes[] = {"bones", "goals", NULL};
+    const setting *name;
+    int by_goals = 0;
+    TRY(setting_keys(series, WORDS("name", "axis"), error));
+    TRY(setting_require(&name, series, "name", error));
+    TRY(setting_choice(&by_goals, setting_get(series, "axis"), axes, error));
+    self->series_axis = axes[by_goals];
+    self->series_value = by_goals ? ikb_task_settings(self->task)->goal_count : 0;
+    for (int i = 0; !by_goals && i < ikb_rig_joint_count(ikb_task_rig(self->task)); i++) {
+        self->series_value += ikb_task_joint_moves(self->task, i);
+    }
+    return copy_text(&self->series, name, error);
+}
+
+static ikb_status read_tolerance(ikb_task_config *config, const setting *tolerance,
+                                 length_units units, ikb_error *error) {
+    const setting *given[] = {setting_get(tolerance, "position"),
+                              setting_get(tolerance, "rotation"), setting_get(tolerance, "energy")};
+    TRY(setting_keys(tolerance, WORDS("position", "rotation", "energy"), error));
+    TRY(setting_length(&config->position_tolerance, given[0], units, error));
+    TRY(setting_angle(&config->rotation_tolerance, given[1], error));
+    TRY(setting_number(&config->energy_tolerance, given[2], -HUGE_VAL, HUGE_VAL, error));
+    const double values[] = {config->position_tolerance, config->rotation_tolerance,
+                             config->energy_tolerance};
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        if (given[i] && values[i] <= 0) {
+            return SETTING_FAIL(given[i], error, "must be positive, not %s", given[i]->text);
+        }
+    }
+    if (given[2] && (given[0] || given[1])) {
+        return SETTING_FAIL(given[2], error, "it replaces position and rotation; give one kind");
+    }
+    return IKB_OK;
+}
+
+static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *error) {
+    ikb_task **task = &draft->owner->task;
+    ikb_goal *goals = arena_allocate(draft->memory, (size_t)draft->goal_count, sizeof *goals);
+    if (!goals) {
+        return FAIL_MEMORY(error);
+    }
+    for (int g = 0; g < draft->goal_count; g++) {
+        goals[g] = draft->goals[g].goal;
+    }
+    bool has_limits = true;
+    TRY(setting_flag(&has_limits, setting_get(draft->root, "limits"), error));
+    ikb_task_config config = ikb_default_task_config();
+    config.base = draft->base;
+    config.goals = goals;
+    config.goal_count = draft->goal_count;
+    config.ignore_limits = !has_limits;
+    /* A tolerance may be a share of the reach, which only a task knows. */
+    SETTING_TRY(draft->root, error, ikb_task_create(task, rig, &config, error));
+    draft->units.reach = ikb_task_reach(*task);
+    TRY(read_tolerance(&config, setting_get(draft->root, "tolerance"), draft->units, error));
+    ikb_task_destroy(*task);
+    return ikb_task_create(task, rig, &config, error);
+}
+
+static ikb_status read_character(task_draft *draft, ikb_error *error) {
+    scenario *self = draft->owner;
+    const setting *section = setting_get(draft->root, "character");
+    const char *clip_name = NULL;
+    draft->units.metres_per_unit = self->asset->metres_per_unit;
+    if (!section && self->recipe->source != FROM_CLIP) {
+        return IKB_OK;
+    }
+    TRY(setting_text(&clip_name, setting_get(setting_get(draft->root, "targets"), "clip"), error));
+    TRY(character_scene_create(&self->character, self->asset, section, clip_name, error));
+    double units_per_metre = character_units_per_metre(self->character);
+    if (units_per_metre > 0) {
+        draft->units.metres_per_unit = 1 / units_per_metre;
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_problems(task_draft *draft, ikb_error *error) {
+    scenario *self = draft->owner;
+    TRY(read_character(draft, error));
+    TRY(goals_read(draft, error));
+    bool root_is_free = setting_is(setting_get(draft->root, "root"), "free");
+    int base_in_asset = root_is_free ? -1 : draft->base;
+    ikb_rig *rig;
+    TRY(controls_apply(&rig, draft, error));
+    ikb_status status = create_task(draft, rig, error);
+    ikb_rig_destroy(rig);
+    TRY(status);
+    TRY(recipe_read(self, draft->root, draft->units, error));
+    if (self->recipe->source == FROM_CLIP) {
+        SETTING_TRY(draft->root, error,
+                    character_scene_bind(self->character, self, base_in_asset, error));
+    }
+    return IKB_OK;
+}
+
+static ikb_status fill_scenario(scenario *self, arena *memory, const setting *root,
+                                ikb_error *error) {
+    const setting *rig;
+    const setting *series = setting_get(root, "series");
+    self->recipe = calloc(1, sizeof *self->recipe);
+    if (!self->recipe) {
+        return FAIL_MEMORY(error);
+    }
+    TRY(setting_keys(root, WORDS(SCENARIO_KEYS), error));
+    TRY(read_names(self, root, error));
+    TRY(how_read(self, root, error));
+    TRY(recipe_read_source(self->recipe, setting_get(root, "targets"), error));
+    TRY(setting_require(&rig, root, "rig", error));
+    TRY(rig_from_setting(&self->asset, memory, rig, error));
+    TRY(read_problems(&(task_draft){.owner = self, .root = root, .memory = memory}, error));
+    TRY(series ? read_series(self, series, error) : IKB_OK);
+    return document_write(&self->text, root, error);
+}
+
+static ikb_status build_scenario(scenario **out, const setting *root, ikb_error *error) {
+    arena memory = {0};
+    *out = calloc(1, sizeof **out);
+    ikb_status status = *out ? fill_scenario(*out, &memory, root, error) : FAIL_MEMORY(error);
+    arena_free(&memory);
+    if (status != IKB_OK) {
+        scenario_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error) {
+    arena memory = {0};
+    setting *root;
+    *out = NULL;
+    ikb_status status = document_parse(&root, &memory, text, "scenario", error);
+    const setting *extended = status == IKB_OK ? setting_get(root, "extends") : NULL;
+    if (extended) {
+        status = SETTING_FAIL(extended, error, "only a file can extend another scenario");
+    }
+    status = status == IKB_OK ? build_scenario(out, root, error) : status;
+    arena_free(&memory);
+    return status;
+}
+
+void scenario_destroy(scenario *self) {
+    if (!self) {
+        return;
+    }
+    if (self->character) {
+        character_scene_destroy(self->character);
+    }
+    recipe_destroy(self->recipe);
+    ikb_task_destroy(self->task);
+    asset_destroy(self->asset);
+    how_free(self);
+    free(self->name);
+    free(self->description);
+    free(self->text);
+    free(self->series);
+    free(self);
+}
+
+/* A scenario that two suites share is kept once. */
+static ikb_status append_scenario(scenario_list *list, const setting *root, ikb_error *error) {
+    scenario **items = realloc(list->items, ((size_t)list->count + 1) * sizeof(scenario *));
+    if (!items) {
+        return FAIL_MEMORY(error);
+    }
+    list->items = items;
+    scenario *added;
+    TRY(build_scenario(&added, root, error));
+    for (int i = 0; i < list->count; i++) {
+        if (strcmp(items[i]->name, added->name) == 0) {
+            bool is_same = strcmp(items[i]->text, added->text) == 0;
+            scenario_destroy(added);
+            return is_same ? IKB_OK
+                           : SETTING_FAIL(root, error,
+                                          "two different scenarios are named '%s'; give this one "
+                                          "its own 'name'",
+                                          items[i]->name);
+        }
+    }
+    items[list->count++] = added;
+    return IKB_OK;
+}
+
+static ikb_status load_into(scenario_list *list, arena *memory, const char *source,
+                            const scenario_overrides *overrides, ikb_error *error) {
+    setting flat = {.kind = SETTING_LIST, .source = "the command line"};
+    if (source) {
+        TRY(layers_expand(&flat, memory, source, error));
+    } else if (overrides->rig) {
+        setting *root = setting_new(memory, SETTING_MAP, &flat);
+        setting_put(root, "name",
+                    setting_new_text(memory, path_stem(memory, overrides->rig), root));
+        setting_append(&flat, root);
+    } else {
+        return FAIL(error, IKB_BAD_INPUT, "name a scenario, or give a rig with --rig");
+    }
+    for (setting *root = flat.first; root; root = root->next) {
+        TRY(layer_apply_overrides(root, memory, overrides, error));
+        TRY(append_scenario(list, root, error));
+    }
+    return arena_status(memory, error);
+}
+
+ikb_status scenarios_load(scenario_list *list, const char *source,
+                          const scenario_overrides *overrides, ikb_error *error) {
+    static const scenario_overrides none;
+    arena memory = {0};
+    ikb_status status = load_into(list, &memory, source, overrides ? overrides : &none, error);
+    arena_free(&memory);
+    return status;
+}
+
+void scenario_list_free(scenario_list *list) {
+    for (int i = 0; i < list->count; i++) {
+        scenario_destroy(list->items[i]);
+    }
+    free(list->items);
+    *list = (scenario_list){0};
+}

@@ -1,0 +1,123 @@
+#include "scenarios/loader/tree.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct arena_block {
+    struct arena_block *next;
+    max_align_t data[];
+} arena_block;
+
+void *arena_allocate(arena *memory, size_t count, size_t size) {
+    arena_block *block = calloc(1, sizeof *block + count * size);
+    if (!block) {
+        memory->exhausted = true;
+        return NULL;
+    }
+    block->next = memory->blocks;
+    memory->blocks = block;
+    return block->data;
+}
+
+char *arena_print(arena *memory, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_allocate(memory, size, 1);
+    if (text) {
+        va_start(arguments, format);
+        (void)vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+void arena_free(arena *memory) {
+    while (memory->blocks) {
+        arena_block *block = memory->blocks;
+        memory->blocks = block->next;
+        free(block);
+    }
+}
+
+setting *setting_new(arena *memory, setting_kind kind, const setting *place) {
+    setting *made = place ? arena_allocate(memory, 1, sizeof *made) : NULL;
+    if (made) {
+        *made = (setting){.kind = kind, .source = place->source, .line = place->line};
+    }
+    return made;
+}
+
+setting *setting_new_text(arena *memory, const char *text, const setting *place) {
+    setting *made = text ? setting_new(memory, SETTING_TEXT, place) : NULL;
+    if (made) {
+        made->text = text;
+    }
+    return made;
+}
+
+setting *setting_copy(arena *memory, const setting *original) {
+    setting *copy = original ? setting_new(memory, original->kind, original) : NULL;
+    if (copy) {
+        copy->key = original->key;
+        copy->text = original->text;
+        SETTING_EACH(child, original) {
+            setting_append(copy, setting_copy(memory, child));
+        }
+    }
+    return copy;
+}
+
+setting *setting_find(const setting *map, const char *key) {
+    setting *entry = map && map->kind == SETTING_MAP ? map->first : NULL;
+    while (entry && strcmp(entry->key, key) != 0) {
+        entry = entry->next;
+    }
+    return entry;
+}
+
+void setting_append(setting *parent, setting *child) {
+    if (!parent || !child) {
+        return;
+    }
+    *(parent->last ? &parent->last->next : &parent->first) = child;
+    parent->last = child;
+    parent->count++;
+    child->parent = parent;
+    child->next = NULL;
+}
+
+void setting_remove(setting *map, const char *key) {
+    setting *entry = setting_find(map, key);
+    if (!entry) {
+        return;
+    }
+    setting *before = NULL;
+    for (setting *other = map->first; other != entry; other = other->next) {
+        before = other;
+    }
+    *(before ? &before->next : &map->first) = entry->next;
+    map->last = entry->next ? map->last : before;
+    map->count--;
+}
+
+void setting_put(setting *map, const char *key, setting *value) {
+    if (value) {
+        setting_remove(map, key);
+        value->key = key;
+        setting_append(map, value);
+    }
+}
+
+void setting_merge(arena *memory, setting *map, const setting *over) {
+    SETTING_EACH(entry, over) {
+        setting *under = setting_find(map, entry->key);
+        if (under && under->kind == SETTING_MAP && entry->kind == SETTING_MAP) {
+            setting_merge(memory, under, entry);
+        } else {
+            setting_put(map, entry->key, setting_copy(memory, entry));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+/* Making and editing trees of settings.
+ *
+ * All memory belongs to an arena. When it runs out the arena is marked and NULL is returned, which
+ * every function here accepts in turn, so a caller checks once, with arena_status(). */
+#ifndef IKBENCH_LOADER_TREE_H
+#define IKBENCH_LOADER_TREE_H
+
+#include "scenarios/loader/setting.h"
+
+typedef struct arena {
+    struct arena_block *blocks;
+    bool exhausted;
+} arena;
+
+/* Zeroed. */
+void *arena_allocate(arena *memory, size_t count, size_t size);
+char *arena_print(arena *memory, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void arena_free(arena *memory);
+
+static inline ikb_status arena_status(const arena *memory, ikb_error *error) {
+    return memory->exhausted ? FAIL_MEMORY(error) : IKB_OK;
+}
+
+/* Both take their source and line from `place`. `text` is not copied. */
+setting *setting_new(arena *memory, setting_kind kind, const setting *place);
+setting *setting_new_text(arena *memory, const char *text, const setting *place);
+setting *setting_copy(arena *memory, const setting *original);
+
+/* Like setting_get, but also finds an empty value. */
+setting *setting_find(const setting *map, const char *key);
+void setting_append(setting *parent, setting *child);
+/* Replaces any value of that key. */
+void setting_put(setting *map, const char *key, setting *value);
+void setting_remove(setting *map, const char *key);
+/* Puts a copy of every entry of `over` in `map`. Where both hold maps, those are merged too. */
+void setting_merge(arena *memory, setting *map, const setting *over);
+
+/* For a key that takes either a list or a single item. */
+static inline const setting *setting_first_of(const setting *value) {
+    return value && value->kind == SETTING_LIST ? value->first : value;
+}
+
+#define SETTING_EACH_OF(item, value)                                                               \
+    for (const setting *item = setting_first_of(value); (item);                                    \
+         (item) = (item) == (value) ? NULL : (item)->next)
+
+/* An entry's key as a value, for a map whose keys are names. */
+static inline setting setting_key_of(const setting *entry) {
+    return (setting){.kind = SETTING_TEXT,
+                     .text = entry->key,
+                     .parent = entry->parent,
+                     .source = entry->source,
+                     .line = entry->line};
+}
+
+static inline bool setting_is(const setting *value, const char *text) {
+    return value && value->kind == SETTING_TEXT && strcmp(value->text, text) == 0;
+}
+
+#endif
