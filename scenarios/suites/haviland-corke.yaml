@@ -12,7 +12,7 @@ scenarios:
     tolerance: {energy: 1e-6}
     precision: f64
     solvers:
-      - "pinv:iterations=500"
+      - "pinv:textbook=on,iterations=500"
       - "lm:damping=wampler,lambda=1e-4,iterations=500"
       - "lm:damping=chan,lambda=0.1,iterations=500"
       - "lm:damping=sugihara,lambda=1e-4,iterations=500"
