@@ -1,24 +1,29 @@
 /* Cyclic coordinate descent (Wang and Chen 1991; Welman 1993).
  *
- * From the tips to the root, each joint in turn takes the value that best serves the goals below
- * it while all the others stand still. A joint's frame does not depend on the joints below, so a
- * sweep only has to carry the effectors along, and is linear in the length of the chain. As in
- * successive over-relaxation, overshooting each move makes the sweeps converge much sooner. */
+ * Each joint in turn takes the value that best serves the goals below it while all the others
+ * stand still. A sweep carries the effectors along, and so is linear in the length of the chain.
+ *
+ * The textbook sweeps from the tip, which curls a long chain up and is then slow to uncurl it, so
+ * by default this sweeps from the root. As in successive over-relaxation, it also overshoots. */
 #include "solvers/lanes/pull.h"
 #include "solvers/lanes/search.h"
 #include "solvers/support/error.h"
+
+enum { OUTWARDS, INWARDS };
 
 typedef struct ccd {
     search search;
     real relax;
 } ccd;
 
-static const ikb_option options[] = {{"relax", IKB_OPTION_NUMBER, 1.5, 0.01, 1.99,
-                                      "factor on each joint's best move; 1 is the textbook's", NULL,
-                                      0.5, 1.95},
-                                     ITERATIONS_OPTION(200),
-                                     PATIENCE_OPTION(15),
-                                     {0}};
+static const ikb_option options[] = {
+    {"relax", IKB_OPTION_NUMBER, 1.4, 0.01, 1.99,
+     "factor on each joint's best move; 1 is the textbook's", NULL, 0.5, 1.95},
+    {"order", IKB_OPTION_CHOICE, OUTWARDS, 0, 1,
+     "sweep from the root, or from the tips as the textbook does", "outwards|inwards", 0, 1},
+    ITERATIONS_OPTION(200),
+    PATIENCE_OPTION(15),
+    {0}};
 
 LANE_INLINE motion move_joint(wave *w, int index, real gain) {
     const node *n = &w->model.nodes[index];
@@ -56,12 +61,28 @@ LANE_INLINE void carry_effectors(wave *w, int index, motion made) {
     }
 }
 
-static void step(search *base) {
+static void sweep_inwards(search *base) {
     wave *w = &base->wave;
+    real relax = ((ccd *)base)->relax;
     for (int i = w->model.node_count - 1; i >= 0; i--) {
         const node *n = &w->model.nodes[i];
         if (n->column >= 0) {
-            carry_effectors(w, i, move_joint(w, i, ((ccd *)base)->relax * n->mobility));
+            carry_effectors(w, i, move_joint(w, i, relax * n->mobility));
+        }
+    }
+}
+
+/* Here each joint has been moved by those above it, and so is placed afresh. */
+static void sweep_outwards(search *base) {
+    wave *w = &base->wave;
+    real relax = ((ccd *)base)->relax;
+    for (int i = 0; i < w->model.node_count; i++) {
+        const node *n = &w->model.nodes[i];
+        w->frames[i] = node_place(n, w->frames[n->parent], w->pose);
+        if (n->column >= 0) {
+            motion made = move_joint(w, i, relax * n->mobility);
+            carry_effectors(w, i, made);
+            w->frames[i] = motion_carry_link(made, w->frames[i]);
         }
     }
 }
@@ -73,10 +94,13 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
             "ccd moves one joint at a time, and a mimic joint in the chain ties two together");
     }
     ((ccd *)base)->relax = (real)ikb_option_value(given, "relax");
+    if (ikb_option_value(given, "order") == INWARDS) {
+        base->step = sweep_inwards;
+    }
     return IKB_OK;
 }
 
-static const algorithm steps = {sizeof(ccd), prepare, step};
+static const algorithm steps = {sizeof(ccd), prepare, sweep_outwards};
 
 const ikb_method METHOD(ccd) = {ITERATIVE(&steps), .name = "ccd",
                                 .summary = "cyclic coordinate descent, over-relaxed",

@@ -14,14 +14,14 @@ typedef struct dls {
 } dls;
 
 static const ikb_option options[] = {
-    {"lambda", IKB_OPTION_NUMBER, 0.01, 1e-9, 1e3, "damping, in reaches", NULL, 0.001, 0.3},
+    {"lambda", IKB_OPTION_NUMBER, 0.002, 1e-9, 1e3, "damping, in reaches", NULL, 0.001, 0.3},
     {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
      "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 0.785, 0, 1e3,
+    {"max-step", IKB_OPTION_NUMBER, 1, 0, 1e3,
      "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
     LIMITS_OPTION(LIMITS_DROP),
     DAMPED_OPTIONS,
-    PATIENCE_OPTION(8),
+    PATIENCE_OPTION(5),
     {0}};
 
 static void step(search *base) {

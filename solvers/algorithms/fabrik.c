@@ -16,12 +16,12 @@ typedef struct bone {
 } bone;
 
 static const ikb_option options[] = {
-    {"hold", IKB_OPTION_NUMBER, 0.3, 0, 1e3,
+    {"hold", IKB_OPTION_NUMBER, 2, 0, 1e3,
      "with hinges, limits or rotation goals: how firmly a link keeps its rotation, against its "
      "ends' places",
      NULL, 0.01, 10},
-    {"relax", IKB_OPTION_NUMBER, 1, 0.01, 1.99,
-     "factor on the error that each backward pass corrects; 1 is the textbook's", NULL, 0.8, 1.95},
+    {"relax", IKB_OPTION_NUMBER, 3, 0.01, 10,
+     "factor by which the tip overreaches while progress is slow; 1 is the textbook's", NULL, 1, 5},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
     {0}};
@@ -40,7 +40,7 @@ static void step(search *base) {
     int last = base->wave.model.node_count - 1;
 
     wvec error = wvec_sub(target_position(&base->wave, 0), points[last]);
-    wvec anchor = points[last] = wvec_madd(error, splat(self->relax), points[last]);
+    wvec anchor = points[last] = wvec_madd(error, fabrik_relaxation(self), points[last]);
     for (int i = last; i > 0; i--) {
         anchor = points[i - 1] = reach_towards(anchor, points[i - 1], &bones[i]);
     }

@@ -40,13 +40,13 @@ static wframe reach_goal(const fabrik *self, int index) {
     const wave *w = &self->search.wave;
     const goal *g = &w->model.goals[index];
     const goal_error *error = &w->errors[index];
+    wide relax = fabrik_relaxation(self);
     wframe old = w->frames[g->node];
     wvec arm = wvec_sub(error->effector, old.position);
-    wvec target = wvec_madd(error->position, splat(self->relax), error->effector);
-    wquat turn =
-        g->has_rotation
-            ? wquat_of(wvec_scale(wquat_vector(error->turn), splat(self->relax)), error->turn.w)
-            : turn_towards(arm, wvec_sub(target, old.position), w->model.reach);
+    wvec target = wvec_madd(error->position, relax, error->effector);
+    wquat turn = g->has_rotation
+                     ? wquat_of(wvec_scale(wquat_vector(error->turn), relax), error->turn.w)
+                     : turn_towards(arm, wvec_sub(target, old.position), w->model.reach);
     turn = wquat_unit(turn);
     return (wframe){g->has_position ? wvec_sub(target, wquat_rotate(turn, arm)) : old.position,
                     wquat_mul(turn, old.rotation)};
@@ -119,8 +119,7 @@ static void reach_forwards(fabrik *self, int index) {
     }
     pull_turn(&wanted, wquat_mul(own->wished.rotation, wquat_inverse(frame.rotation)), hold);
     motion made = pull_follow(&wanted, w->pose, n->mobility);
-    w->frames[index] =
-        (wframe){wvec_add(frame.position, made.travel), wquat_mul(made.turn, frame.rotation)};
+    w->frames[index] = motion_carry_link(made, frame);
 }
 
 static void step(search *base) {

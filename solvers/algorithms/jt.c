@@ -20,12 +20,12 @@ typedef struct jt {
 static const ikb_option options[] = {
     {"conjugate", IKB_OPTION_FLAG, 1, 0, 1,
      "mix in the last direction; off is plain steepest descent"},
-    {"max-step", IKB_OPTION_NUMBER, 0.52, 0, 1e3,
+    {"max-step", IKB_OPTION_NUMBER, 1, 0, 1e3,
      "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
     {"limits", IKB_OPTION_CHOICE, LIMITS_DROP, 0, 1,
      "clamp after the step; also drop the joints that press on a limit", "clamp|drop"},
     ITERATIONS_OPTION(500),
-    PATIENCE_OPTION(30),
+    PATIENCE_OPTION(40),
     {0}};
 
 /* The share of the last direction to keep. */

@@ -153,4 +153,8 @@ LANE_INLINE wvec motion_carry(const node *n, motion made, wvec pivot, wvec point
                               : wvec_add(pivot, wquat_rotate(made.turn, wvec_sub(point, pivot)));
 }
 
+LANE_INLINE wframe motion_carry_link(motion made, wframe link) {
+    return (wframe){wvec_add(link.position, made.travel), wquat_mul(made.turn, link.rotation)};
+}
+
 #endif

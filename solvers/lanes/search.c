@@ -8,7 +8,7 @@ enum { NUDGES_PER_SEARCH = 2 };
 const ikb_option search_options[] = {
     ITERATIONS_OPTION(100),
     SEED_OPTIONS,
-    PATIENCE_OPTION(5),
+    PATIENCE_OPTION(3),
     {"progress", IKB_OPTION_NUMBER, 0.5, 0, 1,
      "the share of the squared error to lose, to count as progress", NULL, 0.05, 0.9},
     {"limbs", IKB_OPTION_FLAG, 1, 0, 1, "on a tree, restart only the limbs that failed"},
@@ -149,8 +149,11 @@ static mask out_of_patience(search *self) {
     mask progressed = less(merit, plan->milestone);
     plan->milestone = pick(progressed, merit * (1 - self->rules.progress), plan->milestone);
     plan->idle = pick(progressed, splat(0), plan->idle + 1);
-    return self->rules.patience > 0 ? less_equal(splat((real)self->rules.patience), plan->idle)
-                                    : mask_of(0);
+    /* Patience grows as searches fail, for the targets near a singularity that are slow from
+     * every start. */
+    wide patience =
+        madd(plan->tally[SEARCHES], splat(REAL(0.03)), splat(1)) * (real)self->rules.patience;
+    return self->rules.patience > 0 ? less_equal(patience, plan->idle) : mask_of(0);
 }
 
 typedef struct decision {
