@@ -52,7 +52,7 @@ static bool find_negative_curvature(descent *self, double *direction) {
         residual[i] = free ? sin((i + 1.0) * (i + 1.0)) : 0;
         direction[i] = smoothed[i] = 0;
     }
-    equations_factor(&self->equations, &self->here, descent_residual(self));
+    equations_factor(&self->equations, &self->here, 0, descent_residual(self));
     double first_size = 0;
     double last_size = 1;
     for (int step = 0; step < CONJUGATE_STEPS; step++) {

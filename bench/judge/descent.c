@@ -1,5 +1,6 @@
 /* Damped Gauss-Newton steps that are short, stay within the limits and only ever lower the merit.
- * The damping is a multiple of the residual, so it fades as a solution nears. */
+ * A freedom's damping is a multiple of the errors that hang from it, like the curvature that
+ * Gauss-Newton leaves out. So it fades as a solution nears, and a stuck limb slows no other. */
 #include "bench/judge/descent.h"
 
 #include <stdlib.h>
@@ -88,7 +89,7 @@ static double plan_step(descent *self, double *steps, double damping) {
     double excess;
     int passes = 0;
     do {
-        equations_factor(&self->equations, &self->here, damping);
+        equations_factor(&self->equations, &self->here, damping, DAMPING_FLOOR);
         equations_solve(&self->equations, steps, self->here.slopes, -1);
         excess = shorten(self, steps);
     } while (hold_at_limits(self, steps) && ++passes < LIMIT_PASSES);
@@ -110,7 +111,7 @@ static double damping_change(double share, double excess) {
 /* Takes one step if that lowers the merit, and gives the next damping. */
 static double try_step(descent *self, double damping) {
     double *steps = self->vectors[0];
-    double excess = plan_step(self, steps, damping * descent_residual(self) + DAMPING_FLOOR);
+    double excess = plan_step(self, steps, damping);
     /* Steps that stop at limits were not shortened, and a ball adds up three of them. */
     double factor = lesser(LARGEST_STEP / posture_step_size(&self->here, steps), 1);
     posture_step(&self->trial, &self->here, steps, factor, STOP_AT_LIMITS);

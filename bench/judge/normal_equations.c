@@ -56,7 +56,7 @@ static void eliminate(pivot *out, stiffness *spring, const screw *motion, double
     }
 }
 
-void equations_factor(normal_equations *self, const posture *at, double damping) {
+void equations_factor(normal_equations *self, const posture *at, double per_load, double least) {
     const model *of = at->model;
     self->at = at;
     self->leader_count = 0;
@@ -64,8 +64,8 @@ void equations_factor(normal_equations *self, const posture *at, double damping)
     for (int i = of->freedom_count - 1; i >= 0; i--) {
         const freedom *each = &of->freedoms[i];
         stiffness *spring = &self->springs[each->branch];
-        eliminate(&self->pivots[i], spring, &at->freedoms[i].motion, damping,
-                  self->held[i] || each->coupled);
+        eliminate(&self->pivots[i], spring, &at->freedoms[i].motion,
+                  per_load * at->loads[each->branch] + least, self->held[i] || each->coupled);
         for (int row = 0; row < 6 && each->parent_branch != each->branch; row++) {
             screw_add(&self->springs[each->parent_branch].rows[row], &spring->rows[row], 1);
         }

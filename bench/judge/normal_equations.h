@@ -1,4 +1,4 @@
-/* Solves (J'WJ + damping I) steps = forces in time linear in the size of the rig, however many
+/* Solves (J'WJ + damping) steps = forces in time linear in the size of the rig, however many
  * goals it has, with some of the steps prescribed. */
 #ifndef IKBENCH_JUDGE_NORMAL_EQUATIONS_H
 #define IKBENCH_JUDGE_NORMAL_EQUATIONS_H
@@ -21,8 +21,9 @@ typedef struct normal_equations {
 bool equations_init(normal_equations *self, const model *of);
 void equations_free(normal_equations *self);
 
-/* For a linearised posture and the freedoms now held. */
-void equations_factor(normal_equations *self, const posture *at, double damping);
+/* For a linearised posture and the freedoms now held. A freedom's damping is `least`, plus
+ * `per_load` times its branch's load. */
+void equations_factor(normal_equations *self, const posture *at, double per_load, double least);
 /* The forces are `scale` times `slopes`. Reads the held freedoms' steps, and writes the others. */
 void equations_solve(normal_equations *self, double *steps, const double *slopes, double scale);
 

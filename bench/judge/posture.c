@@ -11,9 +11,10 @@ bool posture_init(posture *self, const model *of) {
                       .freedoms = calloc(freedoms, sizeof *self->freedoms),
                       .slopes = calloc(freedoms, sizeof *self->slopes),
                       .wrenches = calloc((size_t)of->branch_count, sizeof *self->wrenches),
+                      .loads = calloc((size_t)of->branch_count, sizeof *self->loads),
                       .springs = calloc((size_t)of->branch_count, sizeof *self->springs)};
     return self->joints && self->links && self->goals && self->freedoms && self->slopes &&
-           self->wrenches && self->springs;
+           self->wrenches && self->loads && self->springs;
 }
 
 void posture_free(posture *self) {
@@ -23,6 +24,7 @@ void posture_free(posture *self) {
     free(self->freedoms);
     free(self->slopes);
     free(self->wrenches);
+    free(self->loads);
     free(self->springs);
 }
 
@@ -192,6 +194,8 @@ static void add_aim(posture *self, int branch, const goal_state *state, vector l
 static void add_goal(posture *self, const ikb_goal *goal, const goal_state *state, vector lever) {
     static const vector axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     int branch = model_tip_branch(self->model, goal->tip);
+    self->loads[branch] += goal->rotation_weight * norm(state->turn) +
+                           (wants_position(goal) ? goal->position_weight * norm(state->miss) : 0);
     for (int i = 0; i < 3 && wants_position(goal); i++) {
         add_residual(self, branch, screw_of(cross(lever, axes[i]), axes[i]),
                      dot(axes[i], state->miss), goal->position_weight);
@@ -222,6 +226,7 @@ void posture_linearise(posture *self) {
     }
     memset(self->wrenches, 0, (size_t)of->branch_count * sizeof *self->wrenches);
     memset(self->springs, 0, (size_t)of->branch_count * sizeof *self->springs);
+    memset(self->loads, 0, (size_t)of->branch_count * sizeof *self->loads);
     memset(self->slopes, 0, (size_t)of->freedom_count * sizeof *self->slopes);
     for (int g = 0; g < of->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(of->task, g);
@@ -233,6 +238,7 @@ void posture_linearise(posture *self) {
         self->slopes[each->driver] += each->ratio * screw_dot(&self->freedoms[i].motion, wrench);
         if (each->parent_branch != each->branch) {
             screw_add(&self->wrenches[each->parent_branch], wrench, 1);
+            self->loads[each->parent_branch] += self->loads[each->branch];
         }
     }
 }

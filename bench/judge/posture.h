@@ -30,6 +30,7 @@ typedef struct posture {
     freedom_state *freedoms;
     double *slopes;     /* per freedom; a follower's is counted with its leader's */
     screw *wrenches;    /* per branch */
+    double *loads;      /* per branch: the weighted sum of the errors that hang from it */
     stiffness *springs; /* per branch, of the goals at its end alone */
 } posture;
 
