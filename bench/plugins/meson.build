@@ -1,1 +1,11 @@
-bench_sources += files('plugins.c')
+# Installed folders as seen from the program's, so that an installation can be moved.
+to_prefix = ''
+foreach part : get_option('bindir').split('/')
+  to_prefix += '../'
+endforeach
+places = configuration_data()
+places.set_quoted('INSTALLED_PLUGINS', to_prefix + get_option('libdir') + '/ikbench')
+places.set_quoted('INSTALLED_HEADERS', to_prefix + get_option('includedir'))
+configure_file(output: 'places.h', configuration: places)
+
+bench_sources += files('declaration.c', 'plugins.c')

@@ -8,10 +8,20 @@
 typedef struct plugin_set {
     const ikb_method **methods;
     int method_count;
+    char **paths; /* per method: the absolute path of its file */
 } plugin_set;
 
-/* Refuses a newer interface version, and a solver name that is taken. */
+/* `path` is a file, or the name of a peer that came with the program. Refuses a newer interface
+ * version, a malformed declaration, and a solver name that is taken. A file that is in the set
+ * already is passed over. Plugins stay loaded until the process ends. */
 ikb_status plugins_load(plugin_set *set, const char *path, ikb_error *error);
 void plugins_free(plugin_set *set);
+
+/* The default configuration, offering the set's solvers. */
+ikb_solver_config plugins_config(const plugin_set *set);
+
+/* The absolute path of `relative`, taken from the running program's folder, to free(). NULL if
+ * there is no such file. */
+char *path_from_program(const char *relative);
 
 #endif

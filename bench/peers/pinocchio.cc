@@ -1,0 +1,263 @@
+/* A Levenberg-Marquardt loop on Pinocchio's kinematics, as fast as we know how to write one.
+ *
+ * The step is J'y, where (JJ' + D) y = e. D damps each goal by its own squared error. A joint that
+ * pushes against a limit is left out of J. Goals that share no joint share no block of JJ'. */
+#include "bench/peers/block_cholesky.h"
+#include "bench/peers/limited_joint.h"
+#include "bench/peers/pinocchio_model.h"
+
+namespace {
+
+int column_count(const ikb_joint &joint) {
+    return joint.kind == IKB_FLOATING ? 6 : joint.kind == IKB_BALL ? 3 : 1;
+}
+
+Eigen::Vector3d rotation_vector(const Eigen::Quaterniond &turn) {
+    double sine = turn.vec().norm();
+    double angle = 2 * std::atan2(sine, std::fabs(turn.w()));
+    return turn.vec() * (sine > 0 ? std::copysign(angle / sine, turn.w()) : 0);
+}
+
+/* `Rows` per goal: 3 when every goal is a position, and otherwise 6. */
+template <int Rows> class loop {
+    using system = block_cholesky<Rows>;
+    using part = typename system::part;
+
+    struct goal {
+        const ikb_goal *wanted;
+        double position_scale, rotation_scale;
+        std::vector<int> columns; /* of the joints that move its tip, in order */
+        std::vector<int> shared;  /* per earlier goal: how many of those move that one's too */
+        Eigen::Matrix<double, Rows, Eigen::Dynamic> jacobian;
+        Eigen::Vector3d tip;
+    };
+
+    const ikb_task_config &settings;
+    const ikb_rig *rig;
+    pinocchio_model model;
+    std::vector<limited_joint> joints;
+    std::vector<goal> goals;
+    std::vector<part> errors;
+    system normal;
+    Eigen::VectorXd steps;
+    Eigen::Matrix<double, 6, Eigen::Dynamic> motions;
+    double damping, least_damping;
+
+  public:
+    loop(const ikb_task *task, const ikb_options *options)
+        : settings(*ikb_task_settings(task)), rig(ikb_task_rig(task)), model(rig),
+          errors(settings.goal_count), normal(settings.goal_count),
+          damping(ikb_option_value(options, "lambda")),
+          least_damping(ikb_option_value(options, "floor")) {
+        for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+            if (ikb_task_joint_moves(task, i)) {
+                joints.emplace_back(*ikb_rig_joint(rig, i), ikb_rig_pose_offset(rig, i),
+                                    model.first_column(i));
+            }
+        }
+        for (int g = 0; g < settings.goal_count; g++) {
+            add_goal(task, *ikb_task_goal(task, g), ikb_option_value(options, "angle_weight"));
+        }
+        steps.resize(ikb_rig_pose_size(rig));
+    }
+
+    void solve(const ikb_problem &problem, double *pose, ikb_result &result) {
+        std::copy_n(problem.start, ikb_rig_pose_size(rig), pose);
+        for (limited_joint &each : joints) {
+            each.blocked_count = 0;
+        }
+        for (result.iterations = 0;; result.iterations++) {
+            motions = model.update(pose);
+            result.solved = measure(problem.targets);
+            if (result.solved || result.iterations == problem.iterations) {
+                return;
+            }
+            fill_jacobians();
+            if (drop_blocked()) {
+                fill_jacobians();
+            }
+            fill_normal();
+            normal.solve(errors);
+            combine_columns();
+            for (limited_joint &each : joints) {
+                each.step(pose, steps.data());
+            }
+        }
+    }
+
+  private:
+    void add_goal(const ikb_task *task, const ikb_goal &wanted, double angle_weight) {
+        bool positions = wanted.match != IKB_MATCH_ORIENTATION;
+        bool rotates = wanted.match != IKB_MATCH_POSITION;
+        goal added{};
+        added.wanted = &wanted;
+        added.position_scale =
+            positions ? std::sqrt(wanted.position_weight) / ikb_task_reach(task) : 0;
+        added.rotation_scale = rotates ? std::sqrt(wanted.rotation_weight * angle_weight) : 0;
+        for (int i = wanted.tip; i >= 0; i = ikb_rig_joint(rig, i)->parent) {
+            int count = ikb_task_joint_moves(task, i) ? column_count(*ikb_rig_joint(rig, i)) : 0;
+            while (count-- > 0) {
+                added.columns.push_back(model.first_column(i) + count);
+            }
+        }
+        std::reverse(added.columns.begin(), added.columns.end());
+        for (const goal &earlier : goals) {
+            auto parting = std::mismatch(added.columns.begin(), added.columns.end(),
+                                         earlier.columns.begin(), earlier.columns.end());
+            added.shared.push_back(static_cast<int>(parting.first - added.columns.begin()));
+        }
+        added.shared.push_back(static_cast<int>(added.columns.size()));
+        added.jacobian.resize(Rows, added.shared.back());
+        goals.push_back(std::move(added));
+    }
+
+    /* Fills in the weighted errors, and says whether all are within tolerance. */
+    bool measure(const ikb_target *targets) {
+        double energy = 0;
+        bool within = true;
+        for (size_t g = 0; g < goals.size(); g++) {
+            goal &each = goals[g];
+            Eigen::Matrix3d frame;
+            model.link_frame(frame, each.tip, each.wanted->tip);
+            Eigen::Vector3d miss = Eigen::Vector3d::Zero();
+            Eigen::Vector3d turn = Eigen::Vector3d::Zero();
+            if (each.position_scale > 0) {
+                miss = Eigen::Vector3d(targets[g].position) - each.tip;
+            }
+            if (each.rotation_scale > 0) {
+                turn = rotation_vector(Eigen::Quaterniond(targets[g].rotation) *
+                                       Eigen::Quaterniond(frame).conjugate());
+            }
+            errors[g] = weighted(each, miss, turn);
+            energy += (miss.squaredNorm() + turn.squaredNorm()) / 2;
+            within = within && miss.norm() <= settings.position_tolerance &&
+                     turn.norm() <= settings.rotation_tolerance;
+        }
+        return settings.energy_tolerance > 0 ? energy < settings.energy_tolerance : within;
+    }
+
+    static part weighted(const goal &each, const Eigen::Vector3d &linear,
+                         const Eigen::Vector3d &angular) {
+        part rows;
+        rows.template head<3>() = each.position_scale * linear;
+        if constexpr (Rows == 6) {
+            rows.template tail<3>() = each.rotation_scale * angular;
+        }
+        return rows;
+    }
+
+    void fill_jacobians() {
+        for (goal &each : goals) {
+            for (size_t k = 0; k < each.columns.size(); k++) {
+                Eigen::Vector3d linear = motions.col(each.columns[k]).template head<3>();
+                Eigen::Vector3d angular = motions.col(each.columns[k]).template tail<3>();
+                each.jacobian.col(k) = weighted(each, linear + angular.cross(each.tip), angular);
+            }
+        }
+    }
+
+    /* steps = J' errors */
+    void combine_columns() {
+        steps.setZero();
+        for (size_t g = 0; g < goals.size(); g++) {
+            for (size_t k = 0; k < goals[g].columns.size(); k++) {
+                steps(goals[g].columns[k]) += goals[g].jacobian.col(k).dot(errors[g]);
+            }
+        }
+    }
+
+    /* Takes out of `motions` each direction in which the errors push a joint into its limit. */
+    bool drop_blocked() {
+        auto is_blocked = [](const limited_joint &each) { return each.blocked_count > 0; };
+        if (std::none_of(joints.begin(), joints.end(), is_blocked)) {
+            return false;
+        }
+        combine_columns();
+        for (const limited_joint &each : joints) {
+            for (int b = 0; b < each.blocked_count; b++) {
+                const Eigen::Vector3d &outward = each.blocked[b];
+                if (each.joint.kind != IKB_BALL) {
+                    motions.col(each.column) *= steps(each.column) * outward.x() > 0 ? 0 : 1;
+                } else if (steps.template segment<3>(each.column).dot(outward) > 0) {
+                    auto ball = motions.template middleCols<3>(each.column);
+                    ball -= (ball * outward).eval() * outward.transpose();
+                }
+            }
+        }
+        return true;
+    }
+
+    void fill_normal() {
+        for (size_t g = 0; g < goals.size(); g++) {
+            for (size_t h = 0; h <= g; h++) {
+                if (h < g && goals[g].shared[h] == 0) {
+                    continue;
+                }
+                typename system::block sum = system::block::Zero();
+                for (int k = 0; k < goals[g].shared[h]; k++) {
+                    sum.noalias() +=
+                        goals[g].jacobian.col(k) * goals[h].jacobian.col(k).transpose();
+                }
+                if (h == g) {
+                    sum.diagonal().array() += damping * errors[g].squaredNorm() + least_damping;
+                }
+                normal.set(g, h) = sum;
+            }
+        }
+    }
+};
+
+class either_loop {
+    std::unique_ptr<loop<3>> positions;
+    std::unique_ptr<loop<6>> poses;
+
+  public:
+    either_loop(const ikb_task *task, const ikb_options *options) {
+        const ikb_rig *rig = ikb_task_rig(task);
+        for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+            if (ikb_rig_joint(rig, i)->leader >= 0) {
+                throw unsupported("the Pinocchio loop takes no mimic joints");
+            }
+        }
+        bool only_positions = true;
+        for (int g = 0; g < ikb_task_settings(task)->goal_count; g++) {
+            if (ikb_task_goal(task, g)->match == IKB_MATCH_AIM) {
+                throw unsupported("the Pinocchio loop takes no aim goals");
+            }
+            only_positions = only_positions && ikb_task_goal(task, g)->match == IKB_MATCH_POSITION;
+        }
+        if (only_positions) {
+            positions = std::make_unique<loop<3>>(task, options);
+        } else {
+            poses = std::make_unique<loop<6>>(task, options);
+        }
+    }
+
+    void solve(const ikb_problem &problem, double *answer, ikb_result &result) {
+        positions ? positions->solve(problem, answer, result)
+                  : poses->solve(problem, answer, result);
+    }
+};
+
+constexpr ikb_option options[] = {
+    {"iterations", IKB_OPTION_INTEGER, 100, 0, 1e7, "most iterations in one search", nullptr, 8,
+     200},
+    {"lambda", IKB_OPTION_NUMBER, 0.1, 0, 1e6, "a goal's damping per unit of its squared error",
+     nullptr, 0.01, 1},
+    {"floor", IKB_OPTION_NUMBER, 1e-10, 1e-14, 1e6, "damping that is always added", nullptr, 1e-12,
+     1e-4},
+    {"angle_weight", IKB_OPTION_NUMBER, 0.1, 1e-6, 1e6,
+     "of squared angles against squared errors in reaches", nullptr, 0.01, 1},
+    {}};
+
+constexpr ikb_method method = peer_method<either_loop>(
+    "pinocchio-lm", "a Levenberg-Marquardt loop on Pinocchio's kinematics",
+    "Pinocchio, with the damping of Chan and Lawrence 1988", options, IKB_METHOD_ITERATIVE);
+
+} // namespace
+
+const ikb_plugin *ikb_plugin_entry(void) {
+    static const ikb_method *const methods[] = {&method};
+    static const ikb_plugin plugin = {sizeof plugin, IKB_PLUGIN_VERSION, methods, 1};
+    return &plugin;
+}
