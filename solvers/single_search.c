@@ -5,11 +5,17 @@
 
 #include <stdlib.h>
 
-#include "solvers/kinematics/joint.h"
+#include "solvers/kinematics/geometry.h"
+#include "solvers/kinematics/seeds.h"
 #include "solvers/support/error.h"
-#include "solvers/support/random.h"
+
+/* As for the built-in solvers: a goal that holds less than this share of the error is only being
+ * disturbed by the others, and every so many searches the whole tree starts again. */
+#define MINOR_SHARE 0.01
+enum { WHOLE_TREE_PERIOD = 4 };
 
 struct single_search {
+    arena memory;
     const ikb_method *method;
     void *state;
     const ikb_task *task;
@@ -18,64 +24,64 @@ struct single_search {
     int goal_count;
     int32_t iterations, restarts;
     bool by_limb;
+    seeds *seeds; /* NULL unless the method is iterative */
 
-    double *start, *found, *drawn; /* a pose each */
+    double *start, *found, *unclamped; /* a pose each */
     ikb_transform *frames;
-    bool *redraws; /* per joint */
+    double *goal_merits; /* zero for a goal that is met */
+    bool *failed;
 };
 
 const ikb_option *single_search_options(const ikb_method *method) {
     static const ikb_option options[] = {
         {"iterations", IKB_OPTION_INTEGER, 100, 0, 1e7, "most iterations in one search"},
-        {"restarts", IKB_OPTION_INTEGER, 0, 0, 1e6, "further searches after a failure"},
-        {"limbs", IKB_OPTION_FLAG, 1, 0, 1, "restart only the limbs that failed"},
+        SEED_OPTIONS,
+        {"limbs", IKB_OPTION_FLAG, 1, 0, 1, "on a tree, restart only the limbs that failed"},
         {0}};
     return !method->solve_batch && (method->flags & IKB_METHOD_ITERATIVE) ? options : NULL;
 }
 
 static int32_t count_option(const ikb_options *options, const char *name) {
-    double value = ikb_option_value(options, name);
-    return isnan(value) ? 0 : (int32_t)fmin(fmax(value, 0), INT32_MAX);
+    return (int32_t)fmin(fmax(ikb_option_value(options, name), 0), INT32_MAX);
 }
 
 ikb_status single_search_create(single_search **search, const ikb_method *method, void *state,
                                 const ikb_task *task, const ikb_options *options,
                                 ikb_error *error) {
-    single_search *self = *search = malloc(sizeof *self);
+    single_search *self = *search = calloc(1, sizeof *self);
     if (!self) {
         return FAIL_MEMORY(error);
     }
-    const ikb_rig *rig = ikb_task_rig(task);
-    size_t pose_size = (size_t)ikb_rig_pose_size(rig);
-    size_t joint_count = (size_t)ikb_rig_joint_count(rig);
-    *self = (single_search){
-        .method = method,
-        .state = state,
-        .task = task,
-        .rig = rig,
-        .pose_size = pose_size,
-        .goal_count = ikb_task_settings(task)->goal_count,
-        .iterations = count_option(options, "iterations"),
-        .restarts = single_search_options(method) ? count_option(options, "restarts") : 0,
-        .by_limb = count_option(options, "limbs") != 0,
-        .start = calloc(pose_size, sizeof *self->start),
-        .found = calloc(pose_size, sizeof *self->found),
-        .drawn = calloc(pose_size, sizeof *self->drawn),
-        .frames = calloc(joint_count, sizeof *self->frames),
-        .redraws = calloc(joint_count, sizeof *self->redraws)};
-    bool allocated = self->start && self->found && self->drawn && self->frames && self->redraws;
-    return allocated ? IKB_OK : FAIL_MEMORY(error);
+    self->method = method;
+    self->state = state;
+    self->task = task;
+    self->rig = ikb_task_rig(task);
+    self->pose_size = (size_t)ikb_rig_pose_size(self->rig);
+    self->goal_count = ikb_task_settings(task)->goal_count;
+    self->start = ARENA_NEW(&self->memory, double, self->pose_size);
+    self->found = ARENA_NEW(&self->memory, double, self->pose_size);
+    if (single_search_options(method)) {
+        self->iterations = count_option(options, "iterations");
+        self->restarts = count_option(options, "restarts");
+        self->by_limb = count_option(options, "limbs") != 0;
+        self->seeds = seeds_create(task, options, &self->memory);
+        self->unclamped = ARENA_NEW(&self->memory, double, self->pose_size);
+        self->frames = ARENA_NEW(&self->memory, ikb_transform, ikb_rig_joint_count(self->rig));
+        self->goal_merits = ARENA_NEW(&self->memory, double, self->goal_count);
+        self->failed = ARENA_NEW(&self->memory, bool, self->goal_count);
+    }
+    return self->memory.failed ? FAIL_MEMORY(error) : IKB_OK;
 }
 
 void single_search_destroy(single_search *search) {
     if (search) {
-        free(search->start);
-        free(search->found);
-        free(search->drawn);
-        free(search->frames);
-        free(search->redraws);
+        arena_free(search->memory);
         free(search);
     }
+}
+
+size_t single_search_table_bytes(const single_search *search) {
+    return search && search->seeds ? seeds_table_bytes(search->seeds) : 0;
 }
 
 typedef struct goal_error {
@@ -98,23 +104,15 @@ static goal_error measure_goal(const ikb_goal *goal, const ikb_target *target, f
     return off;
 }
 
-static void mark_limb(single_search *self, int tip) {
-    for (int i = tip; i >= 0; i = ikb_rig_joint(self->rig, i)->parent) {
-        int leader = ikb_rig_joint(self->rig, i)->leader;
-        self->redraws[leader >= 0 ? leader : i] = true;
-    }
-}
-
 typedef struct assessment {
     double merit; /* not finite for an answer that is not */
     bool solved;
 } assessment;
 
-/* Measures `found`, and marks the joints above every goal that it misses. */
+/* Measures `found`, goal by goal. */
 static assessment assess(single_search *self, const ikb_target *targets) {
     const ikb_task_config *settings = ikb_task_settings(self->task);
     ikb_forward_kinematics(self->frames, self->rig, self->found);
-    memset(self->redraws, 0, (size_t)ikb_rig_joint_count(self->rig) * sizeof *self->redraws);
     assessment result = {.solved = true};
     double total_energy = 0;
     for (int g = 0; g < self->goal_count; g++) {
@@ -126,12 +124,11 @@ static assessment assess(single_search *self, const ikb_target *targets) {
                        ? energy < settings->energy_tolerance / self->goal_count
                        : off.distance <= settings->position_tolerance &&
                              off.angle <= settings->rotation_tolerance;
-        if (!met) {
-            mark_limb(self, goal->tip);
-        }
+        double merit = goal->position_weight * reaches * reaches +
+                       goal->rotation_weight * off.angle * off.angle;
+        self->goal_merits[g] = met ? 0 : merit;
         result.solved = result.solved && met;
-        result.merit += goal->position_weight * reaches * reaches +
-                        goal->rotation_weight * off.angle * off.angle;
+        result.merit += merit;
         total_energy += energy;
     }
     result.solved = result.solved || total_energy < settings->energy_tolerance;
@@ -140,30 +137,32 @@ static assessment assess(single_search *self, const ikb_target *targets) {
 
 /* Brings `found` within the limits. False if it had to move. */
 static bool confine(single_search *self) {
-    memcpy(self->drawn, self->found, self->pose_size * sizeof(double));
+    memcpy(self->unclamped, self->found, self->pose_size * sizeof(double));
     ikb_pose_clamp(self->found, self->rig);
     bool kept = true;
     for (size_t i = 0; kept && i < self->pose_size; i++) {
-        kept = self->found[i] == self->drawn[i];
+        kept = self->found[i] == self->unclamped[i];
     }
     return kept;
 }
 
-/* Turns `start` into that of the next search. Joints that may not move keep their values, and so
- * does a floating root's position, which has no range to draw from. */
-static void restart(single_search *self, const ikb_problem *problem, int number, bool keep_met) {
-    ikb_pose_random(self->drawn, self->rig, random_mix(problem->seed + (uint64_t)number),
-                    problem->id);
-    for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
-        const ikb_joint *joint = ikb_rig_joint(self->rig, i);
-        int count = ikb_task_joint_moves(self->task, i) ? joint_value_count(joint) : 0;
-        bool kept = keep_met && !self->redraws[i];
-        const double *source = kept ? self->found : self->drawn;
-        for (int value = !kept && joint->kind == IKB_FLOATING ? 3 : 0; value < count; value++) {
-            int index = ikb_rig_pose_offset(self->rig, i) + value;
-            self->start[index] = source[index];
-        }
+static void draw_start(single_search *self, const ikb_problem *problem, int number,
+                       const bool *failed) {
+    seed_request request = {problem->seed, problem->id, number, problem->targets, failed};
+    seeds_draw(self->seeds, self->start, &request);
+}
+
+/* The next search keeps what it can of `found`, whose merit this is. */
+static void restart(single_search *self, const ikb_problem *problem, int number, double merit) {
+    double share = number % WHOLE_TREE_PERIOD == 0 ? 0 : MINOR_SHARE;
+    for (int g = 0; g < self->goal_count; g++) {
+        self->failed[g] = self->goal_merits[g] > share * merit;
     }
+    bool by_limb = self->by_limb && isfinite(merit);
+    if (by_limb) {
+        memcpy(self->start, self->found, self->pose_size * sizeof(double));
+    }
+    draw_start(self, problem, number, by_limb ? self->failed : NULL);
 }
 
 /* Runs one search into `found`, within what is left of the budget, and gives the method's claim. */
@@ -197,7 +196,7 @@ static void search_with_restarts(single_search *self, ikb_problem *problem, int6
         if (found.solved || number > self->restarts || remaining <= 0) {
             return;
         }
-        restart(self, problem, number, self->by_limb && isfinite(found.merit));
+        restart(self, problem, number, found.merit);
     }
 }
 
@@ -213,6 +212,9 @@ void single_search_solve(single_search *search, const ikb_batch *batch) {
         double *answer = batch->answers + i * search->pose_size;
         int64_t remaining = batch->budget < 0 ? INT64_MAX : batch->budget;
         batch->results[i] = (ikb_result){0};
+        if (search->seeds && seeds_replace_start(search->seeds)) {
+            draw_start(search, &problem, 0, NULL);
+        }
         if (search->restarts > 0) {
             search_with_restarts(search, &problem, remaining, answer, &batch->results[i]);
         } else {

@@ -1,2 +1,2 @@
-bench_sources += files('curvature.c', 'descent.c', 'joints.c', 'judge.c', 'model.c',
-  'normal_equations.c', 'posture.c')
+bench_sources += files('answer_sheet.c', 'curvature.c', 'descent.c', 'joints.c', 'judge.c', 'model.c',
+  'normal_equations.c', 'posture.c', 'walk.c')

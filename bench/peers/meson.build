@@ -13,13 +13,17 @@ endif
 
 # Pinocchio's templates are compiled here, for this very CPU, rather than linked from its generic
 # binary. So only its headers are needed, and the plugin is not installed.
-eigen_false_alarms = ['-Wno-uninitialized', '-Wno-array-bounds']
 pinocchio = dependency('pinocchio', required: false, include_type: 'system',
   modules: 'pinocchio::pinocchio_default')
 if peers.allowed() and pinocchio.found() and not meson.is_cross_build()
-  peer_plugins += {'pinocchio': shared_module('pinocchio', 'pinocchio.cc', 'pinocchio_model.cc',
-    dependencies: pinocchio.partial_dependency(compile_args: true, includes: true),
-    name_prefix: '', include_directories: includes, override_options: peer_settings,
-    cpp_args: ['-march=native', '-ffp-contract=fast', '-fno-math-errno'] + eigen_false_alarms,
-    gnu_symbol_visibility: 'hidden')}
+  # Vectors of three and six numbers stall wide loads: without Eigen's own vectorisation, and
+  # without the compiler's in the kinematics, the loop is a quarter faster.
+  tuning = ['-march=native', '-ffp-contract=fast', '-fno-math-errno', '-DEIGEN_DONT_VECTORIZE']
+  settings = {'dependencies': pinocchio.partial_dependency(compile_args: true, includes: true),
+    'include_directories': includes, 'override_options': peer_settings,
+    'gnu_symbol_visibility': 'hidden'}
+  pinocchio_model = static_library('pinocchio_model', 'pinocchio_model.cc', kwargs: settings,
+    cpp_args: tuning + ['-fno-tree-vectorize'], pic: true)
+  peer_plugins += {'pinocchio': shared_module('pinocchio', 'pinocchio.cc', kwargs: settings,
+    cpp_args: tuning, link_with: pinocchio_model, name_prefix: '')}
 endif

@@ -38,17 +38,22 @@ template <int Rows> class loop {
     std::vector<limited_joint> joints;
     std::vector<goal> goals;
     std::vector<part> errors;
+    double merit = 0; /* the sum of their squares */
     system normal;
     Eigen::VectorXd steps;
     Eigen::Matrix<double, 6, Eigen::Dynamic> motions;
     double damping, least_damping;
+    int patience; /* 0 when there is no further search to give way to */
 
   public:
     loop(const ikb_task *task, const ikb_options *options)
         : settings(*ikb_task_settings(task)), rig(ikb_task_rig(task)), model(rig),
           errors(settings.goal_count), normal(settings.goal_count),
           damping(ikb_option_value(options, "lambda")),
-          least_damping(ikb_option_value(options, "floor")) {
+          least_damping(ikb_option_value(options, "floor")),
+          patience(ikb_option_value(options, "restarts") > 0
+                       ? static_cast<int>(ikb_option_value(options, "patience"))
+                       : 0) {
         for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
             if (ikb_task_joint_moves(task, i)) {
                 joints.emplace_back(*ikb_rig_joint(rig, i), ikb_rig_pose_offset(rig, i),
@@ -56,20 +61,27 @@ template <int Rows> class loop {
             }
         }
         for (int g = 0; g < settings.goal_count; g++) {
-            add_goal(task, *ikb_task_goal(task, g), ikb_option_value(options, "angle_weight"));
+            add_goal(task, *ikb_task_goal(task, g), ikb_option_value(options, "rotation"));
         }
         steps.resize(ikb_rig_pose_size(rig));
     }
 
-    void solve(const ikb_problem &problem, double *pose, ikb_result &result) {
+    [[gnu::flatten]] void solve(const ikb_problem &problem, double *pose, ikb_result &result) {
         std::copy_n(problem.start, ikb_rig_pose_size(rig), pose);
         for (limited_joint &each : joints) {
             each.blocked_count = 0;
         }
+        double milestone = HUGE_VAL;
+        int milestone_iteration = 0;
         for (result.iterations = 0;; result.iterations++) {
             motions = model.update(pose);
             result.solved = measure(problem.targets);
-            if (result.solved || result.iterations == problem.iterations) {
+            if (merit < milestone / 2) {
+                milestone = merit;
+                milestone_iteration = result.iterations;
+            }
+            bool stalled = patience > 0 && result.iterations - milestone_iteration >= patience;
+            if (result.solved || stalled || result.iterations == problem.iterations) {
                 return;
             }
             fill_jacobians();
@@ -115,6 +127,7 @@ template <int Rows> class loop {
     bool measure(const ikb_target *targets) {
         double energy = 0;
         bool within = true;
+        merit = 0;
         for (size_t g = 0; g < goals.size(); g++) {
             goal &each = goals[g];
             Eigen::Matrix3d frame;
@@ -129,6 +142,7 @@ template <int Rows> class loop {
                                        Eigen::Quaterniond(frame).conjugate());
             }
             errors[g] = weighted(each, miss, turn);
+            merit += errors[g].squaredNorm();
             energy += (miss.squaredNorm() + turn.squaredNorm()) / 2;
             within = within && miss.norm() <= settings.position_tolerance &&
                      turn.norm() <= settings.rotation_tolerance;
@@ -242,12 +256,15 @@ class either_loop {
 constexpr ikb_option options[] = {
     {"iterations", IKB_OPTION_INTEGER, 100, 0, 1e7, "most iterations in one search", nullptr, 8,
      200},
-    {"lambda", IKB_OPTION_NUMBER, 0.1, 0, 1e6, "a goal's damping per unit of its squared error",
+    {"lambda", IKB_OPTION_NUMBER, 0.05, 0, 1e6, "a goal's damping per unit of its squared error",
      nullptr, 0.01, 1},
     {"floor", IKB_OPTION_NUMBER, 1e-10, 1e-14, 1e6, "damping that is always added", nullptr, 1e-12,
      1e-4},
-    {"angle_weight", IKB_OPTION_NUMBER, 0.1, 1e-6, 1e6,
+    {"rotation", IKB_OPTION_NUMBER, 0.1, 1e-6, 1e6,
      "of squared angles against squared errors in reaches", nullptr, 0.01, 1},
+    {"patience", IKB_OPTION_INTEGER, 3, 0, 1e7,
+     "restart after this many iterations that do not halve the squared error; 0 never does",
+     nullptr, 2, 30},
     {}};
 
 constexpr ikb_method method = peer_method<either_loop>(

@@ -1,5 +1,6 @@
 /* Compile the templates here, with this CPU's flags, rather than call the packaged ones. */
 #undef PINOCCHIO_ENABLE_TEMPLATE_INSTANTIATION
+#undef PINOCCHIO_WITH_HPP_FCL
 #include <pinocchio/algorithm/jacobian.hpp>
 
 #include "bench/peers/pinocchio_model.h"
@@ -67,13 +68,14 @@ int pinocchio_model::first_column(int joint) const {
     return self->model.idx_vs[self->links[joint].carrier];
 }
 
-const Eigen::Matrix<double, 6, Eigen::Dynamic> &pinocchio_model::update(const double *pose) {
+[[gnu::flatten]] const Eigen::Matrix<double, 6, Eigen::Dynamic> &
+pinocchio_model::update(const double *pose) {
     Eigen::Map<const Eigen::VectorXd> configuration(pose, self->model.nq);
     return pinocchio::computeJointJacobians(self->model, *self->data, configuration);
 }
 
-void pinocchio_model::link_frame(Eigen::Matrix3d &rotation, Eigen::Vector3d &position,
-                                 int joint) const {
+[[gnu::flatten]] void pinocchio_model::link_frame(Eigen::Matrix3d &rotation,
+                                                  Eigen::Vector3d &position, int joint) const {
     const carried_link &link = self->links[joint];
     pinocchio::SE3 frame = self->data->oMi[link.carrier] * link.offset;
     rotation = frame.rotation();

@@ -1,0 +1,74 @@
+/* ikbench judge: verdicts on answers that were found elsewhere. */
+#include <inttypes.h>
+
+#include "bench/cli/command.h"
+#include "bench/judge/answer_sheet.h"
+#include "bench/judge/walk.h"
+#include "bench/run/external.h"
+#include "solvers/support/error.h"
+
+typedef struct judging {
+    scenario *from;
+    answer_sheet sheet;
+    judge *judge;
+    size_t next; /* of the sheet's answers */
+} judging;
+
+static ikb_status judge_chunk(void *context, problem_set *set, ikb_error *error) {
+    (void)error;
+    judging *self = context;
+    const answer_sheet *sheet = &self->sheet;
+    for (size_t row = 0; row < set->count; row++) {
+        problem_view problem = problem_at(set, self->from, row);
+        for (; self->next < sheet->count && sheet->problems[self->next] == problem.id;
+             self->next++) {
+            const double *answer = sheet->poses + self->next * sheet->pose_size;
+            verdict judged = judge_problem(self->judge, &problem, answer);
+            verdict_write(stdout, problem.id, &judged);
+            putchar('\n');
+        }
+        problems_track(set, self->from, row, NULL);
+    }
+    return IKB_OK;
+}
+
+static ikb_status judge_all(judging *self, const arguments *given, ikb_error *error) {
+    if (!flag_given(given, "answers")) {
+        return FAIL(error, IKB_BAD_INPUT, "give the table of joint values with --answers FILE");
+    }
+    scenario_overrides overrides = overrides_from_flags(given);
+    TRY(scenario_load_one(&self->from, arguments_operands(given), &overrides, error));
+    TRY(answer_sheet_read(&self->sheet, flag_text(given, "answers"),
+                          flag_text(given, "answer-columns"), self->from, error));
+    TRY(judge_create(&self->judge, self->from->task, error));
+    puts(VERDICT_COLUMNS);
+    return scenario_walk(self->from, judge_chunk, self, error);
+}
+
+static ikb_status run(const arguments *given, ikb_error *error) {
+    judging self = {0};
+    ikb_status status = judge_all(&self, given, error);
+    judge_destroy(self.judge);
+    answer_sheet_free(&self.sheet);
+    scenario_destroy(self.from);
+    return status;
+}
+
+static const flag own_flags[] = {
+    {"answers", "FILE", "a table with a column for each joint, and a row for each problem"},
+    {"answer-columns", "LIST", "the names of that table's columns, if it has no header"},
+    {0}};
+
+const command judge_command = {
+    .name = "judge",
+    .usage = "[SCENARIO] [--rig FILE --tip LINK... --targets FILE] --answers FILE",
+    .summary = "Judge answers from any solver",
+    .details =
+        "Prints CSV: " VERDICT_COLUMNS ". An answer with nan or an empty\n"
+        "cell is invalid. The table may also have the columns problem (for rows in any order),\n"
+        "iterations, claimed (0 or 1) and ns (the time that the problem took).\n\n"
+        "  ikbench judge --rig ur5.urdf --tip tool0 --targets poses.csv --answers joints.csv\n"
+        "  ikbench judge panda --answers joints.csv --out results/paper --name mine",
+    .flags = {task_flags, sample_flags, own_flags},
+    .most_operands = 1,
+    .run = run};
