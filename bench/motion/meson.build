@@ -1,1 +1,2 @@
-bench_sources += files('anatomy.c', 'figures.c', 'joints.c', 'replay.c', 'sketch.c')
+bench_sources += files('anatomy.c', 'baking.c', 'crowd.c', 'figures.c', 'joints.c',
+  'replay.c', 'sketch.c')
