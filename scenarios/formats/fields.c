@@ -7,19 +7,22 @@
 #include "scenarios/formats/rotations.h"
 #include "solvers/support/error.h"
 
-/* Lower case for ASCII and Latin-1, without punctuation. */
+/* Lower case, without punctuation or the accents of Latin-1, whether those are composed or not. */
 static char *make_key(const char *name, size_t length) {
+    static const char unaccented[] = "aaaaaaAceeeeiiiiDnoooooXouuuuyTSaaaaaaAceeeeiiiiDnoooooQouuuuyTy";
     char *key = malloc(length + 1);
     if (!key) {
         return NULL;
     }
-    const unsigned char *from = (const unsigned char *)name;
     char *to = key;
     for (size_t i = 0; i < length; i++) {
-        bool capital = (from[i] >= 'A' && from[i] <= 'Z') ||
-                       (i > 0 && from[i - 1] == 0xC3 && from[i] <= 0x9E && from[i] != 0x97);
-        if (!strchr(" \t\n._-'\"", name[i])) {
-            *to++ = (char)(capital ? from[i] + 0x20 : from[i]);
+        unsigned char byte = (unsigned char)name[i];
+        if (byte == 0xC3 && i + 1 < length) {
+            *to++ = unaccented[name[++i] & 0x3F];
+        } else if (byte == 0xCC) {
+            i++;
+        } else if (!strchr(" \t\n._-'\"", byte)) {
+            *to++ = (char)(byte >= 'A' && byte <= 'Z' ? byte + 'a' - 'A' : byte);
         }
     }
     *to = '\0';

@@ -9,7 +9,7 @@ typedef enum quantity { QUANTITY_PLAIN, QUANTITY_LENGTH, QUANTITY_ANGLE } quanti
 /* One name for a value of a row. A slot's first field is its proper name; others are aliases. */
 typedef struct field {
     char *name;
-    char *key; /* the name without case or punctuation */
+    char *key; /* the name without case, accents or punctuation */
     int slot;
     quantity quantity;
 } field;
@@ -37,7 +37,7 @@ typedef struct heading {
     char unit[UNIT_TEXT_SIZE];
 } heading;
 
-/* An exact name wins; then case and punctuation are ignored; then a unit at the end is set apart.
+/* An exact name wins; then case, accents and punctuation are ignored; then a unit at the end is set apart.
  */
 ikb_status heading_match(heading *match, const field_set *set, const char *text, ikb_error *error);
 

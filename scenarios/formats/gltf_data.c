@@ -97,8 +97,9 @@ static ikb_status decode_data_uri(gltf_buffer *buffer, const char *uri, ikb_erro
 
 /* The path that a URI names, from the document's folder; to free(). */
 static char *resolve_uri(const char *document_path, const char *uri, bool unescape) {
-    const char *slash = *uri == '/' ? NULL : strrchr(document_path, '/');
-    size_t folder = slash ? (size_t)(slash - document_path) + 1 : 0;
+    document_path = strchr(document_path, '/') ? document_path : "./";
+    const char *slash = strrchr(document_path, '/');
+    size_t folder = (size_t)(slash - document_path) + 1;
     char *path = malloc(folder + strlen(uri) + 1);
     if (!path) {
         return NULL;

@@ -54,7 +54,7 @@ static ikb_status read_units_row(sheet *self, ikb_error *error) {
         if (self->columns[i].field && *cell && (self->columns[i].has_unit || !text_is_unit(cell))) {
             return IKB_OK;
         }
-        units += self->columns[i].field && *cell && *cell != '-';
+        units += self->columns[i].field && *cell && (*cell != '-' || !self->keeps_gaps);
     }
     for (int i = 0; i < self->header.count && units > 0; i++) {
         const char *cell = cells_at(&self->row, i);
@@ -130,6 +130,33 @@ static bool row_repeats_header(const sheet *self) {
     return has_word;
 }
 
+/* A spreadsheet's summary under the data would pass for one more row. */
+static bool row_is_summary(const sheet *self) {
+    static const char *const labels[] = {"total", "totals", "sum", "mean", "average"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        if (strcasecmp(cells_at(&self->row, 0), labels[i]) == 0) {
+            warn_user("%s:%zu: skipping the row '%s'", self->path, self->row_line,
+                      cells_at(&self->row, 0));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where the first column is for labels, "#1" may have been meant as one. */
+static ikb_status skip_comment(sheet *self, ikb_error *error) {
+    if (!self->columns[0].field && self->header.width > 1) {
+        double number;
+        TRY(cells_split(&self->row, self->next.text, self->delimiter, error));
+        if (sheet_row_fits_header(self) && text_to_number_any_mark(&number, cells_at(&self->row, 1))) {
+            warn_user("%s:%zu: skipping this line as a comment; if it is a row, quote its first cell",
+                      self->path, self->next.line);
+        }
+    }
+    self->next = sheet_line_after(self->next);
+    return IKB_OK;
+}
+
 static ikb_status check_row_shape(const sheet *self, ikb_error *error) {
     const cell_row *row = &self->row;
     if (row->open_quote) {
@@ -157,15 +184,16 @@ ikb_status sheet_next_row(sheet *self, bool *found, ikb_error *error) {
     *found = false;
     while (*self->next.text && !*found) {
         const char *line = self->next.text;
-        if (sheet_line_is_comment(line) || strchr("\n", line[strspn(line, " ")])) {
-            self->next = sheet_line_after(self->next);
+        if (sheet_line_is_comment(line)) {
+            TRY(skip_comment(self, error));
             continue;
         }
         TRY(cells_split(&self->row, line, self->delimiter, error));
         self->row_line = self->next.line;
         self->next = (sheet_place){self->row.next, self->row_line + (size_t)self->row.line_count};
-        *found = self->row.width > 0 ? !row_repeats_header(self)
-                                     : self->keeps_gaps && self->row.count >= self->header.width;
+        bool blank = strchr("\n", line[strspn(line, " ")]);
+        *found = self->row.width > 0 ? !row_repeats_header(self) && !row_is_summary(self)
+                                     : self->keeps_gaps && !blank && self->row.count >= self->header.width;
     }
     if (*found) {
         self->row_count++;

@@ -15,7 +15,7 @@ sheet_place sheet_line_after(sheet_place place) {
 bool sheet_line_is_comment(const char *line) {
     line += strspn(line, " \t");
     return (*line == '#' && !starts_with_sheet_error(line)) || *line == '%' ||
-           strncmp(line, "//", 2) == 0;
+           strncmp(line, "//", 2) == 0 || strncmp(line, "```", 3) == 0;
 }
 
 bool sheet_row_fits_header(const sheet *self) {
