@@ -17,7 +17,7 @@ typedef struct file_format {
 } file_format;
 
 static const file_format formats[] = {
-    {glb_read, false, "glTF", NULL},       {fbx_read, false, "Kaydara FBX Binary", NULL},
+    {glb_read, false, "glTF", NULL},       {fbx_read, false, FBX_BINARY_OPENING, NULL},
     {fbx_read, true, "; FBX", ".fbx"},     {urdf_read, true, "<", ".urdf"},
     {bvh_read, true, "HIERARCHY", ".bvh"}, {gltf_read, true, "{", ".gltf"}};
 

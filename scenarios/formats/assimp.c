@@ -5,6 +5,7 @@
 #include <assimp/config.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <strings.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -71,9 +72,60 @@ static ikb_status try_in_child(const assimp *library, const source *file, ikb_er
                               "deeply or have a cycle of nodes");
 }
 
+/* `name` is in a line such as: P: "Lcl Rotation", "Lcl Rotation", "", "A",0,nan,0 */
+static bool text_property_is_finite(const char **next, const char *name) {
+    *next = strchrnul(name, '\n');
+    const char *values = memrchr(name, '"', (size_t)(*next - name));
+    return !values || values + strcspn(values, "nN#\n") == *next;
+}
+
+/* `name` is the first of four strings, each an S, a length and its bytes. A D and a double follow
+ * for each value. Numbers are little-endian, as on every system that ikbench builds for. */
+static bool binary_property_is_finite(const char **next, const char *name, const char *end) {
+    const char *at = name - 1 - sizeof(uint32_t);
+    uint32_t length;
+    double value;
+    *next = name + 1;
+    for (int i = 0; i < 4 && end - at > (ptrdiff_t)sizeof length && *at == 'S'; i++) {
+        memcpy(&length, at + 1, sizeof length);
+        at += 1 + sizeof length;
+        at += length < (size_t)(end - at) ? length : (size_t)(end - at);
+    }
+    for (int i = 0; i < 3 && end - at > (ptrdiff_t)sizeof value && *at == 'D'; i++) {
+        memcpy(&value, at + 1, sizeof value);
+        at += 1 + sizeof value;
+        if (!isfinite(value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Assimp takes a transform with a NaN in it for none at all, so the file itself is searched. */
+static ikb_status refuse_non_finite(const source *file, ikb_error *error) {
+    static const char *const names[] = {"Lcl Translation", "Lcl Rotation", "Lcl Scaling",
+                                        "PreRotation",     "PostRotation", "RotationPivot",
+                                        "RotationOffset",  "ScalingPivot", "ScalingOffset"};
+    bool binary = strncasecmp(file->bytes, FBX_BINARY_OPENING, strlen(FBX_BINARY_OPENING)) == 0;
+    const char *end = file->bytes + file->length;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *name;
+        for (const char *next = file->bytes;
+             (name = memmem(next, (size_t)(end - next), names[i], strlen(names[i])));) {
+            if (!(binary ? binary_property_is_finite(&next, name, end)
+                         : text_property_is_finite(&next, name))) {
+                return FAIL(error, IKB_BAD_INPUT, "byte %td: a node's %s is not finite",
+                            name - file->bytes, names[i]);
+            }
+        }
+    }
+    return IKB_OK;
+}
+
 ikb_status assimp_import(const source *file, scene_visitor *visit, void *context,
                          ikb_error *error) {
     assimp library;
+    TRY(refuse_non_finite(file, error));
     TRY(load_library(&library, error));
     TRY(try_in_child(&library, file, error));
     const struct aiScene *scene = import(&library, file);

@@ -248,7 +248,7 @@ static ikb_status read_scene(void *context, const struct aiScene *imported, ikb_
     }
     const float *centimetres = find_metadata(imported->mMetaData, "UnitScaleFactor", AI_FLOAT);
     if (centimetres && *centimetres > 0 && isfinite(*centimetres)) {
-        reader->asset->metres_per_unit = *centimetres / 100.0;
+        reader->asset->metres_per_unit = round(*centimetres * 1e6) / 1e8; /* drops float rounding */
     }
     TRY(read_nodes(reader, imported->mRootNode));
     settle_roles(reader, imported);

@@ -9,7 +9,8 @@
 
 /* Lower case, without punctuation or the accents of Latin-1, whether those are composed or not. */
 static char *make_key(const char *name, size_t length) {
-    static const char unaccented[] = "aaaaaaAceeeeiiiiDnoooooXouuuuyTSaaaaaaAceeeeiiiiDnoooooQouuuuyTy";
+    static const char unaccented[] =
+        "aaaaaaAceeeeiiiiDnoooooXouuuuyTSaaaaaaAceeeeiiiiDnoooooQouuuuyTy";
     char *key = malloc(length + 1);
     if (!key) {
         return NULL;

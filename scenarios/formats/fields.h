@@ -37,7 +37,8 @@ typedef struct heading {
     char unit[UNIT_TEXT_SIZE];
 } heading;
 
-/* An exact name wins; then case, accents and punctuation are ignored; then a unit at the end is set apart.
+/* An exact name wins; then case, accents and punctuation are ignored; then a unit at the end is set
+ * apart.
  */
 ikb_status heading_match(heading *match, const field_set *set, const char *text, ikb_error *error);
 

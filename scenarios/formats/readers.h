@@ -5,6 +5,8 @@
 
 #include "scenarios/formats/asset.h"
 
+#define FBX_BINARY_OPENING "Kaydara FBX Binary"
+
 typedef struct source {
     const char *path;
     char *bytes; /* with a NUL after the last */
@@ -15,7 +17,7 @@ typedef struct source {
 ikb_status urdf_read(asset *self, source *file, ikb_error *error);
 ikb_status bvh_read(asset *self, source *file, ikb_error *error);
 ikb_status gltf_read(asset *self, source *file, ikb_error *error);
-/* These two take the file's bytes as they are; the others take decoded text. */
+/* A binary file comes with its bytes as they are, and any other as decoded text. */
 ikb_status glb_read(asset *self, source *file, ikb_error *error);
 ikb_status fbx_read(asset *self, source *file, ikb_error *error);
 

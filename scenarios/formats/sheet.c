@@ -148,9 +148,11 @@ static ikb_status skip_comment(sheet *self, ikb_error *error) {
     if (!self->columns[0].field && self->header.width > 1) {
         double number;
         TRY(cells_split(&self->row, self->next.text, self->delimiter, error));
-        if (sheet_row_fits_header(self) && text_to_number_any_mark(&number, cells_at(&self->row, 1))) {
-            warn_user("%s:%zu: skipping this line as a comment; if it is a row, quote its first cell",
-                      self->path, self->next.line);
+        if (sheet_row_fits_header(self) &&
+            text_to_number_any_mark(&number, cells_at(&self->row, 1))) {
+            warn_user(
+                "%s:%zu: skipping this line as a comment; if it is a row, quote its first cell",
+                self->path, self->next.line);
         }
     }
     self->next = sheet_line_after(self->next);
@@ -192,8 +194,9 @@ ikb_status sheet_next_row(sheet *self, bool *found, ikb_error *error) {
         self->row_line = self->next.line;
         self->next = (sheet_place){self->row.next, self->row_line + (size_t)self->row.line_count};
         bool blank = strchr("\n", line[strspn(line, " ")]);
-        *found = self->row.width > 0 ? !row_repeats_header(self) && !row_is_summary(self)
-                                     : self->keeps_gaps && !blank && self->row.count >= self->header.width;
+        *found = self->row.width > 0
+                     ? !row_repeats_header(self) && !row_is_summary(self)
+                     : self->keeps_gaps && !blank && self->row.count >= self->header.width;
     }
     if (*found) {
         self->row_count++;

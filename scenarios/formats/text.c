@@ -91,7 +91,8 @@ static const char *foreign_encoding(const unsigned char *bytes, size_t length) {
         int step = character_length(bytes + at);
         if (step == 0) {
             /* Windows-1252 leaves these five undefined. A comment in another code page has them. */
-            return strpbrk((const char *)bytes, "\x81\x8D\x8F\x90\x9D") ? "ISO-8859-1" : "WINDOWS-1252";
+            return strpbrk((const char *)bytes, "\x81\x8D\x8F\x90\x9D") ? "ISO-8859-1"
+                                                                        : "WINDOWS-1252";
         }
         at += (size_t)step;
     }
@@ -119,8 +120,8 @@ static ikb_status convert(char **text, size_t *length, const char *encoding, con
     if (unread > 0) {
         free(converted);
         return FAIL(error, IKB_BAD_INPUT,
-                    "%s: byte %zu: not %s text; the file is binary, damaged or truncated",
-                    path, *length - unread, encoding);
+                    "%s: byte %zu: not %s text; the file is binary, damaged or truncated", path,
+                    *length - unread, encoding);
     }
     *to = '\0';
     free(*text);

@@ -351,7 +351,8 @@ static void forgive_sloppy_xml(char *text, const char *path) {
             return;
         }
         end += declaration ? 1 : 3;
-        if (declaration && !warned && (at != text || !starts_well_formed(text, end))) {
+        if (declaration && !warned &&
+            (at != text || end[-2] != '?' || !starts_well_formed(text, end))) {
             warned = true;
             warn_user("%s: ignoring an XML declaration that is malformed or not first", path);
         }

@@ -109,7 +109,7 @@ class Bvh(FormatTest):
             return "HIERARCHY ROOT r { OFFSET 0 0 0\n" + bones + "}" * (depth + 1) + motion
 
         for text, *phrases in [
-            (LEG[:120], ":6:", "truncated"),
+            (LEG[:120], ":5:", "truncated"),
             (LEG[: LEG.index("MOTION")], "truncated"),
             (LEG[:-4], ":20:", "truncated"),
             (LEG.replace("Frames: 2", "Frames: 3"), "Frames says 3"),

@@ -69,7 +69,10 @@ class Fbx(FormatTest):
         end = (40, -25, 70)
         for extra in [{}, {"PreRotation": (30, 0, 45)}, turns, pivots, turns | pivots, mesh_only]:
             rig = self.write("my rig.fbx", scene(base | extra, end))
-            for words, keyed in [([], {}), (["--clip", "wave", "--time", 1], {"Lcl Rotation": end})]:
+            for words, keyed in [
+                ([], {}),
+                (["--clip", "wave", "--time", 1], {"Lcl Rotation": end}),
+            ]:
                 with self.subTest(extra=extra, words=words):
                     bones = self.fk(rig, *words)
                     arm = transform([0, 5, 0]) @ local_transform(base | extra | keyed)

@@ -1,5 +1,6 @@
 """fk against values that other programs computed for public files."""
 
+import struct
 import sys
 import unittest
 from collections import defaultdict
@@ -85,6 +86,13 @@ class PublicRigs(FormatTest):
     @unittest.skipUnless(HAS_FBX, "built without FBX")
     def test_fbx_clips(self):
         self.check_clips("fbx", "animation_name")
+
+    @unittest.skipUnless(HAS_FBX, "built without FBX")
+    def test_binary_fbx_with_a_nan_or_cut_short_is_refused(self):
+        content = self.public_rig("fbx/pab_walk.fbx").read_bytes()
+        height = struct.pack("<d", 101.35906982421875)
+        self.assert_file_refused("a.fbx", content.replace(height, b"\xff" * 8), "not finite")
+        self.assert_file_refused("a.fbx", content[:500000], "truncated")
 
     def test_xacro_is_refused_with_the_command_that_expands_it(self):
         rig = self.public_rig("urdf/panda_arm_macro.xacro")

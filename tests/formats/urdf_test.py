@@ -153,7 +153,7 @@ class Urdf(FormatTest):
             ("", "empty"),
             (ARM[:150], ":2:", "truncated"),
             (ARM.replace("</robot>", ""), "truncated"),
-            (robot("ab", ab, ba), ":2:", "cycle"),
+            (robot("ab", ab, ba), ":3:", "cycle"),
             (robot("abc", ab, ba), "cycle"),
             (robot("ab", joint("j", "b", "b")), "cycle"),
             (robot("abc", ab, joint("k", "c", "b")), ":3:", "child of both"),
