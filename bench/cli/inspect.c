@@ -18,7 +18,7 @@ ikb_status rig_from_flags(asset **out, const arguments *given, ikb_error *error)
     }
     for (bvh_positions each = BVH_GUESS; each <= BVH_ADD; each++) {
         if (!rule || strcmp(rule, rules[each]) == 0) {
-            return asset_read(out, flag_text(given, "rig"), &(asset_options){each}, error);
+            return rig_load(out, flag_text(given, "rig"), &(asset_options){each}, error);
         }
     }
     return FAIL(error, IKB_BAD_INPUT, "--bvh-positions is replace or add, not '%s'", rule);

@@ -45,7 +45,7 @@ class PublicRigs(FormatTest):
             self.assertEqual(len(found), len(links))
             errors = []
             for link in links:
-                ours = numbers(found[link["case"], link["name"]], "x y z qx qy qz qw".split())
+                ours = numbers(found[link["case"], link["name"]], [*"xyz", "qx", "qy", "qz", "qw"])
                 theirs = numbers(link, [f"v{i}" for i in range(7)])
                 ours[3:] *= np.sign(ours[3:] @ theirs[3:])
                 errors.append(np.abs(ours - theirs))
