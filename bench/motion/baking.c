@@ -41,9 +41,10 @@ static ikb_status write_replay(const char *path, const replay *played, ikb_error
         warn_user("%d answers are not finite, and repeat the frame before", broken);
     }
     if (worst > 1e-6 * played->take.stage.units_per_metre) {
-        warn_user("the skeleton's own joints cannot stretch or turn as the answers do, so a bone is "
-                  "baked up to %g from its place",
-                  worst);
+        warn_user(
+            "the skeleton's own joints cannot stretch or turn as the answers do, so a bone is "
+            "baked up to %g from its place",
+            worst);
     }
     ikb_status status =
         motion_write(path, played->binding.whole, poses, played->frames, played->frame_time, error);

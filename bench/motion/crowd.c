@@ -61,7 +61,8 @@ static void set_targets(crowd *self, size_t frame_number) {
         memcpy(self->targets + i * self->goal_count, set->targets + row * self->goal_count,
                self->goal_count * sizeof(ikb_target));
         if (frame_number == 0 || self->asked->from->frames == 1) {
-            memcpy(self->poses + i * self->pose_size, set->starts + row * self->pose_size, pose_bytes);
+            memcpy(self->poses + i * self->pose_size, set->starts + row * self->pose_size,
+                   pose_bytes);
         }
         if (self->blends) {
             self->blends[i] = set->blends[row];

@@ -8,9 +8,20 @@ static int link_count(const replay *played) {
     return ikb_rig_joint_count(played->binding.whole);
 }
 
+/* A joint whose rotation is the solver's choice: the tip of a position goal may point anywhere. */
 static bool is_solved_joint(const replay *played, int link) {
-    return replay_solves(played, link) &&
-           ikb_rig_joint(played->binding.whole, link)->kind != IKB_FIXED;
+    int joint = played->binding.task_joints[link];
+    if (joint < 0 || ikb_rig_joint(played->binding.whole, link)->kind == IKB_FIXED) {
+        return false;
+    }
+    for (int g = 0; g < ikb_task_settings(played->task)->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(played->task, g);
+        if (goal->tip == joint ? goal->match != IKB_MATCH_POSITION
+                               : joint_hangs_from(ikb_task_rig(played->task), goal->tip, joint)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static quat turn_between(quat from, quat to) {
@@ -30,7 +41,7 @@ static double swerve(const replay *played, const track *which, int f, int link) 
 }
 
 bool joint_pops(const replay *played, int frame_index, int link) {
-    if (frame_index < 2 || !is_solved_joint(played, link)) {
+    if (frame_index < 2 || !replay_solves(played, link)) {
         return false;
     }
     double excess = swerve(played, &played->answer, frame_index, link) - POP_ANGLE;
@@ -84,7 +95,7 @@ static double twist_gained(const replay *played, int link) {
 void measure_twist_drift(motion_tally *tally, const replay *played) {
     double worst = -1;
     for (int link = 0; link < link_count(played); link++) {
-        if (replay_solves(played, link) &&
+        if (is_solved_joint(played, link) &&
             ikb_rig_joint(played->binding.whole, link)->kind == IKB_BALL) {
             worst = fmax(worst, fabs(twist_gained(played, link)));
         }
@@ -127,7 +138,8 @@ void measure_arcs(motion_tally *tally, const replay *played) {
 
 void measure_joint_angles(motion_tally *tally, const replay *played) {
     for (int link = 0; link < link_count(played) && played->has_source; link++) {
-        for (int f = 0; f < played->frames && is_solved_joint(played, link); f++) {
+        int frames = is_solved_joint(played, link) ? played->frames : 0;
+        for (int f = 0; f < frames; f++) {
             tally_add(tally, angle_of(joint_error(played, f, link)) / DEGREE);
         }
     }

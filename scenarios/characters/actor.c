@@ -32,7 +32,8 @@ void actor_set_pelvis(const actor *self, vec3 between_hips, quat turn) {
     const humanoid *body = self->puppet.body;
     vec3 at_rest = vec3_mix(body->rest[body->roles[ROLE_THIGH]].position,
                             body->rest[body->roles[ROLE_THIGH + 1]].position, 0.5);
-    ikb_pose_zero(self->puppet.pose, self->puppet.rig);
+    memcpy(self->puppet.pose, body->rest_pose,
+           (size_t)ikb_rig_pose_size(self->puppet.rig) * sizeof(double));
     puppet_move(&self->puppet, (frame){vec3_sub(between_hips, quat_rotate(turn, at_rest)), turn});
 }
 

@@ -12,7 +12,7 @@
 #define PLANTED_HEIGHT 0.35 /* above the floor; clips have their own steps and boxes */
 #define SHORTEST_PHASE 0.07 /* seconds, of a stance or a swing */
 #define CLEARANCE 0.02
-#define HIGHEST_LIFT 0.3
+
 #define MOST_EXTENSION 0.99
 #define SMOOTHING 0.06 /* seconds */
 
@@ -22,6 +22,7 @@ typedef struct foot_track {
     const body_foot *shape;
     const frame *soles; /* every second one */
     frame *corrections; /* likewise */
+    double *depths;     /* room for one a frame */
 } foot_track;
 
 static int frames_in(const take *self, double seconds) {
@@ -93,10 +94,6 @@ static void correct_stance(const foot_track *foot, int first, int last) {
     }
 }
 
-static double lift_shape(double share) {
-    return ease(share, 0, 0.45) - ease(share, 0.55, 1);
-}
-
 static double depth_in_ground(const foot_track *foot, int f) {
     frame sole = corrected(sole_at(foot, f), foot->corrections[2 * f]);
     vec3 heel = frame_apply(sole, foot->shape->heel);
@@ -112,20 +109,24 @@ static void correct_swing(const foot_track *foot, int from, int to) {
     frame leaving = foot->corrections[2 * from];
     frame landing = foot->corrections[2 * to];
     double delay = landing.position.y > leaving.position.y ? 0 : 0.15;
-    double lift = 0;
     for (int f = from + 1; f < to; f++) {
         double share = (double)(f - from) / (to - from);
         frame *correction = &foot->corrections[2 * f];
         *correction = frame_mix(leaving, landing, ease(share, 0, 1));
         correction->position.y =
             mix(leaving.position.y, landing.position.y, ease(share, delay, 0.85 + delay));
-        if (lift_shape(share) > 0.1) {
-            lift = fmax(lift, depth_in_ground(foot, f) / lift_shape(share) + CLEARANCE);
-        }
+        foot->depths[f] = depth_in_ground(foot, f);
     }
+    /* Each frame that is in the ground raises an arch over the swing, and the highest is kept. */
     for (int f = from + 1; f < to; f++) {
+        double lift = 0;
+        for (int deep = from + 1; deep < to; deep++) {
+            if (foot->depths[deep] > 0) {
+                lift = fmax(lift, foot->depths[deep] * arch(f, from, deep, to));
+            }
+        }
         foot->corrections[2 * f].position.y +=
-            fmin(lift, HIGHEST_LIFT) * lift_shape((double)(f - from) / (to - from));
+            lift + CLEARANCE * arch(f, from, (from + to) / 2.0, to);
     }
 }
 
@@ -205,8 +206,8 @@ static void place_feet(take *self, frame *soles, frame *corrections, double *ris
         corrections[i] = FRAME_IDENTITY;
     }
     for (int side = SIDE_LEFT; side < SIDE_NONE && self->ground.kind != TERRAIN_FLAT; side++) {
-        correct_foot(
-            &(foot_track){self, &self->body->feet[side], soles + side, corrections + side});
+        correct_foot(&(foot_track){self, &self->body->feet[side], soles + side, corrections + side,
+                                   rises + self->frames});
     }
     for (int i = 0; i < 2 * self->frames; i++) {
         soles[i] = corrected(soles[i], corrections[i]);

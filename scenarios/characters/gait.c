@@ -44,22 +44,17 @@ static frame along_path(const gait *style, double steps) {
     return (frame){{chord * sin(turn / 2), 0, chord * cos(turn / 2)}, quat_about(STAGE_UP, turn)};
 }
 
-/* 0 outside (from, to), and 1 at `peak`. */
-static double bump(double value, double from, double peak, double to) {
-    return ease(value, from, peak) - ease(value, peak, to);
-}
-
 static void step_foot(actor *self, const gait *style, int side, double cycles) {
     const body_foot *foot = &self->puppet.body->feet[side];
     double outward = self->puppet.body->limbs[LIMB_LEG + side].outward;
     double own_cycles = cycles - 0.5 * side;
     double phase = own_cycles - floor(own_cycles);
     frame sole = along_path(style, 2 * (floor(own_cycles) + ease(phase, TOE_OFF, 1)) + side);
-    vec3 aside = {outward * style->half_width, style->lift * bump(phase, TOE_OFF, 0.8, 1), 0};
+    vec3 aside = {outward * style->half_width, style->lift * arch(phase, TOE_OFF, 0.8, 1), 0};
     sole = frame_mul(sole, (frame){aside, quat_about(STAGE_UP, outward * style->toe_out)});
 
     double heel_rises = self->ground.kind == TERRAIN_DOWN ? 0.15 : 0.3;
-    double on_ball = style->push_off * bump(phase, heel_rises, 0.68, 0.95);
+    double on_ball = style->push_off * arch(phase, heel_rises, 0.68, 0.95);
     double on_heel = style->heel_strike * (1 - ease(phase, 0, 0.12) + ease(phase, 0.8, 1));
     sole = frame_mul(sole, frame_pivot(foot->heel, quat_about(STAGE_ACROSS, -on_heel)));
     sole = frame_mul(sole, frame_pivot(foot->ball, quat_about(STAGE_ACROSS, on_ball)));

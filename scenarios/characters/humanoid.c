@@ -4,10 +4,12 @@
 
 #include <stdlib.h>
 
+#include "scenarios/characters/poses.h"
 #include "solvers/support/error.h"
 
 #define FIGURE_HEIGHT 1.8
 #define HEEL_LENGTH 0.05
+#define UPRIGHT 0.7
 
 vec3 snap_to_axis(vec3 direction) {
     const vec3 axes[] = {STAGE_ACROSS, STAGE_UP, STAGE_FORWARD};
@@ -47,18 +49,14 @@ static double limb_length(const humanoid *self, const body_limb *limb) {
 }
 
 /* The toes have the last word, since a mirrored skeleton has its left on the other side. */
-static vec3 find_forward(const humanoid *self, const ikb_rig *rig, vec3 up) {
+static vec3 find_forward(const humanoid *self, vec3 up) {
     vec3 left = vec3_sub(rest_position(self, ROLE_THIGH), rest_position(self, ROLE_THIGH + 1));
-    vec3 forward = snap_to_axis(vec3_unit(vec3_cross(left, up)));
-    forward = vec3_unit(vec3_across(forward, up));
-    vec3 backward = vec3_scale(forward, -1);
-    double toes_ahead = 0;
-    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-        int foot = self->roles[ROLE_FOOT + side];
-        toes_ahead += extent_below(self, rig, foot, forward);
-        toes_ahead -= extent_below(self, rig, foot, backward);
+    vec3 forward = vec3_unit(vec3_across(snap_to_axis(vec3_unit(vec3_cross(left, up))), up));
+    if (self->roles[ROLE_TOE] < 0 || self->roles[ROLE_TOE + 1] < 0) {
+        return forward;
     }
-    return toes_ahead < 0 ? backward : forward;
+    vec3 toes = vec3_sub(between_sides(self, ROLE_TOE), between_sides(self, ROLE_FOOT));
+    return vec3_scale(forward, vec3_dot(vec3_unit(toes), forward) < -0.3 ? -1 : 1);
 }
 
 /* Skeletons rarely mark the soles or the crown. Where the floor through the origin, or a bone above
@@ -67,7 +65,7 @@ static ikb_status find_stage(humanoid *self, const ikb_rig *rig, double *ankle_h
                              ikb_error *error) {
     vec3 ankles = between_sides(self, ROLE_FOOT);
     vec3 up = snap_to_axis(vec3_unit(vec3_sub(rest_position(self, ROLE_HEAD), ankles)));
-    vec3 forward = find_forward(self, rig, up);
+    vec3 forward = find_forward(self, up);
     vec3 trunk = vec3_sub(rest_position(self, ROLE_HEAD), between_sides(self, ROLE_THIGH));
     double ankle_to_head = limb_length(self, &self->limbs[LIMB_LEG]) + vec3_dot(trunk, up);
     if (!(ankle_to_head > 0) || vec3_length(forward) < 0.5) {
@@ -143,26 +141,55 @@ static void measure_feet(humanoid *self, double ankle_height) {
     }
 }
 
-static ikb_status find_rest(humanoid *self, const ikb_rig *rig, ikb_error *error) {
-    self->rest = calloc((size_t)ikb_rig_joint_count(rig), sizeof *self->rest);
-    if (!self->rest) {
-        return FAIL_MEMORY(error);
-    }
-    self->root = -1;
+/* Places the links in `rest_pose`, and gives how straight the figure then stands, up to 1. */
+static double stand_at_rest(humanoid *self, const ikb_rig *rig) {
     for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
-        const ikb_joint *joint = ikb_rig_joint(rig, i);
-        frame parent = joint->parent < 0 ? FRAME_IDENTITY : self->rest[joint->parent];
-        self->rest[i] = frame_mul(parent, frame_read(&joint->origin));
-        if (joint->kind == IKB_FLOATING && joint_hangs_from(rig, self->roles[ROLE_HIPS], i)) {
-            self->root = i;
-        }
+        int above = joint_parent(rig, i);
+        self->rest[i] = frame_mul(above < 0 ? FRAME_IDENTITY : self->rest[above],
+                                  pose_local_frame(rig, self->rest_pose, i));
     }
-    return IKB_OK;
+    vec3 hips = between_sides(self, ROLE_THIGH);
+    vec3 trunk = vec3_unit(vec3_sub(rest_position(self, ROLE_HEAD), hips));
+    return vec3_dot(trunk, vec3_sub(hips, between_sides(self, ROLE_FOOT))) /
+           limb_length(self, &self->limbs[LIMB_LEG]);
 }
 
-static ikb_status measure(humanoid *self, const ikb_rig *rig, ikb_error *error) {
+/* Some exporters lay every bone along one axis. Their clip's most upright moment serves instead. */
+static ikb_status find_rest(humanoid *self, const asset *skeleton, ikb_error *error) {
+    enum { MOMENTS = 100 };
+    const ikb_rig *rig = skeleton->rig;
+    self->rest = calloc((size_t)ikb_rig_joint_count(rig), sizeof *self->rest);
+    self->rest_pose = calloc((size_t)ikb_rig_pose_size(rig) + 1, sizeof *self->rest_pose);
+    if (!self->rest || !self->rest_pose) {
+        return FAIL_MEMORY(error);
+    }
+    ikb_pose_zero(self->rest_pose, rig);
+    double straightest = stand_at_rest(self, rig);
+    if (!(straightest > UPRIGHT) && skeleton->clip_count > 0) {
+        double best = 0;
+        for (int i = 0; i < MOMENTS; i++) {
+            double seconds = skeleton->clips[0].duration * i / MOMENTS;
+            asset_sample_pose(self->rest_pose, skeleton, 0, seconds);
+            double straightness = stand_at_rest(self, rig);
+            best = straightness > straightest ? seconds : best;
+            straightest = fmax(straightest, straightness);
+        }
+        asset_sample_pose(self->rest_pose, skeleton, 0, best);
+        straightest = stand_at_rest(self, rig);
+    }
+    return straightest > UPRIGHT ? IKB_OK
+                                 : FAIL(error, IKB_BAD_INPUT,
+                                        "the skeleton does not stand upright on two legs, at rest "
+                                        "or in its first clip");
+}
+
+static ikb_status measure(humanoid *self, const asset *skeleton, ikb_error *error) {
+    const ikb_rig *rig = skeleton->rig;
     TRY(roles_recognise(self->roles, rig, error));
-    TRY(find_rest(self, rig, error));
+    self->root = self->roles[ROLE_HIPS];
+    while (self->root >= 0 && ikb_rig_joint(rig, self->root)->kind != IKB_FLOATING) {
+        self->root = joint_parent(rig, self->root);
+    }
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
         const int *roles = self->roles + side;
         self->limbs[LIMB_ARM + side] =
@@ -170,6 +197,7 @@ static ikb_status measure(humanoid *self, const ikb_rig *rig, ikb_error *error) 
         self->limbs[LIMB_LEG + side] =
             (body_limb){roles[ROLE_THIGH], roles[ROLE_SHIN], roles[ROLE_FOOT]};
     }
+    TRY(find_rest(self, skeleton, error));
     double ankle_height = 0;
     TRY(find_stage(self, rig, &ankle_height, error));
     for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
@@ -183,14 +211,14 @@ static ikb_status measure(humanoid *self, const ikb_rig *rig, ikb_error *error) 
     return IKB_OK;
 }
 
-ikb_status humanoid_create(humanoid **out, const ikb_rig *rig, const int roles[ROLE_COUNT],
+ikb_status humanoid_create(humanoid **out, const asset *skeleton, const int roles[ROLE_COUNT],
                            ikb_error *error) {
     *out = calloc(1, sizeof **out);
     if (!*out) {
         return FAIL_MEMORY(error);
     }
     memcpy((*out)->roles, roles, sizeof(*out)->roles);
-    ikb_status status = measure(*out, rig, error);
+    ikb_status status = measure(*out, skeleton, error);
     if (status != IKB_OK) {
         humanoid_destroy(*out);
         *out = NULL;
@@ -201,6 +229,7 @@ ikb_status humanoid_create(humanoid **out, const ikb_rig *rig, const int roles[R
 void humanoid_destroy(humanoid *self) {
     if (self) {
         free(self->rest);
+        free(self->rest_pose);
         free(self);
     }
 }

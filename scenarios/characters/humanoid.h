@@ -4,6 +4,7 @@
 
 #include "scenarios/characters/roles.h"
 #include "scenarios/characters/stage.h"
+#include "scenarios/formats/asset.h"
 
 typedef struct body_limb {
     int root, middle, end;
@@ -28,11 +29,12 @@ typedef struct humanoid {
     stage stage;
     body_limb limbs[LIMB_COUNT];
     body_foot feet[2];
-    frame *rest; /* of every link */
+    double *rest_pose; /* all zero, unless the figure does not stand in that */
+    frame *rest;       /* of every link */
 } humanoid;
 
 /* `roles` holds the joints that the user has named, and -1 for the rest. */
-ikb_status humanoid_create(humanoid **out, const ikb_rig *rig, const int roles[ROLE_COUNT],
+ikb_status humanoid_create(humanoid **out, const asset *skeleton, const int roles[ROLE_COUNT],
                            ikb_error *error);
 void humanoid_destroy(humanoid *self);
 

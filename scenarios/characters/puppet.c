@@ -44,14 +44,21 @@ void puppet_bend(const puppet *self, int first, int last, quat turn) {
     for (int joint = last; joint > first; joint = joint_parent(self->rig, joint)) {
         quat rest = self->body->rest[joint].rotation;
         frame value = {{0, 0, 0}, quat_mul(quat_inverse(rest), quat_mul(step, rest))};
-        frame origin = frame_read(&ikb_rig_joint(self->rig, joint)->origin);
-        pose_fit_joint(self->pose, self->rig, joint, frame_mul(origin, value));
+        frame at_rest = pose_local_frame(self->rig, self->body->rest_pose, joint);
+        pose_fit_joint(self->pose, self->rig, joint, frame_mul(at_rest, value));
     }
 }
 
 frame puppet_sole(const puppet *self, int side) {
     return frame_mul(puppet_link(self, self->body->roles[ROLE_FOOT + side]),
                      self->body->feet[side].sole);
+}
+
+frame puppet_standing_place(const puppet *self) {
+    int hips = self->body->roles[ROLE_HIPS];
+    vec3 at = puppet_link(self, hips).position;
+    double heading = quat_twist(puppet_turn_of(self, hips), STAGE_UP);
+    return (frame){{at.x, 0, at.z}, quat_about(STAGE_UP, heading)};
 }
 
 typedef struct limb_state {

@@ -27,6 +27,8 @@ void puppet_move(const puppet *self, frame motion);
 /* Turns the link of `last` by `turn` from rest, spread evenly over the joints below `first`. */
 void puppet_bend(const puppet *self, int first, int last, quat turn);
 frame puppet_sole(const puppet *self, int side);
+/* The place on the floor under the hips, turned the way that they face. */
+frame puppet_standing_place(const puppet *self);
 
 /* Brings the limb's end as near to `goal` as it can, with the elbow or knee towards `direction`. */
 void puppet_reach(const puppet *self, const body_limb *limb, vec3 goal, vec3 direction);

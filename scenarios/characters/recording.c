@@ -7,7 +7,7 @@
 #define SHORTEST_CLIP 0.25 /* seconds; anything shorter is a pose */
 #define GOLDEN_RATIO 0.6180339887498949
 
-enum { FLOOR_SAMPLES = 48 };
+enum { SURVEY_SAMPLES = 48 };
 
 ikb_status recording_choose(recording *self, const asset *from, const char *name,
                             ikb_error *error) {
@@ -50,42 +50,57 @@ static int compare_numbers(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* A clip may stand along another axis than the rest pose does, and on a floor at any height. */
-static void measure_floor(recording *self, puppet figure, const asset *from) {
-    vec3 up = {0, 0, 0};
-    for (int i = 0; i < FLOOR_SAMPLES; i++) {
-        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES));
-        up = vec3_add(
-            up, quat_rotate(puppet_turn_of(&figure, figure.body->roles[ROLE_HIPS]), STAGE_UP));
-    }
-    up = snap_to_axis(vec3_unit(up));
-    if (fmax(fabs(up.x), fmax(fabs(up.y), fabs(up.z))) == 1) {
-        figure.stage.world.rotation =
-            quat_mul(figure.stage.world.rotation, quat_between(STAGE_UP, up));
-    }
-    double heights[FLOOR_SAMPLES];
-    for (int i = 0; i < FLOOR_SAMPLES; i++) {
-        sample(&figure, self, from, mix(self->begin, self->end, (i + 0.5) / FLOOR_SAMPLES));
-        heights[i] = lowest_sole(&figure);
-    }
-    qsort(heights, FLOOR_SAMPLES, sizeof *heights, compare_numbers);
-    self->stage = figure.stage;
-    self->stage.world =
-        stage_to_world(&figure.stage, frame_shift((vec3){0, heights[FLOOR_SAMPLES / 4], 0}));
+static void sample_evenly(const puppet *figure, const recording *self, const asset *from, int i) {
+    sample(figure, self, from, mix(self->begin, self->end, (i + 0.5) / SURVEY_SAMPLES));
 }
 
-ikb_status recording_find_stage(recording *self, const scenario *owner, const humanoid *body,
-                                ikb_error *error) {
-    const ikb_rig *rig = owner->asset->rig;
-    if (!body) {
-        self->stage = (stage){FRAME_IDENTITY, ikb_task_reach(owner->task)};
+/* A clip may stand along another axis than the rest pose does. */
+static quat find_tilt(const recording *self, const puppet *figure, const asset *from) {
+    vec3 up = {0, 0, 0};
+    for (int i = 0; i < SURVEY_SAMPLES; i++) {
+        sample_evenly(figure, self, from, i);
+        quat turn = puppet_turn_of(figure, figure->body->roles[ROLE_HIPS]);
+        up = vec3_add(up, quat_rotate(turn, STAGE_UP));
+    }
+    up = snap_to_axis(vec3_unit(up));
+    bool is_axis = fmax(fabs(up.x), fmax(fabs(up.y), fabs(up.z))) == 1;
+    return is_axis ? quat_between(STAGE_UP, up) : QUAT_IDENTITY;
+}
+
+static void survey(recording *self, puppet figure, const asset *from) {
+    double heights[SURVEY_SAMPLES];
+    double leads[SURVEY_SAMPLES];
+    vec3 first = {0, 0, 0};
+    figure.stage.world.rotation =
+        quat_mul(figure.stage.world.rotation, find_tilt(self, &figure, from));
+    for (int i = 0; i < SURVEY_SAMPLES; i++) {
+        sample_evenly(&figure, self, from, i);
+        frame place = puppet_standing_place(&figure);
+        vec3 apart = vec3_sub(puppet_sole(&figure, SIDE_LEFT).position,
+                              puppet_sole(&figure, SIDE_RIGHT).position);
+        heights[i] = lowest_sole(&figure);
+        leads[i] = vec3_dot(apart, quat_rotate(place.rotation, STAGE_FORWARD));
+        first = i == 0 ? place.position : first;
+        self->travel = fmax(self->travel, vec3_distance(first, place.position));
+    }
+    qsort(heights, SURVEY_SAMPLES, sizeof *heights, compare_numbers);
+    qsort(leads, SURVEY_SAMPLES, sizeof *leads, compare_numbers);
+    self->step = (leads[SURVEY_SAMPLES - 2] - leads[1]) / 2;
+    self->stage = figure.stage;
+    self->stage.world =
+        stage_to_world(&figure.stage, frame_shift((vec3){0, heights[SURVEY_SAMPLES / 4], 0}));
+}
+
+ikb_status recording_survey(recording *self, const asset *from, const humanoid *body,
+                            ikb_error *error) {
+    if (self->clip_index < 0) {
         return IKB_OK;
     }
-    double *pose = calloc((size_t)ikb_rig_pose_size(rig), sizeof *pose);
+    double *pose = calloc((size_t)ikb_rig_pose_size(from->rig), sizeof *pose);
     if (!pose) {
         return FAIL_MEMORY(error);
     }
-    measure_floor(self, (puppet){rig, body, body->stage, pose}, owner->asset);
+    survey(self, (puppet){from->rig, body, body->stage, pose}, from);
     free(pose);
     return IKB_OK;
 }

@@ -8,12 +8,15 @@ typedef struct recording {
     int clip_index;    /* -1 for generated motion */
     double begin, end; /* seconds */
     stage stage;       /* on the clip's own floor */
+    double step;       /* how far one foot gets ahead of the other, each way, in a long step */
+    double travel;     /* the farthest that the hips get from where they began */
 } recording;
 
 /* The named clip, or else the longest, if there is one that lasts. */
 ikb_status recording_choose(recording *self, const asset *from, const char *name, ikb_error *error);
-ikb_status recording_find_stage(recording *self, const scenario *owner, const humanoid *body,
-                                ikb_error *error);
+/* Finds the stage, the step and the travel. */
+ikb_status recording_survey(recording *self, const asset *from, const humanoid *body,
+                            ikb_error *error);
 /* How many frames a window has, when `wanted` are asked for; 0 asks for all. */
 int recording_window_frames(const recording *self, int wanted, double frame_time);
 /* Fills the take's poses. The first and last `margin` of them lie outside the window. */

@@ -1,12 +1,32 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "scenarios/characters/cast.h"
+
+#define LEAST_STEP 0.2
+#define LEAST_TRAVEL 0.5
+
+/* Unless the user insists, a clip is followed only if it does what the scenario is about: a wave of
+ * the hand is no test of walking, and a cycle on the spot climbs no stairs. */
+static bool wants_recording(const character_scene *self, bool is_named) {
+    const script *plan = &self->script;
+    if (self->recording.clip_index < 0 || plan->source != SOURCE_AUTO || !self->body) {
+        return self->recording.clip_index >= 0 && plan->source != SOURCE_GENERATED;
+    }
+    if (plan->motion == MOTION_LEAN || plan->motion == MOTION_HOLD ||
+        plan->motion == MOTION_CIRCLE) {
+        return false;
+    }
+    bool takes_steps = plan->motion != MOTION_WALK || self->recording.step > LEAST_STEP;
+    bool travels = plan->ground == GROUND_FLAT || self->recording.travel > LEAST_TRAVEL;
+    return is_named || (takes_steps && travels);
+}
 
 static ikb_status read_scene(character_scene *self, const asset *skeleton, const setting *section,
                              const char *clip_name, ikb_error *error) {
     int roles[ROLE_COUNT];
     TRY(script_read_roles(roles, section, skeleton->rig, error));
-    ikb_status status = humanoid_create(&self->body, skeleton->rig, roles, &self->not_humanoid);
+    ikb_status status = humanoid_create(&self->body, skeleton, roles, &self->not_humanoid);
     const setting *bones = setting_get(section, "bones");
     if (status == IKB_FAILED) {
         return FAIL_MEMORY(error);
@@ -16,8 +36,10 @@ static ikb_status read_scene(character_scene *self, const asset *skeleton, const
     }
     TRY(script_read(&self->script, section, skeleton->rig, self->body, error));
     TRY(recording_choose(&self->recording, skeleton, clip_name, error));
-    if (self->script.always_generated) {
-        self->recording.clip_index = -1;
+    TRY(self->body ? recording_survey(&self->recording, skeleton, self->body, error) : IKB_OK);
+    if (!wants_recording(self, clip_name != NULL)) {
+        self->recording = (recording){.clip_index = -1};
+        self->recording.stage = self->body ? self->body->stage : (stage){FRAME_IDENTITY, 1};
     }
     return IKB_OK;
 }
@@ -92,6 +114,9 @@ void character_prepare_goal(const character_scene *self, ikb_goal *goal) {
 static ikb_status check_script(const character_scene *self, ikb_error *error) {
     const script *plan = &self->script;
     bool is_generated = self->recording.clip_index < 0;
+    if (is_generated && plan->source == SOURCE_CLIP) {
+        return FAIL(error, IKB_BAD_INPUT, "the source is a clip, but the rig's file has none");
+    }
     if (is_generated || plan->ground != GROUND_FLAT || plan->starts_standing) {
         TRY(require_humanoid(self, error));
         if (self->body->root < 0) {
@@ -118,15 +143,34 @@ static ikb_status set_length(const character_scene *self, scenario *owner, ikb_e
     return IKB_OK;
 }
 
+/* Where the rig comes with clips, a report must say whether one was followed. */
+static ikb_status describe_source(const character_scene *self, scenario *owner, ikb_error *error) {
+    if (owner->asset->clip_count == 0) {
+        return IKB_OK;
+    }
+    int index = self->recording.clip_index;
+    const char *before = owner->description ? owner->description : "";
+    const char *source = index < 0 ? "generated motion" : "the file's clip";
+    const char *name =
+        index < 0 || owner->asset->clip_count == 1 ? "" : owner->asset->clips[index].name;
+    char *description;
+    if (asprintf(&description, "%s%s(%s%s%s)", before, *before ? " " : "", source, *name ? " " : "",
+                 name) < 0) {
+        return FAIL_MEMORY(error);
+    }
+    free(owner->description);
+    owner->description = description;
+    return IKB_OK;
+}
+
 ikb_status character_scene_bind(character_scene *self, scenario *owner, int base,
                                 ikb_error *error) {
     TRY(set_length(self, owner, error));
     TRY(binding_create(&self->binding, owner->asset->rig, owner->task, base, error));
-    if (self->recording.clip_index >= 0) {
-        return recording_find_stage(&self->recording, owner, self->body, error);
+    if (!self->body) {
+        self->recording.stage = (stage){FRAME_IDENTITY, ikb_task_reach(owner->task)};
     }
-    self->recording.stage = self->body->stage;
-    return IKB_OK;
+    return describe_source(self, owner, error);
 }
 
 const binding *character_binding(const scenario *from) {

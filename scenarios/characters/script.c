@@ -29,18 +29,18 @@ ikb_status script_read_roles(int roles[ROLE_COUNT], const setting *section, cons
 static ikb_status read_motion(script *self, const setting *section, ikb_error *error) {
     int motion = MOTION_WALK;
     int ground = GROUND_FLAT;
+    int source = SOURCE_AUTO;
     int start = 0;
     TRY(setting_choice(&motion, setting_get(section, "motion"),
                        WORDS("walk", "reach", "look", "lean", "hold", "play", "circle"), error));
-    int generated = motion == MOTION_LEAN || motion == MOTION_HOLD || motion == MOTION_CIRCLE;
-    TRY(setting_choice(&generated, setting_get(section, "source"), WORDS("clip", "generated"),
+    TRY(setting_choice(&source, setting_get(section, "source"), WORDS("auto", "clip", "generated"),
                        error));
     TRY(setting_choice(&start, setting_get(section, "start"), WORDS("source", "standing"), error));
     TRY(setting_choice(&ground, setting_get(section, "ground"),
                        WORDS("flat", "upstairs", "uneven", "downstairs", "mixed"), error));
     self->motion = (motion_kind)motion;
     self->ground = (ground_kind)ground;
-    self->always_generated = generated;
+    self->source = (source_kind)source;
     self->starts_standing = start;
 
     const setting *frames = setting_get(section, "frames");

@@ -25,6 +25,8 @@ typedef enum ground_kind {
     GROUND_MIXED
 } ground_kind;
 
+typedef enum source_kind { SOURCE_AUTO, SOURCE_CLIP, SOURCE_GENERATED } source_kind;
+
 typedef enum space_kind { SPACE_FREE, SPACE_WORLD, SPACE_PROP, SPACE_BONE } space_kind;
 
 typedef struct space_switch {
@@ -48,8 +50,8 @@ enum { SCRIPT_KEY_LIMIT = 64, CIRCLE_LAPS = 100, CIRCLE_LAP_FRAMES = 24 };
 
 typedef struct script {
     motion_kind motion;
-    bool always_generated; /* even when the rig comes with a clip */
-    bool starts_standing;  /* and so knows nothing of the true pose */
+    source_kind source;
+    bool starts_standing; /* and so knows nothing of the true pose */
     ground_kind ground;
     int frames; /* 0 for the whole of the rig's clip */
     double rate;

@@ -36,6 +36,11 @@ static inline double ease(double value, double from, double to) {
     return share * share * (3 - 2 * share);
 }
 
+/* Rises smoothly from 0 at `from` to 1 at `peak`, and falls back by `to`. */
+static inline double arch(double value, double from, double peak, double to) {
+    return ease(value, from, peak) - ease(value, peak, to);
+}
+
 static inline double mix(double from, double to, double share) {
     return from + (to - from) * share;
 }

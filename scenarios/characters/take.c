@@ -30,20 +30,12 @@ static void generate(take *self, frame *soles, actor *player, motion_kind motion
     }
 }
 
-/* The place on the floor under the hips, turned the way that they face. */
-static frame standing_place(const puppet *figure) {
-    int hips = figure->body->roles[ROLE_HIPS];
-    vec3 at = puppet_link(figure, hips).position;
-    double heading = quat_twist(puppet_turn_of(figure, hips), STAGE_UP);
-    return (frame){{at.x, 0, at.z}, quat_about(STAGE_UP, heading)};
-}
-
 /* Moves a recording to the origin and turns it to travel along Z, the way that stairs run. */
 static void lead_to_terrain(take *self, frame *soles, int margin) {
     puppet first = take_puppet(self, margin);
     puppet last = take_puppet(self, self->frames - margin - 1);
-    frame place = standing_place(&first);
-    vec3 travel = vec3_sub(standing_place(&last).position, place.position);
+    frame place = puppet_standing_place(&first);
+    vec3 travel = vec3_sub(puppet_standing_place(&last).position, place.position);
     if (vec3_length(travel) > 0.3) {
         place.rotation = quat_about(STAGE_UP, atan2(travel.x, travel.z));
     }
@@ -80,7 +72,7 @@ static void choose_start(take *self, const script *plan) {
     puppet first = take_puppet(self, 0);
     memcpy(self->start, first.pose, pose_bytes(self));
     if (plan->starts_standing) {
-        frame place = standing_place(&first);
+        frame place = puppet_standing_place(&first);
         place.position.y = terrain_height(&self->ground, place.position);
         actor player = {.puppet = {self->rig, self->body, self->stage, self->start}};
         actor_stand(&player);
@@ -104,7 +96,7 @@ static terrain choose_ground(const scenario *from, uint64_t clip_number) {
     random_stream stream = random_start(~from->seed, clip_number);
     return terrain_create(kind == GROUND_MIXED ? (terrain_kind)(TERRAIN_UP + clip_number % 3)
                                                : (terrain_kind)kind,
-                          &stream);
+                          from->character->recording.step, &stream);
 }
 
 ikb_status take_create(take *self, const scenario *from, uint64_t clip_number, ikb_error *error) {

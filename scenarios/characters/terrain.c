@@ -3,13 +3,13 @@
 #define TOE_LENGTH 0.08
 #define EDGE_MARGIN 0.02
 
-terrain terrain_create(terrain_kind kind, random_stream *stream) {
+terrain terrain_create(terrain_kind kind, double step, random_stream *stream) {
     terrain self = {.kind = kind};
     double size = random_between(stream, 0, 1);
     double steepness = random_between(stream, 0, 1);
     self.phase = random_between(stream, 0, 2 * PI);
     if (terrain_has_steps(&self)) {
-        self.tread = mix(0.36, 0.42, size);
+        self.tread = fmax(step, mix(0.36, 0.42, size));
         self.rise = kind == TERRAIN_UP ? mix(0.11, 0.17, steepness) : -mix(0.09, 0.14, steepness);
     } else if (kind == TERRAIN_UNEVEN) {
         self.tread = mix(2.2, 3.2, size);

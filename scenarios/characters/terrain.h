@@ -14,7 +14,8 @@ typedef struct terrain {
     double phase;
 } terrain;
 
-terrain terrain_create(terrain_kind kind, random_stream *stream);
+/* Treads are made deep enough for one step of this length each. */
+terrain terrain_create(terrain_kind kind, double step, random_stream *stream);
 bool terrain_has_steps(const terrain *self);
 double terrain_height(const terrain *self, vec3 point);
 /* Where a sole that would stand at `point` does stand: wholly on one tread, or tilted to the
