@@ -1,7 +1,7 @@
 #include "scenarios/characters/terrain.h"
 
 #define TOE_LENGTH 0.08
-#define EDGE_MARGIN 0.02
+#define LEAST_ROOM 0.16 /* for a sole, each way from the middle of a tread */
 
 terrain terrain_create(terrain_kind kind, double step, random_stream *stream) {
     terrain self = {.kind = kind};
@@ -42,7 +42,8 @@ frame terrain_foothold(const terrain *self, vec3 point, vec3 heel, vec3 ball) {
     if (terrain_has_steps(self)) {
         double toe = ball.z + TOE_LENGTH * vec3_unit(ball).z;
         double middle = self->tread * round((point.z + (heel.z + toe) / 2) / self->tread);
-        double room = self->tread / 2 - EDGE_MARGIN;
+        /* A deep tread has room to spare, which keeps a low swing clear of the risers. */
+        double room = LEAST_ROOM + (self->tread / 2 - LEAST_ROOM) / 4;
         point.z = clamp_between(point.z, middle - room - fmin(heel.z, toe),
                                 middle + room - fmax(heel.z, toe));
         point.y = terrain_height(self, point);
