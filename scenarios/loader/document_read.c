@@ -7,6 +7,7 @@
 
 enum {
     DEPTH_LIMIT = 64,
+    KEY_LIMIT = 2000, /* in one map */
     VALUE_LIMIT = 4000000,
     ANCHOR_LIMIT = 1000,
     ALIASED_VALUE_LIMIT = 100000,
@@ -163,17 +164,25 @@ static ikb_status refuse_repeated_keys(const setting *map, yaml_reader *reader) 
     return IKB_OK;
 }
 
+static ikb_status add_entry(setting *map, setting *entry, yaml_reader *reader) {
+    if (map->count == KEY_LIMIT) {
+        return SETTING_FAIL(&reader->place, reader->error, "one map has more than %d keys",
+                            KEY_LIMIT);
+    }
+    setting_append(map, entry);
+    return IKB_OK;
+}
+
 /* YAML's `<<` key: the entries of other maps, where this one has none of its own. */
 static ikb_status apply_merge_key(setting *map, yaml_reader *reader) {
     const setting *merged = setting_find(map, "<<");
     setting_remove(map, "<<");
     SETTING_EACH_OF(other, merged) {
         TRY(setting_expect(other, SETTING_MAP, reader->error));
+        TRY(charge_alias(reader, other, 0));
         SETTING_EACH(entry, other) {
-            reader->aliased_values += map->count / 100; /* the search is paid for as well */
-            TRY(charge_alias(reader, entry, 0));
             if (!setting_find(map, entry->key)) {
-                setting_append(map, setting_copy(reader->memory, entry));
+                TRY(add_entry(map, setting_copy(reader->memory, entry), reader));
             }
         }
     }
@@ -208,7 +217,7 @@ static ikb_status read_map(setting *map, yaml_reader *reader, int depth) {
         TRY(read_value(&value, reader, depth + 1));
         value->key = key->text;
         value->line = key->line;
-        setting_append(map, value);
+        TRY(add_entry(map, value, reader));
         TRY(advance(reader));
     }
     TRY(refuse_repeated_keys(map, reader));

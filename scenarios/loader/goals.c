@@ -192,9 +192,12 @@ static ikb_status read_tips(task_draft *draft, ikb_error *error) {
 ikb_status goals_read(task_draft *draft, ikb_error *error) {
     target_recipe *recipe = draft->owner->recipe;
     const setting *base = setting_get(draft->root, "base");
-    base = base ? base : setting_get(setting_get(draft->root, "rig"), "base");
+    const setting *base_in_rig = setting_get(setting_get(draft->root, "rig"), "base");
+    if (base && base_in_rig) {
+        return SETTING_FAIL(base_in_rig, error, "the scenario already gives a base");
+    }
     draft->base = -1;
-    TRY(draft_find_link(&draft->base, draft, base, error));
+    TRY(draft_find_link(&draft->base, draft, base ? base : base_in_rig, error));
     TRY(read_tips(draft, error));
     TRY(recipe->source == FROM_FILE ? read_table(draft, error) : IKB_OK);
     recipe->poles = calloc((size_t)draft->goal_count, sizeof *recipe->poles);

@@ -30,7 +30,7 @@ static ikb_status check_isa(const setting *item, ikb_error *error) {
 
 static ikb_status check_precision(const setting *item, ikb_error *error) {
     int index = 0;
-    return setting_choice(&index, item, WORDS("f32", "f64", "both"), error);
+    return setting_choice(&index, item, WORDS("f32", "f64"), error);
 }
 
 static ikb_status check_threads(const setting *item, ikb_error *error) {
@@ -58,10 +58,26 @@ static ikb_status read_list(text_list *list, const setting *value, item_check *c
     return IKB_OK;
 }
 
+static ikb_status read_precisions(text_list *list, const setting *value, ikb_error *error) {
+    setting wide = {.kind = SETTING_TEXT, .text = "f64"};
+    setting narrow = {.kind = SETTING_TEXT, .text = "f32", .next = &wide};
+    const setting both = {.kind = SETTING_LIST, .first = &narrow, .count = 2};
+    bool wants_both = setting_is(setting_first_of(value), "both") && value->count <= 1;
+    return read_list(list, wants_both ? &both : value, check_precision, error);
+}
+
+static ikb_status read_solvers(scenario *self, const setting *value, ikb_error *error) {
+    ikb_error place = {""};
+    setting_locate(value, &place);
+    self->solvers_place = strdup(place.message);
+    return self->solvers_place ? read_list(&self->solvers, value, check_solver, error)
+                               : FAIL_MEMORY(error);
+}
+
 ikb_status how_read(scenario *self, const setting *root, ikb_error *error) {
-    TRY(read_list(&self->solvers, setting_get(root, "solvers"), check_solver, error));
+    TRY(read_solvers(self, setting_get(root, "solvers"), error));
     TRY(read_list(&self->isas, setting_get(root, "isa"), check_isa, error));
-    TRY(read_list(&self->precisions, setting_get(root, "precision"), check_precision, error));
+    TRY(read_precisions(&self->precisions, setting_get(root, "precision"), error));
     TRY(read_list(&self->threads, setting_get(root, "threads"), check_threads, error));
     TRY(setting_flag(&self->pin, setting_get(root, "pin"), error));
     return setting_integer(&self->batch, setting_get(root, "batch"), 1, BATCH_LIMIT, error);
@@ -76,6 +92,7 @@ static void free_list(text_list *list) {
 
 void how_free(scenario *self) {
     free_list(&self->solvers);
+    free(self->solvers_place);
     free_list(&self->isas);
     free_list(&self->precisions);
     free_list(&self->threads);

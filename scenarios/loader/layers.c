@@ -45,20 +45,36 @@ static void drop_other_tolerance(setting *flat, const setting *over) {
     }
 }
 
-void layer_apply(setting *flat, arena *memory, const setting *over, const char *beside) {
+/* `rig.base` is another place to write `base`, which thus outlives a change of rig. */
+static void lift_base(setting *layer) {
+    setting *rig = setting_find(layer, "rig");
+    setting *base = setting_find(rig, "base");
+    if (!base || setting_find(layer, "base")) {
+        return;
+    }
+    setting_remove(rig, "base");
+    setting_put(layer, "base", base);
+    if (rig->count == 0) {
+        setting_remove(layer, "rig");
+    }
+}
+
+ikb_status layer_apply(setting *flat, arena *memory, const setting *over, const char *beside,
+                       ikb_error *error) {
+    /* A flag would replace a malformed section, and nobody would be told. */
+    TRY(setting_expect(setting_get(over, "targets"), SETTING_MAP, error));
+    TRY(setting_expect(setting_get(over, "tolerance"), SETTING_MAP, error));
     setting *layer = setting_copy(memory, over);
     setting_remove(layer, "extends");
     resolve_paths(memory, layer, beside);
-    const setting *rig = setting_get(layer, "rig");
-    if (rig) {
+    lift_base(layer);
+    if (setting_get(layer, "rig")) {
         setting_remove(flat, "rig");
-    }
-    if (setting_get(rig, "base")) {
-        setting_remove(flat, "base");
     }
     drop_other_targets(flat, setting_get(layer, "targets"));
     drop_other_tolerance(flat, setting_get(layer, "tolerance"));
     setting_merge(memory, flat, layer);
+    return arena_status(memory, error);
 }
 
 static setting *flag_value(arena *memory, const char *flag, const char *text) {
@@ -161,7 +177,7 @@ static setting *layer_of_flags(arena *memory, const scenario_overrides *given) {
 
 ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_overrides *overrides,
                                  ikb_error *error) {
-    layer_apply(flat, memory, layer_of_flags(memory, overrides), NULL);
+    TRY(layer_apply(flat, memory, layer_of_flags(memory, overrides), NULL, error));
     if (overrides->tips.count > 0) {
         setting_put(flat, "goals",
                     goals_for_tips(memory, setting_get(flat, "goals"), overrides->tips));

@@ -11,7 +11,8 @@ ikb_status layers_expand(setting *flat, arena *memory, const char *source, ikb_e
 
 /* Lays `over` on `flat`. Its paths are relative to the file `beside`, or if that is NULL to the
  * current folder. */
-void layer_apply(setting *flat, arena *memory, const setting *over, const char *beside);
+ikb_status layer_apply(setting *flat, arena *memory, const setting *over, const char *beside,
+                       ikb_error *error);
 ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_overrides *overrides,
                                  ikb_error *error);
 

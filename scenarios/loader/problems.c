@@ -3,10 +3,10 @@
 
 #include "scenarios/characters/scene.h"
 #include "scenarios/loader/labels.h"
+#include "scenarios/loader/poser.h"
 #include "scenarios/loader/recipe.h"
+#include "scenarios/loader/sway.h"
 #include "solvers/support/random.h"
-
-enum { WAYPOINT_COUNT = 3 };
 
 /* What random numbers are for. Each purpose has a seed of its own, so that no start, target or
  * solver's restart repeats another's draws. */
@@ -19,7 +19,7 @@ typedef struct generator {
     size_t pose_size, goal_count;
     bool holds_still, floats;
     uint64_t seeds[PURPOSE_COUNT];
-    ikb_transform *frames;
+    poser poser;
     double *waypoints;
     labeller labeller;
 } generator;
@@ -48,7 +48,7 @@ static quat random_orientation(random_stream *stream) {
 /* Uniform within the limits, with floating joints up to half the reach from rest along each axis.
  */
 static void draw_pose(double *pose, const generator *self, uint64_t index) {
-    ikb_pose_random(pose, self->rig, self->seeds[FOR_POSES], index);
+    poser_draw(pose, &self->poser, self->seeds[FOR_POSES], index);
     if (!self->floats) {
         return;
     }
@@ -61,38 +61,10 @@ static void draw_pose(double *pose, const generator *self, uint64_t index) {
     }
 }
 
-/* Moves `pose` a share of the way to `other`. */
-static void mix_poses(double *pose, const double *other, double share, const ikb_rig *rig) {
-    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
-        int count = joint_value_count(ikb_rig_joint(rig, i));
-        int plain = count < 4 ? count : count - 4;
-        int at = ikb_rig_pose_offset(rig, i);
-        for (int value = 0; value < plain; value++, at++) {
-            pose[at] += share * (other[at] - pose[at]);
-        }
-        if (count >= 4) {
-            quat_write(pose + at, quat_slerp(quat_read(pose + at), quat_read(other + at), share));
-        }
-    }
-}
-
-/* A smooth curve in joint space, which sways from one random pose towards two others. */
-static void follow_path(double *pose, const generator *self, int frame_index) {
-    static const double periods[WAYPOINT_COUNT] = {0, 4.0, 2.5};
-    static const double depths[WAYPOINT_COUNT] = {0, 0.5, 0.25};
-    double seconds = frame_index * self->from->frame_time * self->from->recipe->speed;
-    memcpy(pose, self->waypoints, self->pose_size * sizeof *pose);
-    for (int i = 1; i < WAYPOINT_COUNT; i++) {
-        double share = depths[i] * (1 - cos(2 * PI * seconds / periods[i])) / 2;
-        mix_poses(pose, self->waypoints + i * self->pose_size, share, self->rig);
-    }
-    ikb_pose_clamp(pose, self->rig);
-}
-
 static void make_start(const problem *each, const generator *self) {
     const target_recipe *recipe = self->from->recipe;
     if (recipe->start_rule == START_RANDOM) {
-        ikb_pose_random(each->start, self->rig, self->seeds[FOR_STARTS], each->id);
+        poser_draw(each->start, &self->poser, self->seeds[FOR_STARTS], each->id);
     } else {
         memcpy(each->start, recipe->start, self->pose_size * sizeof *each->start);
     }
@@ -105,15 +77,17 @@ static void make_path_frame(const problem *each, const generator *self) {
     if (frame_index > 0) {
         memcpy(each->start, each->true_pose - self->pose_size, bytes);
     } else {
-        for (int i = 0; i < WAYPOINT_COUNT; i++) {
-            draw_pose(self->waypoints + i * self->pose_size, self, each->id * WAYPOINT_COUNT + i);
+        for (int i = 0; i < SWAY_POSE_COUNT; i++) {
+            draw_pose(self->waypoints + i * self->pose_size, self, each->id * SWAY_POSE_COUNT + i);
         }
         if (self->from->recipe->start_rule == START_ON_PATH) {
             memcpy(each->start, self->waypoints, bytes);
             pose_hold_still(each->start, self->from->recipe->start, self->task);
         }
+        sway_prepare(self->waypoints, self->rig);
     }
-    follow_path(each->true_pose, self, frame_index + 1);
+    double seconds = (frame_index + 1) * self->from->frame_time * self->from->recipe->speed;
+    sway_sample(each->true_pose, self->waypoints, self->rig, seconds);
 }
 
 static void make_true_pose(const problem *each, const generator *self) {
@@ -134,7 +108,7 @@ static void make_true_pose(const problem *each, const generator *self) {
 }
 
 static vec3 link_position(const generator *self, int joint) {
-    return vec3_read(self->frames[joint].position);
+    return self->poser.frames[joint].position;
 }
 
 /* Half a reach out from the joint that bends farthest from the line between the chain's ends. */
@@ -161,12 +135,12 @@ static vec3 pole_of_bend(const generator *self, const ikb_goal *goal) {
     return vec3_add(bend, vec3_scale(outward, ikb_task_reach(self->task) / 2));
 }
 
-static void take_targets_from_pose(const problem *each, const generator *self) {
-    ikb_forward_kinematics(self->frames, self->rig, each->true_pose);
+static void take_targets_from_pose(const problem *each, generator *self) {
+    poser_place(&self->poser, each->true_pose);
     for (size_t g = 0; g < self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, (int)g);
         ikb_target *target = &each->targets[g];
-        frame tip = frame_read(&self->frames[goal->tip]);
+        frame tip = self->poser.frames[goal->tip];
         vec3_write(target->position, tip.position);
         quat_write(target->rotation, tip.rotation);
         if (goal->match == IKB_MATCH_AIM) {
@@ -234,15 +208,15 @@ static ikb_status start_generator(generator *self, problem_set *set, ikb_error *
     for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
         self->floats = self->floats || ikb_rig_joint(self->rig, i)->kind == IKB_FLOATING;
     }
+    TRY(poser_create(&self->poser, self->rig, error));
     if (source_is_volume(recipe->source) || recipe->source == FROM_FILE) {
         TRY(labeller_create(&self->labeller, self->task, error));
         labeller_set_start(&self->labeller, recipe->start);
         return IKB_OK;
     }
-    self->frames = calloc((size_t)ikb_rig_joint_count(self->rig), sizeof *self->frames);
-    self->waypoints = calloc(WAYPOINT_COUNT * self->pose_size, sizeof *self->waypoints);
+    self->waypoints = calloc(SWAY_POSE_COUNT * self->pose_size, sizeof *self->waypoints);
     set->true_poses = calloc(set->count, self->pose_size * sizeof *set->true_poses);
-    return self->frames && self->waypoints && set->true_poses ? IKB_OK : FAIL_MEMORY(error);
+    return self->waypoints && set->true_poses ? IKB_OK : FAIL_MEMORY(error);
 }
 
 static ikb_status run_generator(generator *self, problem_set *set, ikb_error *error) {
@@ -255,7 +229,7 @@ static ikb_status run_generator(generator *self, problem_set *set, ikb_error *er
         set->labels[i] = make_problem(&each, self);
     }
     labeller_free(&self->labeller);
-    free(self->frames);
+    poser_free(&self->poser);
     free(self->waypoints);
     return status;
 }

@@ -5,34 +5,42 @@
 #include "scenarios/loader/rigs.h"
 
 #define COUNT_LIMIT UINT64_C(1000000000000)
-#define SHARED_KEYS "from", "count", "seed"
 
 enum { DEFAULT_COUNT = 1000, DEFAULT_PATH_FRAMES = 100, PATH_FRAME_LIMIT = 100000 };
 
-static ikb_status check_keys(target_source source, const setting *targets, ikb_error *error) {
-    switch (source) {
-    case FROM_BALL:
-    case FROM_SHELL:
-    case FROM_BEYOND:
-        return setting_keys(targets, WORDS(SHARED_KEYS, "radius"), error);
-    case FROM_PATH:
-        return setting_keys(targets, WORDS(SHARED_KEYS, "frames", "frame_time", "speed"), error);
-    case FROM_CLIP:
-        return setting_keys(targets, WORDS(SHARED_KEYS, "clip"), error);
-    case FROM_FILE:
-        return setting_keys(targets, WORDS(SHARED_KEYS, "file", "columns"), error);
-    default:
-        return setting_keys(targets, WORDS(SHARED_KEYS), error);
+static bool key_applies(const char *key, target_source source) {
+    const struct {
+        const char *key;
+        bool applies;
+    } special[] = {{"radius", source_is_volume(source)}, {"frames", source == FROM_PATH},
+                   {"frame_time", source == FROM_PATH},  {"speed", source == FROM_PATH},
+                   {"clip", source == FROM_CLIP},        {"file", source == FROM_FILE},
+                   {"columns", source == FROM_FILE}};
+    for (size_t i = 0; i < COUNT_OF(special); i++) {
+        if (strcmp(key, special[i].key) == 0) {
+            return special[i].applies;
+        }
     }
+    return true;
 }
 
 ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb_error *error) {
+    const char *const *names =
+        WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip", "file");
     int source = setting_get(targets, "file") ? FROM_FILE : FROM_POSES;
-    TRY(setting_choice(
-        &source, setting_get(targets, "from"),
-        WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip", "file"), error));
+    TRY(setting_keys(targets,
+                     WORDS("from", "count", "seed", "radius", "frames", "frame_time", "speed",
+                           "clip", "file", "columns"),
+                     error));
+    TRY(setting_choice(&source, setting_get(targets, "from"), names, error));
     recipe->source = (target_source)source;
-    return check_keys(recipe->source, targets, error);
+    SETTING_EACH(entry, targets) {
+        if (entry->kind != SETTING_EMPTY && !key_applies(entry->key, recipe->source)) {
+            return SETTING_FAIL(entry, error, "does not apply to targets with 'from: %s'",
+                                names[source]);
+        }
+    }
+    return IKB_OK;
 }
 
 static ikb_status read_radius(target_recipe *recipe, const setting *value, ikb_error *error) {

@@ -34,6 +34,7 @@ typedef struct scenario {
     double frame_time; /* seconds */
 
     text_list solvers;
+    char *solvers_place; /* "FILE:LINE: solvers: ", for a message about one of them */
     text_list isas, precisions, threads; /* empty where neither the file nor the user chose */
     bool pin;                            /* a preset asks for threads pinned to cores */
     int batch;                           /* a preset's problems per call of a solver; 0 if unset */

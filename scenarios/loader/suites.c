@@ -56,7 +56,11 @@ static ikb_status expand_suite(setting *flat, expansion *state, home where) {
     const setting *entries;
     TRY(setting_keys(where.suite, WORDS("name", "description", "defaults", "scenarios"),
                      state->error));
-    TRY(setting_expect(setting_get(where.suite, "defaults"), SETTING_MAP, state->error));
+    const setting *defaults = setting_get(where.suite, "defaults");
+    TRY(setting_expect(defaults, SETTING_MAP, state->error));
+    if (setting_get(defaults, "extends")) {
+        return SETTING_FAIL(defaults, state->error, "'extends' belongs in each scenario");
+    }
     TRY(setting_require(&entries, where.suite, "scenarios", state->error));
     TRY(setting_expect(entries, SETTING_LIST, state->error));
     if (entries->count == 0) {
@@ -157,15 +161,18 @@ static ikb_status expand_map(setting *flat, expansion *state, const setting *ent
                             "'%s' has %d scenarios, which cannot all take one name", extended->text,
                             bases->count);
     }
+    /* An entry of the same suite already stands on its defaults. */
+    bool extends_sibling = extended && find_entry(where.suite, extended->text, entry);
+    const setting *defaults = extends_sibling ? NULL : setting_get(where.suite, "defaults");
     for (setting *base = bases->first, *next; base; base = next) {
         next = base->next;
-        layer_apply(base, state->memory, setting_get(where.suite, "defaults"), where.path);
-        layer_apply(base, state->memory, entry, where.path);
+        TRY(layer_apply(base, state->memory, defaults, where.path, state->error));
+        TRY(layer_apply(base, state->memory, entry, where.path, state->error));
         base->source = entry->source;
         base->line = entry->line;
         setting_append(flat, base);
     }
-    return arena_status(state->memory, state->error);
+    return IKB_OK;
 }
 
 static ikb_status expand_entry(setting *flat, expansion *state, const setting *entry, home where) {

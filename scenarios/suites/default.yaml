@@ -44,13 +44,13 @@ scenarios:
     extends: ur5
     rig: panda
     goals: [{tip: panda_link8, match: pose}]
-    solvers: [ccd, fabrik, jt, dls, lm, "dls:restarts=100", "lm:restarts=100"]
 
   - name: humanoid
     description: A humanoid with a pinned pelvis and anatomical limits; hands, feet and head
     rig: humanoid
-    base: Hips
-    goals: [{tip: [LeftHand, RightHand, LeftFoot, RightFoot, Head], match: pose}]
+    character: {}
+    base: hips
+    goals: [{tip: [left_hand, right_hand, left_foot, right_foot, head], match: pose}]
     targets: {from: poses, count: 200}
     start: mid
     tolerance: {position: 1mm, rotation: 0.01rad}

@@ -47,13 +47,12 @@ scenarios:
     goals: {tip: [left_hand, right_hand, left_foot, right_foot], match: pose}
     targets: {from: poses, count: 1000}
     start: mid
-    tolerance: &whole-body {position: 0.1mm, rotation: 1e-4rad}
+    tolerance: {position: 0.1mm, rotation: 1e-4rad}
     solvers: [ccd, jt, dls, lm, sdls]
   - name: biped-restarts
     description: A humanoid robot with a fixed pelvis and poses for hands and feet, with restarts
     extends: biped-single
-    tolerance: *whole-body
-    solvers: ["dls:restarts=99", "lm:restarts=99", auto]
+    solvers: ["dls:restarts=100", "lm:restarts=100", auto]
 
   # Tracking: each frame starts from the answer to the one before.
   - name: ur5-path
