@@ -4,3 +4,5 @@ foreach name : ['urdf', 'joint_tables', 'bvh', 'gltf', 'public_rigs'] + (assimp.
   test('formats-' + name.replace('_', '-'), python, args: files(name + '_test.py'), env: test_env,
     depends: ikbench, suite: 'cli', timeout: 300)
 endforeach
+
+subdir('fuzz')
