@@ -17,15 +17,16 @@ typedef struct ccd {
 } ccd;
 
 static const ikb_option options[] = {
-    {"relax", IKB_OPTION_NUMBER, 1.4, 0.01, 1.99,
-     "factor on each joint's best move; 1 is the textbook's", NULL, 0.5, 1.95},
+    {"relax", IKB_OPTION_NUMBER, 1.5, 0.01, 1.99,
+     "factor on each joint's best move while progress is slow; 1 is the textbook's", NULL, 0.5,
+     1.95},
     {"order", IKB_OPTION_CHOICE, OUTWARDS, 0, 1,
      "sweep from the root, or from the tips as the textbook does", "outwards|inwards", 0, 1},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
     {0}};
 
-LANE_INLINE motion move_joint(wave *w, int index, real gain) {
+LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
     const node *n = &w->model.nodes[index];
     const int *below = w->model.goal_order + n->first_goal;
     wframe frame = w->frames[index];
@@ -63,7 +64,7 @@ LANE_INLINE void carry_effectors(wave *w, int index, motion made) {
 
 static void sweep_inwards(search *base) {
     wave *w = &base->wave;
-    real relax = ((ccd *)base)->relax;
+    wide relax = search_relaxation(base, ((ccd *)base)->relax);
     for (int i = w->model.node_count - 1; i >= 0; i--) {
         const node *n = &w->model.nodes[i];
         if (n->column >= 0) {
@@ -75,7 +76,7 @@ static void sweep_inwards(search *base) {
 /* Here each joint has been moved by those above it, and so is placed afresh. */
 static void sweep_outwards(search *base) {
     wave *w = &base->wave;
-    real relax = ((ccd *)base)->relax;
+    wide relax = search_relaxation(base, ((ccd *)base)->relax);
     for (int i = 0; i < w->model.node_count; i++) {
         const node *n = &w->model.nodes[i];
         w->frames[i] = node_place(n, w->frames[n->parent], w->pose);

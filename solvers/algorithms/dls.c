@@ -2,7 +2,8 @@
  *
  * The constant damping keeps the step bounded near singular poses. As Buss and Kim (2005) advise,
  * a far target is brought nearer and a long step is scaled down. Lengths are measured in reaches,
- * so one lambda suits rigs of any size. */
+ * so one lambda suits rigs of any size. A small lambda makes the chain thrash at a target out of
+ * reach, so it grows while steps raise the error, unless `shrink` is 1. */
 #include "solvers/lanes/damped.h"
 #include "solvers/lanes/search.h"
 #include "solvers/support/error.h"
@@ -10,7 +11,7 @@
 typedef struct dls {
     search search;
     damped system;
-    real longest_error, longest_step;
+    real damping, longest_error, longest_step;
 } dls;
 
 static const ikb_option options[] = {
@@ -26,7 +27,11 @@ static const ikb_option options[] = {
 
 static void step(search *base) {
     dls *self = (dls *)base;
-    errors_clamp(&base->wave, self->longest_error);
+    wave *w = &base->wave;
+    for (int g = 0; g < w->model.goal_count; g++) {
+        self->system.damping[g] = self->damping / (w->trust * w->trust);
+    }
+    errors_clamp(w, self->longest_error);
     damped_step(&self->system, base);
     jacobian_advance(&self->system.jacobian, self->longest_step);
 }
@@ -34,14 +39,8 @@ static void step(search *base) {
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     dls *self = (dls *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
-    if (base->wave.memory.failed) {
-        return FAIL_MEMORY(error);
-    }
     double lambda = ikb_option_value(given, "lambda");
-    for (int g = 0; g < base->wave.model.goal_count; g++) {
-        self->system.damping[g] =
-            splat((real)fmax(lambda * lambda, damped_least_damping(&self->system)));
-    }
+    self->damping = (real)fmax(lambda * lambda, damped_least_damping(&self->system));
     self->longest_error = (real)ikb_option_value(given, "max-error");
     self->longest_step = (real)ikb_option_value(given, "max-step");
     return IKB_OK;

@@ -40,7 +40,8 @@ static void step(search *base) {
     int last = base->wave.model.node_count - 1;
 
     wvec error = wvec_sub(target_position(&base->wave, 0), points[last]);
-    wvec anchor = points[last] = wvec_madd(error, fabrik_relaxation(self), points[last]);
+    wvec anchor = points[last] =
+        wvec_madd(error, search_relaxation(base, self->relax), points[last]);
     for (int i = last; i > 0; i--) {
         anchor = points[i - 1] = reach_towards(anchor, points[i - 1], &bones[i]);
     }

@@ -14,12 +14,4 @@ typedef struct fabrik {
 
 void fabrik_use_links(fabrik *self) PER_VARIANT(fabrik_use_links);
 
-/* Reaching past the target pays only while the error is falling slowly. */
-LANE_INLINE wide fabrik_relaxation(const fabrik *self) {
-    wide merit = self->search.wave.merit;
-    wide before = self->search.previous_merit;
-    return pick(less(before * REAL(0.2), merit) & less(merit, before), splat(self->relax),
-                splat(1));
-}
-
 #endif

@@ -40,7 +40,7 @@ static wframe reach_goal(const fabrik *self, int index) {
     const wave *w = &self->search.wave;
     const goal *g = &w->model.goals[index];
     const goal_error *error = &w->errors[index];
-    wide relax = fabrik_relaxation(self);
+    wide relax = search_relaxation(&self->search, self->relax);
     wframe old = w->frames[g->node];
     wvec arm = wvec_sub(error->effector, old.position);
     wvec target = wvec_madd(error->position, relax, error->effector);
@@ -77,7 +77,7 @@ static wframe reach_backwards(fabrik *self, int index, wframe child) {
     pull_turn(&wanted, wquat_mul(old.rotation, wquat_inverse(parent.rotation)),
               splat(self->links[n->parent].hold));
     /* To move the parent one way, the joint moves the other. */
-    motion made = pull_follow(&wanted, w->pose, -n->mobility);
+    motion made = pull_follow(&wanted, w->pose, splat(-n->mobility));
     motion back = {wquat_inverse(made.turn), wvec_sub(wvec_zero(), made.travel)};
     return (wframe){motion_carry(n, back, child.position, parent.position),
                     wquat_mul(back.turn, parent.rotation)};
@@ -118,7 +118,7 @@ static void reach_forwards(fabrik *self, int index) {
         hold += w->errors[g].rotation_weight;
     }
     pull_turn(&wanted, wquat_mul(own->wished.rotation, wquat_inverse(frame.rotation)), hold);
-    motion made = pull_follow(&wanted, w->pose, n->mobility);
+    motion made = pull_follow(&wanted, w->pose, splat(n->mobility));
     w->frames[index] = motion_carry_link(made, frame);
 }
 

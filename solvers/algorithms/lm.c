@@ -19,9 +19,8 @@ typedef struct lm {
     search search;
     damped system;
     real gain, floor; /* damping = gain * merit + floor */
-    real backoff, longest_step;
+    real longest_step;
     bool per_goal;
-    wide caution; /* multiplies the gain */
 } lm;
 
 static const ikb_option options[] = {
@@ -33,8 +32,6 @@ static const ikb_option options[] = {
      "adaptive|wampler|chan|sugihara"},
     {"floor", IKB_OPTION_NUMBER, 0, 0, 1e6,
      "least damping; never below what the precision can resolve"},
-    {"backoff", IKB_OPTION_NUMBER, 2, 1, 1e3,
-     "factor on the damping after a rise in error, undone after a fall", NULL, 1, 8},
     {"per-goal", IKB_OPTION_FLAG, 1, 0, 1, "damp each goal by its own error, not by the total"},
     {"max-step", IKB_OPTION_NUMBER, 0, 0, 1e3,
      "largest change of a joint in one step, in radians; 0 for no cap"},
@@ -45,13 +42,10 @@ static const ikb_option options[] = {
 static void step(search *base) {
     lm *self = (lm *)base;
     wave *w = &base->wave;
-    mask fell = less(w->merit, base->previous_merit);
-    wide caution =
-        self->caution * pick(fell, splat(1 / self->backoff), splat(self->backoff * self->backoff));
-    self->caution = pick(base->fresh, splat(1), wclamp(caution, splat(1), splat(REAL(1e6))));
+    wide gain = self->gain / (w->trust * w->trust);
     for (int g = 0; g < w->model.goal_count; g++) {
         wide merit = self->per_goal ? w->errors[g].merit : w->merit;
-        self->system.damping[g] = madd(merit, self->caution * self->gain, splat(self->floor));
+        self->system.damping[g] = madd(merit, gain, splat(self->floor));
     }
     damped_step(&self->system, base);
     jacobian_advance(&self->system.jacobian, self->longest_step);
@@ -64,7 +58,6 @@ static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *gi
     search_make_textbook(&self->search, given);
     self->gain = rule == DAMPING_WAMPLER ? 0 : (rule == DAMPING_CHAN ? lambda : 1) / 2;
     self->floor = rule == DAMPING_CHAN ? REAL_TINY : lambda + REAL_TINY;
-    self->backoff = ikb_option_given(given, "backoff") ? self->backoff : 1;
     self->per_goal &= ikb_option_given(given, "per-goal");
     self->system.limits = ikb_option_given(given, "limits") ? self->system.limits : LIMITS_CLAMP;
 }
@@ -74,7 +67,6 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
     TRY(damped_init(&self->system, &base->wave, given, error));
     self->gain = (real)ikb_option_value(given, "lambda");
     self->floor = (real)fmax(ikb_option_value(given, "floor"), damped_least_damping(&self->system));
-    self->backoff = (real)ikb_option_value(given, "backoff");
     self->per_goal = ikb_option_value(given, "per-goal") != 0;
     self->longest_step = (real)ikb_option_value(given, "max-step");
     damping_rule rule = (damping_rule)ikb_option_value(given, "damping");

@@ -186,14 +186,15 @@ void jacobian_apply(jacobian *self, screw *motions, const wide *rates) {
 
 static wide step_scale(const jacobian *self, real longest) {
     const model *m = &self->wave->model;
-    wide largest = splat(longest);
+    wide allowed = longest * self->wave->trust;
+    wide largest = allowed;
     for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
         for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
             wide size = wabs(self->step[n->freedom + k]);
             largest = wmax(node_translates(n) ? size / n->unit : size, largest);
         }
     }
-    return longest / largest;
+    return allowed / largest;
 }
 
 static void advance_triple(jacobian *self, int index, wide scale) {

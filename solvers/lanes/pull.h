@@ -82,8 +82,8 @@ LANE_INLINE void pull_turn(pull *self, wquat turn, wide weight) {
 }
 
 /* Turns a ball by `gain` times a rotation of any length, as far as its limits allow. */
-LANE_INLINE wquat ball_follow(const node *n, wide *pose, wquat world, wquat wanted, real gain) {
-    wquat turn = wquat_unit(wquat_of(wvec_scale(wquat_vector(wanted), splat(gain)), wanted.w));
+LANE_INLINE wquat ball_follow(const node *n, wide *pose, wquat world, wquat wanted, wide gain) {
+    wquat turn = wquat_unit(wquat_of(wvec_scale(wquat_vector(wanted), gain), wanted.w));
     wquat before = wquat_read(pose + n->value);
     ball_set(n, pose,
              wquat_mul(before, wquat_of(wquat_unrotate(world, wquat_vector(turn)), turn.w)));
@@ -125,7 +125,7 @@ LANE_INLINE wide scalar_follow(const node *n, wide *pose, wide change) {
 }
 
 /* Moves the joint by `gain` times its best motion, as far as its limits allow. */
-LANE_INLINE motion pull_follow(pull *self, wide *pose, real gain) {
+LANE_INLINE motion pull_follow(pull *self, wide *pose, wide gain) {
     const node *n = self->node;
     motion made = {wquat_identity(), wvec_zero()};
     if (n->kind == NODE_HINGE) {

@@ -16,6 +16,8 @@ const ikb_option search_options[] = {
      "give all lanes to one problem, each with a search of its own: for single queries"},
     {"standstill", IKB_OPTION_NUMBER, 1e-5, 0, 1,
      "a step that changes the squared error by less than this share has stalled"},
+    {"shrink", IKB_OPTION_NUMBER, 0.6, 0.01, 1,
+     "factor on the boldness of steps after a rise in error; falls win it back"},
     {"nudge", IKB_OPTION_NUMBER, 0.1, 0, 1,
      "share of the way to a random pose by which a stalled last search is disturbed"},
     {"prefer", IKB_OPTION_NUMBER, 0.25, 0, 1,
@@ -30,6 +32,7 @@ static search_rules read_rules(const ikb_options *options) {
                           .patience = (int)ikb_option_value(options, "patience"),
                           .progress = (real)ikb_option_value(options, "progress"),
                           .standstill = (real)ikb_option_value(options, "standstill"),
+                          .shrink = (real)ikb_option_value(options, "shrink"),
                           .nudge = (real)ikb_option_value(options, "nudge"),
                           .prefer = (real)ikb_option_value(options, "prefer"),
                           .limbs = ikb_option_value(options, "limbs") != 0,
@@ -41,6 +44,7 @@ void search_make_textbook(search *self, const ikb_options *options) {
     search_rules *rules = &self->rules;
     rules->patience = ikb_option_given(options, "patience") ? rules->patience : 0;
     rules->standstill = ikb_option_given(options, "standstill") ? rules->standstill : 0;
+    rules->shrink = ikb_option_given(options, "shrink") ? rules->shrink : 1;
     rules->keep_best &= ikb_option_given(options, "keep-best");
     self->wave.exact_angles = true;
     if (!ikb_option_given(options, "rotation")) {
@@ -156,6 +160,13 @@ static mask out_of_patience(search *self) {
     return self->rules.patience > 0 ? less_equal(patience, plan->idle) : mask_of(0);
 }
 
+static void update_trust(search *self) {
+    wave *w = &self->wave;
+    wide factor =
+        pick(less(w->merit, self->previous_merit), splat(REAL(1.15)), splat(self->rules.shrink));
+    w->trust = pick(self->fresh, splat(1), wclamp(w->trust * factor, splat(REAL(1e-4)), splat(1)));
+}
+
 typedef struct decision {
     mask end, restart, nudge;
 } decision;
@@ -196,6 +207,7 @@ mask search_advance(search *self) {
     wide merit = self->wave.merit;
     self->stepping = plan->occupied & unless(next.end | redirected);
     if (any(self->stepping)) {
+        update_trust(self);
         self->step(self);
     }
     wide counted = pick(self->stepping | next.nudge, splat(1), splat(0));

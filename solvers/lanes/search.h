@@ -23,7 +23,7 @@ typedef struct representation {
 /* When a search gives up, and what it does then. Each is the option of the same name. */
 typedef struct search_rules {
     int iterations, restarts, patience;
-    real progress, standstill, nudge, prefer;
+    real progress, standstill, shrink, nudge, prefer;
     bool limbs, race, keep_best;
 } search_rules;
 
@@ -51,6 +51,14 @@ typedef struct algorithm {
     /* Improves the wave's pose, within the limits. It may overwrite `frames` and `errors`. */
     void (*step)(search *self);
 } algorithm;
+
+/* A factor for solvers that overshoot on purpose. That pays only while the error falls slowly. */
+LANE_INLINE wide search_relaxation(const search *self, real relax) {
+    wide merit = self->wave.merit;
+    mask slow = less(self->previous_merit * REAL(0.2), merit) & less(merit, self->previous_merit);
+    return relax <= 1 ? splat(relax)
+                      : pick(slow, madd(self->wave.trust, splat(relax - 1), splat(1)), splat(1));
+}
 
 /* Turns off every safeguard that the user did not ask for by name. */
 void search_make_textbook(search *self, const ikb_options *options)

@@ -10,6 +10,7 @@ ikb_status wave_create(wave **out, size_t size, const ikb_task *task, ikb_error 
     }
     self->memory = memory;
     self->rotation_scale = 1;
+    self->trust = splat(1);
     const model *m = &self->model;
     if (model_compile(&self->model, task, &self->memory, error) == IKB_OK) {
         self->targets = ARENA_NEW(&self->memory, wide, m->goal_count * m->target_rows);

@@ -29,6 +29,7 @@ typedef struct wave {
     goal_error *errors;
     wide merit; /* summed over the goals */
     mask solved;
+    wide trust; /* 1, or less after steps that raised the merit; scales how bold the next may be */
 } wave;
 
 /* Makes a zeroed struct of `size` bytes whose first member is a wave. */
