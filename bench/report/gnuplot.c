@@ -12,7 +12,7 @@
 #define WORD_JOINER "\u2060"
 
 void gnuplot_write_text(FILE *script, const char *text) {
-    arena memory = {0};
+    region memory = {0};
     fputc('"', script);
     for (const char *at = single_line(&memory, utf8_repaired(&memory, text)); *at; at++) {
         if (strchr("\"'`\\@$", *at)) {
@@ -27,7 +27,7 @@ void gnuplot_write_text(FILE *script, const char *text) {
         }
     }
     fputc('"', script);
-    arena_free(&memory);
+    region_free(&memory);
 }
 
 typedef struct gnuplot_process {
@@ -95,7 +95,7 @@ ikb_status gnuplot_run(const char *folder, const char *const *scripts, int count
     int shares = (int)fmin(fmin(PROCESS_LIMIT, fmax(1, (double)sysconf(_SC_NPROCESSORS_ONLN))),
                            ceil((double)count / LEAST_SHARE));
     gnuplot_process processes[PROCESS_LIMIT] = {0};
-    arena memory = {0};
+    region memory = {0};
     ikb_status status = IKB_OK;
     for (int share = 0; share < shares && status == IKB_OK; share++) {
         word_list words = {0};
@@ -103,10 +103,10 @@ ikb_status gnuplot_run(const char *folder, const char *const *scripts, int count
         APPEND(&memory, words, "-d");
         if (format) {
             APPEND(&memory, words, "-e");
-            APPEND(&memory, words, arena_format(&memory, "format = '%s'", format));
+            APPEND(&memory, words, region_format(&memory, "format = '%s'", format));
         }
         for (int i = share; i < count; i += shares) {
-            APPEND(&memory, words, arena_format(&memory, "./%s", scripts[i]));
+            APPEND(&memory, words, region_format(&memory, "./%s", scripts[i]));
         }
         APPEND(&memory, words, NULL);
         status = start(&processes[share], folder, words, error);
@@ -114,6 +114,6 @@ ikb_status gnuplot_run(const char *folder, const char *const *scripts, int count
     for (int share = 0; share < shares; share++) {
         status = finish(&processes[share], status, error);
     }
-    arena_free(&memory);
+    region_free(&memory);
     return status;
 }

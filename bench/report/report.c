@@ -1,45 +1,56 @@
 #include "bench/report/report.h"
 
+#include "bench/report/content/contents.h"
 #include "bench/report/content/findings.h"
 #include "bench/report/content/tables.h"
-#include "bench/report/output/files.h"
 #include "bench/report/output/terminal.h"
 #include "solvers/support/error.h"
 
-static void print_sentences(FILE *out, word_list sentences) {
-    for (int i = 0; i < sentences.count; i++) {
-        terminal_paragraph(out, sentences.items[i]);
+static void print_summary(FILE *out, const results *all, const ranking *rankings) {
+    for (int i = 0; i < all->scenarios.count; i++) {
+        const ranking *ranks = &rankings[i];
+        terminal_heading(out, ranks->scenario->title, scenario_outline(ranks->scenario));
+        terminal_table(out, ranking_table(ranks));
+        terminal_paragraphs(out, scenario_findings(all, ranks));
+        terminal_paragraphs(out, scenario_faults(ranks));
+        terminal_paragraphs(out, scenario_remarks(ranks));
     }
+    fputs("\n* marks the fastest of those with the best solve rate, or one comparable to it. Times "
+          "are per solve,\nin a batch. Brackets hold 95% intervals.\n",
+          out);
+    terminal_paragraphs(out, run_cautions(all));
+    fflush(out);
 }
 
-static ikb_status write_report(results *all, const char *folder, FILE *out, ikb_error *error) {
-    output_file file;
-    TRY(output_open(&file, all->memory, folder, "summary", ".csv", error));
-    table_write_csv(file.out, summary_table(all));
-    TRY(output_close(&file, error));
-    for (int i = 0; out && i < all->scenarios.count; i++) {
-        ranking ranks = rank_scenario(all->scenarios.items[i]);
-        terminal_heading(out, ranks.scenario->title, scenario_outline(ranks.scenario));
-        terminal_table(out, ranking_table(&ranks));
-        print_sentences(out, scenario_findings(all, &ranks));
-        print_sentences(out, scenario_faults(&ranks));
-        print_sentences(out, scenario_remarks(&ranks));
+static ikb_status write_results(const results *all, const report_request *request,
+                                ikb_error *error) {
+    ranking *rankings = NEW(all->memory, ranking, all->scenarios.count);
+    for (int i = 0; i < all->scenarios.count; i++) {
+        rankings[i] = rank_scenario(all->scenarios.items[i]);
     }
-    if (out) {
-        print_sentences(out, run_cautions(all));
+    document contents;
+    report_contents(&contents, all, rankings);
+    TRY(results_check(all, error));
+    ikb_status status = document_write(&contents, request->output, error);
+    if (request->terminal) {
+        print_summary(request->terminal, all, rankings);
     }
-    return results_check(all, error);
+    return status;
+}
+
+ikb_status report_write(const report_request *request, ikb_error *error) {
+    region memory = {0};
+    results all;
+    ikb_status status = results_read(&all, &memory, request->folders, request->filter, error);
+    if (status == IKB_OK) {
+        status = write_results(&all, request, error);
+    }
+    results_close(&all);
+    region_free(&memory);
+    return status;
 }
 
 ikb_status report_run(const char *folder, FILE *terminal, ikb_error *error) {
-    arena memory = {0};
-    results all;
-    ikb_status status =
-        results_read(&all, &memory, (word_list){&folder, 1}, (results_filter){0}, error);
-    if (status == IKB_OK) {
-        status = write_report(&all, folder, terminal, error);
-    }
-    results_close(&all);
-    arena_free(&memory);
-    return status;
+    report_request request = {{&folder, 1}, .output.folder = folder, .terminal = terminal};
+    return report_write(&request, error);
 }

@@ -4,10 +4,20 @@
 
 #include <stdio.h>
 
-#include <ikbench/ikbench.h>
+#include "bench/report/data/results.h"
+#include "bench/report/output/document.h"
 
 /* Writes summary.csv, report.html and figures/ into a run's folder, and the summary table to
  * `terminal` unless that is NULL. Without gnuplot it warns, and writes the rest. */
 ikb_status report_run(const char *folder, FILE *terminal, ikb_error *error);
+
+typedef struct report_request {
+    word_list folders;
+    results_filter filter;
+    output_options output;
+    FILE *terminal; /* or NULL */
+} report_request;
+
+ikb_status report_write(const report_request *request, ikb_error *error);
 
 #endif

@@ -7,11 +7,11 @@
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
-static const char *count_text(arena *memory, double value) {
+static const char *count_text(region *memory, double value) {
     if (fabs(value) < 999.5) {
-        return arena_format(memory, "%.0f", value);
+        return region_format(memory, "%.0f", value);
     }
-    const char *digits = arena_format(memory, "%.0f", fabs(value));
+    const char *digits = region_format(memory, "%.0f", fabs(value));
     size_t length = strlen(digits);
     char *text = NEW(memory, char, 2 * length + 1);
     char *end = value < 0 ? stpcpy(text, "-") : text;
@@ -22,29 +22,29 @@ static const char *count_text(arena *memory, double value) {
     return text;
 }
 
-static const char *number_text(arena *memory, double value) {
+static const char *number_text(region *memory, double value) {
     double size = fabs(value);
     if (size == 0 || (size >= 99.95 && size < 1e7)) {
         return count_text(memory, value);
     }
     if (size >= 0.01 && size < 1e7) {
-        return arena_format(memory, "%#.3g", value);
+        return region_format(memory, "%#.3g", value);
     }
-    char *mantissa = arena_format(memory, "%.1e", value);
+    char *mantissa = region_format(memory, "%.1e", value);
     char *exponent = strchr(mantissa, 'e');
     *exponent = '\0';
-    return arena_format(memory, "%se%ld", mantissa, strtol(exponent + 1, NULL, 10));
+    return region_format(memory, "%se%ld", mantissa, strtol(exponent + 1, NULL, 10));
 }
 
-static const char *percent_text(arena *memory, double fraction) {
+static const char *percent_text(region *memory, double fraction) {
     double percent = 100 * fraction;
     double from_end = fmin(fabs(percent), fabs(100 - percent));
     int decimals = from_end < 1e-9 ? 0 : (int)fmax(from_end < 1 ? 2 : 1, ceil(-log10(from_end)));
-    return arena_format(memory, "%.*f", decimals, percent);
+    return region_format(memory, "%.*f", decimals, percent);
 }
 
 /* `value` in the unit that suits `like`, whose name goes to `unit`. */
-static const char *scaled_text(arena *memory, const char **unit, quantity kind, double value,
+static const char *scaled_text(region *memory, const char **unit, quantity kind, double value,
                                double like) {
     static const char *const times[] = {" ns", " µs", " ms", " s"};
     static const char *const sizes[] = {" B", " kB", " MB", " GB"};
@@ -57,7 +57,7 @@ static const char *scaled_text(arena *memory, const char **unit, quantity kind, 
                                                : number_text(memory, value / pow(1000, step));
 }
 
-static const char *bare_text(arena *memory, const char **unit, quantity kind, double value,
+static const char *bare_text(region *memory, const char **unit, quantity kind, double value,
                              double like) {
     *unit = "";
     if (!isfinite(value)) {
@@ -76,38 +76,48 @@ static const char *bare_text(arena *memory, const char **unit, quantity kind, do
         *unit = "×";
         return number_text(memory, value);
     case QUANTITY_PROBABILITY:
-        return value < 0.001 ? "<0.001" : arena_format(memory, "%.3f", value);
+        return value < 0.001 ? "<0.001" : region_format(memory, "%.3f", value);
     default:
         return number_text(memory, value);
     }
 }
 
-const char *quantity_text(arena *memory, quantity kind, double value) {
+const char *quantity_text(region *memory, quantity kind, double value) {
     const char *unit;
     const char *number = bare_text(memory, &unit, kind, value, value);
-    return *unit ? arena_format(memory, "%s%s", number, unit) : number;
+    return *unit ? region_format(memory, "%s%s", number, unit) : number;
 }
 
-const char *range_text(arena *memory, quantity kind, double low, double high) {
+const char *range_text(region *memory, quantity kind, double low, double high) {
     const char *unit;
     const char *from = bare_text(memory, &unit, kind, low, low);
     const char *to = bare_text(memory, &unit, kind, high, low);
-    return arena_format(memory, "%s–%s%s", from, to, kind == QUANTITY_TIME ? unit : "");
+    return region_format(memory, "%s–%s%s", from, to, kind == QUANTITY_TIME ? unit : "");
 }
 
-const char *counted(arena *memory, double count, const char *noun) {
-    return arena_format(memory, "%s %s%s", count_text(memory, count), noun, count == 1 ? "" : "s");
+const char *counted(region *memory, double count, const char *noun) {
+    return region_format(memory, "%s %s%s", count_text(memory, count), noun, count == 1 ? "" : "s");
 }
 
-const char *listed(arena *memory, word_list names, int limit) {
+const char *listed(region *memory, word_list names, int limit) {
     int shown = names.count > limit + 1 ? limit : names.count;
     const char *text = "";
     for (int i = 0; i < shown; i++) {
         const char *joint = i == 0 ? "" : i == names.count - 1 ? " and " : ", ";
-        text = arena_format(memory, "%s%s%s", text, joint, names.items[i]);
+        text = region_format(memory, "%s%s%s", text, joint, names.items[i]);
     }
-    return shown < names.count ? arena_format(memory, "%s and %d more", text, names.count - shown)
+    return shown < names.count ? region_format(memory, "%s and %d more", text, names.count - shown)
                                : text;
+}
+
+const char *joined(region *memory, word_list parts, const char *between) {
+    const char *text = "";
+    for (int i = 0; i < parts.count; i++) {
+        if (*parts.items[i]) {
+            text = region_format(memory, "%s%s%s", text, *text ? between : "", parts.items[i]);
+        }
+    }
+    return text;
 }
 
 int word_index(word_list list, const char *word) {
@@ -119,7 +129,7 @@ int word_index(word_list list, const char *word) {
     return -1;
 }
 
-int word_intern(arena *memory, word_list *list, const char *word) {
+int word_intern(region *memory, word_list *list, const char *word) {
     int index = word_index(*list, word);
     if (index >= 0) {
         return index;
@@ -156,7 +166,7 @@ int utf8_length(const char *text) {
     return length;
 }
 
-const char *utf8_repaired(arena *memory, const char *text) {
+const char *utf8_repaired(region *memory, const char *text) {
     char *copy = NEW(memory, char, 3 * strlen(text) + 1);
     for (char *end = copy; *text;) {
         const char *start = text;
@@ -167,7 +177,7 @@ const char *utf8_repaired(arena *memory, const char *text) {
     return copy;
 }
 
-const char *single_line(arena *memory, const char *text) {
+const char *single_line(region *memory, const char *text) {
     char *copy = NEW(memory, char, strlen(text) + 1);
     for (char *end = copy; *text;) {
         const char *start = text;
@@ -179,7 +189,7 @@ const char *single_line(arena *memory, const char *text) {
     return copy;
 }
 
-const char *unique_slug(arena *memory, word_list *taken, const char *text) {
+const char *unique_slug(region *memory, word_list *taken, const char *text) {
     enum { LONGEST = 60 };
     char stem[LONGEST + 2] = "";
     int length = 0;
@@ -191,10 +201,10 @@ const char *unique_slug(arena *memory, word_list *taken, const char *text) {
         }
         gap = !kept;
     }
-    const char *first = arena_format(memory, "%s", length > 0 ? stem : "unnamed");
+    const char *first = region_format(memory, "%s", length > 0 ? stem : "unnamed");
     const char *slug = first;
     for (int copy = 2; word_index(*taken, slug) >= 0; copy++) {
-        slug = arena_format(memory, "%s-%d", first, copy);
+        slug = region_format(memory, "%s-%d", first, copy);
     }
     APPEND(memory, *taken, slug);
     return slug;

@@ -6,85 +6,82 @@
 enum { NAMES_SHOWN = 4 };
 
 const char *scenario_outline(const scenario_result *scenario) {
-    arena *memory = scenario->run->memory;
-    const char *tolerance = arena_format(memory, "%.3g", scenario->tol_pos);
+    region *memory = scenario->run->memory;
+    const char *tolerance = region_format(memory, "%.3g", scenario->tol_pos);
     if (scenario->tol_energy > 0) {
-        tolerance = arena_format(memory, "an energy of %.3g", scenario->tol_energy);
-    }
-    for (int i = 0; i < scenario->variants.count && !(scenario->tol_energy > 0); i++) {
-        if (scenario->variants.items[i]->quality.rotation.p50 > 0 &&
-            isfinite(scenario->variants.items[i]->quality.rotation.p50)) {
-            tolerance =
-                arena_format(memory, "%.3g and %.3g rad", scenario->tol_pos, scenario->tol_rot);
-        }
+        tolerance = region_format(memory, "an energy of %.3g", scenario->tol_energy);
+    } else if (scenario_has_rotations(scenario)) {
+        tolerance = region_format(memory, "%s and %.3g rad", tolerance, scenario->tol_rot);
     }
     const char *clips =
         scenario->frames > 1
-            ? arena_format(memory, " in %s",
-                           counted(memory, ceil(scenario->problems / scenario->frames), "clip"))
+            ? region_format(memory, " in %s",
+                            counted(memory, ceil(scenario->problems / scenario->frames), "clip"))
             : "";
-    return arena_format(memory, "%s%s, %s of freedom, %s, tolerance %s",
-                        counted(memory, scenario->problems, *clips ? "frame" : "problem"), clips,
-                        counted(memory, scenario->freedoms, "degree"),
-                        counted(memory, scenario->goals, "goal"), tolerance);
+    return region_format(memory, "%s%s, %s of freedom, %s, tolerance %s",
+                         counted(memory, scenario->problems, *clips ? "frame" : "problem"), clips,
+                         counted(memory, scenario->freedoms, "degree"),
+                         counted(memory, scenario->goals, "goal"), tolerance);
 }
 
 static const char *achievement(const ranking *ranks, const variant_result *variant) {
-    arena *memory = variant->run->memory;
+    region *memory = variant->run->memory;
     if (ranks->by_excess) {
-        return arena_format(memory, "ends within %s of the least possible error on 99%% of targets",
-                            quantity_text(memory, QUANTITY_NUMBER, variant->quality.excess.p99));
+        return region_format(memory,
+                             "ends within %s of the least possible error on 99%% of targets",
+                             quantity_text(memory, QUANTITY_NUMBER, variant->quality.excess.p99));
     }
-    return arena_format(memory, "solves %s",
-                        quantity_text(memory, QUANTITY_RATE, variant->quality.solved.value));
+    return region_format(memory, "solves %s",
+                         quantity_text(memory, QUANTITY_RATE, variant->quality.solved.value));
 }
 
 static const char *runner_up(const ranking *ranks, const contender *second) {
-    arena *memory = second->variant->run->memory;
+    region *memory = second->variant->run->memory;
     const char *name = second->variant->name;
     const char *done = achievement(ranks, second->variant);
     if (second->contends && time_differs(second) && second->time_ratio.value > 1) {
-        return arena_format(memory, " Next, %s %s but takes %s as long.", name, done,
-                            quantity_text(memory, QUANTITY_RATIO, second->time_ratio.value));
+        return region_format(memory, " Next, %s %s but takes %s as long.", name, done,
+                             quantity_text(memory, QUANTITY_RATIO, second->time_ratio.value));
     }
     if (!ranks->by_excess && !(second->solved_p < SIGNIFICANCE)) {
-        return arena_format(memory, " Next, %s %s: no detectable difference in solve rate%s.", name,
-                            done, isnan(second->time_p) || time_differs(second) ? "" : " or time");
+        return region_format(memory, " Next, %s %s: no detectable difference in solve rate%s.",
+                             name, done,
+                             isnan(second->time_p) || time_differs(second) ? "" : " or time");
     }
-    return arena_format(memory, " Next, %s %s%s.", name, done,
-                        !second->contends || isnan(second->time_p) || time_differs(second)
-                            ? ""
-                            : ", with no detectable difference in time");
+    return region_format(memory, " Next, %s %s%s.", name, done,
+                         !second->contends || isnan(second->time_p) || time_differs(second)
+                             ? ""
+                             : ", with no detectable difference in time");
 }
 
 static const char *league_finding(const ranking *ranks, int league) {
-    arena *memory = ranks->scenario->run->memory;
+    region *memory = ranks->scenario->run->memory;
     contender_list list = ranks->leagues[league];
     const char *setting = league == WITH_RESTARTS                   ? " with restarts"
                           : ranks->leagues[WITH_RESTARTS].count > 0 ? " with a single search"
                                                                     : "";
     if (!league_has_winner(ranks, league)) {
-        return arena_format(memory, "No solver solves any problem%s.", setting);
+        return region_format(memory, "No solver solves any problem%s.", setting);
     }
     const variant_result *first = list.items[0].variant;
     const char *speed = "";
     if (!isnan(first->speed.ns.value)) {
-        speed = arena_format(memory, " at %s per solve (%s)",
-                             quantity_text(memory, QUANTITY_TIME, first->speed.ns.value),
-                             variant_build(first));
+        speed = region_format(memory, " at %s per solve (%s)",
+                              quantity_text(memory, QUANTITY_TIME, first->speed.ns.value),
+                              variant_build(first));
     }
     if (list.count == 1) {
-        return arena_format(memory, "The only solver%s, %s, %s%s.", setting, first->name,
-                            achievement(ranks, first), speed);
+        return region_format(memory, "The only solver%s, %s, %s%s.", setting, first->name,
+                             achievement(ranks, first), speed);
     }
     const contender *second = &list.items[1];
     bool clear = time_differs(second) ? second->time_ratio.value > 1 : false;
     clear = clear || (ranks->by_excess ? !second->contends
                                        : second->solved_p < SIGNIFICANCE &&
                                              second->only_first > second->only_it);
-    return arena_format(memory, "The %s%s is %s, which %s%s.%s", clear ? "winner" : "narrow leader",
-                        setting, first->name, achievement(ranks, first), speed,
-                        runner_up(ranks, second));
+    return region_format(memory, "The %s%s is %s, which %s%s.%s",
+                         clear ? "winner" : "narrow leader", setting, first->name,
+                         achievement(ranks, first), speed, runner_up(ranks, second));
 }
 
 /* Animators care about pops first, so say where the winner is not the smoothest choice. */
@@ -102,7 +99,7 @@ static const char *pop_finding(const results *all, const ranking *ranks, int fig
     if (smoothest == first) {
         return NULL;
     }
-    return arena_format(
+    return region_format(
         all->memory, "The pop rate of %s is lower: %s against %s for %s.", smoothest->name,
         quantity_text(all->memory, QUANTITY_NUMBER, smoothest->motion[figure]),
         quantity_text(all->memory, QUANTITY_NUMBER, first->motion[figure]), first->name);
@@ -126,6 +123,41 @@ word_list scenario_findings(const results *all, const ranking *ranks) {
         }
     }
     return sentences;
+}
+
+static const char *series_winners(const results *all, const ranking *rankings, const char *series,
+                                  int league) {
+    word_list names = {0};
+    word_list *sizes = NEW(all->memory, word_list, all->scenarios.count);
+    const char *unit = "";
+    for (int i = 0; i < all->scenarios.count; i++) {
+        const scenario_result *scenario = all->scenarios.items[i];
+        if (scenario->series && strcmp(scenario->series, series) == 0 &&
+            league_has_winner(&rankings[i], league)) {
+            int index = word_intern(all->memory, &names,
+                                    rankings[i].leagues[league].items[0].variant->name);
+            APPEND(all->memory, sizes[index],
+                   quantity_text(all->memory, QUANTITY_COUNT, scenario->series_value));
+            unit = scenario->series_axis;
+        }
+    }
+    for (int i = 0; i < names.count; i++) {
+        names.items[i] = region_format(all->memory, "%s at %s %s", names.items[i],
+                                       listed(all->memory, sizes[i], 12), unit);
+    }
+    return joined(all->memory, names, "; ");
+}
+
+const char *series_finding(const results *all, const ranking *rankings, const char *series) {
+    const char *single = series_winners(all, rankings, series, SINGLE_SEARCH);
+    const char *restarted = series_winners(all, rankings, series, WITH_RESTARTS);
+    const char *parts[] = {
+        *single ? region_format(all->memory, "The leader%s is %s.",
+                                *restarted ? " with a single search" : "", single)
+                : "",
+        *restarted ? region_format(all->memory, "The leader with restarts is %s.", restarted) : "",
+        *single || *restarted ? "" : "No solver solves any problem."};
+    return joined(all->memory, (word_list){parts, 3}, " ");
 }
 
 typedef double variant_measure(const variant_result *variant);
@@ -164,7 +196,7 @@ static double timed_elsewhere(const variant_result *variant) {
  * measure 0. QUANTITY_TEXT gives the names alone. */
 static void name_those(word_list *sentences, const ranking *ranks, const char *lead,
                        variant_measure *measure, quantity kind) {
-    arena *memory = ranks->scenario->run->memory;
+    region *memory = ranks->scenario->run->memory;
     word_list names = {0};
     double *most = NEW(memory, double, ranks->scenario->variants.count);
     for (int i = 0; i < ranks->scenario->variants.count; i++) {
@@ -176,11 +208,11 @@ static void name_those(word_list *sentences, const ranking *ranks, const char *l
     }
     for (int i = 0; kind != QUANTITY_TEXT && i < names.count; i++) {
         names.items[i] =
-            arena_format(memory, "%s (%s)", names.items[i], quantity_text(memory, kind, most[i]));
+            region_format(memory, "%s (%s)", names.items[i], quantity_text(memory, kind, most[i]));
     }
     if (names.count > 0) {
         APPEND(memory, *sentences,
-               arena_format(memory, "%s: %s.", lead, listed(memory, names, NAMES_SHOWN)));
+               region_format(memory, "%s: %s.", lead, listed(memory, names, NAMES_SHOWN)));
     }
 }
 
@@ -196,7 +228,7 @@ word_list scenario_faults(const ranking *ranks) {
 }
 
 static void remark_on_absent(word_list *sentences, const scenario_result *scenario) {
-    arena *memory = scenario->run->memory;
+    region *memory = scenario->run->memory;
     word_list reasons = {0};
     word_list *names = NEW(memory, word_list, scenario->absent.count);
     for (int i = 0; i < scenario->absent.count; i++) {
@@ -209,35 +241,36 @@ static void remark_on_absent(word_list *sentences, const scenario_result *scenar
         int reason = word_intern(memory, &reasons, variant->skipped ? variant->skipped : "");
         word_intern(memory, &names[reason],
                     others_ran
-                        ? arena_format(memory, "%s (%s)", variant->name, variant_build(variant))
+                        ? region_format(memory, "%s (%s)", variant->name, variant_build(variant))
                         : variant->name);
     }
     for (int i = 0; i < reasons.count; i++) {
         const char *who = listed(memory, names[i], NAMES_SHOWN);
         APPEND(memory, *sentences,
-               *reasons.items[i] ? arena_format(memory, "Skipped %s: %s.", who, reasons.items[i])
-                                 : arena_format(memory, "Not yet run: %s.", who));
+               *reasons.items[i] ? region_format(memory, "Skipped %s: %s.", who, reasons.items[i])
+                                 : region_format(memory, "Not yet run: %s.", who));
     }
 }
 
 word_list scenario_remarks(const ranking *ranks) {
-    arena *memory = ranks->scenario->run->memory;
+    region *memory = ranks->scenario->run->memory;
     word_list sentences = {0};
     if (ranks->shown.count > 0) {
         const quality_result *quality = &ranks->shown.items[0]->quality;
         if (quality->attainable < quality->problems) {
             APPEND(memory, sentences,
-                   arena_format(memory, "Proved unreachable: %s, so at most %s can be solved.",
-                                counted(memory, quality->problems - quality->attainable, "target"),
-                                quantity_text(memory, QUANTITY_RATE,
-                                              quality->attainable / quality->problems)));
+                   region_format(memory, "Proved unreachable: %s, so at most %s can be solved.",
+                                 counted(memory, quality->problems - quality->attainable, "target"),
+                                 quantity_text(memory, QUANTITY_RATE,
+                                               quality->attainable / quality->problems)));
         }
         if (quality->unknown > 0) {
-            APPEND(memory, sentences,
-                   arena_format(memory,
-                                "Of unknown reachability: %s. A failure or local minimum at one of "
-                                "these may only mean that no solution exists.",
-                                counted(memory, quality->unknown, "target")));
+            APPEND(
+                memory, sentences,
+                region_format(memory,
+                              "Of unknown reachability: %s. A failure or local minimum at one of "
+                              "these may only mean that no solution exists.",
+                              counted(memory, quality->unknown, "target")));
         }
     }
     name_those(&sentences, ranks, "Outcomes that the judge left undetermined", undetermined,
@@ -255,24 +288,24 @@ word_list run_cautions(const results *all) {
     for (int r = 0; r < all->runs.count; r++) {
         const run_result *run = all->runs.items[r];
         const char *subject =
-            all->runs.count > 1 ? arena_format(all->memory, "The run %s", run->name) : "This run";
+            all->runs.count > 1 ? region_format(all->memory, "The run %s", run->name) : "This run";
         const char *shard = run_fact(run, "shard", "0/1");
         if (strcmp(run_fact(run, "state", ""), "complete") != 0) {
             APPEND(all->memory, sentences,
-                   arena_format(all->memory,
-                                "%s is unfinished, and its figures cover only the work done so "
-                                "far. Repeat its command with --resume to complete it.",
-                                subject));
+                   region_format(all->memory,
+                                 "%s is unfinished, and its figures cover only the work done so "
+                                 "far. Repeat its command with --resume to complete it.",
+                                 subject));
         }
         if (*shard && strcmp(shard, "0/1") != 0) {
             APPEND(all->memory, sentences,
-                   arena_format(all->memory, "%s is shard %s. 'ikbench merge' joins the shards.",
-                                subject, shard));
+                   region_format(all->memory, "%s is shard %s. 'ikbench merge' joins the shards.",
+                                 subject, shard));
         }
         for (int i = 0; i < run->warnings.count; i++) {
             APPEND(all->memory, sentences,
-                   arena_format(all->memory, "%s may have unsound timings: %s.", subject,
-                                run->warnings.items[i]));
+                   region_format(all->memory, "%s may have unsound timings: %s.", subject,
+                                 run->warnings.items[i]));
         }
     }
     return sentences;

@@ -8,6 +8,8 @@
 const char *scenario_outline(const scenario_result *scenario);
 /* Who wins, and by how much: a sentence or two for each league. */
 word_list scenario_findings(const results *all, const ranking *ranks);
+/* Who wins at which sizes. `rankings` has one for each scenario. */
+const char *series_finding(const results *all, const ranking *rankings, const char *series);
 /* Faults of solvers that a reader must not miss: crashes, invalid answers, false claims. */
 word_list scenario_faults(const ranking *ranks);
 /* What else bears on the figures: skipped solvers, unknown reachability, missing answers. */

@@ -117,11 +117,11 @@ table *ranking_table(const ranking *ranks) {
     return self;
 }
 
-static const char *test_verdict(arena *memory, const contender *entry) {
+static const char *test_verdict(region *memory, const contender *entry) {
     const char *rate = entry->only_it > entry->only_first ? "solves more" : "solves fewer";
     const char *time = entry->time_ratio.value > 1 ? "slower" : "faster";
     if (entry->solved_p < SIGNIFICANCE) {
-        return time_differs(entry) ? arena_format(memory, "%s, %s", rate, time) : rate;
+        return time_differs(entry) ? region_format(memory, "%s, %s", rate, time) : rate;
     }
     return time_differs(entry) ? time : "no detectable difference";
 }
@@ -154,7 +154,7 @@ table *tests_table(const ranking *ranks) {
         contender_list list = ranks->leagues[league];
         for (int i = 1; i < list.count; i++) {
             table_add_row(self,
-                          arena_format(self->memory, "Against %s", list.items[0].variant->name));
+                          region_format(self->memory, "Against %s", list.items[0].variant->name));
             put_solver(self, list.items[i].variant);
             put_tests(self, &list.items[i]);
         }
@@ -226,14 +226,39 @@ table *trapped_joints_table(const ranking *ranks) {
         while (query_next(&rows)) {
             APPEND(
                 self->memory, joints,
-                arena_format(self->memory, "%s (%s)", query_text(&rows, 0, ""),
-                             quantity_text(self->memory, QUANTITY_COUNT, query_number(&rows, 1))));
+                region_format(self->memory, "%s (%s)", query_text(&rows, 0, ""),
+                              quantity_text(self->memory, QUANTITY_COUNT, query_number(&rows, 1))));
         }
         if (joints.count > 0) {
             table_add_row(self, NULL);
             put_solver(self, variant);
             put_metric(self, metric_named("limit_trapped"), 0, variant);
             put_text(self, "joints", "Joints", listed(self->memory, joints, 3));
+        }
+    }
+    return self;
+}
+
+table *crashes_table(const scenario_result *scenario) {
+    table *self = table_create(scenario->run->memory, "Crashes",
+                               "The problems on which a solver crashed or hung, by number. "
+                               "'ikbench explain' replays one.");
+    for (int i = 0; i < scenario->variants.count; i++) {
+        const variant_result *variant = scenario->variants.items[i];
+        query rows =
+            query_start(variant->run,
+                        "SELECT cause, GROUP_CONCAT(problem, ', ') FILTER (WHERE place <= 10), "
+                        "COUNT(*) FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY cause "
+                        "ORDER BY problem) AS place FROM faults WHERE variant = ?1) GROUP BY 1",
+                        variant->id);
+        while (query_next(&rows)) {
+            table_add_row(self, NULL);
+            put_solver(self, variant);
+            put_text(self, "build", "Build", variant_build(variant));
+            put_text(self, "cause", "Cause", query_text(&rows, 0, ""));
+            put_number(self, (table_column){"count", "Problems", QUANTITY_COUNT},
+                       query_number(&rows, 2));
+            put_text(self, "first_problems", "The first of them", query_text(&rows, 1, ""));
         }
     }
     return self;

@@ -15,6 +15,7 @@ table *outcomes_table(const ranking *ranks);
 table *accuracy_table(const ranking *ranks);
 table *motion_table(const results *all, const ranking *ranks);
 table *trapped_joints_table(const ranking *ranks);
+table *crashes_table(const scenario_result *scenario);
 /* A row per variant and machine. */
 table *speed_table(const scenario_result *scenario);
 

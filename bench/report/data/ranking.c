@@ -105,7 +105,7 @@ static int by_standing(const void *left, const void *right, void *context) {
 }
 
 static contender_list rank_league(ranking *ranks, int league) {
-    arena *memory = ranks->scenario->run->memory;
+    region *memory = ranks->scenario->run->memory;
     variant_list members = {0};
     for (int i = 0; i < ranks->scenario->variants.count; i++) {
         variant_result *variant = ranks->scenario->variants.items[i];
@@ -135,7 +135,7 @@ static contender_list rank_league(ranking *ranks, int league) {
 
 /* Rounds of one number were taken together. A solver that was added later, or is from another
  * run, shares none with the rest, and is paired with them in order. */
-static log_ratio round_ratio(arena *memory, const speed_result *over, const speed_result *under) {
+static log_ratio round_ratio(region *memory, const speed_result *over, const speed_result *under) {
     number_list pairs[2] = {0};
     for (int shared = 1; shared >= 0 && pairs[0].count == 0; shared--) {
         for (int i = 0; i < over->rounds.count; i++) {
@@ -172,7 +172,7 @@ static void test_against(contender *self, const variant_result *first) {
 }
 
 static void test_leagues(ranking *ranks) {
-    arena *memory = ranks->scenario->run->memory;
+    region *memory = ranks->scenario->run->memory;
     double *solved_p = NEW(memory, double, ranks->shown.count);
     double *time_p = NEW(memory, double, ranks->shown.count);
     LIST(contender *) tested = {0};

@@ -16,10 +16,10 @@ const char *run_fact(const run_result *run, const char *key, const char *absent)
 }
 
 const char *variant_build(const variant_result *variant) {
-    arena *memory = variant->run->memory;
+    region *memory = variant->run->memory;
     const char *threads =
-        variant->threads > 1 ? arena_format(memory, " ×%.0f", variant->threads) : "";
-    return arena_format(memory, "%s %s%s", variant->isa, variant->precision, threads);
+        variant->threads > 1 ? region_format(memory, " ×%.0f", variant->threads) : "";
+    return region_format(memory, "%s %s%s", variant->isa, variant->precision, threads);
 }
 
 const char *variant_option(const variant_result *variant, const char *key) {
@@ -27,18 +27,28 @@ const char *variant_option(const variant_result *variant, const char *key) {
     for (const char *at = variant->options; *at; at += *at == ',') {
         size_t span = strcspn(at, ",");
         if (strncmp(at, key, length) == 0 && at[length] == '=') {
-            return arena_format(variant->run->memory, "%.*s", (int)(span - length - 1),
-                                at + length + 1);
+            return region_format(variant->run->memory, "%.*s", (int)(span - length - 1),
+                                 at + length + 1);
         }
         at += span;
     }
     return NULL;
 }
 
-const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b) {
+bool scenario_has_rotations(const scenario_result *scenario) {
+    for (int i = 0; i < scenario->variants.count; i++) {
+        const float *below = scenario->variants.items[i]->quality.rotation.share_below;
+        if (below[ERROR_STEPS - 1] > below[0]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *scenario_mismatch(region *memory, const scenario_result *a, const scenario_result *b) {
     if (a->problems != b->problems) {
-        return arena_format(memory, "%s against %s", counted(memory, a->problems, "problem"),
-                            quantity_text(memory, QUANTITY_COUNT, b->problems));
+        return region_format(memory, "%s against %s", counted(memory, a->problems, "problem"),
+                             quantity_text(memory, QUANTITY_COUNT, b->problems));
     }
     if (a->tol_pos != b->tol_pos || a->tol_rot != b->tol_rot || a->tol_energy != b->tol_energy) {
         return "the tolerances differ";
@@ -47,13 +57,13 @@ const char *scenario_mismatch(arena *memory, const scenario_result *a, const sce
         return NULL;
     }
     if (a->seed != b->seed) {
-        return arena_format(memory, "seed %.0f against %.0f", a->seed, b->seed);
+        return region_format(memory, "seed %.0f against %.0f", a->seed, b->seed);
     }
     if (!a->hash || !b->hash) {
         return "one run has not generated all of its problems; finish or merge it first";
     }
-    return arena_format(memory, "the rig, starts or targets differ (hash %s against %s)", a->hash,
-                        b->hash);
+    return region_format(memory, "the rig, starts or targets differ (hash %s against %s)", a->hash,
+                         b->hash);
 }
 
 static void read_record(run_result *run) {
@@ -102,15 +112,15 @@ static void read_motion_columns(results *all, run_result *run) {
     }
 }
 
+/* The primary key has the sums taken in the order of the clips, however the run was split. */
 static void read_motion(const results *all, variant_result *variant) {
     variant->motion = NEW(all->memory, double, all->motion.count);
     for (int i = 0; i < all->motion.count; i++) {
         variant->motion[i] = NAN;
     }
     query rows = query_start(variant->run,
-                             "SELECT figure, SUM(sum) / SUM(weight) FROM (SELECT * FROM "
-                             "motion_tallies WHERE variant = ?1 ORDER BY figure, first LIMIT -1) "
-                             "GROUP BY figure",
+                             "SELECT figure, SUM(sum) / SUM(weight) FROM motion_tallies "
+                             "WHERE variant = ?1 GROUP BY figure",
                              variant->quality_id);
     while (query_next(&rows)) {
         int index = motion_index(all, query_text(&rows, 0, ""));
@@ -159,8 +169,8 @@ static scenario_result *join_scenario(results *all, scenario_result read) {
             if (!scenario_mismatch(all->memory, known, &read)) {
                 return known;
             }
-            known->title = arena_format(all->memory, "%s [%s]", known->name, known->run->name);
-            read.title = arena_format(all->memory, "%s [%s]", read.name, read.run->name);
+            known->title = region_format(all->memory, "%s [%s]", known->name, known->run->name);
+            read.title = region_format(all->memory, "%s [%s]", read.name, read.run->name);
         }
     }
     scenario_result *added = NEW(all->memory, scenario_result, 1);
@@ -230,7 +240,7 @@ static void measure_scenario(const results *all, scenario_result *scenario) {
     timings_read(scenario);
 }
 
-ikb_status results_read(results *all, arena *memory, word_list folders, results_filter filter,
+ikb_status results_read(results *all, region *memory, word_list folders, results_filter filter,
                         ikb_error *error) {
     *all = (results){.memory = memory};
     for (int i = 0; i < folders.count; i++) {

@@ -7,7 +7,7 @@
 #include <ikbench/ikbench.h>
 
 #include "bench/judge/outcome.h"
-#include "bench/report/arena.h"
+#include "bench/report/region.h"
 #include "bench/report/statistics.h"
 
 typedef struct machine_result {
@@ -17,7 +17,7 @@ typedef struct machine_result {
 } machine_result;
 
 typedef struct run_result {
-    arena *memory;
+    region *memory;
     const char *folder, *name;
     sqlite3 *db;
     ikb_error fault;
@@ -102,7 +102,7 @@ typedef struct motion_column {
 } motion_column;
 
 typedef struct results {
-    arena *memory;
+    region *memory;
     LIST(run_result *) runs;
     LIST(scenario_result *) scenarios;
     LIST(motion_column) motion;
@@ -115,7 +115,7 @@ typedef struct results_filter {
 
 /* Scenarios of several runs become one where they have the same name, tolerances and problems.
  * Call results_close() whatever this returns. */
-ikb_status results_read(results *all, arena *memory, word_list folders, results_filter filter,
+ikb_status results_read(results *all, region *memory, word_list folders, results_filter filter,
                         ikb_error *error);
 /* The first fault of any query so far. */
 ikb_status results_check(const results *all, ikb_error *error);
@@ -123,8 +123,10 @@ void results_close(results *all);
 
 /* From the table `run`; `absent` if it has no such key. */
 const char *run_fact(const run_result *run, const char *key, const char *absent);
+/* Whether any goal has a rotation, as shown by the errors of the answers. */
+bool scenario_has_rotations(const scenario_result *scenario);
 /* Why answers to the two cannot be paired, or NULL if they can. */
-const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b);
+const char *scenario_mismatch(region *memory, const scenario_result *a, const scenario_result *b);
 /* "avx2 f32", or "avx2 f32 ×4" on four threads. */
 const char *variant_build(const variant_result *variant);
 /* The value of one of its options, or NULL. */

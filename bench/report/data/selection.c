@@ -7,20 +7,20 @@
 #include "solvers/support/error.h"
 #include "solvers/support/suggest.h"
 
-static const char *folder_name(arena *memory, const char *folder) {
+static const char *folder_name(region *memory, const char *folder) {
     char *full = realpath(folder, NULL);
     const char *name = utf8_repaired(memory, full ? strrchr(full, '/') + 1 : folder);
     free(full);
     return name;
 }
 
-const char *run_name(arena *memory, word_list folders, int index) {
+const char *run_name(region *memory, word_list folders, int index) {
     const char *folder = folders.items[index];
     const char *name = folder_name(memory, folder);
     bool shared = false;
     for (int i = 0; i < folders.count; i++) {
         if (i != index && strcmp(folders.items[i], folder) == 0) {
-            return arena_format(memory, "%s #%d", name, index + 1);
+            return region_format(memory, "%s #%d", name, index + 1);
         }
         shared = shared || (i != index && strcmp(folder_name(memory, folders.items[i]), name) == 0);
     }
@@ -32,7 +32,7 @@ static const char *with_run(const variant_result *variant, const char *name) {
     for (int i = 0; i < others.count; i++) {
         if (others.items[i]->run != variant->run &&
             strcmp(others.items[i]->solver, variant->solver) == 0) {
-            return arena_format(variant->run->memory, "%s [%s]", name, variant->run->name);
+            return region_format(variant->run->memory, "%s [%s]", name, variant->run->name);
         }
     }
     return name;
@@ -79,7 +79,7 @@ typedef struct matcher {
 } matcher;
 
 /* `group` is a name that stands for several: a bare solver, or a series. It may be NULL. */
-static bool matches(arena *memory, matcher *self, const char *name, const char *group) {
+static bool matches(region *memory, matcher *self, const char *name, const char *group) {
     bool any = self->patterns.count == 0;
     for (int i = 0; i < self->patterns.count; i++) {
         const char *pattern = self->patterns.items[i];
@@ -107,11 +107,11 @@ static ikb_status check_used(const matcher *self, const char *kind, ikb_error *e
     return IKB_OK;
 }
 
-static void keep_solvers(arena *memory, matcher *solvers, variant_list *variants) {
+static void keep_solvers(region *memory, matcher *solvers, variant_list *variants) {
     int kept = 0;
     for (int i = 0; i < variants->count; i++) {
         const char *spec = variants->items[i]->solver;
-        const char *bare = arena_format(memory, "%.*s", (int)strcspn(spec, ":"), spec);
+        const char *bare = region_format(memory, "%.*s", (int)strcspn(spec, ":"), spec);
         if (matches(memory, solvers, spec, bare)) {
             variants->items[kept++] = variants->items[i];
         }

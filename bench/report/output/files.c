@@ -12,16 +12,16 @@ static ikb_status cannot_write(const output_file *file, ikb_error *error) {
                 strerror(errno));
 }
 
-ikb_status output_open(output_file *file, arena *memory, const char *folder, const char *name,
+ikb_status output_open(output_file *file, region *memory, const char *folder, const char *name,
                        const char *suffix, ikb_error *error) {
-    char *path = arena_format(memory, "%s/%s%s", folder, name, suffix);
+    char *path = region_format(memory, "%s/%s%s", folder, name, suffix);
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0777); /* whatever goes wrong here, opening the file reports */
         *slash = '/';
     }
     file->path = path;
-    file->draft = arena_format(memory, "%s.%ld.part", path, (long)getpid());
+    file->draft = region_format(memory, "%s.%ld.part", path, (long)getpid());
     file->out = fopen(file->draft, "w");
     return file->out ? IKB_OK : cannot_write(file, error);
 }

@@ -6,7 +6,7 @@
 
 #include <ikbench/ikbench.h>
 
-#include "bench/report/arena.h"
+#include "bench/report/region.h"
 
 typedef struct output_file {
     FILE *out;
@@ -14,7 +14,7 @@ typedef struct output_file {
 } output_file;
 
 /* Makes the folder, and those above it, if need be. */
-ikb_status output_open(output_file *file, arena *memory, const char *folder, const char *name,
+ikb_status output_open(output_file *file, region *memory, const char *folder, const char *name,
                        const char *suffix, ikb_error *error);
 ikb_status output_close(output_file *file, ikb_error *error);
 

@@ -2,7 +2,7 @@
 
 #include "scenarios/formats/text.h"
 
-table *table_create(arena *memory, const char *title, const char *caption) {
+table *table_create(region *memory, const char *title, const char *caption) {
     table *self = NEW(memory, table, 1);
     *self = (table){.memory = memory, .title = title, .caption = caption};
     return self;
@@ -74,7 +74,7 @@ void table_trim(table *self) {
 
 const char *column_heading(const table *self, int column) {
     const table_column *at = &self->columns.items[column];
-    return at->unit ? arena_format(self->memory, "%s (%s)", at->label, at->unit) : at->label;
+    return at->unit ? region_format(self->memory, "%s (%s)", at->label, at->unit) : at->label;
 }
 
 const char *cell_text(const table *self, int row, int column) {
@@ -99,7 +99,7 @@ const char *row_heading(const table *self, int row) {
     return group && (!above || strcmp(group, above) != 0) ? group : NULL;
 }
 
-void csv_write_text(FILE *out, const char *text) {
+void csv_write_guarded(FILE *out, const char *text) {
     const char *first = text + strspn(text, " \n");
     bool formula = *first && strchr("=+-@\t\r", *first);
     bool quoted = formula || strpbrk(text, ",;\"\t\r\n");
@@ -110,7 +110,7 @@ void csv_write_text(FILE *out, const char *text) {
     fputs(quoted ? "\"" : "", out);
 }
 
-void csv_write_number(FILE *out, double value) {
+static void csv_write_value(FILE *out, double value) {
     char text[NUMBER_TEXT_SIZE];
     if (value == rint(value) && fabs(value) < 1e15) {
         fprintf(out, "%.0f", value);
@@ -123,7 +123,7 @@ static void write_csv_header(FILE *out, const table *self, bool grouped) {
     for (int i = 0; i < self->columns.count; i++) {
         const table_column *column = &self->columns.items[i];
         fputs(i > 0 ? "," : "", out);
-        csv_write_text(out, column->key);
+        csv_write_guarded(out, column->key);
         if (column->ranged) {
             fprintf(out, ",%s_low,%s_high", column->key, column->key);
         }
@@ -139,18 +139,18 @@ void table_write_csv(FILE *out, const table *self) {
             const table_cell *cell = &self->rows.items[row].cells.items[i];
             fputs(i > 0 ? "," : "", out);
             if (self->columns.items[i].kind == QUANTITY_TEXT) {
-                csv_write_text(out, cell->text);
+                csv_write_guarded(out, cell->text);
                 continue;
             }
-            csv_write_number(out, cell->number.value);
+            csv_write_value(out, cell->number.value);
             for (int end = 0; self->columns.items[i].ranged && end < 2; end++) {
                 fputc(',', out);
-                csv_write_number(out, end == 0 ? cell->number.low : cell->number.high);
+                csv_write_value(out, end == 0 ? cell->number.low : cell->number.high);
             }
         }
         if (grouped) {
             fputc(',', out);
-            csv_write_text(out, self->rows.items[row].group);
+            csv_write_guarded(out, self->rows.items[row].group);
         }
         fputc('\n', out);
     }

@@ -35,14 +35,14 @@ typedef struct table_row {
 } table_row;
 
 typedef struct table {
-    arena *memory;
+    region *memory;
     const char *name; /* of its files; given by the document */
     const char *title, *caption;
     LIST(table_column) columns;
     LIST(table_row) rows;
 } table;
 
-table *table_create(arena *memory, const char *title, const char *caption);
+table *table_create(region *memory, const char *title, const char *caption);
 /* Every row must then be given the same columns in the same order. */
 table_row *table_add_row(table *self, const char *group);
 /* Each result is valid until the next cell is put. */
@@ -63,8 +63,6 @@ const char *row_heading(const table *self, int row);
 /* Numbers in full, under the columns' keys. */
 void table_write_csv(FILE *out, const table *self);
 /* A cell that a spreadsheet would take for a formula is given a leading apostrophe. */
-void csv_write_text(FILE *out, const char *text);
-/* Nothing for NaN. */
-void csv_write_number(FILE *out, double value);
+void csv_write_guarded(FILE *out, const char *text);
 
 #endif

@@ -16,17 +16,17 @@ static const char *style(FILE *out, const char *code) {
 }
 
 void terminal_heading(FILE *out, const char *title, const char *aside) {
-    arena memory = {0};
+    region memory = {0};
     fprintf(out, "\n%s%s%s", style(out, BOLD), single_line(&memory, title), style(out, PLAIN));
     fprintf(out, "%s%s\n", *aside ? ": " : "", single_line(&memory, aside));
-    arena_free(&memory);
+    region_free(&memory);
 }
 
-void terminal_paragraph(FILE *out, const char *text) {
-    arena memory = {0};
+static void write_paragraph(FILE *out, const char *text) {
+    region memory = {0};
     int column = fprintf(out, " ");
     for (const char *at = single_line(&memory, text); *at; at += strspn(at, " ")) {
-        const char *word = arena_format(&memory, "%.*s", (int)strcspn(at, " "), at);
+        const char *word = region_format(&memory, "%.*s", (int)strcspn(at, " "), at);
         if (column > 3 && column + 1 + utf8_length(word) > LINE_WIDTH) {
             column = fprintf(out, "\n   ") - 1;
         }
@@ -35,7 +35,13 @@ void terminal_paragraph(FILE *out, const char *text) {
         at += strlen(word);
     }
     fputc('\n', out);
-    arena_free(&memory);
+    region_free(&memory);
+}
+
+void terminal_paragraphs(FILE *out, word_list texts) {
+    for (int i = 0; i < texts.count; i++) {
+        write_paragraph(out, texts.items[i]);
+    }
 }
 
 typedef struct column_width {
@@ -84,7 +90,7 @@ static void write_row(FILE *out, const table *self, int row, const column_width 
             spaces = 2 + widths[i].text;
         }
         fprintf(out, "%s%s", style(out, PLAIN), style(out, FAINT));
-        put_padded(out, &spaces, *interval ? arena_format(self->memory, " (%s)", interval) : "",
+        put_padded(out, &spaces, *interval ? region_format(self->memory, " (%s)", interval) : "",
                    widths[i].interval, true);
         fputs(style(out, PLAIN), out);
         spaces += 2;

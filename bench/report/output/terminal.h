@@ -6,7 +6,7 @@
 
 void terminal_heading(FILE *out, const char *title, const char *aside);
 void terminal_table(FILE *out, const table *self);
-/* Indented, and wrapped between words. */
-void terminal_paragraph(FILE *out, const char *text);
+/* Each indented, and wrapped between words. */
+void terminal_paragraphs(FILE *out, word_list texts);
 
 #endif

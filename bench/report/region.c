@@ -1,4 +1,4 @@
-#include "bench/report/arena.h"
+#include "bench/report/region.h"
 
 #include <stdarg.h>
 #include <stdint.h>
@@ -6,21 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct arena_block {
-    struct arena_block *older;
+struct region_block {
+    struct region_block *older;
     max_align_t contents[];
 };
 
-void arena_free(arena *memory) {
+void region_free(region *memory) {
     while (memory->newest) {
-        struct arena_block *block = memory->newest;
+        struct region_block *block = memory->newest;
         memory->newest = block->older;
         free(block);
     }
 }
 
-void *arena_array(arena *memory, size_t count, size_t size) {
-    struct arena_block *block =
+void *region_array(region *memory, size_t count, size_t size) {
+    struct region_block *block =
         count < SIZE_MAX / 2 / size ? calloc(1, sizeof *block + count * size) : NULL;
     if (!block) {
         fputs("ikbench: out of memory\n", stderr);
@@ -31,12 +31,12 @@ void *arena_array(arena *memory, size_t count, size_t size) {
     return block->contents;
 }
 
-char *arena_format(arena *memory, const char *format, ...) {
+char *region_format(region *memory, const char *format, ...) {
     va_list values;
     va_start(values, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
     va_end(values);
-    char *text = arena_array(memory, size, 1);
+    char *text = region_array(memory, size, 1);
     va_start(values, format);
     vsnprintf(text, size, format, values);
     va_end(values);
@@ -44,12 +44,12 @@ char *arena_format(arena *memory, const char *format, ...) {
 }
 
 /* A list is full when its count is 0 or a power of two, so it needs no field for its capacity. */
-void *arena_grow(arena *memory, void *items, int count, size_t size) {
+void *region_grow(region *memory, void *items, int count, size_t size) {
     if (count == 0) {
-        return arena_array(memory, 1, size);
+        return region_array(memory, 1, size);
     }
     if (count & (count - 1)) {
         return items;
     }
-    return memcpy(arena_array(memory, 2 * (size_t)count, size), items, (size_t)count * size);
+    return memcpy(region_array(memory, 2 * (size_t)count, size), items, (size_t)count * size);
 }

@@ -1,0 +1,70 @@
+#include "bench/cli/report.h"
+
+#include "solvers/support/error.h"
+
+const flag report_flags[] = {
+    {"solver", "NAME", "show only this solver: a spec, a bare name or a pattern", .repeats = true},
+    {"scenario", "NAME", "show only this scenario: a name, a series or a pattern", .repeats = true},
+    {"format", "LIST", "any of html, svg, pdf, png, latex, markdown, csv, json (html, svg)"},
+    {"width", "LENGTH", "of the figures, in in, cm, mm or pt (7in)"},
+    {0}};
+
+static word_list as_words(text_list texts) {
+    return (word_list){(const char **)texts.items, texts.count};
+}
+
+ikb_status report_request_from_flags(report_request *request, const arguments *given,
+                                     ikb_error *error) {
+    *request = (report_request){
+        as_words(arguments_operands(given)),
+        {as_words(flag_values(given, "solver")), as_words(flag_values(given, "scenario"))},
+        {flag_text(given, "out")},
+        stdout};
+    if (request->output.folder && !*request->output.folder) {
+        return FAIL(error, IKB_BAD_INPUT, "--out needs the name of a folder");
+    }
+    if (flag_given(given, "format")) {
+        TRY(formats_parse(&request->output.formats, flag_text(given, "format"), error));
+    }
+    if (flag_given(given, "width")) {
+        TRY(width_parse(&request->output.width, flag_text(given, "width"), error));
+    }
+    return IKB_OK;
+}
+
+static ikb_status run(const arguments *given, ikb_error *error) {
+    report_request request;
+    TRY(report_request_from_flags(&request, given, error));
+    region memory = {0};
+    if (!request.output
+             .folder) { /* a run's own summary.csv always covers that run, and all of it */
+        bool filtered = request.filter.solvers.count + request.filter.scenarios.count > 0;
+        request.output.folder = region_format(&memory, "%s%s", request.folders.items[0],
+                                              request.folders.count > 1 ? "/combined"
+                                              : filtered                ? "/selection"
+                                                                        : "");
+    }
+    ikb_status status = report_write(&request, error);
+    if (status == IKB_OK) {
+        fprintf(stderr, "The report is in %s\n", request.output.folder);
+    }
+    region_free(&memory);
+    return status;
+}
+
+static const flag own_flags[] = {{"out", "DIR", "where to write"}, {0}};
+
+const command report_command = {
+    "report",
+    "DIR... [--format LIST] [--solver NAME] [--scenario NAME] [--out DIR]",
+    "Turn runs into tables, figures and a page",
+    "The report goes into the run's folder. With a filter it goes into DIR/selection, and with\n"
+    "several runs into the first one's DIR/combined. Solvers of several runs are ranked together\n"
+    "wherever they had the same problems. Each figure comes with its data and a gnuplot script.\n"
+    "\n"
+    "  ikbench report results/today\n"
+    "  ikbench report results/today --scenario ur5 --format pdf,latex --width 3.3in --out paper",
+    {report_flags, own_flags},
+    .least_operands = 1,
+    .most_operands = -1,
+    .run = run};

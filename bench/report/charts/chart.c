@@ -1,0 +1,133 @@
+#include "bench/report/charts/chart.h"
+
+#include "bench/report/charts/script.h"
+#include "bench/report/gnuplot.h"
+#include "bench/report/output/files.h"
+#include "solvers/support/error.h"
+
+/* Seven of Okabe and Ito's colours and three of Paul Tol's. The three cycles have no common
+ * factor, so no look comes round again. */
+look numbered_look(int index) {
+    static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00",
+                                          "#22262B", "#56B4E9", "#882255", "#999933", "#332288"};
+    static const int shapes[] = {CIRCLE + FILLED,
+                                 SQUARE + FILLED,
+                                 TRIANGLE + FILLED,
+                                 DIAMOND + FILLED,
+                                 WEDGE + FILLED,
+                                 CIRCLE,
+                                 SQUARE,
+                                 TRIANGLE,
+                                 DIAMOND,
+                                 CROSS,
+                                 WEDGE};
+    return (look){colours[(size_t)index % COUNT_OF(colours)], index % DASH_COUNT,
+                  shapes[(size_t)index % COUNT_OF(shapes)]};
+}
+
+chart *chart_create(region *memory, const char *title, const char *caption) {
+    chart *self = NEW(memory, chart, 1);
+    *self = (chart){.memory = memory, .title = title, .caption = caption};
+    return self;
+}
+
+panel_group *chart_add_group(chart *self, const char *title) {
+    panel_group *group = NEW(self->memory, panel_group, 1);
+    group->title = title;
+    APPEND(self->memory, self->groups, group);
+    return group;
+}
+
+static panel_group *last_group(chart *self) {
+    return self->groups.count > 0 ? self->groups.items[self->groups.count - 1]
+                                  : chart_add_group(self, NULL);
+}
+
+panel *chart_add_panel(chart *self, const char *title) {
+    panel_group *group = last_group(self);
+    panel *added = NEW(self->memory, panel, 1);
+    added->title = title;
+    APPEND(self->memory, group->panels, added);
+    return added;
+}
+
+layer *chart_add_layer(chart *self, mark kind, look style, const char *name) {
+    panel_group *group = last_group(self);
+    panel *last = group->panels.count > 0 ? group->panels.items[group->panels.count - 1]
+                                          : chart_add_panel(self, NULL);
+    layer *added = NEW(self->memory, layer, 1);
+    *added = (layer){kind, style, name};
+    APPEND(self->memory, last->layers, added);
+    return added;
+}
+
+void chart_add_legend(chart *self, mark kind, look style, const char *name) {
+    panel_group *group = last_group(self);
+    for (int i = 0; i < group->legend.count; i++) {
+        if (strcmp(group->legend.items[i].name, name) == 0) {
+            return;
+        }
+    }
+    APPEND(self->memory, group->legend, (legend_entry){kind, style, name});
+}
+
+layer *chart_add_series(chart *self, mark kind, look style, const char *name) {
+    chart_add_legend(self, kind, style, name);
+    return chart_add_layer(self, kind, style, name);
+}
+
+void chart_add_point(chart *self, layer *to, double x, double y) {
+    APPEND(self->memory, to->points, (chart_point){x, y, NAN, NAN});
+}
+
+int chart_add_row(chart *self, category row) {
+    APPEND(self->memory, self->y.categories, row);
+    return self->y.categories.count - 1;
+}
+
+bool point_is_drawn(const chart *self, chart_point point) {
+    return isfinite(point.x) && isfinite(point.y) && (!self->x.log || point.x > 0) &&
+           (!self->y.log || point.y > 0);
+}
+
+bool chart_is_empty(const chart *self) {
+    for (int g = 0; g < self->groups.count; g++) {
+        for (int p = 0; p < self->groups.items[g]->panels.count; p++) {
+            const panel *each = self->groups.items[g]->panels.items[p];
+            for (int i = 0; i < each->layers.count; i++) {
+                if (layer_is_drawn(self, each->layers.items[i])) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+static ikb_status write_sources(const chart *self, const char *folder, double width,
+                                ikb_error *error) {
+    output_file file;
+    TRY(output_open(&file, self->memory, folder, self->name, ".csv", error));
+    chart_write_data(file.out, self);
+    TRY(output_close(&file, error));
+    TRY(output_open(&file, self->memory, folder, self->name, ".gp", error));
+    chart_write_script(file.out, self, width);
+    return output_close(&file, error);
+}
+
+ikb_status charts_write(chart_list charts, const char *folder, int formats, double width,
+                        ikb_error *error) {
+    static const char *const names[] = {"svg", "pdf", "png"};
+    word_list scripts = {0};
+    for (int i = 0; i < charts.count; i++) {
+        const chart *each = charts.items[i];
+        TRY(write_sources(each, folder, width, error));
+        APPEND(each->memory, scripts, region_format(each->memory, "%s.gp", each->name));
+    }
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (formats >> i & 1) {
+            TRY(gnuplot_run(folder, scripts.items, scripts.count, names[i], error));
+        }
+    }
+    return IKB_OK;
+}

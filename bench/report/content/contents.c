@@ -1,0 +1,162 @@
+#include "bench/report/content/contents.h"
+
+#include "bench/report/content/findings.h"
+#include "bench/report/content/methods.h"
+#include "bench/report/content/tables.h"
+#include "bench/report/figures/figures.h"
+
+static void add_sweeps(section *into, const ranking *ranks) {
+    region *memory = into->document->memory;
+    word_list sweeps = scenario_sweeps(ranks->scenario);
+    section_add_chart(into, "pareto", pareto_chart(ranks));
+    for (int i = 0; i < sweeps.count; i++) {
+        const char *sweep = sweeps.items[i];
+        int solver = (int)strcspn(sweep, ":");
+        section_add_chart(into, region_format(memory, "sweep %.*s solved", solver, sweep),
+                          sweep_chart(ranks, sweep, "solved_rate"));
+        section_add_chart(into, region_format(memory, "sweep %.*s time", solver, sweep),
+                          sweep_chart(ranks, sweep, "ns_per_solve"));
+    }
+}
+
+static void add_tabs(section *into, const results *all, const ranking *ranks) {
+    static const char *const convergence_names[CONVERGENCE_VIEWS] = {
+        "convergence-iterations", "convergence-time", "convergence-bands", "ladder"};
+    into->tab = "Sweeps";
+    add_sweeps(into, ranks);
+    into->tab = "Motion";
+    section_add_table(into, "motion", motion_table(all, ranks));
+    section_add_chart(into, "strips", strips_chart(ranks));
+    section_add_chart(into, "knee", knee_chart(ranks));
+    into->tab = "Throughput";
+    section_add_chart(into, "throughput", throughput_chart(ranks));
+    section_add_chart(into, "threads", threads_chart(ranks->scenario));
+    section_add_chart(into, "batch", batch_chart(ranks->scenario));
+    into->tab = "Latency";
+    section_add_chart(into, "latency", latency_chart(ranks));
+    section_add_chart(into, "profile", profile_chart(ranks));
+    into->tab = "Outcomes";
+    section_add_chart(into, "outcomes", outcomes_chart(ranks));
+    section_add_table(into, "outcomes", outcomes_table(ranks));
+    section_add_chart(into, "workspace", workspace_chart(ranks));
+    section_add_table(into, "trapping-joints", trapped_joints_table(ranks));
+    section_add_table(into, "crashes", crashes_table(ranks->scenario));
+    into->tab = "Accuracy";
+    section_add_chart(into, "accuracy", accuracy_chart(ranks, false));
+    section_add_chart(into, "accuracy-rotation", accuracy_chart(ranks, true));
+    section_add_table(into, "errors", accuracy_table(ranks));
+    into->tab = "Convergence";
+    chart *convergence[CONVERGENCE_VIEWS];
+    convergence_charts(convergence, ranks);
+    for (int view = 0; view < CONVERGENCE_VIEWS; view++) {
+        section_add_chart(into, convergence_names[view], convergence[view]);
+    }
+    into->tab = "Significance";
+    section_add_table(into, "tests", tests_table(ranks));
+    into->tab = "Every variant";
+    section_add_table(into, "variants", speed_table(ranks->scenario));
+}
+
+/* A scenario of a series is one point of its figures, and so keeps out of the findings. */
+static void add_scenario(section *findings, const results *all, const ranking *ranks,
+                         bool in_series) {
+    const scenario_result *scenario = ranks->scenario;
+    section *into =
+        document_add_section(findings->document, scenario->title, scenario_outline(scenario));
+    const char *verdict = joined(all->memory, scenario_findings(all, ranks), " ");
+    const char *faults = joined(all->memory, scenario_faults(ranks), " ");
+    if (!in_series || *faults) {
+        section_add_finding(
+            findings, into,
+            region_format(all->memory, "%s%s%s", verdict, *faults ? " " : "", faults));
+    }
+    into->folded = in_series;
+    section_add_text(into, BLOCK_REMARK, scenario->description);
+    section_add_text(into, BLOCK_PARAGRAPH, verdict);
+    section_add_text(into, BLOCK_CAUTION, faults);
+    section_add_table(into, "results", ranking_table(ranks));
+    section_add_sentences(into, BLOCK_REMARK, scenario_remarks(ranks));
+    add_tabs(into, all, ranks);
+}
+
+static bool is_member(const scenario_result *scenario, const char *series) {
+    return series && scenario->series && strcmp(scenario->series, series) == 0;
+}
+
+static bool in_series(const results *all, const scenario_result *scenario) {
+    int members = 0;
+    for (int i = 0; i < all->scenarios.count; i++) {
+        members += is_member(all->scenarios.items[i], scenario->series);
+    }
+    return members > 1;
+}
+
+static void add_series(section *findings, const results *all, const ranking *rankings,
+                       const char *series) {
+    static const char *const views[][2] = {
+        {"Time per solve", "time"}, {"Time per iteration", "iteration"}, {"Solve rate", "solved"}};
+    section *into = document_add_section(findings->document,
+                                         region_format(all->memory, "Scaling: %s", series), "");
+    const char *verdict = series_finding(all, rankings, series);
+    section_add_finding(findings, into, verdict);
+    section_add_text(into, BLOCK_PARAGRAPH, verdict);
+    for (scaling_view view = SCALING_TIME; view <= SCALING_SOLVED; view++) {
+        into->tab = views[view][0];
+        section_add_chart(into, views[view][1], scaling_chart(all, rankings, series, view));
+    }
+    for (int i = 0; i < all->scenarios.count; i++) {
+        if (is_member(all->scenarios.items[i], series)) {
+            add_scenario(findings, all, &rankings[i], true);
+        }
+    }
+}
+
+static void add_closing_sections(document *into, const results *all) {
+    table *kernels = kernels_table(all);
+    if (kernels->rows.count > 0) {
+        section *added = document_add_section(into, "Kernels", "");
+        section_add_chart(added, NULL, kernels_chart(all));
+        section_add_table(added, NULL, kernels);
+    }
+    section *methods = document_add_section(into, "Methods", "");
+    section_add_text(methods, BLOCK_PARAGRAPH, into->methods);
+    methods->folded = true;
+    methods->tab = "Record";
+    section_add_table(methods, "record", record_table(all));
+    methods->tab = "Definitions";
+    section_add_table(methods, "definitions", definitions_table(all));
+}
+
+void report_contents(document *into, const results *all, const ranking *rankings) {
+    word_list names = {0};
+    word_list outlines = {0};
+    for (int i = 0; i < all->runs.count; i++) {
+        APPEND(all->memory, names, all->runs.items[i]->name);
+        word_intern(all->memory, &outlines, run_outline(all->runs.items[i]));
+    }
+    *into = (document){all->memory,
+                       "report",
+                       "Inverse kinematics benchmark",
+                       region_format(all->memory, "%s: %s", listed(all->memory, names, 6),
+                                     joined(all->memory, outlines, " / ")),
+                       methods_paragraph(all),
+                       summary_table(all)};
+    into->summary->name = "summary";
+    section *findings = document_add_section(into, "Findings", "");
+    section_add_sentences(findings, BLOCK_CAUTION, run_cautions(all));
+    word_list series = {0};
+    for (int i = 0; i < all->scenarios.count; i++) {
+        if (in_series(all, all->scenarios.items[i])) {
+            word_intern(all->memory, &series, all->scenarios.items[i]->series);
+        } else {
+            add_scenario(findings, all, &rankings[i], false);
+        }
+    }
+    for (int i = 0; i < series.count; i++) {
+        add_series(findings, all, rankings, series.items[i]);
+    }
+    if (all->scenarios.count > 1) {
+        section_add_table(findings, "winners", winners_table(all, rankings));
+    }
+    add_closing_sections(into, all);
+}

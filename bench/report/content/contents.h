@@ -1,0 +1,11 @@
+/* What a report holds, and in what order. */
+#ifndef IKBENCH_REPORT_CONTENTS_H
+#define IKBENCH_REPORT_CONTENTS_H
+
+#include "bench/report/data/ranking.h"
+#include "bench/report/output/document.h"
+
+/* `rankings` has one for each scenario. */
+void report_contents(document *into, const results *all, const ranking *rankings);
+
+#endif

@@ -1,0 +1,128 @@
+#include "bench/report/content/methods.h"
+
+#include "bench/report/content/findings.h"
+#include "bench/report/words.h"
+
+const char *run_outline(const run_result *run) {
+    word_list parts = {0};
+    for (int i = 0; i < run->machines.count; i++) {
+        const machine_result *machine = &run->machines.items[i];
+        word_intern(run->memory, &parts,
+                    region_format(run->memory, "%s, %s", machine->cpu,
+                                  counted(run->memory, machine->cores, "core")));
+        word_intern(run->memory, &parts, machine->compiler);
+    }
+    APPEND(run->memory, parts,
+           region_format(run->memory, "%.10s", run_fact(run, "started", "undated")));
+    return joined(run->memory, parts, "; ");
+}
+
+const char *run_provenance(const run_result *run) {
+    word_list machines = {0};
+    for (int i = 0; i < run->machines.count; i++) {
+        const machine_result *machine = &run->machines.items[i];
+        word_intern(run->memory, &machines,
+                    region_format(run->memory, "%s (%s, %s), built with %s (%s; BLAS: %s)",
+                                  machine->cpu, counted(run->memory, machine->cores, "core"),
+                                  machine->system, machine->compiler, machine->build,
+                                  machine->blas));
+    }
+    return region_format(run->memory, "ikbench %s%s%s",
+                         run_fact(run, "version", "of unknown version"),
+                         machines.count > 0 ? " on " : "", listed(run->memory, machines, 8));
+}
+
+static const char *problems_sentence(const results *all) {
+    enum { SCENARIOS_SHOWN = 8 };
+    word_list sets = {0};
+    for (int i = 0; i < all->scenarios.count; i++) {
+        const scenario_result *scenario = all->scenarios.items[i];
+        APPEND(all->memory, sets,
+               region_format(all->memory, "%s (%s; seed %.0f)", scenario->title,
+                             scenario_outline(scenario), scenario->seed));
+    }
+    return region_format(all->memory, "Every solver was given the same problems: %s.",
+                         sets.count > 0 ? listed(all->memory, sets, SCENARIOS_SHOWN) : "none yet");
+}
+
+typedef struct coverage {
+    word_list solvers, builds, external;
+    double fewest_rounds, most_rounds;
+    bool latency;
+} coverage;
+
+static coverage survey(const results *all) {
+    coverage found = {.fewest_rounds = INFINITY};
+    for (int s = 0; s < all->scenarios.count; s++) {
+        for (int i = 0; i < all->scenarios.items[s]->variants.count; i++) {
+            const variant_result *variant = all->scenarios.items[s]->variants.items[i];
+            word_intern(all->memory, &found.solvers, variant->family);
+            if (strcmp(variant->origin, "external") == 0) {
+                word_intern(all->memory, &found.external, variant->name);
+                continue;
+            }
+            word_intern(
+                all->memory, &found.builds,
+                region_format(all->memory, "%s %s%s", variant->isa, variant->precision,
+                              variant->threads > 1
+                                  ? region_format(all->memory, " on %.0f threads", variant->threads)
+                                  : ""));
+            if (variant->speed.round_count > 0) {
+                found.fewest_rounds = fmin(found.fewest_rounds, variant->speed.round_count);
+                found.most_rounds = fmax(found.most_rounds, variant->speed.round_count);
+            }
+            found.latency = found.latency || !isnan(variant->speed.latency_p50);
+        }
+    }
+    return found;
+}
+
+static const char *timing_sentences(region *memory, coverage found) {
+    const char *rounds = counted(memory, found.most_rounds, "interleaved round");
+    if (found.fewest_rounds < found.most_rounds) {
+        rounds = region_format(memory, "%.0f to %s", found.fewest_rounds, rounds);
+    }
+    return region_format(memory,
+                         "Time per solve is the wall time of a batch over its problems, failures "
+                         "and packing included, as the median of %s%s. Time ratios carry 95%% "
+                         "intervals from a paired bootstrap.",
+                         rounds,
+                         found.latency ? "; latency is that of single queries, timed apart" : "");
+}
+
+const char *methods_paragraph(const results *all) {
+    region *memory = all->memory;
+    coverage found = survey(all);
+    word_list sources = {0};
+    for (int i = 0; i < all->runs.count; i++) {
+        word_intern(memory, &sources, run_provenance(all->runs.items[i]));
+    }
+    word_list sentences = {0};
+    APPEND(memory, sentences,
+           region_format(memory, "We compared %s%s%s using %s.",
+                         found.solvers.count > 0 ? listed(memory, found.solvers, 12) : "no solvers",
+                         found.builds.count > 0 ? ", as " : "",
+                         found.builds.count > 0
+                             ? region_format(memory, "%s,", listed(memory, found.builds, 8))
+                             : "",
+                         listed(memory, sources, 8)));
+    APPEND(memory, sentences, problems_sentence(all));
+    APPEND(memory, sentences,
+           "An independent double-precision judge saw only the joint values, and counted a problem "
+           "as solved when every goal was within tolerance and every joint within its limits. "
+           "Budgets were in iterations, and failures stay in every denominator. The judge "
+           "classified each failure by a monotone descent from the returned pose; the local-minima "
+           "rate counts those that stop at a joint limit or another minimum, over the problems not "
+           "proved unreachable. Rates carry 95% Wilson intervals, and solve rates were compared by "
+           "the exact McNemar test, with Holm's correction within each scenario.");
+    if (found.most_rounds > 0) {
+        APPEND(memory, sentences, timing_sentences(memory, found));
+    }
+    if (found.external.count > 0) {
+        APPEND(memory, sentences,
+               region_format(memory, "The answers of %s, and any times, came from outside ikbench.",
+                             listed(memory, found.external, 8)));
+    }
+    APPEND(memory, sentences, joined(memory, run_cautions(all), " "));
+    return joined(memory, sentences, " ");
+}

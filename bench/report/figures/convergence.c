@@ -1,0 +1,186 @@
+/* Figures of the traces: the first problems, solved again at growing budgets. */
+#include "bench/report/data/query.h"
+#include "bench/report/figures/parts.h"
+#include "bench/store/records.h"
+
+enum { P10, P25, P50, P75, P90, LEVELS };
+enum { RUNGS = 3 };
+static const double ladder[RUNGS] = {100, 10, 1};
+
+typedef struct trace_step {
+    double budget, ns;
+    double error[LEVELS]; /* of position */
+    double solved[RUNGS];
+} trace_step;
+
+typedef LIST(trace_step) trace;
+
+static bool within(const scenario_result *scenario, stored_sample sample, double factor) {
+    if (factor == 1 || sample.solved || !sample.valid) {
+        return sample.solved;
+    }
+    if (scenario->tol_energy > 0) {
+        return hypotf(sample.position_error, sample.rotation_error) <
+               factor * position_tolerance(scenario);
+    }
+    return sample.position_error <= factor * scenario->tol_pos &&
+           sample.rotation_error <= factor * scenario->tol_rot;
+}
+
+/* Errors far below the tolerance, which may be 0, are drawn at the floor of the axis. */
+static double error_floor(const scenario_result *scenario) {
+    return position_tolerance(scenario) / 100;
+}
+
+static trace_step read_step(const scenario_result *scenario, const query *rows) {
+    static const double shares[LEVELS] = {0.1, 0.25, 0.5, 0.75, 0.9};
+    trace_step step = {query_number(rows, 0), query_number(rows, 1)};
+    int count;
+    const char *records = query_records(rows, 2, sizeof(stored_sample), &count);
+    region scratch = {0};
+    double *errors = NEW(&scratch, double, count);
+    for (int i = 0; i < count; i++) {
+        stored_sample sample;
+        memcpy(&sample, records + (size_t)i * sizeof sample, sizeof sample);
+        errors[i] = sample.valid && !isnan(sample.position_error)
+                        ? fmax(sample.position_error, error_floor(scenario))
+                        : INFINITY;
+        for (int rung = 0; rung < RUNGS; rung++) {
+            step.solved[rung] += within(scenario, sample, ladder[rung]) / (double)count;
+        }
+    }
+    sort_numbers(errors, count);
+    for (int level = 0; level < LEVELS; level++) {
+        step.error[level] = sorted_percentile(errors, count, shares[level]);
+    }
+    region_free(&scratch);
+    return step;
+}
+
+static trace read_trace(const variant_result *variant) {
+    trace steps = {0};
+    query rows = query_start(
+        variant->run,
+        "SELECT budget, ns_per_solve, samples FROM traces WHERE variant = ?1 ORDER BY budget",
+        variant->quality_id);
+    while (query_next(&rows)) {
+        trace_step step = read_step(variant->scenario, &rows);
+        APPEND(variant->run->memory, steps, step);
+    }
+    /* A larger budget costs no less, so a time above a later one is noise. */
+    for (int i = steps.count - 2; i >= 0; i--) {
+        steps.items[i].ns = fmin(steps.items[i].ns, steps.items[i + 1].ns);
+    }
+    return steps;
+}
+
+/* Once the median is solved, more budget only stretches the line along the tolerance. */
+static void add_median(chart *self, const variant_result *variant, trace steps, bool by_time) {
+    layer *line = chart_add_series(self, MARK_LINE, solver_look(variant), variant->name);
+    int last = steps.count - 1;
+    while (last > 0 && steps.items[last - 1].error[P50] == steps.items[last].error[P50] &&
+           steps.items[last - 1].solved[RUNGS - 1] > 0.5) {
+        last--;
+    }
+    for (int i = 0; i <= last; i++) {
+        trace_step step = steps.items[i];
+        chart_add_point(self, line, by_time ? step.ns : step.budget, step.error[P50]);
+    }
+}
+
+static void add_bands(chart *self, const variant_result *variant, trace steps) {
+    static const char *const names[] = {"10th to 90th percentile", "25th to 75th"};
+    look style = {solver_look(variant).colour};
+    chart_add_panel(self, variant->name);
+    for (int band = 0; band < 2; band++) {
+        chart_add_legend(self, MARK_BAND, (look){SOFT_INK, .size = 0.2 + 0.24 * band}, names[band]);
+        layer *area = chart_add_layer(self, MARK_BAND,
+                                      (look){style.colour, .size = 0.2 + 0.1 * band}, names[band]);
+        for (int i = 0; i < steps.count; i++) {
+            const double *error = steps.items[i].error;
+            double high = error[P90 - band];
+            APPEND(self->memory, area->points,
+                   (chart_point){isfinite(high) ? steps.items[i].budget : NAN, error[P50],
+                                 error[P10 + band], high});
+        }
+    }
+    chart_add_legend(self, MARK_LINE, (look){SOFT_INK}, "median");
+    layer *line = chart_add_layer(self, MARK_LINE, style, "median");
+    for (int i = 0; i < steps.count; i++) {
+        chart_add_point(self, line, steps.items[i].budget, steps.items[i].error[P50]);
+    }
+}
+
+static void add_ladder(chart *self, crowd members, const trace *traces) {
+    for (int rung = 0; rung < RUNGS; rung++) {
+        chart_add_panel(self, ladder[rung] > 1
+                                  ? region_format(self->memory, "%g × tolerance", ladder[rung])
+                                  : "Tolerance");
+        for (int i = 0; i < members.variants.count; i++) {
+            const variant_result *variant = members.variants.items[i];
+            look style = solver_look(variant);
+            style.size = 0.8;
+            layer *line = chart_add_series(self, MARK_LINE, style, variant->name);
+            for (int k = 0; k < traces[i].count; k++) {
+                chart_add_point(self, line, traces[i].items[k].ns, traces[i].items[k].solved[rung]);
+            }
+        }
+    }
+}
+
+static void create_charts(chart *charts[CONVERGENCE_VIEWS], const scenario_result *scenario) {
+    static const char *const texts[CONVERGENCE_VIEWS][2] = {
+        {"Convergence by iterations",
+         "The first problems, solved again with growing budgets. One solver's iteration may cost "
+         "many of another's: see the convergence by time."},
+        {"Convergence by time", "The first problems, solved again with growing budgets, against "
+                                "the mean time that each budget took in a batch."},
+        {"Convergence bands", "The spread of the error over the first problems, at each budget."},
+        {"Tolerance ladder", "The share of the first problems solved against the mean time spent, "
+                             "at the scenario's tolerance and at two looser ones."}};
+    for (int view = 0; view < CONVERGENCE_VIEWS; view++) {
+        chart *self = charts[view] =
+            chart_create(scenario->run->memory, texts[view][0], texts[view][1]);
+        self->x = view == BY_TIME || view == BY_TOLERANCE
+                      ? (axis){"Time per problem", QUANTITY_TIME, .log = true}
+                      : (axis){"Iteration budget", QUANTITY_COUNT, .log = true};
+        self->y =
+            (axis){view == WITH_BANDS ? "Position error" : "Median position error", QUANTITY_NUMBER,
+                   .log = true, .guide = position_tolerance(scenario), .guide_label = "tolerance"};
+    }
+    charts[BY_TOLERANCE]->y = share_axis("Solved");
+    charts[BY_TOLERANCE]->panel_width = 120;
+    charts[BY_TOLERANCE]->aspect = 0.9;
+    charts[WITH_BANDS]->panel_width = 88;
+}
+
+void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) {
+    region *memory = ranks->scenario->run->memory;
+    create_charts(charts, ranks->scenario);
+    variant_list traced = {0};
+    trace *traces = NEW(memory, trace, ranks->shown.count);
+    for (int i = 0; i < ranks->shown.count; i++) {
+        traces[traced.count] = read_trace(ranks->shown.items[i]);
+        if (traces[traced.count].count > 0) {
+            APPEND(memory, traced, ranks->shown.items[i]);
+        }
+    }
+    crowd_list crowds = split_crowds(memory, traced);
+    for (int c = 0; c < crowds.count; c++) {
+        crowd members = crowds.items[c];
+        chart_add_group(charts[BY_ITERATIONS], members.title);
+        chart_add_group(charts[BY_TIME], members.title);
+        for (int i = 0; i < members.variants.count; i++) {
+            add_median(charts[BY_TIME], members.variants.items[i], traces[i], true);
+            if (traces[i].count > 1) {
+                add_median(charts[BY_ITERATIONS], members.variants.items[i], traces[i], false);
+                add_bands(charts[WITH_BANDS], members.variants.items[i], traces[i]);
+            }
+        }
+        if (!ranks->by_excess) {
+            chart_add_group(charts[BY_TOLERANCE], members.title);
+            add_ladder(charts[BY_TOLERANCE], members, traces);
+        }
+        traces += members.variants.count;
+    }
+}

@@ -1,0 +1,181 @@
+/* What became of the problems: outcomes, the spread of errors, and where the failures lie. */
+#include "bench/report/data/query.h"
+#include "bench/report/data/verdicts.h"
+#include "bench/report/figures/parts.h"
+
+/* The outcomes of the descent darken with their gravity, so that they also read in grey. */
+static const look outcome_looks[OUTCOME_COUNT] = {
+    [OUTCOME_SOLVED] = {"#D5E3DE", .shape = CIRCLE + FILLED},
+    [OUTCOME_UNFINISHED] = {"#EDB94B", .shape = CIRCLE + FILLED},
+    [OUTCOME_SADDLE] = {"#DB7B35", .shape = DIAMOND + FILLED},
+    [OUTCOME_LIMIT_TRAPPED] = {"#B0343C", .shape = TRIANGLE + FILLED},
+    [OUTCOME_LOCAL_MINIMUM] = {"#4D1A57", .shape = SQUARE + FILLED},
+    [OUTCOME_UNDETERMINED] = {"#2A6FB0", .shape = CIRCLE, .pattern = 4},
+    [OUTCOME_UNREACHABLE] = {"#8B929B", .shape = PLUS, .pattern = 5},
+    [OUTCOME_INVALID] = {"#1F4E79", .shape = CROSS, .pattern = 2},
+    [OUTCOME_CRASHED] = {"#000000", .shape = STAR}};
+
+chart *outcomes_chart(const ranking *ranks) {
+    region *memory = ranks->scenario->run->memory;
+    chart *self = chart_create(
+        memory, "Outcomes",
+        "What the judge found for each answer. An unfinished answer needed only more iterations; "
+        "the local-minima rate counts those that are trapped, at a joint limit or elsewhere.");
+    self->x = (axis){"Share of problems", QUANTITY_RATE, .most = 1};
+    self->notes_heading = "Local minima";
+    int *rows = NEW(memory, int, ranks->shown.count);
+    double *filled = NEW(memory, double, ranks->shown.count);
+    for (int i = 0; i < ranks->shown.count; i++) {
+        double rate = ranks->shown.items[i]->quality.local_minimum.value;
+        rows[i] = add_solver_row(self, ranks, i, quantity_text(memory, QUANTITY_RATE, rate));
+    }
+    for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
+        layer *bars = NULL;
+        for (int i = 0; i < ranks->shown.count; i++) {
+            const quality_result *quality = &ranks->shown.items[i]->quality;
+            double share = quality->outcomes[kind] / quality->problems;
+            if (share > 0) {
+                bars = bars ? bars
+                            : chart_add_series(self, MARK_BAR, outcome_looks[kind],
+                                               outcome_name(kind));
+                APPEND(memory, bars->points,
+                       (chart_point){share, rows[i], filled[i], fmin(1, filled[i] + share)});
+                filled[i] += share;
+            }
+        }
+    }
+    return self;
+}
+
+static const error_summary *errors_of(const ranking *ranks, const variant_result *variant,
+                                      bool rotation) {
+    const quality_result *quality = &variant->quality;
+    return rotation ? &quality->rotation : ranks->by_excess ? &quality->excess : &quality->position;
+}
+
+/* From well below the tolerance to the largest finite error. */
+static axis error_axis(const ranking *ranks, bool rotation) {
+    const scenario_result *scenario = ranks->scenario;
+    bool own = rotation && !(scenario->tol_energy > 0) && scenario->tol_rot > 0;
+    double tolerance = own ? fmin(scenario->tol_rot, M_PI) : position_tolerance(scenario);
+    axis along = {rotation           ? "Rotation error (rad)"
+                  : ranks->by_excess ? "Position error beyond the least possible"
+                                     : "Position error (rig units)",
+                  QUANTITY_NUMBER,
+                  .log = true,
+                  .least = tolerance / 1000,
+                  .most = 10 * tolerance,
+                  .guide = tolerance,
+                  .guide_label = "tolerance"};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        const float *below = errors_of(ranks, ranks->shown.items[i], rotation)->share_below;
+        int step = ERROR_STEPS - 1;
+        while (step > 0 && below[step - 1] == below[step]) {
+            step--;
+        }
+        along.most = fmax(along.most, 1.5 * error_step(step));
+    }
+    return along;
+}
+
+chart *accuracy_chart(const ranking *ranks, bool rotation) {
+    region *memory = ranks->scenario->run->memory;
+    chart *self = chart_create(memory, rotation ? "Rotation accuracy" : "Accuracy",
+                               "The share of answers whose worst goal is within each error. Higher "
+                               "and further left is better; solvers stop at the tolerance.");
+    if (rotation && !scenario_has_rotations(ranks->scenario)) {
+        return self;
+    }
+    self->x = error_axis(ranks, rotation);
+    self->y = share_axis("Answers within this error");
+    crowd_list crowds = split_crowds(memory, ranks->shown);
+    for (int c = 0; c < crowds.count; c++) {
+        chart_add_group(self, crowds.items[c].title);
+        for (int i = 0; i < crowds.items[c].variants.count; i++) {
+            const variant_result *variant = crowds.items[c].variants.items[i];
+            layer *line = chart_add_series(self, MARK_CURVE, solver_look(variant), variant->name);
+            for (int step = 0; step < ERROR_STEPS; step++) {
+                if (error_step(step) >= self->x.least && error_step(step) <= self->x.most) {
+                    chart_add_point(self, line, error_step(step),
+                                    errors_of(ranks, variant, rotation)->share_below[step]);
+                }
+            }
+        }
+    }
+    return self;
+}
+
+enum { MAPPED_PROBLEMS = 1000, MAPPED_SUCCESSES = 300 };
+
+/* Turning every target about z into one half-plane keeps its distance from the first joint. */
+static chart_point *read_targets(const scenario_result *scenario) {
+    chart_point *places = NEW(scenario->run->memory, chart_point, MAPPED_PROBLEMS);
+    for (int i = 0; i < MAPPED_PROBLEMS; i++) {
+        places[i] = (chart_point){NAN, NAN, NAN, NAN};
+    }
+    query rows = query_start(scenario->run,
+                             "SELECT problem, x, y, z FROM targets WHERE scenario = ?1 AND "
+                             "problem >= 0 ORDER BY problem",
+                             scenario->id);
+    while (query_next(&rows) && query_integer(&rows, 0) < MAPPED_PROBLEMS) {
+        chart_point *place = &places[query_integer(&rows, 0)];
+        place->x = hypot(query_number(&rows, 1), query_number(&rows, 2));
+        place->y = query_number(&rows, 3);
+    }
+    query_end(&rows);
+    return places;
+}
+
+static bool is_failure(int kind) {
+    return kind != OUTCOME_SOLVED && kind != OUTCOME_UNREACHABLE && kind != OUTCOME_COUNT;
+}
+
+static void map_solver(chart *self, const variant_result *variant, const chart_point *places,
+                       bool occurs[OUTCOME_COUNT]) {
+    const uint8_t *outcomes = verdicts_first_outcomes(variant, MAPPED_PROBLEMS);
+    bool fails = false;
+    for (int i = 0; i < MAPPED_PROBLEMS; i++) {
+        fails = fails || (is_failure(outcomes[i]) && !isnan(places[i].x));
+    }
+    if (!fails) {
+        return;
+    }
+    chart_add_panel(self, variant->name);
+    for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
+        look style = outcome_looks[kind];
+        style.size = 0.42;
+        layer *dots = chart_add_layer(self, MARK_POINTS, style, outcome_name(kind));
+        for (int i = 0; i < MAPPED_PROBLEMS; i++) {
+            if (outcomes[i] == kind &&
+                (is_failure(kind) || dots->points.count < MAPPED_SUCCESSES)) {
+                APPEND(self->memory, dots->points, places[i]);
+                occurs[kind] = true;
+            }
+        }
+    }
+}
+
+chart *workspace_chart(const ranking *ranks) {
+    chart *self = chart_create(
+        ranks->scenario->run->memory, "Workspace",
+        "Where each solver fails among the first 1,000 problems, over some of those that it "
+        "solves. "
+        "The first goal's target is measured from the chain's first joint. Solvers with no failure "
+        "there are left out.");
+    self->x = (axis){"Distance from the z axis", QUANTITY_NUMBER};
+    self->y = (axis){"z", QUANTITY_NUMBER};
+    self->panel_width = 78;
+    self->aspect = 1.7;
+    self->equal_scale = true;
+    const chart_point *places = read_targets(ranks->scenario);
+    bool occurs[OUTCOME_COUNT] = {false};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        map_solver(self, ranks->shown.items[i], places, occurs);
+    }
+    for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
+        if (occurs[kind]) {
+            chart_add_legend(self, MARK_POINTS, outcome_looks[kind], outcome_name(kind));
+        }
+    }
+    return self;
+}

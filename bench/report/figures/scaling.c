@@ -1,0 +1,95 @@
+/* Cost against size, across the scenarios of a series. */
+#include <stdlib.h>
+
+#include "bench/report/data/timings.h"
+#include "bench/report/figures/parts.h"
+
+static double scaled_value(const variant_result *variant, scaling_view view) {
+    if (view == SCALING_SOLVED) {
+        return variant->quality.solved.value;
+    }
+    double ns = timed_with_the_rest(variant) ? variant->speed.ns.value : NAN;
+    return view == SCALING_TIME ? ns : ns / variant->quality.iterations_mean_all;
+}
+
+static int by_size(const void *left, const void *right) {
+    double a = (*(variant_result *const *)left)->scenario->series_value;
+    double b = (*(variant_result *const *)right)->scenario->series_value;
+    return (a > b) - (a < b);
+}
+
+static bool same_line(const variant_result *a, const variant_result *b) {
+    return a->look == b->look && a->restarts == b->restarts;
+}
+
+/* One variant for each solver, with those that restart last. */
+static variant_list distinct_lines(region *memory, variant_list members) {
+    variant_list lines = {0};
+    for (int restarts = 0; restarts <= 1; restarts++) {
+        for (int i = 0; i < members.count; i++) {
+            bool wanted = members.items[i]->restarts == restarts;
+            for (int k = 0; wanted && k < lines.count; k++) {
+                wanted = !same_line(lines.items[k], members.items[i]);
+            }
+            if (wanted) {
+                APPEND(memory, lines, members.items[i]);
+            }
+        }
+    }
+    return lines;
+}
+
+static void add_lines(chart *self, variant_list members, scaling_view view) {
+    crowd_list crowds = split_crowds(self->memory, distinct_lines(self->memory, members));
+    for (int c = 0; c < crowds.count; c++) {
+        chart_add_group(self, crowds.items[c].title);
+        for (int i = 0; i < crowds.items[c].variants.count; i++) {
+            const variant_result *solver = crowds.items[c].variants.items[i];
+            layer *line = NULL;
+            for (int k = 0; k < members.count; k++) {
+                const variant_result *each = members.items[k];
+                chart_point point = {each->scenario->series_value, scaled_value(each, view), NAN,
+                                     NAN, variant_build(each)};
+                if (same_line(each, solver) && point_is_drawn(self, point)) {
+                    line = line ? line
+                                : chart_add_series(self, MARK_LINE, solver_look(solver),
+                                                   solver->family);
+                    APPEND(self->memory, line->points, point);
+                }
+            }
+        }
+    }
+}
+
+chart *scaling_chart(const results *all, const ranking *rankings, const char *series,
+                     scaling_view view) {
+    static const char *const texts[][2] = {
+        {"Time per solve", "Batch time of each solver's ranked build, failures included. Read it "
+                           "with the solve rate: giving up is fast."},
+        {"Time per iteration", "Batch time over the mean iterations of all problems."},
+        {"Solved", "The solve rate at each size, within each solver's own budget."}};
+    chart *self = chart_create(all->memory, texts[view][0], texts[view][1]);
+    variant_list members = {0};
+    for (int s = 0; s < all->scenarios.count; s++) {
+        const scenario_result *scenario = all->scenarios.items[s];
+        if (scenario->series && strcmp(scenario->series, series) == 0 &&
+            scenario->series_value > 0) {
+            self->x.label = scenario->series_axis;
+            APPEND(all->memory, self->x.ticks, scenario->series_value);
+            for (int i = 0; i < rankings[s].shown.count; i++) {
+                APPEND(all->memory, members, rankings[s].shown.items[i]);
+            }
+        }
+    }
+    if (self->x.ticks.count < 2 || members.count == 0) {
+        return self;
+    }
+    qsort(members.items, (size_t)members.count, sizeof(void *), by_size);
+    sort_numbers(self->x.ticks.items, self->x.ticks.count);
+    self->x.kind = QUANTITY_COUNT;
+    self->x.log = true;
+    self->y = view == SCALING_SOLVED ? share_axis(self->title)
+                                     : (axis){self->title, QUANTITY_TIME, .log = true};
+    add_lines(self, members, view);
+    return self;
+}

@@ -1,0 +1,137 @@
+/* Which files each format stands for. */
+#include <stdlib.h>
+
+#include "bench/report/output/files.h"
+#include "bench/report/output/writers.h"
+#include "scenarios/formats/text.h"
+#include "solvers/support/error.h"
+
+ikb_status formats_parse(int *formats, const char *text, ikb_error *error) {
+    static const char *names[] = {"svg", "pdf", "png", "html", "latex", "markdown", "csv", "json"};
+    for (const char *at = text;; at++) {
+        char name[32];
+        size_t length = strcspn(at, ",");
+        snprintf(name, sizeof name, "%.*s", (int)length, at);
+        int index = word_index((word_list){names, COUNT_OF(names)}, name);
+        if (index < 0) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "--format: there is no format '%s'; choose from html, svg, pdf, png, "
+                        "latex, markdown, csv and json",
+                        name);
+        }
+        *formats |= 1 << index;
+        at += length;
+        if (!*at) {
+            return IKB_OK;
+        }
+    }
+}
+
+ikb_status width_parse(double *points, const char *text, ikb_error *error) {
+    static const char *units[] = {"in", "cm", "mm", "pt"};
+    static const double sizes[] = {72, 72 / 2.54, 72 / 25.4, 72 / 72.27}; /* TeX's point */
+    char *end;
+    double number = strtod(text, &end);
+    int unit = word_index((word_list){units, COUNT_OF(units)}, end + strspn(end, " "));
+    if (end == text || unit < 0) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "--width is a number with in, cm, mm or pt, such as 3.3in or 85mm, not '%s'",
+                    text);
+    }
+    *points = round(number * sizes[unit]);
+    if (!(*points >= 2.25 * 72 && *points <= 30 * 72)) {
+        return FAIL(error, IKB_BAD_INPUT, "--width must be from 2.25in to 30in, not %s", text);
+    }
+    return IKB_OK;
+}
+
+static ikb_status write_csv(const table *self, const char *folder, ikb_error *error) {
+    output_file file;
+    TRY(output_open(&file, self->memory, folder, self->name, ".csv", error));
+    table_write_csv(file.out, self);
+    return output_close(&file, error);
+}
+
+static ikb_status write_tables(const section *self, output_options options, ikb_error *error) {
+    region *memory = self->document->memory;
+    const char *folder = region_format(memory, "%s/tables", options.folder);
+    for (int i = 0; i < self->blocks.count; i++) {
+        const table *each = self->blocks.items[i].table;
+        if (each && (options.formats & FORMAT_CSV)) {
+            TRY(write_csv(each, folder, error));
+        }
+        if (each && (options.formats & FORMAT_LATEX)) {
+            output_file file;
+            TRY(output_open(&file, memory, folder, each->name, ".tex", error));
+            latex_write_table(file.out, each,
+                              *self->outline
+                                  ? region_format(memory, "%s (%s)", self->title, self->outline)
+                                  : NULL);
+            TRY(output_close(&file, error));
+        }
+    }
+    return IKB_OK;
+}
+
+/* `images` are the formats in which the charts were drawn. */
+static ikb_status write_pages(const document *self, output_options options, int images,
+                              ikb_error *error) {
+    output_file file;
+    if (options.formats & FORMAT_HTML) {
+        TRY(output_open(&file, self->memory, options.folder, self->name, ".html", error));
+        html_write(file.out, self,
+                   images & IMAGE_SVG ? region_format(self->memory, "%s/figures", options.folder)
+                                      : NULL,
+                   options.width);
+        TRY(output_close(&file, error));
+    }
+    if (options.formats & FORMAT_MARKDOWN) {
+        TRY(output_open(&file, self->memory, options.folder, self->name, ".md", error));
+        markdown_write(file.out, self,
+                       images & IMAGE_SVG   ? "svg"
+                       : images & IMAGE_PNG ? "png"
+                                            : NULL);
+        TRY(output_close(&file, error));
+    }
+    if (options.formats & FORMAT_JSON) {
+        TRY(output_open(&file, self->memory, options.folder, self->name, ".json", error));
+        json_write(file.out, self);
+        TRY(output_close(&file, error));
+    }
+    if (options.formats & FORMAT_LATEX) {
+        TRY(output_open(&file, self->memory, options.folder, "methods", ".tex", error));
+        latex_write_text(file.out, self->methods);
+        fputc('\n', file.out);
+        TRY(output_close(&file, error));
+    }
+    return IKB_OK;
+}
+
+ikb_status document_write(const document *self, output_options options, ikb_error *error) {
+    int asked = options.formats & (IMAGE_SVG | IMAGE_PDF | IMAGE_PNG);
+    options.formats = options.formats ? options.formats : FORMAT_HTML;
+    options.width = options.width > 0 ? options.width : USUAL_CHART_WIDTH;
+    TRY(write_csv(self->summary, options.folder, error));
+    for (int i = 0; i < self->sections.count; i++) {
+        TRY(write_tables(self->sections.items[i], options, error));
+    }
+    bool needs_svg = (options.formats & FORMAT_HTML) ||
+                     ((options.formats & FORMAT_MARKDOWN) && !(asked & IMAGE_PNG));
+    int images = asked | (needs_svg ? IMAGE_SVG : 0);
+    ikb_error cause = {""};
+    ikb_status drawn =
+        images
+            ? charts_write(self->charts, region_format(self->memory, "%s/figures", options.folder),
+                           images, options.width, &cause)
+            : IKB_OK;
+    TRY(write_pages(self, options, drawn == IKB_OK ? images : 0, error));
+    if (drawn != IKB_OK && asked) {
+        return FAIL(error, IKB_FAILED, "the figures were not drawn: %s", cause.message);
+    }
+    if (drawn != IKB_OK) {
+        warn_user("the tables are in %s, but the figures were not drawn: %s. To get them, run "
+                  "'ikbench %s' on these results where gnuplot works",
+                  options.folder, cause.message, self->name);
+    }
+    return IKB_OK;
+}
