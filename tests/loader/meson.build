@@ -1,1 +1,3 @@
-# Tests of this area.
+foreach name : ['yaml', 'layers', 'rigs', 'controls', 'problems', 'labels']
+  harness_tests += {'loader-' + name: files(name + '_test.c', 'fixtures.c')}
+endforeach
