@@ -2,7 +2,7 @@
 
 #include "bench/report/charts/layout.h"
 #include "bench/report/gnuplot.h"
-#include "bench/report/output/table.h"
+#include "scenarios/formats/tables.h"
 #include "solvers/support/error.h"
 
 #define GRID_INK "#E2E5E9"
@@ -37,7 +37,7 @@ static void write_points(FILE *out, const chart *owner, const char *panel_name, 
                                category_name(&owner->y, point.y), point.label};
         for (size_t k = 0; k < COUNT_OF(names); k++) {
             fputc(',', out);
-            csv_write_guarded(out, names[k] ? single_line(owner->memory, names[k]) : "");
+            csv_write_text(out, names[k] ? single_line(owner->memory, names[k]) : "");
         }
         fputc('\n', out);
         gap = false;
@@ -60,33 +60,34 @@ void chart_write_data(FILE *out, const chart *self) {
     }
 }
 
-/* Each terminal has its own idea of a point, a line width and a font size. These make them agree.
- */
+/* Each terminal has its own idea of a length, a line, a dot and a font. These make them agree. */
 static void write_terminals(FILE *out, const layout *plan) {
+    static const struct {
+        const char *format, *terminal;
+        double unit, font, line, dash, dot;
+    } terminals[] = {{"svg", "svg", 4.0 / 3, 4.0 / 3, 4.0 / 3, 1.3, 0.68},
+                     {"pdf", "pdfcairo", 1.0 / 72, 0.75, 2, 1.3, 0.52},
+                     {"png", "pngcairo", 4, 3, 4, 4, 2.1}};
     const char *name = plan->chart->name;
     fprintf(out,
             "# Draws %s.csv. In this folder:  gnuplot -e \"format = 'pdf'\" %s.gp\n"
-            "reset\nset encoding utf8\n"
-            "if (!exists('format')) { format = 'svg' }\n"
+            "reset\nset encoding utf8\nif (!exists('format')) { format = 'svg' }\n"
             "width = %g; height = %g  # in points, as are the places given to X() and Y()\n"
-            "face = 'sans-serif'; usual = face.',%g'; bold = face.':Bold,%g'\n"
-            "if (format eq 'svg') {\n"
-            "    set terminal svg size round(width / 0.75), round(height / 0.75) noenhanced font "
-            "usual \\\n"
-            "        fontscale 1.333 linewidth 1.333 rounded background 'white'\n"
-            "    dot = 0.72\n}\n"
-            "if (format eq 'pdf') {\n"
-            "    set terminal pdfcairo size width / 72., height / 72. noenhanced font usual \\\n"
-            "        fontscale 0.375 linewidth 2 rounded background 'white'\n"
-            "    dot = 0.4\n}\n"
-            "if (format eq 'png') {\n"
-            "    set terminal pngcairo size round(width * 4), round(height * 4) noenhanced font "
-            "usual \\\n"
-            "        fontscale 3 linewidth 4 rounded background 'white'\n"
-            "    dot = 1.6\n}\n"
+            "face = 'sans-serif'; usual = face.',%g'; bold = face.':Bold,%g'\n",
+            name, name, plan->width, plan->height, FONT_SIZE, FONT_SIZE);
+    for (size_t i = 0; i < COUNT_OF(terminals); i++) {
+        fprintf(out,
+                "if (format eq '%s') {\n"
+                "    set terminal %s size %g * width, %g * height noenhanced font usual \\\n"
+                "        fontscale %g linewidth %g dashlength %g rounded background 'white'\n"
+                "    dot = %g\n}\n",
+                terminals[i].format, terminals[i].terminal, terminals[i].unit, terminals[i].unit,
+                terminals[i].font, terminals[i].line, terminals[i].dash, terminals[i].dot);
+    }
+    fprintf(out,
             "set output '%s.'.format\ndata = '%s.csv'\nset datafile separator comma\n"
             "X(x) = x / real(width)\nY(y) = 1 - y / real(height)\n\n",
-            name, name, plan->width, plan->height, FONT_SIZE, FONT_SIZE, name, name);
+            name, name);
 }
 
 static void write_tics(FILE *out, const layout *plan, const char *name, const scale *along,

@@ -57,20 +57,19 @@ static void add_tabs(section *into, const results *all, const ranking *ranks) {
     section_add_table(into, "variants", speed_table(ranks->scenario));
 }
 
-/* A scenario of a series is one point of its figures, and so keeps out of the findings. */
-static void add_scenario(section *findings, const results *all, const ranking *ranks,
-                         bool in_series) {
+/* A `minor` one is folded away, and is among the findings only if a solver was at fault. */
+static void add_scenario(section *findings, const results *all, const ranking *ranks, bool minor) {
     const scenario_result *scenario = ranks->scenario;
     section *into =
         document_add_section(findings->document, scenario->title, scenario_outline(scenario));
     const char *verdict = joined(all->memory, scenario_findings(all, ranks), " ");
     const char *faults = joined(all->memory, scenario_faults(ranks), " ");
-    if (!in_series || *faults) {
+    if (!minor || *faults) {
         section_add_finding(
             findings, into,
             region_format(all->memory, "%s%s%s", verdict, *faults ? " " : "", faults));
     }
-    into->folded = in_series;
+    into->folded = minor;
     section_add_text(into, BLOCK_REMARK, scenario->description);
     section_add_text(into, BLOCK_PARAGRAPH, verdict);
     section_add_text(into, BLOCK_CAUTION, faults);
@@ -83,12 +82,14 @@ static bool is_member(const scenario_result *scenario, const char *series) {
     return series && scenario->series && strcmp(scenario->series, series) == 0;
 }
 
-static bool in_series(const results *all, const scenario_result *scenario) {
-    int members = 0;
-    for (int i = 0; i < all->scenarios.count; i++) {
-        members += is_member(all->scenarios.items[i], scenario->series);
+/* The first scenario of a series stands on its own, and the others only extend it. */
+static bool extends_series(const results *all, int index) {
+    for (int i = 0; i < index; i++) {
+        if (is_member(all->scenarios.items[i], all->scenarios.items[index]->series)) {
+            return true;
+        }
     }
-    return members > 1;
+    return false;
 }
 
 static void add_series(section *findings, const results *all, const ranking *rankings,
@@ -105,7 +106,7 @@ static void add_series(section *findings, const results *all, const ranking *ran
         section_add_chart(into, views[view][1], scaling_chart(all, rankings, series, view));
     }
     for (int i = 0; i < all->scenarios.count; i++) {
-        if (is_member(all->scenarios.items[i], series)) {
+        if (is_member(all->scenarios.items[i], series) && extends_series(all, i)) {
             add_scenario(findings, all, &rankings[i], true);
         }
     }
@@ -146,7 +147,7 @@ void report_contents(document *into, const results *all, const ranking *rankings
     section_add_sentences(findings, BLOCK_CAUTION, run_cautions(all));
     word_list series = {0};
     for (int i = 0; i < all->scenarios.count; i++) {
-        if (in_series(all, all->scenarios.items[i])) {
+        if (extends_series(all, i)) {
             word_intern(all->memory, &series, all->scenarios.items[i]->series);
         } else {
             add_scenario(findings, all, &rankings[i], false);

@@ -1,5 +1,6 @@
 #include "bench/report/output/table.h"
 
+#include "scenarios/formats/tables.h"
 #include "scenarios/formats/text.h"
 
 table *table_create(region *memory, const char *title, const char *caption) {
@@ -99,17 +100,6 @@ const char *row_heading(const table *self, int row) {
     return group && (!above || strcmp(group, above) != 0) ? group : NULL;
 }
 
-void csv_write_guarded(FILE *out, const char *text) {
-    const char *first = text + strspn(text, " \n");
-    bool formula = *first && strchr("=+-@\t\r", *first);
-    bool quoted = formula || strpbrk(text, ",;\"\t\r\n");
-    fprintf(out, "%s%s", quoted ? "\"" : "", formula ? "'" : "");
-    for (; *text; text++) {
-        fprintf(out, *text == '"' ? "\"%c" : "%c", *text);
-    }
-    fputs(quoted ? "\"" : "", out);
-}
-
 static void csv_write_value(FILE *out, double value) {
     char text[NUMBER_TEXT_SIZE];
     if (value == rint(value) && fabs(value) < 1e15) {
@@ -123,7 +113,7 @@ static void write_csv_header(FILE *out, const table *self, bool grouped) {
     for (int i = 0; i < self->columns.count; i++) {
         const table_column *column = &self->columns.items[i];
         fputs(i > 0 ? "," : "", out);
-        csv_write_guarded(out, column->key);
+        csv_write_text(out, column->key);
         if (column->ranged) {
             fprintf(out, ",%s_low,%s_high", column->key, column->key);
         }
@@ -139,7 +129,7 @@ void table_write_csv(FILE *out, const table *self) {
             const table_cell *cell = &self->rows.items[row].cells.items[i];
             fputs(i > 0 ? "," : "", out);
             if (self->columns.items[i].kind == QUANTITY_TEXT) {
-                csv_write_guarded(out, cell->text);
+                csv_write_text(out, cell->text);
                 continue;
             }
             csv_write_value(out, cell->number.value);
@@ -150,7 +140,7 @@ void table_write_csv(FILE *out, const table *self) {
         }
         if (grouped) {
             fputc(',', out);
-            csv_write_guarded(out, self->rows.items[row].group);
+            csv_write_text(out, self->rows.items[row].group);
         }
         fputc('\n', out);
     }

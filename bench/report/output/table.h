@@ -62,7 +62,5 @@ const char *row_heading(const table *self, int row);
 
 /* Numbers in full, under the columns' keys. */
 void table_write_csv(FILE *out, const table *self);
-/* A cell that a spreadsheet would take for a formula is given a leading apostrophe. */
-void csv_write_guarded(FILE *out, const char *text);
 
 #endif
