@@ -92,6 +92,11 @@ int cores_kernel_number(int core) {
     return cores.numbers[core % cores.count];
 }
 
+bool cores_include(int kernel_number) {
+    survey_once();
+    return CPU_ISSET(kernel_number, &cores.allowed);
+}
+
 void cores_pin(int core) {
     cpu_set_t one;
     CPU_ZERO(&one);
@@ -106,4 +111,17 @@ void cores_unpin(void) {
 
 void cores_rest(void) {
     omp_pause_resource_all(omp_pause_soft);
+}
+
+void share_status(shared_status *shared, ikb_status status, const ikb_error *error) {
+    if (status == IKB_OK) {
+        return;
+    }
+#pragma omp critical
+    if (shared->status == IKB_OK) {
+        shared->status = status;
+        if (shared->error) {
+            *shared->error = *error;
+        }
+    }
 }

@@ -3,8 +3,7 @@
 #ifndef IKBENCH_RUN_CORES_H
 #define IKBENCH_RUN_CORES_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <ikbench/ikbench.h>
 
 /* Within the affinity mask and the control group's quota. */
 int cores_usable(void);
@@ -12,6 +11,7 @@ int cores_usable(void);
 int cores_current(void);
 /* The kernel's number for one. Here and below, `core` wraps round. */
 int cores_kernel_number(int core);
+bool cores_include(int kernel_number);
 
 /* Both act on the calling thread. */
 void cores_pin(int core);
@@ -19,6 +19,14 @@ void cores_unpin(void);
 
 /* Stops OpenMP's idle threads, which otherwise spin for a while. */
 void cores_rest(void);
+
+/* The first failure among the threads of a parallel loop. */
+typedef struct shared_status {
+    ikb_status status;
+    ikb_error *error;
+} shared_status;
+
+void share_status(shared_status *shared, ikb_status status, const ikb_error *error);
 
 /* The first line of a file under /proc or /sys, without its newline. */
 bool read_system_line(char *line, size_t capacity, const char *format, ...)

@@ -1,2 +1,16 @@
-bench_sources += files('cores.c', 'pool.c', 'process.c', 'stopwatch.cc')
+bench_sources += files('board.c', 'convergence.c', 'cores.c', 'counters.c', 'external.c', 'jury.c',
+  'machine.c', 'passes.c', 'plan.c', 'pool.c', 'process.c', 'progress.c', 'protocol.c', 'quality.c',
+ 
+ 'record.c', 'run.c', 'serve.c', 'solving.c', 'split.c', 'stopwatch.cc', 'timing.c', 'worker.c')
 bench_deps += [dependency('benchmark'), dependency('jansson'), dependency('threads')]
+
+# How this build was made, for the run's record and its warning about debug builds.
+build_kind = '@0@, -O@1@'.format(get_option('buildtype'), get_option('optimization'))
+build_is_fast = get_option('optimization') not in ['0', 'g', '1'] and not get_option('b_coverage')
+if get_option('b_sanitize') != 'none'
+  build_kind += ', sanitizers ' + get_option('b_sanitize')
+  build_is_fast = false
+endif
+build_record = configuration_data({'BUILD_IS_FAST': build_is_fast.to_int()})
+build_record.set_quoted('BUILD_KIND', build_kind)
+configure_file(output: 'build.h', configuration: build_record)

@@ -28,6 +28,7 @@ void process_prepare(char **argv) {
     (void)argv;
     stop_blas_threads();
     signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, as a full disk does */
+    signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, a worker's fate would be lost */
 }
 
 static void note_interrupt(int signal_number) {
@@ -35,8 +36,9 @@ static void note_interrupt(int signal_number) {
     interrupted = true;
 }
 
-void process_catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+void process_catch_interrupts(bool catching) {
+    struct sigaction action = {.sa_handler = catching ? note_interrupt : SIG_DFL,
+                               .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 }

@@ -7,8 +7,8 @@
 /* Call before anything else. */
 void process_prepare(char **argv);
 
-/* From now on, the first Ctrl-C or SIGTERM only asks the work to stop. */
-void process_catch_interrupts(void);
+/* While catching, the first Ctrl-C or SIGTERM only asks the work to stop. */
+void process_catch_interrupts(bool catching);
 bool process_interrupted(void);
 /* IKB_FAILED once interrupted. */
 ikb_status process_check(ikb_error *error);

@@ -121,7 +121,7 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
         from,
         "SELECT id, quality_from, solver, isa, precision = 'f32', threads, pinned, batch, options,"
         " plugin, origin = 'external', skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
-        " table_bytes FROM variants WHERE scenario = ? ORDER BY id",
+        " table_bytes, done FROM variants WHERE scenario = ? ORDER BY id",
         SQL_VALUES(SQL_INT(scenario_id)));
     ikb_status status = IKB_OK;
     while (status == IKB_OK && store_next(from, row)) {
@@ -141,7 +141,8 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
                         .sweep_keys = borrowed_text(row, 13),
                         .setup_ns = sqlite3_column_double(row, 14),
                         .workspace_bytes = (size_t)sqlite3_column_int64(row, 15),
-                        .table_bytes = (size_t)sqlite3_column_int64(row, 16)};
+                        .table_bytes = (size_t)sqlite3_column_int64(row, 16),
+                        .done = sqlite3_column_int(row, 17)};
         status = variant_list_add(list, &each, error);
     }
     sqlite3_finalize(row);

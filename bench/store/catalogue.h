@@ -16,6 +16,7 @@ typedef struct variant {
     int batch;     /* problems per timed call; 0 for all at once */
     char *options; /* every option's value */
     char *plugin;  /* the absolute path of its file, or NULL for a built-in solver */
+    bool done;     /* every pass is over */
     bool external; /* judged answers, with no solver behind them */
     char *skipped; /* why it cannot take the scenario, or NULL */
     char *sweep, *sweep_keys;

@@ -1,5 +1,3 @@
-bench_sources += files('catalogue.c', 'identity.c', 'open.c', 'store.c')
-
-schema = configuration_data()
-schema.set_quoted('STORE_SCHEMA', fs.read('schema.sql').replace('\n', '\\n'))
-configure_file(output: 'schema.h', configuration: schema)
+bench_sources += files('benchmark_json.c', 'catalogue.c', 'identity.c', 'merge.c', 'open.c',
+  'results.c', 'store.c')
+bench_sources += custom_target(output: 'store_files.c', input: files('schema.sql'), command: embed)

@@ -19,6 +19,13 @@ char *store_path(const char *folder, const char *name) {
     return sqlite3_mprintf("%s%s/%s", folder[0] == '/' ? "" : "./", folder, name);
 }
 
+bool store_exists(const char *folder) {
+    char *path = store_path(folder, "results.db");
+    bool exists = path && access(path, F_OK) == 0;
+    sqlite3_free(path);
+    return exists;
+}
+
 static ikb_status check_version(store *self, ikb_error *error) {
     long long version = store_integer(self, "PRAGMA user_version", NULL);
     self->is_new = store_integer(self, "SELECT COUNT(*) FROM sqlite_master", NULL) == 0;

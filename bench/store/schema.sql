@@ -50,6 +50,7 @@ CREATE TABLE variants (
     plugin TEXT, -- the absolute path of the file that holds the solver
     pinned INTEGER NOT NULL DEFAULT 0,
     batch INTEGER NOT NULL DEFAULT 0, -- problems per timed call; 0 for all at once
+    done INTEGER NOT NULL DEFAULT 0, -- whether every pass is over
     UNIQUE (scenario, solver, isa, precision, threads)
 );
 

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 
 #include "bench/store/records.h"
-#include "bench/store/schema.h"
+#include "scenarios/embedded.h"
 #include "solvers/support/error.h"
+
+extern const embedded_file store_files[];
 
 void store_fail(store *self, ikb_status status, const char *format, ...) {
     if (self->status != IKB_OK) {
@@ -103,6 +105,20 @@ const char *column_text(sqlite3_stmt *row, int column) {
     return text ? (const char *)text : "";
 }
 
+sql_value column_value(sqlite3_stmt *row, int column) {
+    switch (sqlite3_column_type(row, column)) {
+    case SQLITE_INTEGER:
+        return SQL_INT(sqlite3_column_int64(row, column));
+    case SQLITE_FLOAT:
+        return SQL_REAL(sqlite3_column_double(row, column));
+    case SQLITE_BLOB:
+        return SQL_BLOB(sqlite3_column_blob(row, column),
+                        (size_t)sqlite3_column_bytes(row, column));
+    default:
+        return SQL_TEXT(sqlite3_column_text(row, column));
+    }
+}
+
 char *column_copy(store *self, sqlite3_stmt *row, int column) {
     if (sqlite3_column_type(row, column) == SQLITE_NULL) {
         return NULL;
@@ -128,7 +144,8 @@ void store_begin(store *self) {
     if (self->is_new && self->status == IKB_OK) {
         char stamp[48];
         snprintf(stamp, sizeof stamp, "PRAGMA user_version = %d", STORE_VERSION);
-        note(self, sqlite3_exec(self->db, STORE_SCHEMA, NULL, NULL, NULL));
+        note(self,
+             sqlite3_exec(self->db, embedded_text(store_files, "schema.sql"), NULL, NULL, NULL));
         store_do(self, stamp, NULL);
     }
 }

@@ -23,7 +23,9 @@ typedef struct store {
 ikb_status store_read(store *self, const char *folder, ikb_error *error);
 /* Makes the folder if need be, and keeps every other writer out of it until store_close(). */
 ikb_status store_write(store *self, const char *folder, ikb_error *error);
+/* Rolls back a transaction that is still open. */
 void store_close(store *self);
+bool store_exists(const char *folder);
 /* The path of a file in a run's folder, to sqlite3_free(). NULL when out of memory. */
 char *store_path(const char *folder, const char *name);
 
@@ -53,6 +55,7 @@ sqlite3_stmt *store_query(store *self, const char *sql, const sql_value *values)
 bool store_next(store *self, sqlite3_stmt *rows);
 /* Valid until the next row; "" for NULL. */
 const char *column_text(sqlite3_stmt *row, int column);
+sql_value column_value(sqlite3_stmt *row, int column);
 /* To free(); NULL for NULL. */
 char *column_copy(store *self, sqlite3_stmt *row, int column);
 

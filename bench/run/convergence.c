@@ -1,0 +1,140 @@
+#include "bench/run/convergence.h"
+
+#include <stdlib.h>
+
+#include "bench/run/split.h"
+#include "solvers/registry.h"
+#include "solvers/support/error.h"
+
+enum {
+    SAMPLED_PROBLEMS = 256,
+    /* Wide variants are timed on more problems than are sampled, to keep their lanes full. */
+    TIMED_PER_LANE = 64,
+    MOST_LANES = 16,
+    LARGEST_BUDGET = 1 << 20
+};
+
+static const double FILL_SECONDS = 2e-4;
+
+typedef struct tracing {
+    worker *host;
+    jury *judges;
+    variant solver;
+    const problem_set *set;
+    trace *trace;
+    size_t sampled_clips, timed_clips; /* on the board */
+} tracing;
+
+static size_t clips_holding(size_t problems, const scenario *of) {
+    size_t frames = (size_t)of->frames;
+    return least_of((problems + frames - 1) / frames, unit_size(of) / frames);
+}
+
+static size_t timed_clips(size_t lanes, const scenario *of) {
+    size_t problems = most_of(TIMED_PER_LANE, 2 * (size_t)of->frames) * lanes;
+    return clips_holding(most_of(problems, SAMPLED_PROBLEMS), of);
+}
+
+size_t trace_problem_count(const scenario *of) {
+    return timed_clips(MOST_LANES, of) * (size_t)of->frames;
+}
+
+/* 0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, and then doubling. */
+static int32_t next_budget(int32_t budget) {
+    bool is_power = (budget & (budget - 1)) == 0;
+    if (budget < 4) {
+        return budget + 1;
+    }
+    return budget >= 32 ? budget * 2 : budget + budget / (is_power ? 2 : 3);
+}
+
+/* A negative budget is no limit. */
+static ikb_status solve_within(job_reply *reply, tracing *self, int32_t budget, ikb_error *error) {
+    job asked = {JOB_BATCHES,
+                 0,
+                 self->timed_clips,
+                 .has_budget = budget >= 0,
+                 .budget = budget,
+                 .fill_seconds = FILL_SECONDS,
+                 .expected_seconds = self->host->timeout};
+    return worker_ask(reply, self->host, &self->solver, asked, error);
+}
+
+static ikb_status add_step(tracing *self, int32_t budget, const job_reply *reply,
+                           ikb_error *error) {
+    const board *shared = &self->host->board;
+    trace *out = self->trace;
+    stored_sample *samples = malloc(out->sample_count * sizeof *samples);
+    if (!samples) {
+        return FAIL_MEMORY(error);
+    }
+    double solves = (double)(self->timed_clips * shared->frames);
+    out->steps[out->step_count++] = (trace_step){budget, reply->reading.real_ns / solves, samples};
+    for (size_t i = 0; i < out->sample_count; i++) {
+        samples[i] = (stored_sample){.position_error = NAN, .rotation_error = NAN};
+    }
+    for (size_t place = 0; place < self->sampled_clips * shared->frames; place++) {
+        size_t row = board_row(shared, place);
+        size_t problem = shared->ids[row];
+        samples[problem] =
+            jury_measure(self->judges, self->set, problem, board_answer(shared, row));
+        samples[problem].iterations = shared->results[row].iterations;
+    }
+    return IKB_OK;
+}
+
+static int32_t most_iterations(const tracing *self) {
+    const board *shared = &self->host->board;
+    int32_t most = 0;
+    for (size_t place = 0; place < self->sampled_clips * shared->frames; place++) {
+        int32_t iterations = shared->results[board_row(shared, place)].iterations;
+        most = iterations > most ? iterations : most;
+    }
+    return most;
+}
+
+/* Climbs until the budget no longer holds any sampled problem back. */
+static ikb_status climb(tracing *self, ikb_error *error) {
+    const board *shared = &self->host->board;
+    job_reply reply;
+    TRY(solve_within(&reply, self, -1, error));
+    if (reply.fault[0]) {
+        return IKB_OK;
+    }
+    if (!(reply.method_flags & IKB_METHOD_ITERATIVE)) {
+        return add_step(self, 0, &reply, error);
+    }
+    uint64_t final_hash = board_hash(shared, 0, self->sampled_clips);
+    int32_t last =
+        reply.method_flags & IKB_METHOD_BLACK_BOX ? LARGEST_BUDGET : most_iterations(self);
+    for (int32_t budget = 0;; budget = next_budget(budget)) {
+        budget = budget < last ? budget : last;
+        TRY(solve_within(&reply, self, budget, error));
+        if (reply.fault[0]) {
+            trace_free(self->trace);
+            return IKB_OK;
+        }
+        TRY(add_step(self, budget, &reply, error));
+        if (budget == last || budget >= LARGEST_BUDGET ||
+            board_hash(shared, 0, self->sampled_clips) == final_hash) {
+            return IKB_OK;
+        }
+    }
+}
+
+ikb_status trace_convergence(trace *out, worker *host, jury *judges, const variant *solver,
+                             const problem_set *set, const bool *left_out, ikb_error *error) {
+    const scenario *of = host->board.scenario;
+    size_t sampled = clips_holding(SAMPLED_PROBLEMS, of);
+    size_t timed = timed_clips((size_t)isa_lane_count(solver->isa, solver->precision), of);
+    problem_set posted = problem_rows(set, of, 0, least_of(timed * of->frames, set->count));
+    board_post(&host->board, &posted, left_out);
+
+    *out = (trace){.sample_count = sampled * (size_t)of->frames};
+    tracing self = {host, judges, *solver, set, out, 0, host->board.contents->clips};
+    self.solver.threads = 1;
+    for (size_t clip_index = 0; clip_index < sampled; clip_index++) {
+        self.sampled_clips += !(left_out && left_out[clip_index]);
+    }
+    return self.sampled_clips > 0 ? climb(&self, error) : IKB_OK;
+}

@@ -1,0 +1,99 @@
+#include "bench/run/external.h"
+
+#include "bench/run/jury.h"
+#include "bench/run/machine.h"
+#include "bench/run/record.h"
+#include "bench/run/split.h"
+#include "bench/store/catalogue.h"
+#include "solvers/support/error.h"
+
+typedef struct addition {
+    store *store;
+    const scenario *scenario;
+    const external_answers *given;
+    jury *judges;
+    int64_t scenario_id, variant_id;
+} addition;
+
+static ikb_status add_unit(addition *self, uint64_t first, size_t count, ikb_error *error) {
+    const scenario *of = self->scenario;
+    const double *answers = &self->given->answers[first * scenario_pose_size(of)];
+    const ikb_result *results = self->given->results ? &self->given->results[first] : NULL;
+    problem_set set;
+    TRY(unit_generate(&set, of, first, count, error));
+    judged_unit unit;
+    ikb_status status = jury_judge(&unit, self->judges, &set, answers, results, NULL, error);
+    if (status == IKB_OK) {
+        results_add_unit(self->store, self->variant_id, of, &unit, problems_hash(&set, of));
+    }
+    if (status == IKB_OK && first == 0) {
+        results_add_sketch(self->store, self->variant_id, of, &set, answers);
+    }
+    judged_unit_free(&unit);
+    problem_set_free(&set);
+    return status;
+}
+
+static void add_timing(addition *self, int64_t machine_id) {
+    timed_round round = {self->scenario->count, 1, self->given->ns_per_solve, NAN, NAN, NAN};
+    variant_timing timing = {.rounds = &round, .round_count = 1, .lane_utilisation = NAN};
+    results_add_timing(self->store, self->variant_id, machine_id,
+                       results_next_round(self->store, self->scenario_id), &timing);
+}
+
+static ikb_status add_variant(addition *self, ikb_error *error) {
+    store *into = self->store;
+    const char *name = self->given->solver;
+    if (shard_of_run(into).count > 1) {
+        return FAIL(error, IKB_BAD_INPUT, "%s is one shard; add answers to the merged run",
+                    into->folder);
+    }
+    self->scenario_id = catalogue_add_scenario(into, self->scenario);
+    if (store_integer(into, "SELECT 1 FROM variants WHERE scenario = ? AND solver = ?",
+                      SQL_VALUES(SQL_INT(self->scenario_id), SQL_TEXT(name)))) {
+        return FAIL(error, IKB_BAD_INPUT, "%s already has a solver '%s' on %s; choose another name",
+                    into->folder, name, self->scenario->name);
+    }
+    variant added = {.solver = (char *)name, .precision = IKB_F64, .threads = 1, .external = true};
+    self->variant_id = catalogue_add_variant(into, self->scenario_id, &added);
+    store_do(into, "UPDATE variants SET done = 1 WHERE id = ?",
+             SQL_VALUES(SQL_INT(self->variant_id)));
+    return store_check(into, error);
+}
+
+/* One transaction, since nothing could resume half of it. */
+static ikb_status add_answers(addition *self, ikb_error *error) {
+    store *into = self->store;
+    const scenario *of = self->scenario;
+    TRY(jury_create(&self->judges, of, error));
+    store_begin(into);
+    TRY(add_variant(self, error));
+    for (uint64_t first = 0; first < of->count; first += unit_size(of)) {
+        TRY(add_unit(self, first, unit_count(of, first, (problem_range){0, of->count}), error));
+    }
+    results_sum_hashes(into, self->scenario_id);
+    machine here = machine_describe();
+    if (self->given->ns_per_solve > 0) {
+        add_timing(self, results_add_machine(into, &here));
+    }
+    if (into->is_new) {
+        results_add_machine(into, &here);
+        store_set(into, "state", "complete");
+    }
+    record_command(into, self->given->command);
+    TRY(store_commit(into, error));
+    return record_publish(into, NULL, error);
+}
+
+ikb_status external_add(const char *folder, const scenario *of, const external_answers *given,
+                        ikb_error *error) {
+    store into;
+    addition self = {&into, of, given};
+    ikb_status status = store_write(&into, folder, error);
+    if (status == IKB_OK) {
+        status = add_answers(&self, error);
+    }
+    jury_destroy(self.judges);
+    store_close(&into);
+    return status;
+}

@@ -1,0 +1,245 @@
+#include "bench/run/plan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/plugins/plugins.h"
+#include "bench/run/cores.h"
+#include "bench/run/pool.h"
+#include "bench/run/worker.h"
+#include "solvers/options.h"
+#include "solvers/registry.h"
+#include "solvers/support/error.h"
+#include "solvers/support/suggest.h"
+
+/* Default counts are too small to keep more threads than this busy. */
+enum { AXIS_LIMIT = 64, MOST_DEFAULT_THREADS = 8 };
+
+/* For a scenario that names none. */
+static char *usual_solvers[] = {"ccd", "fabrik", "jt", "dls", "lm", "lm:restarts=100", "auto"};
+
+typedef struct axis {
+    int values[AXIS_LIMIT];
+    int count;
+    bool chosen; /* by the user or the scenario */
+} axis;
+
+typedef struct planner {
+    variant_list *list;
+    axis isas, precisions, threads;
+    variant common;
+    plugin_set plugins;
+} planner;
+
+typedef ikb_status word_reader(int *value, const char *word, ikb_error *error);
+
+static ikb_status read_isa(int *value, const char *word, ikb_error *error) {
+    suggestion nearest = {.typed = word};
+    for (*value = IKB_ISA_BEST; ikb_isa_name(*value); ++*value) {
+        if (strcmp(ikb_isa_name(*value), word) == 0) {
+            return IKB_OK;
+        }
+        suggestion_offer(&nearest, ikb_isa_name(*value));
+    }
+    error_set(error, "no instruction set is named '%s'", word);
+    suggestion_append(error, &nearest);
+    return IKB_BAD_INPUT;
+}
+
+static ikb_status read_precision(int *value, const char *word, ikb_error *error) {
+    *value = strcmp(word, "f32") == 0 ? IKB_F32 : IKB_F64;
+    return strcmp(word, precision_name(*value)) == 0
+               ? IKB_OK
+               : FAIL(error, IKB_BAD_INPUT, "a precision is f32 or f64, not '%s'", word);
+}
+
+static ikb_status read_threads(int *value, const char *word, ikb_error *error) {
+    char *end;
+    long count = strtol(word, &end, 10);
+    *value = (int)count;
+    return !*end && count >= 1 && count <= THREAD_LIMIT
+               ? IKB_OK
+               : FAIL(error, IKB_BAD_INPUT, "a thread count is from 1 to %d, not '%s'",
+                      THREAD_LIMIT, word);
+}
+
+static ikb_status read_list(axis *out, const char *list, word_reader *read, ikb_error *error) {
+    for (const char *at = list;; at++) {
+        at += strspn(at, " ");
+        char word[64];
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(at, ","), at);
+        if (out->count == AXIS_LIMIT) {
+            return FAIL(error, IKB_BAD_INPUT, "'%s' has more than %d items", list, AXIS_LIMIT);
+        }
+        TRY(read(&out->values[out->count++], word, error));
+        if (!(at = strchr(at, ','))) {
+            return IKB_OK;
+        }
+    }
+}
+
+/* Leaves the default in `out` unless a choice was made. */
+static ikb_status read_axis(axis *out, const char *typed, text_list of_scenario, word_reader *read,
+                            ikb_error *error) {
+    if (typed || of_scenario.count > 0) {
+        *out = (axis){.chosen = true};
+    }
+    for (int i = 0; !typed && i < of_scenario.count; i++) {
+        TRY(read_list(out, of_scenario.items[i], read, error));
+    }
+    return typed ? read_list(out, typed, read, error) : IKB_OK;
+}
+
+static ikb_status read_axes(planner *self, const scenario *of, const plan_choices *choices,
+                            ikb_error *error) {
+    int several = cores_usable() < MOST_DEFAULT_THREADS ? cores_usable() : MOST_DEFAULT_THREADS;
+    self->isas = (axis){{IKB_ISA_SCALAR, IKB_ISA_BEST}, 2};
+    self->precisions = (axis){{IKB_F32, IKB_F64}, 2};
+    self->threads = (axis){{1, several}, 2};
+    const char *precisions = choices->precisions;
+    precisions = precisions && strcmp(precisions, "both") == 0 ? "f32,f64" : precisions;
+    TRY(read_axis(&self->isas, choices->isas, of->isas, read_isa, error));
+    TRY(read_axis(&self->precisions, precisions, of->precisions, read_precision, error));
+    return read_axis(&self->threads, choices->threads, of->threads, read_threads, error);
+}
+
+/* The file that a spec's solver comes from, or NULL for a built-in one. */
+static char *plugin_file_of(const plugin_set *plugins, const char *spec) {
+    size_t length = strcspn(spec, ":");
+    for (int i = 0; i < plugins->method_count; i++) {
+        const char *name = plugins->methods[i]->name;
+        if (strncmp(name, spec, length) == 0 && !name[length]) {
+            return plugins->paths[i];
+        }
+    }
+    return NULL;
+}
+
+static ikb_status describe_options(char *text, size_t capacity, const ikb_method *method,
+                                   const char *spec, ikb_error *error) {
+    ikb_options options;
+    TRY(options_parse(&options, method, spec, error));
+    size_t used = 0;
+    for (int i = 0; i < options.count && used < capacity; i++) {
+        char value[64];
+        option_format(value, sizeof value, options.declared[i], options.values[i]);
+        used += (size_t)snprintf(text + used, capacity - used, "%s%s=%s", i > 0 ? "," : "",
+                                 options.declared[i]->name, value);
+    }
+    return IKB_OK;
+}
+
+static ikb_status add_once(variant_list *list, const variant *added, ikb_error *error) {
+    for (int i = 0; i < list->count; i++) {
+        const variant *each = &list->items[i];
+        if (each->isa == added->isa && each->precision == added->precision &&
+            each->threads == added->threads && strcmp(each->solver, added->solver) == 0) {
+            return IKB_OK;
+        }
+    }
+    return variant_list_add(list, added, error);
+}
+
+/* One build of a solver, at each thread count. A build that it lacks is recorded only where someone
+ * asked for it by name. */
+static ikb_status add_build(planner *self, variant added, ikb_error *error) {
+    ikb_solver_config config = plugins_config(&self->plugins);
+    config.spec = added.solver;
+    config.isa = added.isa;
+    config.precision = added.precision;
+    const ikb_method *method;
+    ikb_error reason;
+    char options[4096] = "";
+    ikb_status found = registry_find(&method, &config, &reason);
+    if (found == IKB_OK) {
+        TRY(describe_options(options, sizeof options, method, added.solver, error));
+        added.isa = method->isa;
+        added.options = options;
+    } else if (found != IKB_UNSUPPORTED) {
+        return FAIL(error, found, "%s", reason.message);
+    } else if (self->precisions.chosen ? self->isas.chosen || added.isa == IKB_ISA_BEST
+                                       : self->isas.chosen && added.isa != IKB_ISA_BEST) {
+        added.isa = added.isa == IKB_ISA_BEST ? isa_best() : added.isa;
+        added.skipped = reason.message;
+    } else {
+        return IKB_OK;
+    }
+    bool threaded = self->threads.chosen || self->isas.chosen || config.isa == IKB_ISA_BEST;
+    for (int i = 0; i < (threaded ? self->threads.count : 1); i++) {
+        added.threads = self->threads.values[i];
+        TRY(add_once(self->list, &added, error));
+    }
+    return IKB_OK;
+}
+
+static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
+    variant added = self->common;
+    added.solver = (char *)spec;
+    added.plugin = plugin_file_of(&self->plugins, spec);
+    for (int isa = 0; isa < self->isas.count; isa++) {
+        for (int precision = 0; precision < self->precisions.count; precision++) {
+            added.isa = self->isas.values[isa];
+            added.precision = self->precisions.values[precision];
+            TRY(add_build(self, added, error));
+        }
+    }
+    return IKB_OK;
+}
+
+static ikb_status add_specs(planner *self, const scenario *of, const plan_choices *choices,
+                            ikb_error *error) {
+    TRY(read_axes(self, of, choices, error));
+    for (int i = 0; i < choices->plugins.count; i++) {
+        TRY(plugins_load(&self->plugins, choices->plugins.items[i], error));
+    }
+    text_list specs = choices->solvers.count > 0 ? choices->solvers : of->solvers;
+    specs = specs.count > 0 ? specs : (text_list){usual_solvers, COUNT_OF(usual_solvers)};
+    for (int i = 0; i < specs.count; i++) {
+        TRY(add_spec(self, specs.items[i], error));
+    }
+    for (int i = 0; choices->solvers.count == 0 && i < self->plugins.method_count; i++) {
+        TRY(add_spec(self, self->plugins.methods[i]->name, error));
+    }
+    return IKB_OK;
+}
+
+ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choices *choices,
+                         ikb_error *error) {
+    planner self = {.list = list,
+                    .common = {.pinned = choices->pinned || of->pin,
+                               .batch = choices->batch > 0 ? choices->batch : of->batch}};
+    ikb_status status = add_specs(&self, of, choices, error);
+    plugins_free(&self.plugins);
+    return status;
+}
+
+/* A solver that crashes here is not skipped: its problems will be recorded as crashed. */
+static ikb_status probe(variant *each, worker *host, ikb_error *error) {
+    variant alone = *each;
+    alone.threads = 1;
+    job_reply reply;
+    ikb_error reason;
+    ikb_status status = worker_ask(&reply, host, &alone, (job){JOB_CREATE}, &reason);
+    if (status == IKB_UNSUPPORTED) {
+        each->skipped = strdup(reason.message[0] ? reason.message : "it gave no reason");
+        return each->skipped ? IKB_OK : FAIL_MEMORY(error);
+    }
+    if (status != IKB_OK) {
+        return FAIL(error, status, "%s on %s: %s", each->solver, host->board.scenario->name,
+                    reason.message);
+    }
+    each->setup_ns = reply.setup_ns;
+    each->workspace_bytes = reply.usage.workspace_bytes;
+    each->table_bytes = reply.usage.table_bytes;
+    return IKB_OK;
+}
+
+ikb_status plan_probe(variant_list *list, const scenario *of, double timeout, ikb_error *error) {
+    worker host;
+    ikb_status status = worker_create(&host, of, timeout, error);
+    for (int i = 0; status == IKB_OK && i < list->count; i++) {
+        status = list->items[i].skipped ? IKB_OK : probe(&list->items[i], &host, error);
+    }
+    worker_destroy(&host);
+    return status;
+}

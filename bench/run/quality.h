@@ -1,0 +1,25 @@
+/* The quality pass: solves, judges and stores each unit that the store still lacks. */
+#ifndef IKBENCH_RUN_QUALITY_H
+#define IKBENCH_RUN_QUALITY_H
+
+#include "bench/run/jury.h"
+#include "bench/run/solving.h"
+#include "bench/run/split.h"
+
+/* What the passes over one stored scenario work with. */
+typedef struct workbench {
+    store *store;
+    const scenario *scenario;
+    int64_t scenario_id;
+    problem_range range; /* this shard's */
+    variant_list variants;
+    worker host;
+    jury *judges;
+} workbench;
+
+/* Whether a variant still needs units and traces of its own. */
+bool variant_needs_quality(const variant *each);
+
+ikb_status quality_pass(workbench *bench, ikb_error *error);
+
+#endif

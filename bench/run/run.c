@@ -1,0 +1,275 @@
+#include "bench/run/run.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "bench/run/machine.h"
+#include "bench/run/process.h"
+#include "bench/run/record.h"
+#include "scenarios/formats/text.h"
+#include "solvers/support/error.h"
+
+static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01}, .timeout = 5};
+
+typedef struct planned_scenario {
+    const scenario *scenario;
+    scenario *rebuilt; /* the same, where it came from the store and so is ours to destroy */
+    variant_list variants;
+} planned_scenario;
+
+typedef struct run {
+    const run_request *request;
+    run_settings settings;
+    char fresh_folder[PATH_MAX];
+    store store;
+    planned_scenario *plan;
+    int plan_count;
+} run;
+
+run_request run_default_request(void) {
+    return (run_request){.settings = {{SETTING_UNSET, SETTING_UNSET},
+                                      SETTING_UNSET,
+                                      {SETTING_UNSET, SETTING_UNSET}}};
+}
+
+static bool holds_run(const run *self) {
+    return self->store.db && !self->store.is_new;
+}
+
+/* ---- Settings ---- */
+
+static double settle(run *self, const char *key, double asked, double usual) {
+    char *stored = asked < 0 && holds_run(self) ? store_get(&self->store, key) : NULL;
+    double value = asked < 0 ? usual : asked;
+    if (stored && !(text_to_number(&value, stored) && value >= 0)) {
+        value = usual;
+    }
+    free(stored);
+    return value;
+}
+
+static ikb_status settle_settings(run *self, ikb_error *error) {
+    const run_settings *asked = &self->request->settings;
+    run_settings *settings = &self->settings;
+    settings->timing.rounds =
+        (int)settle(self, "rounds", asked->timing.rounds, DEFAULTS.timing.rounds);
+    settings->timing.slice = settle(self, "slice", asked->timing.slice, DEFAULTS.timing.slice);
+    settings->timeout = settle(self, "timeout", asked->timeout, DEFAULTS.timeout);
+    shard part = asked->part.count > 0 ? asked->part : (shard){0, 1};
+    settings->part = holds_run(self) ? shard_of_run(&self->store) : part;
+    if (asked->part.count > 0 &&
+        (part.index != settings->part.index || part.count != settings->part.count)) {
+        return FAIL(error, IKB_BAD_INPUT, "%s holds shard %d/%d, not %d/%d", self->store.folder,
+                    settings->part.index, settings->part.count, part.index, part.count);
+    }
+    return IKB_OK;
+}
+
+static void write_number(store *into, const char *key, double value) {
+    char text[NUMBER_TEXT_SIZE];
+    store_set(into, key, number_to_text(text, value));
+}
+
+static void write_settings(run *self) {
+    const run_settings *settings = &self->settings;
+    write_number(&self->store, "rounds", settings->timing.rounds);
+    write_number(&self->store, "slice", settings->timing.slice);
+    write_number(&self->store, "timeout", settings->timeout);
+    if (self->request->settings.part.count > 0 && self->store.is_new) {
+        char text[32];
+        snprintf(text, sizeof text, "%d/%d", settings->part.index, settings->part.count);
+        store_set(&self->store, "shard", text);
+    }
+}
+
+/* ---- Planning ---- */
+
+static ikb_status refuse_taken_folder(const run *self, ikb_error *error) {
+    return holds_run(self) && self->request->mode == RUN_NEW
+               ? FAIL(error, IKB_BAD_INPUT,
+                      "%s already holds a run; choose another folder, complete that run with "
+                      "--resume, or extend it with --add",
+                      self->store.folder)
+               : IKB_OK;
+}
+
+static ikb_status open_store(run *self, ikb_error *error) {
+    const char *folder = self->request->folder;
+    if (!folder) {
+        TRY(record_fresh_folder(self->fresh_folder, error));
+    }
+    TRY(store_write(&self->store, folder ? folder : self->fresh_folder, error));
+    TRY(refuse_taken_folder(self, error));
+    return settle_settings(self, error);
+}
+
+static ikb_status gather_scenarios(run *self, ikb_error *error) {
+    const run_request *request = self->request;
+    bool rebuilds = request->scenarios.count == 0 && request->mode == RUN_ADD;
+    int count = rebuilds ? (int)store_integer(&self->store, "SELECT COUNT(*) FROM scenarios", NULL)
+                         : request->scenarios.count;
+    if (!(self->plan = calloc((size_t)count + 1, sizeof *self->plan))) {
+        return FAIL_MEMORY(error);
+    }
+    self->plan_count = count;
+    for (int i = 0; i < count; i++) {
+        planned_scenario *each = &self->plan[i];
+        if (rebuilds) {
+            TRY(catalogue_load_scenario(&each->rebuilt, &self->store, i + 1, error));
+        }
+        each->scenario = rebuilds ? each->rebuilt : request->scenarios.items[i];
+    }
+    return IKB_OK;
+}
+
+static ikb_status plan_scenarios(run *self, ikb_error *error) {
+    for (int i = 0; i < self->plan_count; i++) {
+        planned_scenario *each = &self->plan[i];
+        TRY(plan_variants(&each->variants, each->scenario, &self->request->choices, error));
+    }
+    for (int i = 0; i < self->plan_count; i++) {
+        planned_scenario *each = &self->plan[i];
+        TRY(plan_probe(&each->variants, each->scenario, self->settings.timeout, error));
+    }
+    return IKB_OK;
+}
+
+static void require_solvers(store *stored, const char *scenario_name, text_list solvers) {
+    for (int i = 0; i < solvers.count; i++) {
+        if (!store_integer(stored,
+                           "SELECT 1 FROM variants JOIN scenarios ON scenarios.id = scenario"
+                           " WHERE ?1 IN (solver, sweep) AND name = IFNULL(?2, name)",
+                           SQL_VALUES(SQL_TEXT(solvers.items[i]), SQL_TEXT(scenario_name)))) {
+            store_fail(stored, IKB_BAD_INPUT, "%s has no solver '%s' to resume; use --add",
+                       stored->folder, solvers.items[i]);
+        }
+    }
+}
+
+/* Resuming keeps the stored variants, which another machine would not plan alike, but it must not
+ * pass over what its command asks for in silence. */
+static void check_resumed(run *self) {
+    store *stored = &self->store;
+    for (int i = 0; i < self->plan_count; i++) {
+        const scenario *asked = self->plan[i].scenario;
+        if (!store_integer(stored, "SELECT 1 FROM scenarios WHERE name = ?",
+                           SQL_VALUES(SQL_TEXT(asked->name)))) {
+            store_fail(stored, IKB_BAD_INPUT, "%s has no scenario '%s' to resume; use --add",
+                       stored->folder, asked->name);
+        }
+        require_solvers(stored, asked->name, asked->solvers);
+    }
+    require_solvers(stored, NULL, self->request->choices.solvers);
+}
+
+static ikb_status write_plan(run *self, bool resumes, ikb_error *error) {
+    store *into = &self->store;
+    store_begin(into);
+    if (resumes) {
+        check_resumed(self);
+    }
+    for (int i = 0; i < self->plan_count; i++) {
+        const planned_scenario *each = &self->plan[i];
+        int64_t scenario_id = catalogue_add_scenario(into, each->scenario);
+        for (int k = 0; k < each->variants.count; k++) {
+            catalogue_add_variant(into, scenario_id, &each->variants.items[k]);
+        }
+    }
+    machine here = machine_describe();
+    if (into->is_new) {
+        results_add_machine(into, &here);
+    }
+    record_command(into, self->request->command);
+    write_settings(self);
+    store_set(into, "state", "running");
+    return store_commit(into, error);
+}
+
+/* Bad input must leave no folder behind, so a new one is made only after the planning. */
+static ikb_status plan(run *self, ikb_error *error) {
+    const run_request *request = self->request;
+    bool exists = request->folder && store_exists(request->folder);
+    TRY(exists ? open_store(self, error) : settle_settings(self, error));
+    if (request->scenarios.count == 0 && !holds_run(self)) {
+        return FAIL(error, IKB_BAD_INPUT, "%s holds no run; name the scenarios to start one",
+                    request->folder ? request->folder : "a fresh folder");
+    }
+    bool resumes = request->mode == RUN_RESUME && holds_run(self);
+    TRY(gather_scenarios(self, error));
+    if (!resumes) {
+        TRY(plan_scenarios(self, error));
+    }
+    if (!exists) {
+        TRY(open_store(self, error));
+    }
+    return write_plan(self, resumes, error);
+}
+
+/* ---- Working ---- */
+
+static ikb_status finish_scenario(run *self, int64_t id, ikb_error *error) {
+    for (int i = 0; i < self->plan_count; i++) {
+        const scenario *loaded = self->plan[i].scenario;
+        if (store_integer(&self->store, "SELECT name = ? FROM scenarios WHERE id = ?",
+                          SQL_VALUES(SQL_TEXT(loaded->name), SQL_INT(id)))) {
+            return passes_finish(&self->store, id, loaded, &self->settings, error);
+        }
+    }
+    scenario *rebuilt;
+    TRY(catalogue_load_scenario(&rebuilt, &self->store, id, error));
+    ikb_status status = passes_finish(&self->store, id, rebuilt, &self->settings, error);
+    scenario_destroy(rebuilt);
+    return status;
+}
+
+static double peak_bytes(int who) {
+    struct rusage used = {0};
+    getrusage(who, &used);
+    return (double)used.ru_maxrss * 1024;
+}
+
+static ikb_status work(run *self, ikb_error *error) {
+    store *stored = &self->store;
+    int64_t id;
+    while (
+        (id = store_integer(stored, "SELECT MIN(scenario) FROM variants WHERE NOT done", NULL))) {
+        TRY(finish_scenario(self, id, error));
+    }
+    store_begin(stored);
+    store_set(stored, "state", "complete");
+    store_do(stored,
+             "INSERT INTO run VALUES ('peak_memory_bytes', ?1) ON CONFLICT (key) DO UPDATE"
+             " SET value = MAX(CAST(value AS INTEGER), ?1)",
+             SQL_VALUES(SQL_INT(peak_bytes(RUSAGE_SELF) + peak_bytes(RUSAGE_CHILDREN))));
+    return store_commit(stored, error);
+}
+
+static ikb_status plan_and_work(run *self, ikb_error *error) {
+    process_catch_interrupts(true);
+    TRY(plan(self, error));
+    ikb_status status = work(self, error);
+    process_catch_interrupts(false);
+    if (status == IKB_OK) {
+        status = record_publish(&self->store, self->request->table, error);
+    }
+    if (status == IKB_FAILED) {
+        error_append(error,
+                     "\nThe finished work is kept. To go on: ikbench run --resume --out '%s'",
+                     self->store.folder);
+    }
+    return status;
+}
+
+ikb_status run_execute(const run_request *request, ikb_error *error) {
+    run self = {.request = request, .store = {.lock = -1}};
+    ikb_status status = plan_and_work(&self, error);
+    process_catch_interrupts(false);
+    store_close(&self.store);
+    for (int i = 0; i < self.plan_count; i++) {
+        scenario_destroy(self.plan[i].rebuilt);
+        variant_list_free(&self.plan[i].variants);
+    }
+    free(self.plan);
+    return status;
+}

@@ -1,0 +1,227 @@
+#include "bench/run/serve.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "bench/plugins/plugins.h"
+#include "bench/run/board.h"
+#include "bench/run/pool.h"
+#include "bench/run/protocol.h"
+#include "bench/run/split.h"
+#include "scenarios/formats/text.h"
+#include "solvers/support/error.h"
+
+enum { KEPT_BYTES = 192 << 20 }; /* of solvers, between the rounds that time them in turn */
+
+typedef struct kept_solver {
+    struct kept_solver *next;
+    solver_choice choice;
+    plugin_set plugin;
+    pool *pool;
+} kept_solver;
+
+typedef struct server {
+    scenario *scenario;
+    board board;
+    counters counters;
+    kept_solver *kept;
+    size_t kept_bytes;
+} server;
+
+static void drop_solver(kept_solver *kept) {
+    pool_destroy(kept->pool);
+    plugins_free(&kept->plugin);
+    free(kept);
+}
+
+static void drop_solvers(server *self) {
+    while (self->kept) {
+        kept_solver *next = self->kept->next;
+        drop_solver(self->kept);
+        self->kept = next;
+    }
+    self->kept_bytes = 0;
+}
+
+static ikb_status create_solver(kept_solver *kept, const ikb_task *task, ikb_error *error) {
+    const solver_choice *choice = &kept->choice;
+    if (choice->plugin[0]) {
+        TRY(plugins_load(&kept->plugin, choice->plugin, error));
+    }
+    ikb_solver_config config = plugins_config(&kept->plugin);
+    config.spec = choice->spec;
+    config.isa = choice->isa;
+    config.precision = choice->precision;
+    return pool_create(&kept->pool, task, &config, choice->threads, choice->pinned, error);
+}
+
+static ikb_status find_solver(pool **found, server *self, const solver_choice *choice,
+                              ikb_error *error) {
+    for (const kept_solver *kept = self->kept; kept; kept = kept->next) {
+        if (memcmp(&kept->choice, choice, sizeof *choice) == 0) {
+            *found = kept->pool;
+            return IKB_OK;
+        }
+    }
+    if (self->kept_bytes > KEPT_BYTES) {
+        drop_solvers(self);
+    }
+    kept_solver *kept = malloc(sizeof *kept);
+    if (!kept) {
+        return FAIL_MEMORY(error);
+    }
+    *kept = (kept_solver){.next = self->kept, .choice = *choice};
+    *self->board.activity = ACTIVITY_CREATING;
+    ikb_status status = create_solver(kept, self->scenario->task, error);
+    if (status != IKB_OK) {
+        drop_solver(kept);
+        return status;
+    }
+    ikb_usage usage = pool_usage(kept->pool);
+    self->kept_bytes += (usage.workspace_bytes + usage.table_bytes) * (size_t)choice->threads;
+    self->kept = kept;
+    *found = kept->pool;
+    return IKB_OK;
+}
+
+typedef struct batches {
+    const board *board;
+    pool *pool;
+    const job *job;
+} batches;
+
+/* The timed body. */
+static void solve_batches(void *context) {
+    const batches *work = context;
+    const job *asked = work->job;
+    size_t call_size = asked->call_size ? asked->call_size : asked->count;
+    for (size_t frame = 0; frame < work->board->frames; frame++) {
+        for (size_t done = 0; done < asked->count; done += call_size) {
+            ikb_batch batch = board_batch(work->board, frame, asked->first + done,
+                                          least_of(call_size, asked->count - done));
+            batch.budget = asked->has_budget ? asked->budget : -1;
+            pool_solve(work->pool, &batch);
+        }
+    }
+}
+
+static void serve_batches(job_reply *reply, server *self, pool *solver, const job *asked) {
+    board *shared = &self->board;
+    *shared->activity = ACTIVITY_BATCH;
+    for (size_t frame = 0; frame < shared->frames; frame++) {
+        board_erase(shared, frame * shared->contents->clips + asked->first, asked->count);
+    }
+    batches work = {shared, solver, asked};
+    pool_wake(solver);
+    counter_reading before = counters_read(&self->counters);
+    reply->reading = asked->repeats > 0 ? stopwatch_repeat(solve_batches, &work, asked->repeats)
+                                        : stopwatch_fill(solve_batches, &work, asked->fill_seconds);
+    reply->counts = counters_since(&self->counters, before);
+}
+
+/* One problem, started from the last finite answer of its clip. */
+static ikb_batch single_batch(const board *shared, size_t place) {
+    size_t clip_index = place / shared->frames;
+    size_t frame = place % shared->frames;
+    ikb_batch batch = board_batch(shared, frame, clip_index, 1);
+    size_t from = frame;
+    while (from > 0 &&
+           !board_answer_is_finite(shared, board_row(shared, place - frame + from - 1))) {
+        from--;
+    }
+    batch.starts = board_batch(shared, from, clip_index, 1).starts;
+    return batch;
+}
+
+static double clock_cost_ns(void) {
+    double least = INFINITY;
+    for (int trial = 0; trial < 32; trial++) {
+        double began = stopwatch_now_ns();
+        least = fmin(least, stopwatch_now_ns() - began);
+    }
+    return least;
+}
+
+static void serve_singles(board *shared, pool *solver, const job *asked) {
+    pool_wake(solver);
+    double clock_cost = clock_cost_ns();
+    for (size_t place = asked->first; place < asked->first + asked->count; place++) {
+        ikb_batch batch = single_batch(shared, place);
+        board_erase(shared, board_row(shared, place), 1);
+        *shared->activity = (long long)place;
+        double began = stopwatch_now_ns();
+        pool_solve(solver, &batch);
+        shared->latencies[place] = (float)fmax(1, stopwatch_now_ns() - began - clock_cost);
+    }
+}
+
+static ikb_status serve_job(job_reply *reply, server *self, const solver_choice *choice,
+                            const job *asked) {
+    pool *solver;
+    TRY(find_solver(&solver, self, choice, &reply->error));
+    ikb_usage before = pool_usage(solver);
+    if (asked->kind == JOB_BATCHES) {
+        serve_batches(reply, self, solver, asked);
+    } else if (asked->kind == JOB_SINGLES) {
+        serve_singles(&self->board, solver, asked);
+    }
+    pool_rest(solver);
+    reply->method_flags = pool_method(solver)->flags;
+    reply->setup_ns = pool_setup_ns(solver);
+    reply->usage = pool_usage(solver);
+    reply->usage.lane_slots -= before.lane_slots;
+    reply->usage.busy_lane_slots -= before.busy_lane_slots;
+    return IKB_OK;
+}
+
+static ikb_status set_up(server *self, const greeting *hello, ikb_error *error) {
+    char *text = calloc(hello->text_length + 1, 1);
+    ikb_status status = text && socket_receive(WORKER_SOCKET, text, hello->text_length)
+                            ? scenario_parse(&self->scenario, text, error)
+                            : FAIL(error, IKB_FAILED, "the worker was sent no scenario");
+    free(text);
+    TRY(status);
+    return board_attach(&self->board, self->scenario, hello->board_id, error);
+}
+
+/* The parent alone decides when to stop. A solver that crashes often must not dump core as often.
+ */
+static bool bind_to_parent(int parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "ikbench-worker");
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+    return getppid() == parent;
+}
+
+ikb_status worker_serve(ikb_error *error) {
+    greeting hello;
+    if (!socket_receive(WORKER_SOCKET, &hello, sizeof hello) || !bind_to_parent(hello.parent)) {
+        return FAIL(error, IKB_BAD_INPUT, "only 'ikbench run' can start a worker");
+    }
+    warnings_mute(); /* the parent has given them already */
+    server self = {.counters = counters_open()};
+    job_reply ready = {0};
+    ready.status = set_up(&self, &hello, &ready.error);
+    solver_choice choice;
+    job asked;
+    while (socket_receive(WORKER_SOCKET, &choice, sizeof choice) &&
+           socket_receive(WORKER_SOCKET, &asked, sizeof asked)) {
+        job_reply reply = ready;
+        if (ready.status == IKB_OK) {
+            reply.status = serve_job(&reply, &self, &choice, &asked);
+        }
+        socket_send(WORKER_SOCKET, &reply, sizeof reply);
+    }
+    drop_solvers(&self);
+    board_release(&self.board);
+    scenario_destroy(self.scenario);
+    counters_close(&self.counters);
+    return IKB_OK;
+}

@@ -1,0 +1,199 @@
+/* In each round every variant gets a turn, so that a change in the machine's speed falls on all
+ * alike. A fast variant repeats the whole batch until its slice is full. One that would overrun by
+ * far has the batch dealt over the rounds instead: either way, every problem is timed. */
+#include "bench/run/timing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/run/progress.h"
+#include "bench/run/split.h"
+#include "solvers/registry.h"
+#include "solvers/support/error.h"
+
+enum {
+    DEAL_ABOVE_SLICES = 3,
+    LEAST_FILLS = 16, /* of each lane in a dealt part, or draining them would distort its time */
+    LEAST_QUERIES = 100,
+    MOST_QUERIES = 2000
+};
+
+/* How one contender is timed. */
+typedef struct schedule {
+    size_t clips;        /* on the board */
+    double clip_seconds; /* the latest estimate */
+    bool dealt;
+    size_t query_clips; /* solved one problem at a time, over all rounds */
+    uint64_t dealt_hash;
+    uint64_t lane_slots, busy_lane_slots;
+} schedule;
+
+typedef struct contest {
+    worker *host;
+    const problem_set *set;
+    timing_settings settings;
+    bool has_posted;
+    const bool *posted_without;
+} contest;
+
+static size_t lanes_of(const variant *solver) {
+    return (size_t)isa_lane_count(solver->isa, solver->precision);
+}
+
+static void post_for(contest *self, const contender *entry) {
+    if (!self->has_posted || self->posted_without != entry->left_out) {
+        board_post(&self->host->board, self->set, entry->left_out);
+        self->has_posted = true;
+        self->posted_without = entry->left_out;
+    }
+}
+
+static ikb_status ask(job_reply *reply, contest *self, contender *entry, job asked,
+                      ikb_error *error) {
+    asked.call_size = (size_t)entry->variant->batch;
+    TRY(worker_ask(reply, self->host, entry->variant, asked, error));
+    memcpy(entry->fault, reply->fault, sizeof entry->fault);
+    return IKB_OK;
+}
+
+/* Solves a growing part of the batch until its time means something. This also warms the solver. */
+static ikb_status estimate(schedule *plan, contest *self, contender *entry, ikb_error *error) {
+    size_t clips = lanes_of(entry->variant) * (size_t)entry->variant->threads * 2;
+    for (;; clips *= 4) {
+        clips = least_of(clips, plan->clips);
+        job_reply reply;
+        job asked = {JOB_BATCHES, 0, clips, .repeats = 1, .expected_seconds = self->host->timeout};
+        TRY(ask(&reply, self, entry, asked, error));
+        double seconds = reply.reading.real_ns * 1e-9;
+        plan->clip_seconds = fmax(seconds, 1e-8) / (double)clips;
+        if (entry->fault[0] || clips == plan->clips || seconds > self->settings.slice / 4) {
+            return IKB_OK;
+        }
+    }
+}
+
+static size_t query_clips(const schedule *plan, const contest *self, const variant *solver) {
+    size_t frames = self->host->board.frames;
+    double seconds = self->settings.slice * self->settings.rounds / 2;
+    double affordable = seconds / (plan->clip_seconds * (double)lanes_of(solver)) * (double)frames;
+    size_t queries = (size_t)fmax(LEAST_QUERIES, fmin(affordable, MOST_QUERIES));
+    return solver->threads == 1 ? least_of((queries + frames - 1) / frames, plan->clips) : 0;
+}
+
+static ikb_status prepare(schedule *plan, contest *self, contender *entry, ikb_error *error) {
+    const variant *solver = entry->variant;
+    post_for(self, entry);
+    plan->clips = self->host->board.contents->clips;
+    if (plan->clips == 0) {
+        snprintf(entry->fault, sizeof entry->fault, "failed on every problem");
+        return IKB_OK;
+    }
+    TRY(estimate(plan, self, entry, error));
+    size_t rounds = (size_t)self->settings.rounds;
+    size_t least_part = (lanes_of(solver) > 1 ? lanes_of(solver) * LEAST_FILLS : 1) *
+                        (solver->threads > 1 ? 2 * (size_t)solver->threads : 1);
+    plan->dealt =
+        plan->clip_seconds * (double)plan->clips > DEAL_ABOVE_SLICES * self->settings.slice &&
+        plan->clips / rounds >= most_of(least_part, (size_t)solver->batch);
+    plan->query_clips = query_clips(plan, self, solver);
+    variant_timing *timing = &entry->timing;
+    timing->rounds = calloc(rounds, sizeof *timing->rounds);
+    timing->latencies = calloc(plan->query_clips * self->host->board.frames + 1, sizeof(float));
+    timing->answers_match = entry->has_answer_hash ? MATCH_YES : MATCH_UNKNOWN;
+    return timing->rounds && timing->latencies ? IKB_OK : FAIL_MEMORY(error);
+}
+
+/* One round's share of `clips`, as a job. */
+static job share_of(size_t clips, int round, int rounds) {
+    size_t first = clips * (size_t)round / (size_t)rounds;
+    return (job){JOB_BATCHES, first, clips * (size_t)(round + 1) / (size_t)rounds - first};
+}
+
+static void check_answers(schedule *plan, contender *entry, uint64_t hash, bool is_last) {
+    plan->dealt_hash += hash;
+    bool differs = plan->dealt ? is_last && plan->dealt_hash != entry->answer_hash
+                               : hash != entry->answer_hash;
+    if (entry->has_answer_hash && differs) {
+        entry->timing.answers_match = MATCH_NO;
+    }
+}
+
+static ikb_status time_throughput(schedule *plan, contest *self, contender *entry, int round,
+                                  ikb_error *error) {
+    const board *shared = &self->host->board;
+    int rounds = self->settings.rounds;
+    job asked = plan->dealt ? share_of(plan->clips, round, rounds) : share_of(plan->clips, 0, 1);
+    double seconds = plan->clip_seconds * (double)asked.count;
+    asked.repeats = (int64_t)fmax(1, rint(self->settings.slice / seconds));
+    asked.expected_seconds = seconds * (double)asked.repeats + self->host->timeout;
+    job_reply reply;
+    TRY(ask(&reply, self, entry, asked, error));
+    if (entry->fault[0]) {
+        return IKB_OK;
+    }
+    plan->clip_seconds = fmax(reply.reading.real_ns, 1) * 1e-9 / (double)asked.count;
+    plan->lane_slots += reply.usage.lane_slots;
+    plan->busy_lane_slots += reply.usage.busy_lane_slots;
+    check_answers(plan, entry, board_hash(shared, asked.first, asked.count), round == rounds - 1);
+
+    double problems = (double)(asked.count * shared->frames);
+    double solves = problems * (double)asked.repeats;
+    entry->timing.rounds[entry->timing.round_count++] =
+        (timed_round){.problems = (size_t)problems,
+                      .repeats = asked.repeats,
+                      .ns = reply.reading.real_ns / problems,
+                      .cpu_ns = reply.reading.cpu_ns / problems,
+                      .cycles = reply.counts.cycles / solves,
+                      .instructions = reply.counts.instructions / solves};
+    return IKB_OK;
+}
+
+static ikb_status time_queries(const schedule *plan, contest *self, contender *entry, int round,
+                               ikb_error *error) {
+    const board *shared = &self->host->board;
+    job clips = share_of(plan->query_clips, round, self->settings.rounds);
+    job asked = {JOB_SINGLES, clips.first * shared->frames, clips.count * shared->frames};
+    if (asked.count == 0 || entry->fault[0]) {
+        return IKB_OK;
+    }
+    job_reply reply;
+    TRY(ask(&reply, self, entry, asked, error));
+    memcpy(&entry->timing.latencies[asked.first], &shared->latencies[asked.first],
+           asked.count * sizeof(float));
+    entry->timing.latency_count += asked.count;
+    return IKB_OK;
+}
+
+static ikb_status run_rounds(contender *contenders, schedule *plans, int count, contest *self,
+                             ikb_error *error) {
+    for (int i = 0; i < count; i++) {
+        TRY(prepare(&plans[i], self, &contenders[i], error));
+    }
+    for (int round = 0; round < self->settings.rounds; round++) {
+        for (int turn = 0; turn < count; turn++) {
+            int i = round % 2 ? count - 1 - turn : turn; /* so that a steady drift cancels */
+            if (!contenders[i].fault[0]) {
+                post_for(self, &contenders[i]);
+                TRY(time_throughput(&plans[i], self, &contenders[i], round, error));
+                TRY(time_queries(&plans[i], self, &contenders[i], round, error));
+            }
+            progress_advance(1);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        contenders[i].timing.lane_utilisation =
+            plans[i].lane_slots > 0 ? (double)plans[i].busy_lane_slots / (double)plans[i].lane_slots
+                                    : NAN;
+    }
+    return IKB_OK;
+}
+
+ikb_status time_interleaved(contender *contenders, int count, worker *host, const problem_set *set,
+                            timing_settings settings, ikb_error *error) {
+    contest self = {host, set, settings};
+    schedule *plans = calloc((size_t)count + 1, sizeof *plans);
+    ikb_status status =
+        plans ? run_rounds(contenders, plans, count, &self, error) : FAIL_MEMORY(error);
+    free(plans);
+    return status;
+}

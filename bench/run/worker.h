@@ -1,0 +1,30 @@
+/* The parent's handle on a worker process. The process starts when it is first needed, and again
+ * after a solver has killed it. Its executable is this program, which must have `worker`. */
+#ifndef IKBENCH_RUN_WORKER_H
+#define IKBENCH_RUN_WORKER_H
+
+#include <sys/types.h>
+
+#include "bench/run/board.h"
+#include "bench/run/protocol.h"
+#include "bench/store/catalogue.h"
+
+typedef struct worker {
+    board board;
+    double timeout; /* seconds on one problem that count as a hang */
+    pid_t process;  /* or 0 */
+    int socket;
+} worker;
+
+/* The scenario must outlive the worker. Destroy it even after a failure. */
+ikb_status worker_create(worker *self, const scenario *of, double timeout, ikb_error *error);
+void worker_destroy(worker *self);
+/* Ends the process and so drops its solvers. The board stays. */
+void worker_stop(worker *self);
+
+/* Has the variant do a job. A crash or a hang is data: it gives IKB_OK and `reply->fault`, and the
+ * board's `activity` tells where it struck. */
+ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job asked,
+                      ikb_error *error);
+
+#endif

@@ -1,0 +1,219 @@
+#include "bench/store/results.h"
+
+#include <stdlib.h>
+
+#include "solvers/support/error.h"
+
+ikb_status fault_list_add(fault_list *list, uint64_t problem, const char *cause, ikb_error *error) {
+    fault *items = realloc(list->items, (list->count + 1) * sizeof *items);
+    if (!items) {
+        return FAIL_MEMORY(error);
+    }
+    list->items = items;
+    items[list->count] = (fault){problem, strdup(cause)};
+    return items[list->count++].cause ? IKB_OK : FAIL_MEMORY(error);
+}
+
+void fault_list_free(fault_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].cause);
+    }
+    free(list->items);
+    *list = (fault_list){0};
+}
+
+void judged_unit_free(judged_unit *unit) {
+    free(unit->verdicts);
+    free(unit->trapped);
+    free(unit->tallies);
+    *unit = (judged_unit){0};
+}
+
+static void add_tallies(store *into, int64_t variant_id, const judged_unit *unit) {
+    int figures = motion_figure_count();
+    for (int i = 0; i < figures; i++) {
+        const motion_figure *figure = motion_figure_at(i);
+        store_do(into, "INSERT OR IGNORE INTO motion_figures VALUES (?, ?, ?, ?)",
+                 SQL_VALUES(SQL_TEXT(figure->column), SQL_TEXT(figure->label),
+                            SQL_TEXT(figure->unit), SQL_TEXT(figure->definition)));
+        const motion_tally *tally = &unit->tallies[i];
+        for (size_t at = 0; at < unit->count; at += unit->block_size, tally += figures) {
+            if (tally->weight > 0 && !isnan(tally->sum)) {
+                store_do(into, "INSERT INTO motion_tallies VALUES (?, ?, ?, ?, ?)",
+                         SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first + at),
+                                    SQL_TEXT(figure->column), SQL_REAL(tally->sum),
+                                    SQL_REAL(tally->weight)));
+            }
+        }
+    }
+}
+
+void results_add_unit(store *into, int64_t variant_id, const scenario *of, const judged_unit *unit,
+                      uint64_t problem_hash) {
+    char problems[HASH_TEXT_SIZE];
+    char answers[HASH_TEXT_SIZE];
+    store_do(into,
+             "INSERT INTO units (variant, first, count, problem_hash, answer_hash, verdicts)"
+             " VALUES (?, ?, ?, ?, ?, ?)",
+             SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first), SQL_INT(unit->count),
+                        SQL_TEXT(hash_to_text(problems, problem_hash)),
+                        SQL_TEXT(hash_to_text(answers, unit->answer_hash)),
+                        SQL_BLOB(unit->verdicts, unit->count * sizeof *unit->verdicts)));
+    const ikb_rig *rig = ikb_task_rig(of->task);
+    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
+        if (unit->trapped[joint] > 0) {
+            store_do(into, "INSERT INTO trapped_joints VALUES (?, ?, ?, ?)",
+                     SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first),
+                                SQL_TEXT(ikb_rig_joint(rig, joint)->name),
+                                SQL_INT(unit->trapped[joint])));
+        }
+    }
+    if (unit->tallies) {
+        add_tallies(into, variant_id, unit);
+    }
+}
+
+void results_add_faults(store *into, int64_t variant_id, const fault_list *faults) {
+    for (size_t i = 0; i < faults->count; i++) {
+        store_do(into, "INSERT INTO faults VALUES (?, ?, ?)",
+                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(faults->items[i].problem),
+                            SQL_TEXT(faults->items[i].cause)));
+    }
+}
+
+typedef struct sketch_place {
+    store *store;
+    int64_t variant_id;
+} sketch_place;
+
+static void add_point(void *context, const char *kind, int frame, int line, double x, double y) {
+    const sketch_place *place = context;
+    if (isfinite(x) && isfinite(y)) {
+        store_do(place->store, "INSERT INTO sketches VALUES (?, ?, ?, ?, ?, ?)",
+                 SQL_VALUES(SQL_INT(place->variant_id), SQL_TEXT(kind), SQL_INT(frame),
+                            SQL_INT(line), SQL_REAL(x), SQL_REAL(y)));
+    }
+}
+
+void results_add_sketch(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
+                        const double *answers) {
+    if (!of->character) {
+        return;
+    }
+    ikb_error error;
+    ikb_status status =
+        motion_sketch(add_point, &(sketch_place){into, variant_id}, of, set, answers, &error);
+    if (status != IKB_OK) {
+        store_fail(into, status, "%s", error.message);
+    }
+}
+
+bool results_read_unit(judged_unit *unit, store *from, int64_t variant_id, uint64_t first) {
+    *unit = (judged_unit){.first = first};
+    sqlite3_stmt *row =
+        store_query(from, "SELECT verdicts, answer_hash FROM units WHERE variant = ? AND first = ?",
+                    SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
+    size_t bytes = store_next(from, row) ? (size_t)sqlite3_column_bytes(row, 0) : 0;
+    if (bytes > 0 && (unit->verdicts = malloc(bytes))) {
+        memcpy(unit->verdicts, sqlite3_column_blob(row, 0), bytes);
+        unit->count = bytes / sizeof *unit->verdicts;
+        unit->answer_hash = column_hash(row, 1);
+    } else if (bytes > 0) {
+        store_fail(from, IKB_FAILED, "out of memory");
+    }
+    sqlite3_finalize(row);
+    return unit->verdicts != NULL;
+}
+
+void results_sum_hashes(store *into, int64_t scenario_id) {
+    sqlite3_stmt *rows =
+        store_query(into,
+                    "SELECT problem_hash FROM units WHERE variant = (SELECT variant FROM units"
+                    " JOIN variants ON id = variant WHERE scenario = ?1 GROUP BY variant"
+                    " HAVING SUM(count) = (SELECT problems FROM scenarios WHERE id = ?1))",
+                    SQL_VALUES(SQL_INT(scenario_id)));
+    uint64_t sum = 0;
+    bool complete = false;
+    while (store_next(into, rows)) {
+        sum += column_hash(rows, 0);
+        complete = true;
+    }
+    sqlite3_finalize(rows);
+    char text[HASH_TEXT_SIZE];
+    store_do(into, "UPDATE scenarios SET problem_hash = ? WHERE id = ?",
+             SQL_VALUES(SQL_TEXT(complete ? hash_to_text(text, sum) : NULL), SQL_INT(scenario_id)));
+}
+
+void trace_free(trace *self) {
+    for (int i = 0; i < self->step_count; i++) {
+        free(self->steps[i].samples);
+    }
+    *self = (trace){0};
+}
+
+void results_add_trace(store *into, int64_t variant_id, const trace *added) {
+    for (int i = 0; i < added->step_count; i++) {
+        const trace_step *step = &added->steps[i];
+        store_do(into, "INSERT INTO traces VALUES (?, ?, ?, ?)",
+                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(step->budget),
+                            SQL_REAL(step->ns_per_solve),
+                            SQL_BLOB(step->samples, added->sample_count * sizeof *step->samples)));
+    }
+}
+
+int64_t results_add_machine(store *into, const machine *added) {
+    const sql_value *values =
+        SQL_VALUES(SQL_TEXT(added->cpu), SQL_INT(added->cores), SQL_TEXT(added->system),
+                   SQL_TEXT(added->compiler), SQL_TEXT(added->build), SQL_TEXT(added->blas));
+    int64_t id = store_integer(into,
+                               "SELECT id FROM machines WHERE (cpu, cores, system, compiler, build,"
+                               " blas) = (?, ?, ?, ?, ?, ?)",
+                               values);
+    if (id) {
+        return id;
+    }
+    store_do(into, "INSERT INTO machines VALUES (NULL, ?, ?, ?, ?, ?, ?)", values);
+    return sqlite3_last_insert_rowid(into->db);
+}
+
+bool results_add_warning(store *into, int64_t machine_id, const char *message) {
+    store_do(into, "INSERT INTO warnings SELECT ?, ? EXCEPT SELECT machine, message FROM warnings",
+             SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(message)));
+    return sqlite3_changes(into->db) > 0;
+}
+
+void variant_timing_free(variant_timing *self) {
+    free(self->rounds);
+    free(self->latencies);
+    *self = (variant_timing){0};
+}
+
+int64_t results_next_round(store *from, int64_t scenario_id) {
+    return store_integer(
+        from, "SELECT MAX(round) + 1 FROM timings JOIN variants ON id = variant WHERE scenario = ?",
+        SQL_VALUES(SQL_INT(scenario_id)));
+}
+
+void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int64_t first_round,
+                        const variant_timing *added) {
+    for (int i = 0; i < added->round_count; i++) {
+        const timed_round *round = &added->rounds[i];
+        store_do(into, "INSERT INTO timings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id), SQL_INT(first_round + i),
+                            SQL_INT(round->problems), SQL_INT(round->repeats), SQL_REAL(round->ns),
+                            SQL_REAL(round->cpu_ns), SQL_REAL(round->cycles),
+                            SQL_REAL(round->instructions)));
+    }
+    if (added->latency_count > 0) {
+        store_do(into, "INSERT INTO latencies VALUES (?, ?, ?)",
+                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),
+                            SQL_BLOB(added->latencies, added->latency_count * sizeof(float))));
+    }
+    store_do(into,
+             "UPDATE variants SET timed_answers_match = ?,"
+             " lane_utilisation = IFNULL(?, lane_utilisation) WHERE id = ?",
+             SQL_VALUES(added->answers_match == MATCH_UNKNOWN
+                            ? SQL_TEXT(NULL)
+                            : SQL_INT(added->answers_match == MATCH_YES),
+                        SQL_REAL(added->lane_utilisation), SQL_INT(variant_id)));
+}

@@ -1,0 +1,103 @@
+/* What the passes of a run find, and how it is written. Each writer is for use inside the caller's
+ * transaction. */
+#ifndef IKBENCH_STORE_RESULTS_H
+#define IKBENCH_STORE_RESULTS_H
+
+#include "bench/motion/motion.h"
+#include "bench/store/records.h"
+#include "bench/store/store.h"
+
+/* ---- Quality ---- */
+
+typedef struct fault {
+    uint64_t problem;
+    char *cause;
+} fault;
+
+typedef struct fault_list {
+    fault *items;
+    size_t count;
+} fault_list;
+
+ikb_status fault_list_add(fault_list *list, uint64_t problem, const char *cause, ikb_error *error);
+void fault_list_free(fault_list *list);
+
+typedef struct judged_unit {
+    uint64_t first;
+    size_t count;
+    uint64_t answer_hash;
+    stored_verdict *verdicts;
+    int *trapped;          /* how many answers each joint of the task's rig held back */
+    motion_tally *tallies; /* one per figure for each block, or NULL */
+    size_t block_size;
+} judged_unit;
+
+void judged_unit_free(judged_unit *unit);
+
+void results_add_unit(store *into, int64_t variant_id, const scenario *of, const judged_unit *unit,
+                      uint64_t problem_hash);
+void results_add_faults(store *into, int64_t variant_id, const fault_list *faults);
+/* Draws the first clip of `set`. */
+void results_add_sketch(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
+                        const double *answers);
+/* Fills in the verdicts and the hash of the stored unit that starts at `first`, if there is one. */
+bool results_read_unit(judged_unit *unit, store *from, int64_t variant_id, uint64_t first);
+/* Gives a scenario its problem hash, once some variant has met every problem. */
+void results_sum_hashes(store *into, int64_t scenario_id);
+
+/* ---- Convergence ---- */
+
+enum { TRACE_STEP_LIMIT = 32 };
+
+typedef struct trace_step {
+    int32_t budget;
+    double ns_per_solve;
+    stored_sample *samples;
+} trace_step;
+
+typedef struct trace {
+    trace_step steps[TRACE_STEP_LIMIT];
+    int step_count;
+    size_t sample_count;
+} trace;
+
+void trace_free(trace *self);
+void results_add_trace(store *into, int64_t variant_id, const trace *added);
+
+/* ---- Timing ---- */
+
+typedef struct machine {
+    char cpu[160], system[200];
+    int cores;
+    const char *compiler, *build, *blas;
+} machine;
+
+/* Finds the row or adds it, and gives its id. */
+int64_t results_add_machine(store *into, const machine *added);
+/* False if the machine had this warning already. */
+bool results_add_warning(store *into, int64_t machine_id, const char *message);
+
+typedef struct timed_round {
+    size_t problems;
+    int64_t repeats;
+    double ns, cpu_ns, cycles, instructions; /* per solve; NaN where unknown */
+} timed_round;
+
+typedef enum match { MATCH_UNKNOWN, MATCH_NO, MATCH_YES } match;
+
+typedef struct variant_timing {
+    timed_round *rounds;
+    int round_count;
+    float *latencies;
+    size_t latency_count;
+    match answers_match;     /* whether the timed answers were the judged ones */
+    double lane_utilisation; /* NaN if unknown */
+} variant_timing;
+
+void variant_timing_free(variant_timing *self);
+/* A round number that no timing of the scenario has yet. */
+int64_t results_next_round(store *from, int64_t scenario_id);
+void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int64_t first_round,
+                        const variant_timing *added);
+
+#endif
