@@ -161,10 +161,10 @@ uint64_t answer_hash(uint64_t problem, const double *answer, size_t pose_size) {
     return hash_numbers(problem * 0xd1342543de82ef95U, answer, pose_size);
 }
 
-uint64_t board_hash(const board *self, size_t first_clip, size_t clips) {
+uint64_t board_hash(const board *self, size_t clips) {
     uint64_t sum = 0;
     for (size_t frame = 0; frame < self->frames; frame++) {
-        size_t first = frame * self->contents->clips + first_clip;
+        size_t first = frame * self->contents->clips;
         for (size_t row = first; row < first + clips; row++) {
             sum += answer_hash(self->ids[row], board_answer(self, row), self->pose_size);
         }

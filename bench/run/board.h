@@ -55,6 +55,7 @@ bool board_answer_is_finite(const board *self, size_t row);
 
 /* Hashes of answers add up, so the order and the split do not matter. */
 uint64_t answer_hash(uint64_t problem, const double *answer, size_t pose_size);
-uint64_t board_hash(const board *self, size_t first_clip, size_t clips);
+/* Of the answers to the first clips. */
+uint64_t board_hash(const board *self, size_t clips);
 
 #endif

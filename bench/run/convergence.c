@@ -104,7 +104,7 @@ static ikb_status climb(tracing *self, ikb_error *error) {
     if (!(reply.method_flags & IKB_METHOD_ITERATIVE)) {
         return add_step(self, 0, &reply, error);
     }
-    uint64_t final_hash = board_hash(shared, 0, self->sampled_clips);
+    uint64_t final_hash = board_hash(shared, self->sampled_clips);
     int32_t last =
         reply.method_flags & IKB_METHOD_BLACK_BOX ? LARGEST_BUDGET : most_iterations(self);
     for (int32_t budget = 0;; budget = next_budget(budget)) {
@@ -116,7 +116,7 @@ static ikb_status climb(tracing *self, ikb_error *error) {
         }
         TRY(add_step(self, budget, &reply, error));
         if (budget == last || budget >= LARGEST_BUDGET ||
-            board_hash(shared, 0, self->sampled_clips) == final_hash) {
+            board_hash(shared, self->sampled_clips) == final_hash) {
             return IKB_OK;
         }
     }

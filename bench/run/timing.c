@@ -1,6 +1,7 @@
 /* In each round every variant gets a turn, so that a change in the machine's speed falls on all
- * alike. A fast variant repeats the whole batch until its slice is full. One that would overrun by
- * far has the batch dealt over the rounds instead: either way, every problem is timed. */
+ * alike. A turn is always the whole batch: iteration counts are heavy-tailed, and a part of it
+ * would not stand for the rest. A fast variant repeats the batch until its slice is full, and one
+ * that overruns by far sits out some rounds. */
 #include "bench/run/timing.h"
 
 #include <stdio.h>
@@ -12,19 +13,19 @@
 #include "solvers/support/error.h"
 
 enum {
-    DEAL_ABOVE_SLICES = 3,
-    LEAST_FILLS = 16, /* of each lane in a dealt part, or draining them would distort its time */
+    SLOW_SLICES = 3, /* a variant whose batch takes more slices than this is slow, */
+    SLOW_STRIDE = 3, /* and runs in every third round, */
+    LEAST_ROUNDS = 3,
     LEAST_QUERIES = 100,
     MOST_QUERIES = 2000
 };
 
 /* How one contender is timed. */
 typedef struct schedule {
-    size_t clips;        /* on the board */
-    double clip_seconds; /* the latest estimate */
-    bool dealt;
+    size_t clips;       /* on the board */
+    double seconds;     /* the latest estimate for all of them */
     size_t query_clips; /* solved one problem at a time, over all rounds */
-    uint64_t dealt_hash;
+    int stride;
     uint64_t lane_slots, busy_lane_slots;
 } schedule;
 
@@ -65,7 +66,7 @@ static ikb_status estimate(schedule *plan, contest *self, contender *entry, ikb_
         job asked = {JOB_BATCHES, 0, clips, .repeats = 1, .expected_seconds = self->host->timeout};
         TRY(ask(&reply, self, entry, asked, error));
         double seconds = reply.reading.real_ns * 1e-9;
-        plan->clip_seconds = fmax(seconds, 1e-8) / (double)clips;
+        plan->seconds = fmax(seconds, 1e-8) * (double)plan->clips / (double)clips;
         if (entry->fault[0] || clips == plan->clips || seconds > self->settings.slice / 4) {
             return IKB_OK;
         }
@@ -75,7 +76,9 @@ static ikb_status estimate(schedule *plan, contest *self, contender *entry, ikb_
 static size_t query_clips(const schedule *plan, const contest *self, const variant *solver) {
     size_t frames = self->host->board.frames;
     double seconds = self->settings.slice * self->settings.rounds / 2;
-    double affordable = seconds / (plan->clip_seconds * (double)lanes_of(solver)) * (double)frames;
+    double query_seconds =
+        plan->seconds / (double)(plan->clips * frames) * (double)lanes_of(solver);
+    double affordable = seconds / query_seconds;
     size_t queries = (size_t)fmax(LEAST_QUERIES, fmin(affordable, MOST_QUERIES));
     return solver->threads == 1 ? least_of((queries + frames - 1) / frames, plan->clips) : 0;
 }
@@ -90,11 +93,6 @@ static ikb_status prepare(schedule *plan, contest *self, contender *entry, ikb_e
     }
     TRY(estimate(plan, self, entry, error));
     size_t rounds = (size_t)self->settings.rounds;
-    size_t least_part = (lanes_of(solver) > 1 ? lanes_of(solver) * LEAST_FILLS : 1) *
-                        (solver->threads > 1 ? 2 * (size_t)solver->threads : 1);
-    plan->dealt =
-        plan->clip_seconds * (double)plan->clips > DEAL_ABOVE_SLICES * self->settings.slice &&
-        plan->clips / rounds >= most_of(least_part, (size_t)solver->batch);
     plan->query_clips = query_clips(plan, self, solver);
     variant_timing *timing = &entry->timing;
     timing->rounds = calloc(rounds, sizeof *timing->rounds);
@@ -103,43 +101,39 @@ static ikb_status prepare(schedule *plan, contest *self, contender *entry, ikb_e
     return timing->rounds && timing->latencies ? IKB_OK : FAIL_MEMORY(error);
 }
 
-/* One round's share of `clips`, as a job. */
-static job share_of(size_t clips, int round, int rounds) {
-    size_t first = clips * (size_t)round / (size_t)rounds;
-    return (job){JOB_BATCHES, first, clips * (size_t)(round + 1) / (size_t)rounds - first};
-}
-
-static void check_answers(schedule *plan, contender *entry, uint64_t hash, bool is_last) {
-    plan->dealt_hash += hash;
-    bool differs = plan->dealt ? is_last && plan->dealt_hash != entry->answer_hash
-                               : hash != entry->answer_hash;
-    if (entry->has_answer_hash && differs) {
-        entry->timing.answers_match = MATCH_NO;
-    }
+static int stride_for(double seconds, timing_settings settings) {
+    int widest = settings.rounds / LEAST_ROUNDS;
+    bool is_slow = seconds > SLOW_SLICES * settings.slice && widest > 1;
+    return is_slow ? (int)least_of(SLOW_STRIDE, (size_t)widest) : 1;
 }
 
 static ikb_status time_throughput(schedule *plan, contest *self, contender *entry, int round,
                                   ikb_error *error) {
     const board *shared = &self->host->board;
-    int rounds = self->settings.rounds;
-    job asked = plan->dealt ? share_of(plan->clips, round, rounds) : share_of(plan->clips, 0, 1);
-    double seconds = plan->clip_seconds * (double)asked.count;
-    asked.repeats = (int64_t)fmax(1, rint(self->settings.slice / seconds));
-    asked.expected_seconds = seconds * (double)asked.repeats + self->host->timeout;
+    if (round > 0 && round % plan->stride != 0) {
+        return IKB_OK;
+    }
+    job asked = {JOB_BATCHES, 0, plan->clips};
+    asked.repeats = (int64_t)fmax(1, rint(self->settings.slice / plan->seconds));
+    asked.expected_seconds = plan->seconds * (double)asked.repeats + self->host->timeout;
     job_reply reply;
     TRY(ask(&reply, self, entry, asked, error));
     if (entry->fault[0]) {
         return IKB_OK;
     }
-    plan->clip_seconds = fmax(reply.reading.real_ns, 1) * 1e-9 / (double)asked.count;
+    plan->seconds = fmax(reply.reading.real_ns, 1) * 1e-9;
+    plan->stride = round == 0 ? stride_for(plan->seconds, self->settings) : plan->stride;
     plan->lane_slots += reply.usage.lane_slots;
     plan->busy_lane_slots += reply.usage.busy_lane_slots;
-    check_answers(plan, entry, board_hash(shared, asked.first, asked.count), round == rounds - 1);
+    if (entry->has_answer_hash && board_hash(shared, plan->clips) != entry->answer_hash) {
+        entry->timing.answers_match = MATCH_NO;
+    }
 
     double problems = (double)(asked.count * shared->frames);
     double solves = problems * (double)asked.repeats;
     entry->timing.rounds[entry->timing.round_count++] =
-        (timed_round){.problems = (size_t)problems,
+        (timed_round){.number = round,
+                      .problems = (size_t)problems,
                       .repeats = asked.repeats,
                       .ns = reply.reading.real_ns / problems,
                       .cpu_ns = reply.reading.cpu_ns / problems,
@@ -151,8 +145,10 @@ static ikb_status time_throughput(schedule *plan, contest *self, contender *entr
 static ikb_status time_queries(const schedule *plan, contest *self, contender *entry, int round,
                                ikb_error *error) {
     const board *shared = &self->host->board;
-    job clips = share_of(plan->query_clips, round, self->settings.rounds);
-    job asked = {JOB_SINGLES, clips.first * shared->frames, clips.count * shared->frames};
+    size_t rounds = (size_t)self->settings.rounds;
+    size_t first = plan->query_clips * (size_t)round / rounds * shared->frames;
+    size_t end = plan->query_clips * (size_t)(round + 1) / rounds * shared->frames;
+    job asked = {JOB_SINGLES, first, end - first};
     if (asked.count == 0 || entry->fault[0]) {
         return IKB_OK;
     }

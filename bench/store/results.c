@@ -199,10 +199,10 @@ void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int
     for (int i = 0; i < added->round_count; i++) {
         const timed_round *round = &added->rounds[i];
         store_do(into, "INSERT INTO timings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id), SQL_INT(first_round + i),
-                            SQL_INT(round->problems), SQL_INT(round->repeats), SQL_REAL(round->ns),
-                            SQL_REAL(round->cpu_ns), SQL_REAL(round->cycles),
-                            SQL_REAL(round->instructions)));
+                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),
+                            SQL_INT(first_round + round->number), SQL_INT(round->problems),
+                            SQL_INT(round->repeats), SQL_REAL(round->ns), SQL_REAL(round->cpu_ns),
+                            SQL_REAL(round->cycles), SQL_REAL(round->instructions)));
     }
     if (added->latency_count > 0) {
         store_do(into, "INSERT INTO latencies VALUES (?, ?, ?)",

@@ -78,6 +78,7 @@ int64_t results_add_machine(store *into, const machine *added);
 bool results_add_warning(store *into, int64_t machine_id, const char *message);
 
 typedef struct timed_round {
+    int number; /* among the rounds that were taken together */
     size_t problems;
     int64_t repeats;
     double ns, cpu_ns, cycles, instructions; /* per solve; NaN where unknown */
