@@ -68,7 +68,7 @@ static ikb_status read_request(run_request *request, const arguments *given, ikb
         return FAIL(error, IKB_BAD_INPUT, "--resume and --add need the run's folder: --out DIR");
     }
     request->command = arguments_words(given);
-    request->table = stdout;
+    request->summary = stdout;
     long long batch = 0;
     TRY(flag_integer(&batch, given, "batch", 1, INT_MAX, error));
     request->choices = (plan_choices){.solvers = flag_values(given, "solver"),

@@ -63,9 +63,9 @@ void record_command(store *run, text_list command) {
     sqlite3_free(line);
 }
 
-ikb_status record_publish(store *run, FILE *table, ikb_error *error) {
+ikb_status record_publish(store *run, FILE *summary, ikb_error *error) {
     TRY(benchmark_json_write(run, error));
-    TRY(report_run(run->folder, table, error));
+    TRY(report_run(run->folder, summary, error));
     fprintf(stderr, "The results are in %s\n", run->folder);
     return IKB_OK;
 }

@@ -15,7 +15,7 @@ ikb_status record_fresh_folder(char folder[PATH_MAX], ikb_error *error);
  * new run the version and the time. */
 void record_command(store *run, text_list command);
 
-/* Writes benchmark.json and the report, and the summary table to `table` unless that is NULL. */
-ikb_status record_publish(store *run, FILE *table, ikb_error *error);
+/* Writes benchmark.json and the report, and the summary table to `summary` unless that is NULL. */
+ikb_status record_publish(store *run, FILE *summary, ikb_error *error);
 
 #endif

@@ -251,7 +251,7 @@ static ikb_status plan_and_work(run *self, ikb_error *error) {
     ikb_status status = work(self, error);
     process_catch_interrupts(false);
     if (status == IKB_OK) {
-        status = record_publish(&self->store, self->request->table, error);
+        status = record_publish(&self->store, self->request->summary, error);
     }
     if (status == IKB_FAILED) {
         error_append(error,

@@ -23,7 +23,7 @@ typedef struct run_request {
     scenario_list scenarios; /* none stands for those of the stored run */
     plan_choices choices;
     run_settings settings; /* what is SETTING_UNSET is the stored run's, or else the default */
-    FILE *table;           /* receives the summary; may be NULL */
+    FILE *summary;         /* receives the table; may be NULL */
 } run_request;
 
 /* With every setting unset. */

@@ -14,7 +14,7 @@ from ikbench_testing import SOURCE, rows
 from run_testing import BRIEFLY, ONE_BUILD, PLUGIN, SOLVED, UNTIMED, RunTest
 
 COMPARE_PY = Path("/usr/share/benchmark/compare.py")
-OUTCOMES = "solved unfinished saddle limit-trapped local-minimum undetermined".split()
+OUTCOMES = ["solved", "unfinished", "saddle", "limit-trapped", "local-minimum", "undetermined"]
 
 
 class Planning(RunTest):
@@ -158,14 +158,13 @@ class Recording(RunTest):
         self.assertEqual([round(m["time"], 5) for m in difference["measurements"]], [0.5] * 3)
 
     def test_a_loaded_machine_and_too_many_threads_draw_warnings(self):
-        def one_core():
-            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-
-        with subprocess.Popen(["sh", "-c", "while :; do :; done"], preexec_fn=one_core) as load:
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as load:
             try:
                 words = [*ONE_BUILD[:4], "--threads", "1,2", "--rounds", "3", "--slice", "60ms"]
-                run = self.start("run", "limb.yaml", *words, "--out", "r", preexec_fn=one_core)
-                said = run.communicate()[1]
+                said = self.ikbench("run", "limb.yaml", *words, "--out", "r").stderr
             finally:
                 load.kill()
         stored = str(self.query("r", "SELECT message FROM warnings"))
