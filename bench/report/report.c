@@ -31,7 +31,7 @@ static ikb_status write_results(const results *all, const report_request *reques
     document contents;
     report_contents(&contents, all, rankings);
     TRY(results_check(all, error));
-    ikb_status status = document_write(&contents, request->output, error);
+    ikb_status status = document_publish(&contents, request->output, error);
     if (request->terminal) {
         print_summary(request->terminal, all, rankings);
     }

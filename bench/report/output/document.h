@@ -77,6 +77,6 @@ ikb_status width_parse(double *points, const char *text, ikb_error *error);
 
 /* Writes all that it can. Figures that cannot be drawn are a failure only if they were asked for
  * by name, and otherwise a warning. */
-ikb_status document_write(const document *self, output_options options, ikb_error *error);
+ikb_status document_publish(const document *self, output_options options, ikb_error *error);
 
 #endif

@@ -107,7 +107,7 @@ static ikb_status write_pages(const document *self, output_options options, int 
     return IKB_OK;
 }
 
-ikb_status document_write(const document *self, output_options options, ikb_error *error) {
+ikb_status document_publish(const document *self, output_options options, ikb_error *error) {
     int asked = options.formats & (IMAGE_SVG | IMAGE_PDF | IMAGE_PNG);
     options.formats = options.formats ? options.formats : FORMAT_HTML;
     options.width = options.width > 0 ? options.width : USUAL_CHART_WIDTH;
