@@ -1,1 +1,5 @@
-# Solvers for characters.
+foreach method : ['two-bone', 'limb']
+  methods += method
+  lane_sources += files(method.underscorify() + '.c')
+endforeach
+lane_sources += files('bones.c', 'bones_shape.c', 'chain.c', 'limb_set.c', 'swivel.c')

@@ -1,0 +1,66 @@
+#include "solvers/algorithms/characters/chain.h"
+
+#include "solvers/support/error.h"
+
+/* Takes a frame from the link of `below` to that of `above`. */
+LANE_INLINE wframe lift(const model *m, const wide *pose, int above, int below, wframe inner) {
+    for (int i = below; i != above; i = m->nodes[i].parent) {
+        const node *n = &m->nodes[i];
+        wframe local = {wvec_splat(n->offset), node_rotation(n, pose)};
+        if (node_translates(n)) {
+            inner.position = wvec_add(inner.position, node_travel(n, pose));
+        }
+        inner.position = wframe_apply(local, inner.position);
+        inner.rotation = wquat_mul(local.rotation, inner.rotation);
+    }
+    return inner;
+}
+
+wframe socket_frame(const model *m, const wide *pose, int above, int index) {
+    const node *n = &m->nodes[index];
+    return lift(m, pose, above, n->parent, (wframe){wvec_splat(n->offset), wquat_splat(n->turn)});
+}
+
+wframe tip_frame(const model *m, const wide *pose, int above, int g) {
+    const goal *tip = &m->goals[g];
+    return lift(m, pose, above, tip->node, (wframe){wvec_splat(tip->offset), wquat_splat(tip->turn)});
+}
+
+quat ball_home(const model *m, int index) {
+    const ikb_joint *joint = node_joint(m, index);
+    return quat_read(m->nodes[index].has_preferred ? joint->preferred : joint->centre);
+}
+
+void pose_rest(const model *m, wide *pose) {
+    for (int row = 0; row < m->pose_size; row++) {
+        pose[row] = splat(0);
+    }
+    for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        if (n->kind == NODE_BALL) {
+            wquat_write(pose + n->value, wquat_identity());
+        }
+    }
+}
+
+ikb_status chain_require_own(const model *m, int g, ikb_error *error) {
+    for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
+        const node *n = &m->nodes[i];
+        if (node_moves(n) && n->mimics) {
+            return FAIL(error, IKB_UNSUPPORTED, "'%s' is a mimic joint", node_joint(m, i)->name);
+        }
+        if (node_moves(n) && n->goal_count > 1) {
+            return FAIL(error, IKB_UNSUPPORTED,
+                        "the joint '%s' moves more than one goal; a chain length can part them",
+                        node_joint(m, i)->name);
+        }
+    }
+    return IKB_OK;
+}
+
+bool rounding_is_negligible(const model *m) {
+    const real rounding = 16 * REAL_EPSILON;
+    const real *origin = m->nodes[0].offset;
+    double extent = m->reach + vec3_length((vec3){origin[0], origin[1], origin[2]});
+    return m->energy_tolerance == 0 && m->position_tolerance > rounding * extent &&
+           m->rotation_tolerance > rounding;
+}
