@@ -2,6 +2,7 @@
 # embed.sh NAME.c FILE...: writes a C file that defines `const embedded_file NAME[]`.
 set -eu
 output=$1
+table=$(basename "$output" .c)
 shift
 {
     echo '#include "scenarios/embedded.h"'
@@ -12,7 +13,7 @@ shift
         echo '0};'
         index=$((index + 1))
     done
-    echo "const embedded_file $(basename "$output" .c)[] = {"
+    echo "const embedded_file ${table}[] = {"
     index=0
     for file in "$@"; do
         echo "{\"$(basename "$file")\", (const char *)file_$index, sizeof file_$index - 1},"

@@ -214,8 +214,8 @@ static ikb_status build_rig(ikb_rig **out, joint_plan *plans, int count, bool ne
 }
 
 static joint_plan *start_plans(const task_draft *draft, int count) {
-    ikb_joint *joints = arena_allocate(draft->memory, (size_t)count, sizeof *joints);
-    joint_plan *plans = arena_allocate(draft->memory, (size_t)count, sizeof *plans);
+    ikb_joint *joints = ARENA_NEW(draft->memory, ikb_joint, count);
+    joint_plan *plans = ARENA_NEW(draft->memory, joint_plan, count);
     if (!joints || !plans) {
         return NULL;
     }

@@ -8,7 +8,7 @@
 enum {
     DEPTH_LIMIT = 64,
     KEY_LIMIT = 2000, /* in one map */
-    VALUE_LIMIT = 4000000,
+    VALUE_LIMIT = 1000000,
     ANCHOR_LIMIT = 1000,
     ALIASED_VALUE_LIMIT = 100000,
     ALIASED_BYTE_LIMIT = 16 << 20
@@ -111,7 +111,7 @@ static ikb_status remember_anchor(yaml_reader *reader, const char *name, const s
     if (++reader->anchor_count > ANCHOR_LIMIT) {
         return SETTING_FAIL(value, reader->error, "there are more than %d anchors", ANCHOR_LIMIT);
     }
-    anchor *made = arena_allocate(reader->memory, 1, sizeof *made);
+    anchor *made = ARENA_NEW(reader->memory, anchor, 1);
     if (!made) {
         return FAIL_MEMORY(reader->error);
     }
@@ -145,7 +145,7 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 static ikb_status refuse_repeated_keys(const setting *map, yaml_reader *reader) {
-    keyed_line *keys = arena_allocate(reader->memory, (size_t)map->count, sizeof *keys);
+    keyed_line *keys = ARENA_NEW(reader->memory, keyed_line, map->count);
     if (!keys) {
         return FAIL_MEMORY(reader->error);
     }

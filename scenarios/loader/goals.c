@@ -50,7 +50,7 @@ static ikb_status add_leaf_goals(task_draft *draft, const setting *keys, ikb_err
     enum { OUTSIDE, LEAF, INNER };
     const ikb_rig *rig = draft->owner->asset->rig;
     int count = ikb_rig_joint_count(rig);
-    char *standing = arena_allocate(draft->memory, (size_t)count, 1);
+    char *standing = ARENA_NEW(draft->memory, char, count);
     if (!standing) {
         return FAIL_MEMORY(error);
     }
@@ -108,7 +108,7 @@ static ikb_status read_table(task_draft *draft, ikb_error *error) {
     TRY(setting_require(&file, targets, "file", error));
     TRY(setting_expect(file, SETTING_TEXT, error));
     TRY(setting_text(&options.columns, setting_get(targets, "columns"), error));
-    const char **tips = arena_allocate(draft->memory, (size_t)draft->goal_count, sizeof *tips);
+    const char **tips = ARENA_NEW(draft->memory, const char *, draft->goal_count);
     if (!tips) {
         return FAIL_MEMORY(error);
     }
@@ -174,7 +174,7 @@ static ikb_status read_goal(task_draft *draft, int index, ikb_error *error) {
 
 static ikb_status read_tips(task_draft *draft, ikb_error *error) {
     const setting *goals = setting_get(draft->root, "goals");
-    draft->goals = arena_allocate(draft->memory, GOAL_LIMIT, sizeof *draft->goals);
+    draft->goals = ARENA_NEW(draft->memory, goal_draft, GOAL_LIMIT);
     if (!draft->goals) {
         return FAIL_MEMORY(error);
     }

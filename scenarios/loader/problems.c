@@ -243,7 +243,7 @@ static ikb_status add_constants(problem_set *set, const generator *self, ikb_err
                        vec3_read(recipe->poles[g].point));
         }
     }
-    if (!recipe->has_blend || set->blends) {
+    if (!recipe->has_blend || set->blends || set->count == 0) {
         return IKB_OK;
     }
     set->blends = calloc(set->count, sizeof *set->blends);

@@ -19,7 +19,7 @@ static rig_generator *const generators[] = {generate_two_bone, generate_chain, g
                                             generate_humanoid};
 
 ikb_status draft_reserve(rig_draft *draft, size_t capacity, ikb_error *error) {
-    draft->joints = arena_allocate(draft->memory, capacity, sizeof *draft->joints);
+    draft->joints = ARENA_NEW(draft->memory, ikb_joint, capacity);
     return draft->joints ? IKB_OK : FAIL_MEMORY(error);
 }
 
@@ -154,7 +154,7 @@ ikb_status rig_load(asset **out, const char *source, const asset_options *option
     arena memory = {0};
     *out = NULL;
     ikb_status status = load_source(out, &memory, source, options, error);
-    arena_free(&memory);
+    arena_free(memory);
     return status;
 }
 

@@ -66,7 +66,7 @@ static ikb_status read_tolerance(ikb_task_config *config, const setting *toleran
 
 static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *error) {
     ikb_task **task = &draft->owner->task;
-    ikb_goal *goals = arena_allocate(draft->memory, (size_t)draft->goal_count, sizeof *goals);
+    ikb_goal *goals = ARENA_NEW(draft->memory, ikb_goal, draft->goal_count);
     if (!goals) {
         return FAIL_MEMORY(error);
     }
@@ -147,7 +147,7 @@ static ikb_status build_scenario(scenario **out, const setting *root, ikb_error 
     arena memory = {0};
     *out = calloc(1, sizeof **out);
     ikb_status status = *out ? fill_scenario(*out, &memory, root, error) : FAIL_MEMORY(error);
-    arena_free(&memory);
+    arena_free(memory);
     if (status != IKB_OK) {
         scenario_destroy(*out);
         *out = NULL;
@@ -165,7 +165,7 @@ ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error) {
         status = SETTING_FAIL(extended, error, "only a file can extend another scenario");
     }
     status = status == IKB_OK ? build_scenario(out, root, error) : status;
-    arena_free(&memory);
+    arena_free(memory);
     return status;
 }
 
@@ -236,7 +236,7 @@ ikb_status scenarios_load(scenario_list *list, const char *source,
     static const scenario_overrides none;
     arena memory = {0};
     ikb_status status = load_into(list, &memory, source, overrides ? overrides : &none, error);
-    arena_free(&memory);
+    arena_free(memory);
     return status;
 }
 

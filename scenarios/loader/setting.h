@@ -21,7 +21,8 @@ typedef struct setting {
 
 /* Visits the items of a list or the entries of a map, and nothing if `parent` is NULL. */
 #define SETTING_EACH(child, parent)                                                                \
-    for (const setting *child = (parent) ? (parent)->first : NULL; (child); (child) = (child)->next)
+    for (const setting *(child) = (parent) ? (parent)->first : NULL; (child);                      \
+         (child) = (child)->next)
 
 /* A NULL-terminated list of words, for setting_keys and setting_choice. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -153,7 +153,7 @@ static ikb_status expand_map(setting *flat, expansion *state, const setting *ent
     } else {
         setting_append(bases, setting_new(state->memory, SETTING_MAP, entry));
     }
-    if (!bases || state->memory->exhausted) {
+    if (!bases || state->memory->failed) {
         return FAIL_MEMORY(state->error);
     }
     if (extended && bases->count > 1 && setting_get(entry, "name")) {
@@ -218,6 +218,6 @@ ikb_status builtins_visit(builtin_visitor *visit, void *context, ikb_error *erro
     arena memory = {0};
     ikb_status status =
         visit_suites(&(expansion){.memory = &memory, .error = error}, visit, context);
-    arena_free(&memory);
+    arena_free(memory);
     return status;
 }

@@ -2,30 +2,13 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-typedef struct arena_block {
-    struct arena_block *next;
-    max_align_t data[];
-} arena_block;
-
-void *arena_allocate(arena *memory, size_t count, size_t size) {
-    arena_block *block = calloc(1, sizeof *block + count * size);
-    if (!block) {
-        memory->exhausted = true;
-        return NULL;
-    }
-    block->next = memory->blocks;
-    memory->blocks = block;
-    return block->data;
-}
 
 char *arena_print(arena *memory, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *text = arena_allocate(memory, size, 1);
+    char *text = arena_take(memory, size);
     if (text) {
         va_start(arguments, format);
         (void)vsnprintf(text, size, format, arguments);
@@ -34,16 +17,8 @@ char *arena_print(arena *memory, const char *format, ...) {
     return text;
 }
 
-void arena_free(arena *memory) {
-    while (memory->blocks) {
-        arena_block *block = memory->blocks;
-        memory->blocks = block->next;
-        free(block);
-    }
-}
-
 setting *setting_new(arena *memory, setting_kind kind, const setting *place) {
-    setting *made = place ? arena_allocate(memory, 1, sizeof *made) : NULL;
+    setting *made = place ? ARENA_NEW(memory, setting, 1) : NULL;
     if (made) {
         *made = (setting){.kind = kind, .source = place->source, .line = place->line};
     }

@@ -6,19 +6,12 @@
 #define IKBENCH_LOADER_TREE_H
 
 #include "scenarios/loader/setting.h"
+#include "solvers/support/arena.h"
 
-typedef struct arena {
-    struct arena_block *blocks;
-    bool exhausted;
-} arena;
-
-/* Zeroed. */
-void *arena_allocate(arena *memory, size_t count, size_t size);
 char *arena_print(arena *memory, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void arena_free(arena *memory);
 
 static inline ikb_status arena_status(const arena *memory, ikb_error *error) {
-    return memory->exhausted ? FAIL_MEMORY(error) : IKB_OK;
+    return memory->failed ? FAIL_MEMORY(error) : IKB_OK;
 }
 
 /* Both take their source and line from `place`. `text` is not copied. */
@@ -41,7 +34,7 @@ static inline const setting *setting_first_of(const setting *value) {
 }
 
 #define SETTING_EACH_OF(item, value)                                                               \
-    for (const setting *item = setting_first_of(value); (item);                                    \
+    for (const setting *(item) = setting_first_of(value); (item);                                  \
          (item) = (item) == (value) ? NULL : (item)->next)
 
 /* An entry's key as a value, for a map whose keys are names. */

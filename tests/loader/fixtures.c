@@ -32,7 +32,7 @@ int leave_folder(void **state __attribute__((unused))) {
     while (set_count > 0) {
         problem_set_free(&sets[--set_count]);
     }
-    arena_free(&memory);
+    arena_free(memory);
     return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
