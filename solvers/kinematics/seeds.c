@@ -27,6 +27,7 @@ struct seeds {
     int count;
     bool *needed; /* per joint of the rig: a goal that has not failed depends on it */
     start_table *table;
+    bool has_rotations;
 };
 
 /* Roberts's additive sequence: in d dimensions, the strides are the inverse powers of the root of
@@ -58,6 +59,7 @@ static void list_joints(seeds *self, const ikb_rig *rig) {
         joint_sampling_range(&lower, &upper, joint);
         bool rotates = !joint_is_scalar(joint);
         if (offset >= 0 && ikb_task_joint_moves(self->task, i) && (rotates || upper > lower)) {
+            self->has_rotations |= rotates;
             self->joints[self->count++] =
                 (drawn_joint){joint,   i,     offset + (joint->kind == IKB_FLOATING ? 3 : 0),
                               rotates, lower, upper - lower};
@@ -115,7 +117,19 @@ static double next_share(const seeds *self, random_stream *stream, double stride
     return share;
 }
 
+/* The usual restart of a robot arm, which is frequent enough to deserve a loop of its own. */
+static void draw_plainly(const seeds *self, double *pose, const seed_request *request) {
+    random_stream stream = stream_for(request, 2 * (uint64_t)request->search);
+    for (const drawn_joint *each = self->joints; each < self->joints + self->count; each++) {
+        pose[each->value] = each->lower + each->span * random_between(&stream, 0, 1);
+    }
+}
+
 void seeds_draw(seeds *self, double *pose, const seed_request *request) {
+    if (self->policy == RESTART_UNIFORM && !self->has_rotations && !request->failed) {
+        draw_plainly(self, pose, request);
+        return;
+    }
     if (request->failed) {
         mark_needed(self, request->failed);
     }

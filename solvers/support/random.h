@@ -26,7 +26,7 @@ static inline uint64_t random_bits(random_stream *stream) {
 
 /* Uniform in [lower, upper). */
 static inline double random_between(random_stream *stream, double lower, double upper) {
-    return lower + (upper - lower) * (double)(random_bits(stream) >> 11) * 0x1p-53;
+    return lower + (upper - lower) * (double)(int64_t)(random_bits(stream) >> 11) * 0x1p-53;
 }
 
 #endif
