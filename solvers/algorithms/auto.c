@@ -36,13 +36,8 @@ static void usage(const void *state, ikb_usage *out) {
     *out = solver_usage(state);
 }
 
-const ikb_method METHOD(auto) = {METHOD_VARIANT,
-                                 .name = "auto",
-                                 .summary = "the best method for the rig and its goals",
-                                 .source = "",
-                                 .options = options,
-                                 .flags = IKB_METHOD_ITERATIVE,
-                                 .create = create,
-                                 .destroy = destroy,
-                                 .solve_batch = solve,
-                                 .usage = usage};
+const ikb_method METHOD(auto) = {
+    METHOD_VARIANT,   .name = "auto",     .summary = "the best method for the rig and its goals",
+    .source = "",     .options = options, .flags = IKB_METHOD_ITERATIVE,
+    .create = create, .destroy = destroy, .solve_batch = solve,
+    .usage = usage};

@@ -12,9 +12,9 @@
 typedef struct halley {
     search search;
     damped system;
-    wide *half_step; /* per freedom */
-    screw *motions;  /* per goal */
-    screw *midway;   /* per column */
+    wide *half_step;  /* per freedom */
+    screw *motions;   /* per goal */
+    screw *midway;    /* per column */
     real gain, floor; /* damping = gain * merit + floor */
     real longest_error, longest_step;
 } halley;

@@ -1,0 +1,180 @@
+/* The closed forms for six-joint arms and three-joint legs.
+ *
+ * Every branch is computed, and they are tried from the nearest to the start. Forward kinematics on
+ * the real rig checks each one, so no claim rests on the idealised geometry. A branch that all but
+ * passes, because the file's numbers or our own were rounded, is polished by Newton's method. */
+#include "solvers/algorithms/arms/branches.h"
+#include "solvers/lanes/closed.h"
+#include "solvers/lanes/damped.h"
+#include "solvers/support/error.h"
+
+/* Two solutions that are nearer than this in every joint are one. */
+#define SAME_ANGLE BY_PRECISION(3e-3, 1e-5)
+#define POLISH_DAMPING REAL(0.01)
+
+typedef struct analytic {
+    wave wave;
+    branches branches;
+    damped system;
+    int polish_steps, samples;
+    wide best[ARM_LINKS];
+    wide best_merit;
+    mask solved;
+} analytic;
+
+static const ikb_option options[] = {
+    {"polish", IKB_OPTION_INTEGER, 24, 0, 1e3,
+     "most Newton steps on a branch that rounding has left outside the tolerance"},
+    {"samples", IKB_OPTION_INTEGER, 32, 0, 1e4,
+     "further values to try for an angle that a singular target leaves open"},
+    {0}};
+
+/* Measures the wave's pose, and keeps it in those of `lanes` where it is the best so far. Gives
+ * those that it does not solve. */
+static mask check(analytic *self, mask lanes) {
+    wave *w = &self->wave;
+    wave_place(w, w->pose);
+    wave_compare(w);
+    mask better = lanes & (w->solved | less(w->merit, self->best_merit));
+    rows_take(self->best, w->pose, w->model.pose_size, better);
+    self->best_merit = pick(better, w->merit, self->best_merit);
+    self->solved |= lanes & w->solved;
+    return lanes & unless(w->solved);
+}
+
+static void polish(analytic *self, mask lanes) {
+    jacobian *j = &self->system.jacobian;
+    for (int i = 0; i < self->polish_steps && any(lanes); i++) {
+        self->system.damping[0] = madd(self->wave.merit, splat(POLISH_DAMPING),
+                                       splat((real)damped_least_damping(&self->system)));
+        jacobian_build(j);
+        jacobian_gradient(j);
+        jacobian_block(j);
+        self->system.solve(&self->system);
+        jacobian_advance(j, 0);
+        lanes = check(self, lanes);
+    }
+}
+
+/* Tries the next branch in `lanes`. Gives those in which it had a chance. */
+static mask try_branch(analytic *self, mask lanes) {
+    mask promising = lanes & branches_take(&self->branches, self->wave.pose);
+    polish(self, check(self, lanes) & promising);
+    return promising;
+}
+
+static void try_branches(analytic *self, mask lanes) {
+    branches_find(&self->branches);
+    while (any(lanes)) {
+        lanes = try_branch(self, lanes);
+        lanes &= unless(self->solved);
+    }
+}
+
+static void forget(analytic *self) {
+    self->best_merit = splat(REAL_INFINITY);
+    self->solved = mask_of(0);
+}
+
+/* Moves the reference on, for the angles that are left open. Each hinge strides differently. */
+static void resample(analytic *self) {
+    const model *m = &self->wave.model;
+    wide *reference = self->branches.reference;
+    for (int i = 0; i < m->node_count; i++) {
+        reference[i] = hinge_sample(&m->nodes[i], reference[i], splat((real)(1 + 3 * (i % 2))));
+    }
+}
+
+static mask solve_wave(wave *w) {
+    analytic *self = (analytic *)w;
+    forget(self);
+    rows_copy(self->best, w->pose, w->model.pose_size);
+    branches_refer_to(&self->branches, w->pose);
+    try_branches(self, mask_of(ALL_LANES));
+    /* The start's value for an open angle may leave another joint beyond its limits. */
+    mask open = self->branches.singular;
+    for (int i = 0; i < self->samples && any(open & unless(self->solved)); i++) {
+        resample(self);
+        try_branches(self, open & unless(self->solved));
+    }
+    rows_copy(w->pose, self->best, w->model.pose_size);
+    return self->solved;
+}
+
+static void solve_batch(void *state, const ikb_batch *batch) {
+    closed_solve(state, solve_wave, batch);
+}
+
+/* Appends the first lane's best pose to a list, unless it is there already. */
+static int list_best(const analytic *self, double *answers, int count) {
+    int size = self->wave.model.pose_size;
+    double *next = answers + count * size;
+    for (int i = 0; i < size; i++) {
+        next[i] = lane_get(&self->best[i], 0);
+    }
+    for (const double *earlier = answers; earlier < next; earlier += size) {
+        double apart = 0;
+        for (int i = 0; i < size; i++) {
+            apart = fmax(apart, fabs(remainder(earlier[i] - next[i], 2 * PI)));
+        }
+        if (apart < SAME_ANGLE) {
+            return count;
+        }
+    }
+    return count + 1;
+}
+
+static int solve_all(void *state, const ikb_problem *problem, double *answers, int capacity) {
+    analytic *self = state;
+    wave *w = &self->wave;
+    ikb_batch one = {
+        .size = sizeof one, .count = 1, .starts = problem->start, .targets = problem->targets};
+    wave_load(w, w->targets, w->pose, &one, 0);
+    /* This leaves the reference at a value that suits any open angle. */
+    if (!any(solve_wave(w))) {
+        return 0;
+    }
+    branches_find(&self->branches);
+    int count = 0;
+    for (int i = 0; i < self->branches.count && count < capacity; i++) {
+        forget(self);
+        try_branch(self, mask_of(ALL_LANES));
+        count = any(self->solved) ? list_best(self, answers, count) : count;
+    }
+    return count;
+}
+
+static ikb_status prepare(analytic *self, int hinge_count, const ikb_options *given,
+                          ikb_error *error) {
+    TRY(branches_init(&self->branches, &self->wave, hinge_count, error));
+    TRY(damped_init(&self->system, &self->wave, given, error));
+    self->polish_steps = (int)ikb_option_value(given, "polish");
+    self->samples = (int)ikb_option_value(given, "samples");
+    return self->wave.memory.failed ? FAIL_MEMORY(error) : IKB_OK;
+}
+
+static ikb_status create(void **state, const ikb_method *method, const ikb_task *task,
+                         const ikb_options *given, ikb_error *error) {
+    wave *made;
+    TRY(wave_create(&made, sizeof(analytic), task, error));
+    ikb_status status = prepare((analytic *)made, *(const int *)method->data, given, error);
+    if (status != IKB_OK) {
+        wave_destroy(made);
+        return status;
+    }
+    *state = made;
+    return IKB_OK;
+}
+
+#define ANALYTIC(hinge_count)                                                                      \
+    METHOD_VARIANT, .source = "Pieper 1968", .options = options,                                   \
+                    .data = &(const int){hinge_count}, .create = create, .destroy = wave_destroy,  \
+                    .solve_batch = solve_batch, .solve_all = solve_all, .usage = closed_usage
+
+const ikb_method METHOD(analytic_3r) = {
+    ANALYTIC(3), .name = "analytic-3r",
+    .summary = "closed form for three hinges and a position, as in a robot's leg"};
+
+const ikb_method METHOD(analytic_6r) = {
+    ANALYTIC(6), .name = "analytic-6r",
+    .summary = "closed form for six hinges with a spherical wrist or three parallel axes"};

@@ -1,0 +1,80 @@
+/* Seven hinges, by a search over one. With the first or the last held, the other six have a closed
+ * form. Each iteration holds it at a new value, beginning with the start's and spreading evenly
+ * over its range, and takes the branch within limits that is nearest to the start.
+ *
+ * The values that work can be a very narrow window, as when the elbow is almost straight. So a pose
+ * that is already close takes damped Newton steps on all seven, for as long as they pay. That also
+ * keeps an arm that tracks a path on its branch. */
+#include "solvers/algorithms/arms/branches.h"
+#include "solvers/lanes/damped.h"
+#include "solvers/lanes/search.h"
+#include "solvers/support/error.h"
+
+#define POLISH_DAMPING REAL(0.03)
+#define POLISH_PAYS REAL(0.7) /* the most of the squared error that a step may leave */
+
+typedef struct analytic_7r {
+    search search;
+    branches branches;
+    damped system;
+    real close; /* as a merit */
+    wide start[ARM_MOST_HINGES];
+    wide samples;      /* so far in this search */
+    wide polish_below; /* a merit */
+} analytic_7r;
+
+static const ikb_option options[] = {
+    {"close", IKB_OPTION_NUMBER, 0.1, 0, 1e3,
+     "a pose with less error than this, in reaches, is polished; 0 only samples", NULL, 0.003, 0.5},
+    {"standstill", IKB_OPTION_NUMBER, 0, 0, 1,
+     "a step that changes the squared error by less than this share has stalled"},
+    ITERATIONS_OPTION(200),
+    PATIENCE_OPTION(0),
+    {0}};
+
+static void sample(analytic_7r *self, wide *pose) {
+    branches *six = &self->branches;
+    int spare = six->shape.spare;
+    branches_refer_to(six, self->start);
+    six->reference[spare] =
+        hinge_sample(&self->search.wave.model.nodes[spare], six->reference[spare], self->samples);
+    branches_find(six);
+    branches_take(six, pose);
+}
+
+static void step(search *base) {
+    analytic_7r *self = (analytic_7r *)base;
+    wave *w = &base->wave;
+    rows_take(self->start, w->pose, ARM_MOST_HINGES, base->fresh);
+    self->samples = pick(base->fresh, splat(0), self->samples);
+    mask polishing = less(w->merit, pick(base->fresh, splat(self->close), self->polish_below));
+    mask sampling = base->stepping & unless(polishing);
+    self->polish_below = pick(polishing, w->merit * POLISH_PAYS, splat(self->close));
+
+    if (any(base->stepping & polishing)) {
+        self->system.damping[0] =
+            madd(w->merit, splat(POLISH_DAMPING), splat((real)damped_least_damping(&self->system)));
+        damped_step(&self->system, base);
+        jacobian_advance(&self->system.jacobian, 0);
+    }
+    if (any(sampling)) {
+        wide sampled[ARM_MOST_HINGES];
+        sample(self, sampled);
+        rows_take(w->pose, sampled, ARM_MOST_HINGES, sampling);
+        self->samples += pick(sampling, splat(1), splat(0));
+    }
+}
+
+static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    analytic_7r *self = (analytic_7r *)base;
+    TRY(branches_init(&self->branches, &base->wave, ARM_MOST_HINGES, error));
+    self->close = (real)pow(ikb_option_value(given, "close"), 2);
+    return damped_init(&self->system, &base->wave, given, error);
+}
+
+static const algorithm steps = {sizeof(analytic_7r), prepare, step};
+
+const ikb_method METHOD(analytic_7r) = {
+    ITERATIVE(&steps), .name = "analytic-7r",
+    .summary = "seven hinges: a search over one, and a closed form for the rest",
+    .source = "Pieper 1968; Diankov 2010", .options = options};

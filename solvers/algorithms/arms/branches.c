@@ -1,0 +1,120 @@
+#include "solvers/algorithms/arms/branches.h"
+
+#include "solvers/support/error.h"
+
+/* Beyond any squared distance between branches. */
+#define MISSED REAL(1e3)
+
+LANE_INLINE wvec spread_vector(vec3 v) {
+    return (wvec){splat((real)v.x), splat((real)v.y), splat((real)v.z)};
+}
+
+static wframe spread_frame(frame f) {
+    return (wframe){spread_vector(f.position),
+                    wquat_of(spread_vector(quat_vector(f.rotation)), splat((real)f.rotation.w))};
+}
+
+LANE_INLINE wframe compose(wframe a, wframe b) {
+    return (wframe){wframe_apply(a, b.position), wquat_mul(a.rotation, b.rotation)};
+}
+
+ikb_status branches_init(branches *self, const wave *measured, int hinge_count, ikb_error *error) {
+    const model *m = &measured->model;
+    const arm_shape *shape = &self->shape;
+    TRY(arm_recognise(&self->shape, m->task, hinge_count, error));
+    self->wave = measured;
+    for (int i = 0; i < shape->link_count; i++) {
+        const arm_link *link = &shape->links[i];
+        const node *n = &m->nodes[link->hinge];
+        self->links[i] = (lane_link){.hinge = link->hinge,
+                                     .bounded = n->limited || n->wraps,
+                                     .sign = (real)link->sign,
+                                     .offset = (real)link->offset,
+                                     .d = (real)link->d,
+                                     .a = (real)link->a,
+                                     .twist_sine = (real)link->twist_sine,
+                                     .twist_cosine = (real)link->twist_cosine,
+                                     .lower = n->lower,
+                                     .upper = n->upper};
+    }
+    self->from_base = spread_frame(frame_inverse(shape->base));
+    self->from_tool = spread_frame(frame_inverse(shape->tool));
+    self->point = spread_vector(shape->point);
+
+    double position = m->energy_tolerance > 0 ? sqrt(m->energy_tolerance) : m->position_tolerance;
+    double rotation = m->energy_tolerance > 0 ? position : m->rotation_tolerance;
+    double tightest = fmin(position / m->reach, rotation);
+    self->negligible = (real)fmax(fmin(tightest / 8, 2e-6), 4 * REAL_EPSILON);
+    /* Near a singular pose, an error in a length moves the angles by its square root. */
+    self->slack =
+        (real)(2 * fmax(position / m->reach, rotation) + 4 * sqrt(shape->flaw + REAL_EPSILON));
+    return IKB_OK;
+}
+
+void branches_refer_to(branches *self, const wide *start) {
+    const model *m = &self->wave->model;
+    for (int i = 0; i < m->node_count; i++) {
+        const node *n = &m->nodes[i];
+        self->reference[i] = n->has_preferred ? scalar_limit(n, splat(n->preferred[0])) : start[i];
+    }
+}
+
+/* Takes the spare hinge's turn out of a target. */
+static wframe without_spare(const branches *self, wframe target) {
+    const arm_shape *shape = &self->shape;
+    wvec point = spread_vector(shape->spare_axis.point);
+    wquat back =
+        wquat_about(spread_vector(shape->spare_axis.direction), -self->reference[shape->spare]);
+    wframe undo = {wvec_sub(point, wquat_rotate(back, point)), back};
+    return shape->spare == 0 ? compose(undo, target) : compose(target, undo);
+}
+
+static wframe local_target(const branches *self) {
+    const wave *w = self->wave;
+    wframe target = {target_position(w, 0), wquat_identity()};
+    if (self->shape.family != ARM_LEG) {
+        target.rotation = target_rotation(w, 0);
+        if (self->shape.spare >= 0) {
+            target = without_spare(self, target);
+        }
+        if (self->shape.backwards) {
+            target.rotation = wquat_inverse(target.rotation);
+            target.position = wquat_rotate(target.rotation, wvec_scale(target.position, splat(-1)));
+        }
+        target = compose(target, self->from_tool);
+    }
+    target = compose(self->from_base, target);
+    target.position = wvec_scale(target.position, splat(1 / w->model.reach));
+    return target;
+}
+
+void branches_find(branches *self) {
+    self->count = 0;
+    self->singular = mask_of(0);
+    family_solve(self, local_target(self));
+    for (int i = 0; i < self->count; i++) {
+        const branch *each = &self->found[i];
+        wide rank = pick(less(each->miss, splat(self->slack)), each->distance,
+                         madd(each->miss, splat(MISSED), splat(MISSED)));
+        self->rank[i] = pick(is_finite(each->distance + each->miss), rank, splat(REAL_INFINITY));
+    }
+}
+
+mask branches_take(branches *self, wide *pose) {
+    wide least = splat(REAL_INFINITY);
+    wide chosen = splat(-1);
+    for (int i = 0; i < self->count; i++) {
+        chosen = pick(less(self->rank[i], least), splat((real)i), chosen);
+        least = wmin(self->rank[i], least);
+    }
+    rows_copy(pose, self->reference, self->wave->model.pose_size);
+    for (int i = 0; i < self->count; i++) {
+        mask taken = less(wabs(chosen - (real)i), splat(1));
+        self->rank[i] = pick(taken, splat(REAL_INFINITY), self->rank[i]);
+        for (int k = 0; k < self->shape.link_count; k++) {
+            wide *value = &pose[self->links[k].hinge];
+            *value = pick(taken, self->found[i].values[k], *value);
+        }
+    }
+    return less(least, splat(MISSED));
+}

@@ -1,0 +1,69 @@
+/* Every branch of an arm's inverse kinematics, across lanes, ranked by limits and by nearness. */
+#ifndef IKBENCH_ARMS_BRANCHES_H
+#define IKBENCH_ARMS_BRANCHES_H
+
+#include "solvers/algorithms/arms/arm.h"
+#include "solvers/lanes/wave.h"
+
+enum { MOST_BRANCHES = 8 };
+
+typedef struct branch {
+    wide values[ARM_LINKS]; /* link by link; within the limits, by whole turns if that serves */
+    wide distance;          /* squared, from the reference */
+    wide miss; /* how far it had to stray from the equations or was clamped; 0 for a solution */
+} branch;
+
+/* An arm_link, in this variant's precision and with its hinge's range. */
+typedef struct lane_link {
+    int hinge;
+    bool bounded;
+    real sign, offset, d, a, twist_sine, twist_cosine;
+    real lower, upper;
+} lane_link;
+
+typedef struct branches {
+    const wave *wave;
+    arm_shape shape;
+    lane_link links[ARM_LINKS];
+    wframe from_base, from_tool; /* the inverses of the shape's frames */
+    wvec point;
+    real negligible; /* a length or a sine that is too small to decide an angle */
+    real slack;      /* a miss that the tolerance or rounding may yet excuse */
+
+    /* A pose, for the caller to set. It is what "nearest" is measured from, and it gives the spare
+     * hinge and any angle that a singular target leaves open. */
+    wide reference[ARM_MOST_HINGES];
+
+    branch found[MOST_BRANCHES];
+    wide rank[MOST_BRANCHES]; /* least is best; infinite once taken */
+    int count;
+    mask singular; /* lanes in which an angle was left open */
+} branches;
+
+ikb_status branches_init(branches *self, const wave *measured, int hinge_count, ikb_error *error)
+    PER_VARIANT(branches_init);
+/* The reference for a start: itself, but for the joints that prefer a value. */
+void branches_refer_to(branches *self, const wide *start) PER_VARIANT(branches_refer_to);
+/* Solves for the wave's targets. */
+void branches_find(branches *self) PER_VARIANT(branches_find);
+/* Writes the best branch that has not been taken: the nearest of those within the slack, else the
+ * one that misses least, else the reference. Gives the lanes in which it is within the slack. */
+mask branches_take(branches *self, wide *pose) PER_VARIANT(branches_take);
+
+/* Sample `number` of a sequence that begins at `start` and spreads evenly over a hinge's range. */
+LANE_INLINE wide hinge_sample(const node *n, wide start, wide number) {
+    real span = n->limited ? n->upper - n->lower : 2 * REAL_PI;
+    wide turns = number * REAL(0.6180339887498949);
+    wide value = madd(turns - wround(turns), splat(span), start);
+    if (n->limited) {
+        value = pick(less(splat(n->upper), value), value - span, value);
+        value = pick(less(value, splat(n->lower)), value + span, value);
+    }
+    return scalar_limit(n, value);
+}
+
+/* For families.c: appends the branches for a target, given as the last link's frame in the first
+ * axis's, with its position in reaches. */
+void family_solve(branches *self, wframe target) PER_VARIANT(family_solve);
+
+#endif
