@@ -14,6 +14,7 @@ enum {
     KEY_EXPANSION_LIMIT = 4,           /* numbers in glTF keys, for each byte read, */
     KEY_EXPANSION_ALLOWANCE = 1 << 22, /* beyond this many */
     TABLE_COLUMN_LIMIT = 1000000,
+    TABLE_ROW_LINE_LIMIT = 100, /* lines in one row, through quoted line breaks */
     TABLE_TITLE_LIMIT = 1000,   /* lines above the header */
     TABLE_VALUE_LIMIT = 1 << 29 /* rows * values in a row, absent ones included */
 };

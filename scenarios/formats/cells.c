@@ -42,11 +42,11 @@ static bool append(cell_row *row, const char *from, const char *to) {
 static const char *copy_quoted(cell_row *row, const char *at) {
     for (bool doubled = true; doubled;) {
         const char *start = ++at;
-        for (; *at && *at != '"'; at++) {
+        for (; *at && *at != '"' && row->line_count <= TABLE_ROW_LINE_LIMIT; at++) {
             row->line_count += *at == '\n';
         }
-        row->open_quote = !*at;
-        doubled = *at && at[1] == '"';
+        row->open_quote = *at != '"';
+        doubled = !row->open_quote && at[1] == '"';
         if (!append(row, start, at + doubled)) {
             return NULL;
         }
@@ -89,7 +89,7 @@ ikb_status cells_split(cell_row *row, const char *text, char delimiter, ikb_erro
             return FAIL_MEMORY(error);
         }
         at = skip_blanks(at, delimiter);
-        more = *at && *at != '\n';
+        more = *at && *at != '\n' && !row->open_quote;
         at += more && *at == delimiter;
     }
     row->next = at + (*at == '\n');

@@ -11,7 +11,7 @@ typedef struct cell_row {
     int width;        /* up to the last cell that is not empty */
     const char *next; /* the text after the row */
     int line_count;   /* a quoted cell may span lines */
-    bool open_quote;  /* the text ended inside quotes */
+    bool open_quote;  /* the text, or TABLE_ROW_LINE_LIMIT, ended inside quotes */
 } cell_row;
 
 /* Cells lose their quotes and outer blanks. A `delimiter` of ' ' stands for any run of blanks.

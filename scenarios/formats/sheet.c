@@ -162,8 +162,9 @@ static ikb_status skip_comment(sheet *self, ikb_error *error) {
 static ikb_status check_row_shape(const sheet *self, ikb_error *error) {
     const cell_row *row = &self->row;
     if (row->open_quote) {
-        return FAIL(error, IKB_BAD_INPUT, "%s:%zu: a quote is never closed; is the file truncated?",
-                    self->path, self->row_line);
+        return FAIL(error, IKB_BAD_INPUT,
+                    "%s:%zu: a quote is not closed within %d lines; is the file truncated?",
+                    self->path, self->row_line, TABLE_ROW_LINE_LIMIT);
     }
     if (row->width > 0 && !sheet_row_fits_header(self)) {
         bool too_long = row->count > self->header.count;

@@ -172,6 +172,22 @@ class Gltf(FormatTest):
             rigid = self.posed(document, "--joints", self.write("j.csv", table))
             self.assert_at(rigid["hand"], position(played["hand"]))
 
+    def test_solved_tip_of_a_scaled_and_mirrored_skeleton_is_on_target_in_scene_space(self):
+        rig = self.write("a.gltf", Document(scale=[-0.1, 0.1, 0.1], translation=[1, 2, 3]).text())
+        targets = self.write("t.csv", "x,y,z\n0.9,2.2,3.05\n")
+        task = "--rig", rig, "--tip", "hand", "--targets", targets, "--tol-pos", 1e-9
+        answers = self.write("answers.csv", self.ikbench("solve", *task, "--solver", "lm").stdout)
+        self.assert_at(self.fk(rig, "--joints", answers)["hand"], [0.9, 2.2, 3.05], 1e-9)
+
+    def test_chain_with_a_non_uniform_scale_plays_but_is_not_solved(self):
+        document = Document().changed("nodes", 1, "scale", to=[2, 1, 1])
+        self.assert_at(self.posed(document)["hand"], [4, 1, 0])
+        self.refused(
+            *["solve", "--rig", "a.gltf", "--tip", "hand", "--solver", "lm"],
+            *["--targets", self.write("t.csv", "x,y,z\n1,1,1\n")],
+            saying="'épaule' has a non-uniform scale",
+        )
+
     def test_encodings_line_ends_and_paths(self):
         self.assert_reads_however_saved(sliding().text(), ".gltf", "--time", 2)
 

@@ -122,6 +122,7 @@ class JointTables(FormatTest):
             (HEADER, ":1:", "no rows"),
             (PLAIN[:-4], ":3:", "truncated"),
             (PLAIN + '1,2,"3\n', ":4:", "quote"),
+            (PLAIN + 'x","\n' * 100000, ":4:", "within 100 lines"),
             (PLAIN + "1,2\n1,2,3\n", ":4:", "2 cells"),
             (HEADER + "0,5,1,25,3,5\n", ":2:", "decimal commas"),
             (PLAIN + "1,nan,3\n", ":4:", "'élan'", "finite"),
