@@ -221,7 +221,7 @@ static ikb_status find_items(strided *items, gltf_document *document, const json
 
 typedef struct component {
     int code;
-    size_t size;
+    unsigned size;
     bool is_signed;
 } component;
 

@@ -19,7 +19,7 @@ static inline void fill_random(double *values, int count, random_stream *stream)
 static inline ikb_rig *random_rig(uint64_t seed) {
     static const char *const stems[] = {"bone ", "=é,\"", "#a:b.", "Joint_", "-"};
     random_stream stream = random_start(seed, 0);
-    ikb_joint joints[RANDOM_JOINTS];
+    ikb_joint *joints = test_calloc(RANDOM_JOINTS, sizeof *joints);
     char names[RANDOM_JOINTS][32];
     int leader = -1;
     for (int i = 0; i < RANDOM_JOINTS; i++) {
@@ -41,6 +41,7 @@ static inline ikb_rig *random_rig(uint64_t seed) {
     }
     ikb_rig *rig;
     assert_ok(ikb_rig_create(&rig, joints, RANDOM_JOINTS, &error));
+    test_free(joints);
     return rig;
 }
 
