@@ -32,6 +32,23 @@ typedef struct yaml_reader {
     ikb_error *error;
 } yaml_reader;
 
+/* What editors and web pages leave in a file, which libyaml's own message does not name. */
+static const char *likely_cause(const char *text, size_t line) {
+    if (strstr(text, ":\u00a0") || strstr(text, "\u00a0:") || strstr(text, "\n\u00a0")) {
+        return "; replace the file's no-break spaces with plain ones";
+    }
+    for (size_t at = 1; at < line && strchr(text, '\n'); at++) {
+        text = strchr(text, '\n') + 1;
+    }
+    if (text[strspn(text, " ")] == '\t') {
+        return "; indent with spaces, not tabs";
+    }
+    if (strncmp(text, "```", 3) == 0) {
+        return "; remove the Markdown fence";
+    }
+    return "";
+}
+
 static ikb_status refuse_syntax(yaml_reader *reader) {
     const yaml_parser_t *parser = &reader->parser;
     if (parser->error == YAML_MEMORY_ERROR) {
@@ -45,13 +62,11 @@ static ikb_status refuse_syntax(yaml_reader *reader) {
     }
     error_set(reader->error, "%s:%zu: not valid YAML: %s", reader->place.source, line,
               parser->problem);
-    if (parser->context) {
+    if (parser->context && parser->context_mark.line + 1 != line) {
         error_append(reader->error, " (%s at line %zu)", parser->context,
                      parser->context_mark.line + 1);
     }
-    if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
-        error_append(reader->error, "; indent with spaces, not tabs");
-    }
+    error_append(reader->error, "%s", likely_cause(reader->text, line));
     return IKB_BAD_INPUT;
 }
 
@@ -231,7 +246,7 @@ static ikb_status read_value(setting **out, yaml_reader *reader, int depth) {
         return refuse_depth(reader);
     }
     if (++reader->value_count > VALUE_LIMIT) {
-        return SETTING_FAIL(&reader->place, reader->error, "there are more than %d values",
+        return SETTING_FAIL(&reader->place, reader->error, "there are more than %d keys and values",
                             VALUE_LIMIT);
     }
     if (type == YAML_ALIAS_EVENT) {

@@ -73,7 +73,7 @@ ikb_status layer_apply(setting *flat, arena *memory, const setting *over, const 
     }
     drop_other_targets(flat, setting_get(layer, "targets"));
     drop_other_tolerance(flat, setting_get(layer, "tolerance"));
-    setting_merge(memory, flat, layer);
+    setting_merge(flat, layer);
     return arena_status(memory, error);
 }
 
@@ -120,7 +120,7 @@ static setting *goals_for_tips(arena *memory, const setting *old_goals, text_lis
     for (int i = 0; i < tips.count; i++) {
         setting *goal = setting_new(memory, SETTING_MAP, goals);
         if (old && old->kind == SETTING_MAP) {
-            setting_merge(memory, goal, old);
+            setting_merge(goal, setting_copy(memory, old));
         }
         setting_put(goal, "tip", flag_value(memory, "--tip", tips.items[i]));
         setting_append(goals, goal);
@@ -148,6 +148,15 @@ static void put_bvh_positions(setting *flat, arena *memory, const char *choice) 
     if (setting_get(setting_find(flat, "rig"), "file")) {
         put_in_section(flat, memory, "rig", "bvh_positions",
                        flag_value(memory, "--bvh-positions", choice));
+    }
+}
+
+/* A report must not describe the scenario's own rig as if it had been used. */
+static void note_other_rig(setting *flat, arena *memory, const char *rig) {
+    setting *description = setting_find(flat, "description");
+    const char *name = path_stem(memory, rig);
+    if (description && description->text && name) {
+        description->text = arena_print(memory, "%s (but on the rig %s)", description->text, name);
     }
 }
 
@@ -181,6 +190,9 @@ ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_ov
     if (overrides->tips.count > 0) {
         setting_put(flat, "goals",
                     goals_for_tips(memory, setting_get(flat, "goals"), overrides->tips));
+    }
+    if (overrides->rig) {
+        note_other_rig(flat, memory, overrides->rig);
     }
     if (overrides->targets) {
         forget_matches(setting_get(flat, "goals"));

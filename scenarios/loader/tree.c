@@ -86,13 +86,14 @@ void setting_put(setting *map, const char *key, setting *value) {
     }
 }
 
-void setting_merge(arena *memory, setting *map, const setting *over) {
-    SETTING_EACH(entry, over) {
+void setting_merge(setting *map, setting *over) {
+    for (setting *entry = over ? over->first : NULL, *next; entry; entry = next) {
+        next = entry->next;
         setting *under = setting_find(map, entry->key);
         if (under && under->kind == SETTING_MAP && entry->kind == SETTING_MAP) {
-            setting_merge(memory, under, entry);
+            setting_merge(under, entry);
         } else {
-            setting_put(map, entry->key, setting_copy(memory, entry));
+            setting_put(map, entry->key, entry);
         }
     }
 }

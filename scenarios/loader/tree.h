@@ -25,8 +25,8 @@ void setting_append(setting *parent, setting *child);
 /* Replaces any value of that key. */
 void setting_put(setting *map, const char *key, setting *value);
 void setting_remove(setting *map, const char *key);
-/* Puts a copy of every entry of `over` in `map`. Where both hold maps, those are merged too. */
-void setting_merge(arena *memory, setting *map, const setting *over);
+/* Moves every entry of `over`, which is then spent, to `map`. Maps in both are merged too. */
+void setting_merge(setting *map, setting *over);
 
 /* For a key that takes either a list or a single item. */
 static inline const setting *setting_first_of(const setting *value) {

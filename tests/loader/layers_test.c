@@ -142,6 +142,11 @@ TEST(another_rig_keeps_the_base_and_another_tip_keeps_the_match) {
     assert_int_equal(ikb_task_goal(changed->task, 0)->match, IKB_MATCH_POSITION);
 }
 
+TEST(a_description_says_when_its_rig_was_replaced) {
+    const scenario *changed = load("chain-10", &(scenario_overrides){.rig = "two-bone"});
+    assert_non_null(strstr(changed->description, "(but on the rig two-bone)"));
+}
+
 TEST(a_table_s_columns_and_rows_decide_the_match_and_the_count) {
     write_text("points.csv", "x,y,z\n0.3,0,0.3\n0,0.3,0.3\n5,0,0\n");
     const scenario *read = load("ur5", &(scenario_overrides){.targets = "points.csv"});
@@ -182,6 +187,7 @@ int main(void) {
         cmocka_unit_test(the_text_gives_the_same_scenario_from_any_folder),
         cmocka_unit_test(flags_alone_make_a_scenario),
         cmocka_unit_test(another_rig_keeps_the_base_and_another_tip_keeps_the_match),
+        cmocka_unit_test(a_description_says_when_its_rig_was_replaced),
         cmocka_unit_test(a_table_s_columns_and_rows_decide_the_match_and_the_count),
         cmocka_unit_test(a_flag_does_not_hide_a_malformed_section),
         cmocka_unit_test(the_g1_example_poses_four_goals_on_the_users_file),

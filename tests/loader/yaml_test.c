@@ -108,6 +108,8 @@ TEST(broken_yaml_is_refused_with_its_line) {
     assert_text_refused("rig:\n\tfile: ur5\n", "s.yaml:2: not valid YAML");
     assert_text_refused("rig:\n\tfile: ur5\n", "indent with spaces");
     assert_text_refused("rig: ur5\n\nname: \x01\n", "s.yaml:3:");
+    assert_text_refused("rig:\u00a0ur5\nstart: mid\n", "no-break spaces");
+    assert_text_refused("```yaml\nrig: ur5\n```\n", "Markdown fence");
     assert_text_refused("# nothing\n", "empty");
     assert_text_refused("- a\n- b\n", "expected keys with values");
     assert_text_refused("rig: ur5\n---\nrig: panda\n", "s.yaml:3: a second document");
