@@ -63,25 +63,31 @@ static bool is_scalar(const body *joint) {
     return joint->kind == BODY_HINGE || joint->kind == BODY_SLIDER;
 }
 
-/* How far inside its limits a joint is, in radians or reaches; negative outside. */
-static double clearance(const joint_state *state, const body *joint) {
-    if (joint->leader >= 0 || !(is_scalar(joint) || joint->kind == BODY_LIMITED_BALL)) {
-        return HUGE_VAL;
-    }
-    double range = lesser(state->value - joint->lower, joint->upper - state->value) / joint->unit;
-    double cone = is_scalar(joint) ? HUGE_VAL : joint->cone - norm(state->swing);
-    return joint->wraps ? cone : lesser(range, cone);
+static bool has_limits(const body *joint) {
+    return joint->leader < 0 && (is_scalar(joint) || joint->kind == BODY_LIMITED_BALL);
 }
 
+/* Solvers round their limits inward, but a range without width has no inside to round to. */
 bool joint_within_limits(const joint_state *state, const body *joint) {
-    if (is_scalar(joint) && joint->leader < 0) {
-        return state->value >= joint->lower && state->value <= joint->upper;
+    if (!has_limits(joint)) {
+        return true;
     }
-    return clearance(state, joint) >= -BALL_ROUNDING;
+    double slack = is_scalar(joint) ? 0 : BALL_ROUNDING;
+    if (joint->lower == joint->upper) {
+        slack = SINGLE_ROUNDING * greater(joint->unit, fabs(joint->lower));
+    }
+    bool in_range = state->value >= joint->lower - slack && state->value <= joint->upper + slack;
+    if (is_scalar(joint)) {
+        return in_range;
+    }
+    double cone = joint->cone == 0 ? SINGLE_ROUNDING : joint->cone + BALL_ROUNDING;
+    return (in_range || joint->wraps) && norm(state->swing) <= cone;
 }
 
 bool joint_near_limit(const joint_state *state, const body *joint, double margin) {
-    return clearance(state, joint) <= margin;
+    double room = lesser(state->value - joint->lower, joint->upper - state->value) / joint->unit;
+    bool near_cone = !is_scalar(joint) && joint->cone - norm(state->swing) <= margin;
+    return has_limits(joint) && (near_cone || (!joint->wraps && room <= margin));
 }
 
 bool joint_unmoved(const joint_state *a, const joint_state *b, const body *joint, double reach) {
