@@ -64,7 +64,7 @@ static void solve_and_judge(solving *self, problem_set *set, const ikb_batch *ba
 static ikb_status solve_chunk(void *context, problem_set *set, ikb_error *error) {
     solving *self = context;
     arena memory = {0};
-    ikb_batch batch = problems_batch(set, self->from);
+    ikb_batch batch = problems_batch(set, self->from, 0, set->count);
     batch.answers = ARENA_NEW(&memory, double, set->count * self->pose_size);
     batch.results = ARENA_NEW(&memory, ikb_result, set->count);
     verdict *verdicts = ARENA_NEW(&memory, verdict, set->count);

@@ -56,15 +56,16 @@ problem_view problem_at(const problem_set *set, const scenario *from, size_t row
                           set->targets + row * goals, &set->labels[row]};
 }
 
-ikb_batch problems_batch(const problem_set *set, const scenario *from) {
+ikb_batch problems_batch(const problem_set *set, const scenario *from, size_t row, size_t count) {
+    problem_view first = problem_at(set, from, row);
     ikb_batch batch = ikb_default_batch();
-    batch.count = set->count;
-    batch.starts = set->starts;
-    batch.targets = set->targets;
+    batch.count = count;
+    batch.starts = first.start;
+    batch.targets = first.targets;
     batch.seed = from->seed;
-    batch.first_id = set->first;
-    batch.blends = set->blends;
-    batch.fk_poses = set->fk_poses;
+    batch.first_id = first.id;
+    batch.blends = set->blends ? set->blends + row : NULL;
+    batch.fk_poses = set->fk_poses ? set->fk_poses + row * pose_size_of(from) : NULL;
     return batch;
 }
 

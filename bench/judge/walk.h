@@ -26,8 +26,8 @@ typedef struct problem_view {
 } problem_view;
 
 problem_view problem_at(const problem_set *set, const scenario *from, size_t row);
-/* A batch of the whole set, with no room for answers yet. */
-ikb_batch problems_batch(const problem_set *set, const scenario *from);
+/* A batch of some rows, with no room for answers yet. */
+ikb_batch problems_batch(const problem_set *set, const scenario *from, size_t row, size_t count);
 /* Makes the answer to a frame the start of the next in its clip. One that is not finite passes on
  * its own start. */
 void problems_track(problem_set *set, const scenario *from, size_t row, const double *answer);
