@@ -3,7 +3,7 @@
 
 #include "bench/cli/command.h"
 #include "bench/judge/explain/explain.h"
-#include "bench/report/arena.h"
+#include "bench/report/region.h"
 #include "solvers/support/error.h"
 
 static ikb_status run(const arguments *given, ikb_error *error) {
@@ -17,12 +17,12 @@ static ikb_status run(const arguments *given, ikb_error *error) {
                                .plugins = &plugins,
                                .out = flag_text(given, "out")};
     TRY(flag_integer(&request.problem, given, "problem", 0, LLONG_MAX / 2, error));
-    arena memory = {0};
-    request.out = request.out ? request.out : arena_format(&memory, "%s/explain", request.run);
+    region memory = {0};
+    request.out = request.out ? request.out : region_format(&memory, "%s/explain", request.run);
     ikb_status status = plugins_from_flags(&plugins, given, error);
     status = status == IKB_OK ? explain_problem(&request, error) : status;
     plugins_free(&plugins);
-    arena_free(&memory);
+    region_free(&memory);
     return status;
 }
 

@@ -32,14 +32,37 @@ static ikb_status judge_chunk(void *context, problem_set *set, ikb_error *error)
     return IKB_OK;
 }
 
+static ikb_status join_run(const judging *self, const arguments *given, ikb_error *error) {
+    const answer_sheet *sheet = &self->sheet;
+    for (size_t i = 1; i < sheet->count; i++) {
+        if (sheet->problems[i] == sheet->problems[i - 1]) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "%s: problem %" PRIu64 " has several answers, and a run takes one",
+                        flag_text(given, "answers"), sheet->problems[i]);
+        }
+    }
+    external_answers answers = {.solver = flag_text(given, "name"),
+                                .answers = sheet->poses,
+                                .results = sheet->results,
+                                .ns_per_solve = sheet->ns_per_solve,
+                                .command = arguments_words(given)};
+    return external_add(flag_text(given, "out"), self->from, &answers, error);
+}
+
 static ikb_status judge_all(judging *self, const arguments *given, ikb_error *error) {
     if (!flag_given(given, "answers")) {
         return FAIL(error, IKB_BAD_INPUT, "give the table of joint values with --answers FILE");
+    }
+    if (flag_given(given, "out") != flag_given(given, "name")) {
+        return FAIL(error, IKB_BAD_INPUT, "--out DIR and --name NAME go together");
     }
     scenario_overrides overrides = overrides_from_flags(given);
     TRY(scenario_load_one(&self->from, arguments_operands(given), &overrides, error));
     TRY(answer_sheet_read(&self->sheet, flag_text(given, "answers"),
                           flag_text(given, "answer-columns"), self->from, error));
+    if (flag_given(given, "out")) {
+        TRY(join_run(self, given, error));
+    }
     TRY(judge_create(&self->judge, self->from->task, error));
     puts(VERDICT_COLUMNS);
     return scenario_walk(self->from, judge_chunk, self, error);
@@ -57,6 +80,8 @@ static ikb_status run(const arguments *given, ikb_error *error) {
 static const flag own_flags[] = {
     {"answers", "FILE", "a table with a column for each joint, and a row for each problem"},
     {"answer-columns", "LIST", "the names of that table's columns, if it has no header"},
+    {"out", "DIR", "also add the answers to this run, or start one, and rewrite its report"},
+    {"name", "NAME", "what that report calls their solver"},
     {0}};
 
 const command judge_command = {

@@ -11,7 +11,7 @@ ikb_status fresh_open(FILE **out, fresh_files *set, const char *folder, const ch
     if (!folder[0]) {
         return FAIL(error, IKB_BAD_INPUT, "the folder's name is empty");
     }
-    const char *path = arena_format(&set->memory, "%s/%s", folder, name);
+    const char *path = region_format(&set->memory, "%s/%s", folder, name);
     if (access(path, F_OK) == 0) {
         return FAIL(error, IKB_BAD_INPUT, "%s is there already; choose another folder with --out",
                     path);
@@ -30,6 +30,6 @@ ikb_status fresh_finish(fresh_files *set, ikb_status status, ikb_error *error) {
             unlink(set->files[i].draft);
         }
     }
-    arena_free(&set->memory);
+    region_free(&set->memory);
     return status;
 }

@@ -8,7 +8,7 @@ enum { FRESH_FILE_LIMIT = 8 };
 
 /* Start from {0}. */
 typedef struct fresh_files {
-    arena memory;
+    region memory;
     output_file files[FRESH_FILE_LIMIT];
     int count;
 } fresh_files;

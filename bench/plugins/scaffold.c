@@ -41,16 +41,16 @@ static ikb_status check_name(const char *name, ikb_error *error) {
 }
 
 /* In a build tree, a file beside the program names the sources. Otherwise it is installed. */
-static ikb_status find_headers(blanks *values, arena *memory, ikb_error *error) {
+static ikb_status find_headers(blanks *values, region *memory, ikb_error *error) {
     char *note = path_from_program("../plugins/source-root");
     char *root = NULL;
     size_t length;
     if (note && bytes_read_file(&root, &length, note, NULL) == IKB_OK) {
-        values->sdk = arena_format(memory, "%.*s", (int)strcspn(root, "\n"), root);
-        values->include = arena_format(memory, "%s/solvers/include", values->sdk);
+        values->sdk = region_format(memory, "%.*s", (int)strcspn(root, "\n"), root);
+        values->include = region_format(memory, "%s/solvers/include", values->sdk);
     } else if ((root = path_from_program(INSTALLED_HEADERS "/ikbench"))) {
-        values->include = arena_format(memory, "%.*s", (int)(strrchr(root, '/') - root), root);
-        values->sdk = arena_format(memory, "%s/sdk", root);
+        values->include = region_format(memory, "%.*s", (int)(strrchr(root, '/') - root), root);
+        values->sdk = region_format(memory, "%s/sdk", root);
     }
     free(note);
     free(root);
@@ -99,10 +99,10 @@ static ikb_status write_files(fresh_files *set, const char *folder, const char *
                               ikb_error *error) {
     blanks values = {.name = name, .isas = "scalar"};
     if (isa_best() != IKB_ISA_SCALAR) {
-        values.isas = arena_format(&set->memory, "scalar %s", ikb_isa_name(isa_best()));
+        values.isas = region_format(&set->memory, "scalar %s", ikb_isa_name(isa_best()));
     }
     TRY(find_headers(&values, &set->memory, error));
-    const char *source = arena_format(&set->memory, "%s.c", name);
+    const char *source = region_format(&set->memory, "%s.c", name);
     TRY(fill_in(set, folder, source, on_lanes ? "lanes.c.in" : "plain.c.in", &values, error));
     TRY(fill_in(set, folder, "Makefile", on_lanes ? "lanes.mk.in" : "plain.mk.in", &values, error));
     return on_lanes ? fill_in(set, folder, "ikb_entry.c", "entry.c.in", &values, error) : IKB_OK;

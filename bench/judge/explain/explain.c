@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "bench/judge/explain/replay.h"
+#include "bench/judge/explain/rerun.h"
 #include "bench/store/catalogue.h"
 #include "bench/store/records.h"
 #include "scenarios/formats/text.h"
@@ -17,7 +17,7 @@ typedef struct inquiry {
     const variant *chosen;
     scenario *from;
     ikb_solver *solver;
-    replay replayed;
+    rerun replayed;
 } inquiry;
 
 /* ---- What the run recorded ---- */
@@ -169,7 +169,7 @@ static void print_record(const inquiry *self, const stored_verdict *stored) {
 
 /* ---- What the replay shows ---- */
 
-static void print_joints(const replay *shown) {
+static void print_joints(const rerun *shown) {
     static const char *const standings[] = {[JOINT_AT_LIMIT] = "at a limit",
                                             [JOINT_OUTSIDE] = "outside its limits",
                                             [JOINT_MOVED] = "moved, though it may not"};
@@ -183,9 +183,8 @@ static void print_joints(const replay *shown) {
         }
         printf("%-11s %s is %s", heading, joint->name, standings[standing]);
         if (joint->kind == IKB_HINGE || joint->kind == IKB_SLIDER) {
-            printf(": %.6g in [%.6g, %.6g]",
-                   replay_answer(shown)->pose[ikb_rig_pose_offset(rig, i)], joint->lower,
-                   joint->upper);
+            printf(": %.6g in [%.6g, %.6g]", rerun_answer(shown)->pose[ikb_rig_pose_offset(rig, i)],
+                   joint->lower, joint->upper);
         }
         putchar('\n');
         heading = "";
@@ -197,9 +196,9 @@ static void print_joints(const replay *shown) {
     }
 }
 
-static void print_steps(const replay *shown) {
+static void print_steps(const rerun *shown) {
     puts("\niterations  search  position error  rotation error");
-    for (const replay_step *step = shown->steps; step <= replay_answer(shown); step++) {
+    for (const rerun_step *step = shown->steps; step <= rerun_answer(shown); step++) {
         printf("%10d  %6d  %14.3e  %14.3e%s\n", step->budget, step->result.searches,
                step->measured.position_error, step->measured.rotation_error,
                step->measured.valid ? "" : "  invalid");
@@ -218,9 +217,9 @@ static ikb_status explain_by_replay(inquiry *self, const stored_verdict *stored,
     config.isa = self->chosen->isa;
     config.precision = self->chosen->precision;
     TRY(ikb_solver_create(&self->solver, self->from->task, &config, error));
-    replay *shown = &self->replayed;
-    TRY(replay_run(shown, self->from, (uint64_t)request->problem, self->solver, crashed_on, self,
-                   error));
+    rerun *shown = &self->replayed;
+    TRY(rerun_problem(shown, self->from, (uint64_t)request->problem, self->solver, crashed_on, self,
+                      error));
     float again = (float)shown->verdict.position_error;
     if (shown->verdict.outcome != stored->outcome ||
         (again != stored->position_error && !isnan(again))) {
@@ -232,7 +231,7 @@ static ikb_status explain_by_replay(inquiry *self, const stored_verdict *stored,
         print_joints(shown);
     }
     print_steps(shown);
-    return replay_draw(shown, self->chosen->solver, request->out, error);
+    return rerun_draw(shown, self->chosen->solver, request->out, error);
 }
 
 static ikb_status inquire(inquiry *self, ikb_error *error) {
@@ -268,7 +267,7 @@ static ikb_status inquire(inquiry *self, ikb_error *error) {
 ikb_status explain_problem(const explain_request *request, ikb_error *error) {
     inquiry self = {.request = request};
     ikb_status status = inquire(&self, error);
-    replay_free(&self.replayed);
+    rerun_free(&self.replayed);
     ikb_solver_destroy(self.solver);
     scenario_destroy(self.from);
     variant_list_free(&self.variants);

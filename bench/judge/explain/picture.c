@@ -1,7 +1,7 @@
 /* The two figures of a replay: the poses from three sides, and the errors against iterations. */
 #include <inttypes.h>
 
-#include "bench/judge/explain/replay.h"
+#include "bench/judge/explain/rerun.h"
 #include "bench/report/charts/chart.h"
 #include "scenarios/formats/text.h"
 #include "solvers/support/error.h"
@@ -9,7 +9,7 @@
 enum { PASSING_POSES = 6 };
 
 typedef struct drawing {
-    const replay *shown;
+    const rerun *shown;
     const ikb_rig *rig;
     chart *figure;
     ikb_transform *frames;
@@ -47,10 +47,10 @@ static void add_limited_joints(drawing *self) {
 }
 
 static void add_view(drawing *self) {
-    const replay *shown = self->shown;
+    const rerun *shown = self->shown;
     chart *figure = self->figure;
-    chart_add_panel(figure, arena_format(figure->memory, "%c across, %c up", "xyz"[self->across],
-                                         "xyz"[self->up]));
+    chart_add_panel(figure, region_format(figure->memory, "%c across, %c up", "xyz"[self->across],
+                                          "xyz"[self->up]));
     int between = shown->step_count - 2;
     if (between > 0) {
         layer *passing =
@@ -64,7 +64,7 @@ static void add_view(drawing *self) {
     if (!isnan(shown->verdict.position_error)) {
         look bold = {.colour = numbered_look(0).colour, .shape = CIRCLE + FILLED, .size = 1.2};
         add_skeleton(self, chart_add_series(figure, MARK_LINE, bold, "answer"),
-                     replay_answer(shown)->pose);
+                     rerun_answer(shown)->pose);
         add_limited_joints(self);
     }
     layer *targets =
@@ -76,7 +76,7 @@ static void add_view(drawing *self) {
     }
 }
 
-static chart *draw_poses(arena *memory, const replay *shown, const char *title) {
+static chart *draw_poses(region *memory, const rerun *shown, const char *title) {
     static const int views[][2] = {{0, 2}, {1, 2}, {0, 1}};
     drawing self = {
         shown, ikb_task_rig(shown->from->task),
@@ -95,7 +95,7 @@ static chart *draw_poses(arena *memory, const replay *shown, const char *title) 
     return self.figure;
 }
 
-static chart *draw_errors(arena *memory, const replay *shown, const char *title) {
+static chart *draw_errors(region *memory, const rerun *shown, const char *title) {
     const ikb_task_config *settings = ikb_task_settings(shown->from->task);
     chart *figure = chart_create(memory, title, "The errors of the answer at each budget.");
     figure->x = (axis){.label = "iterations", .kind = QUANTITY_COUNT};
@@ -109,7 +109,7 @@ static chart *draw_errors(arena *memory, const replay *shown, const char *title)
     for (int turns = 0; turns < 2; turns++) {
         double own = turns ? settings->rotation_tolerance : settings->position_tolerance;
         layer *line = NULL;
-        for (const replay_step *step = shown->steps; step <= replay_answer(shown); step++) {
+        for (const rerun_step *step = shown->steps; step <= rerun_answer(shown); step++) {
             double size = turns ? step->measured.rotation_error : step->measured.position_error;
             if (size > 0) {
                 line = line ? line
@@ -123,18 +123,18 @@ static chart *draw_errors(arena *memory, const replay *shown, const char *title)
     return figure;
 }
 
-ikb_status replay_draw(const replay *self, const char *solver, const char *folder,
-                       ikb_error *error) {
-    arena memory = {0};
-    const char *title = arena_format(&memory, "%s, %s, problem %" PRIu64 ": %s", self->from->name,
-                                     solver, self->problem.id, outcome_name(self->verdict.outcome));
+ikb_status rerun_draw(const rerun *self, const char *solver, const char *folder, ikb_error *error) {
+    region memory = {0};
+    const char *title =
+        region_format(&memory, "%s, %s, problem %" PRIu64 ": %s", self->from->name, solver,
+                      self->problem.id, outcome_name(self->verdict.outcome));
     const char *subject = unique_slug(&memory, &(word_list){0},
-                                      arena_format(&memory, "%s %s", self->from->name, solver));
+                                      region_format(&memory, "%s %s", self->from->name, solver));
     chart *figures[] = {draw_poses(&memory, self, title), draw_errors(&memory, self, title)};
     chart_list charts = {figures, chart_is_empty(figures[1]) ? 1 : 2};
     for (int i = 0; i < charts.count; i++) {
-        figures[i]->name = arena_format(&memory, "%s-%" PRIu64 "-%s", subject, self->problem.id,
-                                        i == 0 ? "poses" : "errors");
+        figures[i]->name = region_format(&memory, "%s-%" PRIu64 "-%s", subject, self->problem.id,
+                                         i == 0 ? "poses" : "errors");
     }
     ikb_status status =
         charts_write(charts, folder, IMAGE_SVG | IMAGE_PNG, USUAL_CHART_WIDTH, error);
@@ -144,6 +144,6 @@ ikb_status replay_draw(const replay *self, const char *solver, const char *folde
     if (status == IKB_UNSUPPORTED) {
         warn_user("%s", error->message);
     }
-    arena_free(&memory);
+    region_free(&memory);
     return status == IKB_UNSUPPORTED ? IKB_OK : status;
 }
