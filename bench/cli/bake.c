@@ -1,0 +1,134 @@
+/* ikbench bake: one clip of a scenario, solved and written as an animation. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bench/cli/command.h"
+#include "bench/judge/walk.h"
+#include "bench/motion/baking.h"
+#include "bench/motion/lineup.h"
+#include "scenarios/characters/scene.h"
+#include "solvers/support/error.h"
+
+typedef struct baking {
+    lineup cast;
+    problem_set set;
+    pool *solver;
+    judge *referee;
+    double *answers;
+} baking;
+
+static ikb_status check_flags(const arguments *given, ikb_error *error) {
+    const char *path = flag_text(given, "out");
+    if (!path) {
+        return FAIL(error, IKB_BAD_INPUT, "give --out FILE.bvh or --out FILE.glb");
+    }
+    if (access(path, F_OK) == 0 && !flag_given(given, "force")) {
+        return FAIL(error, IKB_BAD_INPUT, "%s exists already; --force replaces it", path);
+    }
+    if (flag_given(given, "source") && flag_given(given, "solver")) {
+        return FAIL(error, IKB_BAD_INPUT, "give --source or --solver, but not both");
+    }
+    return IKB_OK;
+}
+
+static ikb_status choose_clip(baking *self, const arguments *given, ikb_error *error) {
+    scenario *from = self->cast.from;
+    if (from->frames == 1) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "%s is made of separate problems, and has no motion to bake; try a scenario "
+                    "whose targets come from a clip or a path, such as humanoid-walk",
+                    from->name);
+    }
+    if (flag_given(given, "whole")) {
+        TRY(character_binding(from)
+                ? character_follow_whole_clip(from, error)
+                : FAIL(error, IKB_BAD_INPUT, "--whole needs a scenario that follows a clip"));
+    }
+    long long take = 0;
+    uint64_t frames = (uint64_t)from->frames;
+    TRY(flag_integer(&take, given, "take", 0, (long long)(from->count / frames) - 1, error));
+    return problems_generate(&self->set, from, (uint64_t)take * frames, frames, error);
+}
+
+static ikb_status solve_clip(baking *self, ikb_error *error) {
+    const scenario *from = self->cast.from;
+    if (self->cast.variants.count != 1) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "bake takes one solver, instruction set, precision and thread count");
+    }
+    ikb_status status = lineup_start(&self->solver, &self->cast, self->cast.variants.items, error);
+    TRY(status == IKB_UNSUPPORTED ? IKB_BAD_INPUT : status);
+    TRY(judge_create(&self->referee, from->task, error));
+    size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
+    self->answers = calloc(self->set.count, pose_size * sizeof(double));
+    if (!self->answers) {
+        return FAIL_MEMORY(error);
+    }
+    int solved = 0;
+    ikb_batch clip_batch = problems_batch(&self->set, from);
+    for (size_t row = 0; row < self->set.count; row++) {
+        ikb_result result;
+        ikb_batch one = batch_rows(&clip_batch, from->task, row, 1);
+        one.answers = self->answers + row * pose_size;
+        one.results = &result;
+        pool_solve(self->solver, &one);
+        problems_track(&self->set, from, row, one.answers);
+        solved += judge_measure(self->referee, one.targets, one.answers).solved;
+    }
+    fprintf(stderr, "%s solved %d of %d frames\n", self->cast.variants.items->solver, solved,
+            from->frames);
+    return IKB_OK;
+}
+
+static ikb_status bake(baking *self, const arguments *given, ikb_error *error) {
+    static char *default_solver[] = {"auto"};
+    TRY(check_flags(given, error));
+    scenario_overrides overrides = overrides_from_flags(given);
+    overrides.solvers =
+        overrides.solvers.count > 0 ? overrides.solvers : (text_list){default_solver, 1};
+    TRY(lineup_create(&self->cast, arguments_operands(given), &overrides,
+                      flag_values(given, "plugin"), "f64", error));
+    TRY(choose_clip(self, given, error));
+    bool is_source = flag_given(given, "source");
+    if (is_source && !self->set.true_poses) {
+        return FAIL(error, IKB_BAD_INPUT, "the targets of %s come from no source motion",
+                    self->cast.from->name);
+    }
+    TRY(is_source ? IKB_OK : solve_clip(self, error));
+    return motion_bake(flag_text(given, "out"), self->cast.from, &self->set,
+                       is_source ? self->set.true_poses : self->answers, error);
+}
+
+static ikb_status run(const arguments *given, ikb_error *error) {
+    baking self = {0};
+    ikb_status status = bake(&self, given, error);
+    free(self.answers);
+    judge_destroy(self.referee);
+    pool_destroy(self.solver);
+    problem_set_free(&self.set);
+    lineup_free(&self.cast);
+    return status;
+}
+
+static const flag own_flags[] = {
+    {"out", "FILE", "the animation to write, ending in .bvh or .glb"},
+    {"take", "N", "which of the scenario's clips, from 0 (default 0)"},
+    {"whole", NULL, "all of the rig's own clip, and not just a window of it"},
+    {"source", NULL, "the motion that the targets came from, to set beside a solver's"},
+    {"force", NULL, "replace the file if it exists"},
+    {0}};
+
+const command bake_command = {
+    .name = "bake",
+    .usage = "SCENARIO --out FILE.bvh|FILE.glb [--solver NAME] [--rig FILE]",
+    .summary = "Write a solver's motion as BVH or GLB, to watch in Blender or an engine",
+    .details =
+        "Solves one clip frame by frame, exactly as 'run' and 'solve' do, and writes the whole\n"
+        "skeleton with a key on every frame. Bones that the scenario does not solve keep the\n"
+        "source motion. The defaults are the solver auto and f64.\n\n"
+        "  ikbench bake stairs --solver composed --out stairs.bvh\n"
+        "  ikbench bake vr-6-point --rig hero.glb --whole --solver lm --out tracked.glb",
+    .flags = {own_flags, task_flags, how_flags, sample_flags},
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run};
