@@ -1,0 +1,246 @@
+/* Each motion figure stays near zero on clean motion, and gives the size of a planted defect. */
+#include "tests/characters/scenes.h"
+
+typedef struct answered {
+    scene problems;
+    double *answers;
+} answered;
+
+/* The answers are the true poses, until a test spoils them. */
+static answered answer_truly(scene problems) {
+    answered self = {problems, calloc(problems.set.count, problems.pose_size * sizeof(double))};
+    if (!self.answers) {
+        fail_test("out of memory");
+    }
+    memcpy(self.answers, problems.set.true_poses,
+           problems.set.count * problems.pose_size * sizeof(double));
+    return self;
+}
+
+static void answered_free(answered *self) {
+    free(self->answers);
+    scene_free(&self->problems);
+}
+
+static double figure(const answered *self, const char *column) {
+    return figure_of(&self->problems, self->answers, column);
+}
+
+static double *values(const answered *self, size_t row, const char *link) {
+    return self->answers + row * self->problems.pose_size +
+           ikb_rig_pose_offset(self->problems.rig, joint_named(&self->problems, link));
+}
+
+/* About an axis of the parent's frame. */
+static void turn_ball(const answered *self, size_t row, const char *link, vec3 axis, double angle) {
+    double *rotation = values(self, row, link);
+    quat_write(rotation, quat_mul(quat_about(axis, angle), quat_read(rotation)));
+}
+
+#define EACH_ROW(row, self) for (size_t row = 0; (row) < (self).problems.set.count; (row)++)
+
+TEST(clean_motion_leaves_every_figure_near_zero) {
+    answered self = answer_truly(scene_named("stairs", 3));
+    EACH_ROW(row, self) { /* as a single-precision solver would return it */
+        for (size_t i = row * self.problems.pose_size; i < (row + 1) * self.problems.pose_size;
+             i++) {
+            self.answers[i] = (float)self.answers[i];
+        }
+    }
+    for (int i = 0; i < motion_figure_count(); i++) {
+        const char *column = motion_figure_at(i)->column;
+        assert_near(figure(&self, column), 0, strcmp(column, "jitter") == 0 ? 0.1 : 0.01);
+    }
+    answered_free(&self);
+}
+
+TEST(a_knee_that_jumps_pops_and_one_that_drifts_does_not) {
+    answered self = answer_truly(scene_named("humanoid-walk", 1));
+    EACH_ROW(row, self) {
+        *values(&self, row, "LeftLeg") += 20 * DEGREE * (double)row / 120;
+    }
+    assert_near(figure(&self, "pop_rate"), 0, 0);
+    EACH_ROW(row, self) {
+        *values(&self, row, "LeftLeg") += row >= 50 ? 15 * DEGREE : 0;
+    }
+    assert_near(figure(&self, "pop_rate"), 2.0 / 118, 1e-12);
+    answered_free(&self);
+}
+
+TEST(a_trembling_body_jitters_and_a_displaced_one_does_not) {
+    answered self = answer_truly(scene_named("humanoid-walk", 1));
+    EACH_ROW(row, self) {
+        values(&self, row, "Hips")[0] += 0.01;
+    }
+    assert_near(figure(&self, "jitter"), 0, 1e-6);
+    assert_near(figure(&self, "joint_position_error"), 10, 1e-9);
+    EACH_ROW(row, self) {
+        values(&self, row, "Hips")[0] += row % 2 ? 1e-4 : -1e-4;
+    }
+    assert_near(figure(&self, "jitter"), 8e-4 * 60 * 60 * 60, 1e-6);
+    answered_free(&self);
+}
+
+TEST(feet_slide_at_the_speed_that_the_body_drifts) {
+    answered self = answer_truly(scene_named("humanoid-walk", 1));
+    EACH_ROW(row, self) {
+        values(&self, row, "Hips")[2] += 0.05 * (double)row / 60;
+    }
+    assert_near(figure(&self, "foot_slide"), 50, 1e-6);
+    motion_tally planted = tally_of(&self.problems, self.answers, "foot_slide");
+    assert_in_range((int)planted.weight, 4 * 119 * 3 / 10, 4 * 119 * 6 / 10);
+    answered_free(&self);
+}
+
+TEST(sunken_feet_penetrate_the_ground_and_raised_ones_do_not) {
+    answered self = answer_truly(scene_named("vr-6-point", 1)); /* stands on both feet */
+    EACH_ROW(row, self) {
+        values(&self, row, "Hips")[1] += 0.02;
+    }
+    assert_near(figure(&self, "ground_penetration"), 0, 0);
+    EACH_ROW(row, self) {
+        values(&self, row, "Hips")[1] -= 0.05;
+    }
+    assert_near(figure(&self, "ground_penetration"), 30, 1e-6);
+    answered_free(&self);
+}
+
+TEST(an_elbow_swivelled_off_its_pole_gives_that_angle) {
+    answered self = answer_truly(scene_named("limb-pole", 1));
+    EACH_ROW(row, self) {
+        vec3 line = vec3_sub(true_link(&self.problems, row, "LeftHand").position,
+                             true_link(&self.problems, row, "LeftArm").position);
+        turn_ball(&self, row, "LeftArm", vec3_unit(line), 25 * DEGREE);
+    }
+    assert_near(figure(&self, "pole_error"), 25, 1e-6);
+    answered_free(&self);
+}
+
+TEST(a_knee_bent_the_wrong_way_is_counted) {
+    answered self = answer_truly(scene_named("stairs", 1));
+    EACH_ROW(row, self) {
+        *values(&self, row, "LeftLeg") *= -1;
+    }
+    assert_near(figure(&self, "backward_bend_rate"), 0.5, 0);
+    answered_free(&self);
+}
+
+TEST(twist_drift_counts_whole_turns_and_ignores_a_steady_twist) {
+    const double gains[] = {0, 500};
+    for (size_t i = 0; i < COUNT_OF(gains); i++) {
+        answered self = answer_truly(scene_named("limb-pole", 1));
+        EACH_ROW(row, self) {
+            double *rotation = values(&self, row, "LeftArm");
+            quat twist = quat_about(STAGE_ACROSS, (40 + gains[i] * (double)row / 119) * DEGREE);
+            quat_write(rotation, quat_mul(quat_read(rotation), twist));
+        }
+        assert_near(figure(&self, "twist_drift"), gains[i], 1e-6);
+        answered_free(&self);
+    }
+}
+
+TEST(an_arm_through_the_chest_penetrates_the_body) {
+    answered self = answer_truly(scene_named("humanoid-walk", 1));
+    EACH_ROW(row, self) {
+        turn_ball(&self, row, "LeftArm", STAGE_FORWARD, 30 * DEGREE);
+    }
+    assert_near(figure(&self, "body_penetration"), 0, 0);
+    EACH_ROW(row, self) {
+        turn_ball(&self, row, "LeftArm", STAGE_FORWARD, -85 * DEGREE);
+    }
+    assert_true(figure(&self, "body_penetration") > 50);
+    answered_free(&self);
+}
+
+TEST(lagging_along_an_arc_is_no_departure_but_leaving_it_is) {
+    answered self = answer_truly(scene_named("humanoid-walk", 1));
+    size_t pose_size = self.problems.pose_size;
+    memmove(self.answers + 3 * pose_size, self.answers, 117 * pose_size * sizeof(double));
+    assert_near(figure(&self, "arc_error"), 0, 1e-6);
+    assert_true(figure(&self, "joint_position_error") > 30);
+    EACH_ROW(row, self) {
+        values(&self, row, "Hips")[0] += 0.04;
+    }
+    assert_near(figure(&self, "arc_error"), 35, 5);
+    answered_free(&self);
+}
+
+TEST(joint_error_is_the_mean_over_the_joints_that_the_goals_bear_on) {
+    answered self = answer_truly(scene_named("limb-pole", 1));
+    EACH_ROW(row, self) {
+        *values(&self, row, "LeftForeArm") += 10 * DEGREE;
+        turn_ball(&self, row, "LeftHand", STAGE_UP, 1);
+    }
+    assert_near(figure(&self, "joint_error"), 10.0 / 2, 1e-6);
+    answered_free(&self);
+}
+
+TEST(an_answer_that_is_not_finite_is_a_pop_and_spoils_no_figure) {
+    answered self = answer_truly(scene_named("stairs", 1));
+    *values(&self, 0, "LeftLeg") = NAN;
+    values(&self, 60, "Hips")[1] = INFINITY;
+    for (int i = 0; i < motion_figure_count(); i++) {
+        assert_true(isfinite(figure(&self, motion_figure_at(i)->column)));
+    }
+    assert_true(figure(&self, "pop_rate") >= 1.0 / 118);
+    answered_free(&self);
+}
+
+TEST(a_figure_that_does_not_apply_has_no_weight) {
+    answered self = answer_truly(scene_named("vr-3-point", 1));
+    assert_true(tally_of(&self.problems, self.answers, "foot_slide").weight == 0);
+    assert_true(tally_of(&self.problems, self.answers, "pole_error").weight == 0);
+    answered_free(&self);
+}
+
+typedef struct drawing {
+    int bones, knees, pops;
+    double lowest_bone, first_pop;
+} drawing;
+
+static void note_point(void *context, const char *kind, int frame_index, int line, double x,
+                       double y) {
+    drawing *seen = context;
+    (void)frame_index;
+    if (strcmp(kind, "bone") == 0) {
+        seen->bones++;
+        seen->lowest_bone = fmin(seen->lowest_bone, y);
+    } else if (strcmp(kind, "knee") == 0) {
+        seen->knees += y > 0;
+    } else if (strcmp(kind, "pop") == 0 && line == 0 && seen->pops++ == 0) {
+        seen->first_pop = x;
+    }
+}
+
+TEST(the_sketch_stands_on_the_floor_and_marks_a_knee_pop) {
+    answered self = answer_truly(scene_named("humanoid-walk", 1));
+    *values(&self, 60, "LeftLeg") += 20 * DEGREE;
+    drawing seen = {.lowest_bone = HUGE_VAL};
+    assert_ok(motion_sketch(note_point, &seen, self.problems.from, &self.problems.set, self.answers,
+                            &error));
+    assert_true(seen.bones > 100);
+    assert_near(seen.lowest_bone, 0, 1e-6);
+    assert_int_equal(seen.knees, 2 * 120);
+    assert_int_equal(seen.pops, 3);
+    assert_near(seen.first_pop, 1, 1e-12);
+    answered_free(&self);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(clean_motion_leaves_every_figure_near_zero),
+        cmocka_unit_test(a_knee_that_jumps_pops_and_one_that_drifts_does_not),
+        cmocka_unit_test(a_trembling_body_jitters_and_a_displaced_one_does_not),
+        cmocka_unit_test(feet_slide_at_the_speed_that_the_body_drifts),
+        cmocka_unit_test(sunken_feet_penetrate_the_ground_and_raised_ones_do_not),
+        cmocka_unit_test(an_elbow_swivelled_off_its_pole_gives_that_angle),
+        cmocka_unit_test(a_knee_bent_the_wrong_way_is_counted),
+        cmocka_unit_test(twist_drift_counts_whole_turns_and_ignores_a_steady_twist),
+        cmocka_unit_test(an_arm_through_the_chest_penetrates_the_body),
+        cmocka_unit_test(lagging_along_an_arc_is_no_departure_but_leaving_it_is),
+        cmocka_unit_test(joint_error_is_the_mean_over_the_joints_that_the_goals_bear_on),
+        cmocka_unit_test(an_answer_that_is_not_finite_is_a_pop_and_spoils_no_figure),
+        cmocka_unit_test(a_figure_that_does_not_apply_has_no_weight),
+        cmocka_unit_test(the_sketch_stands_on_the_floor_and_marks_a_knee_pop)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
