@@ -52,11 +52,12 @@ static ikb_status choose_clip(baking *self, const arguments *given, ikb_error *e
 
 static ikb_status solve_clip(baking *self, ikb_error *error) {
     const scenario *from = self->cast.from;
-    if (self->cast.variants.count != 1) {
+    if (self->cast.count != 1) {
         return FAIL(error, IKB_BAD_INPUT,
                     "bake takes one solver, instruction set, precision and thread count");
     }
-    ikb_status status = lineup_start(&self->solver, &self->cast, self->cast.variants.items, error);
+    const contender *chosen = self->cast.contenders;
+    ikb_status status = pool_create(&self->solver, from->task, &chosen->config, 1, false, error);
     TRY(status == IKB_UNSUPPORTED ? IKB_BAD_INPUT : status);
     TRY(judge_create(&self->referee, from->task, error));
     size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
@@ -66,18 +67,17 @@ static ikb_status solve_clip(baking *self, ikb_error *error) {
     }
     int solved = 0;
     ikb_batch clip_batch = problems_batch(&self->set, from);
-clip_batch.answers = self->answers;
+    clip_batch.answers = self->answers;
     for (size_t row = 0; row < self->set.count; row++) {
         ikb_result result;
         ikb_batch one = batch_rows(&clip_batch, from->task, row, 1);
-        
+
         one.results = &result;
         pool_solve(self->solver, &one);
         problems_track(&self->set, from, row, one.answers);
         solved += judge_measure(self->referee, one.targets, one.answers).solved;
     }
-    fprintf(stderr, "%s solved %d of %d frames\n", self->cast.variants.items->solver, solved,
-            from->frames);
+    fprintf(stderr, "%s solved %d of %d frames\n", chosen->config.spec, solved, from->frames);
     return IKB_OK;
 }
 

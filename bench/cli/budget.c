@@ -16,7 +16,7 @@ typedef struct budgeting {
     lineup cast;
     problem_set set;
     crowd_question asked;
-    arena memory;
+    region memory;
     table *answers;
 } budgeting;
 
@@ -68,12 +68,12 @@ static void put_errors(table *out, const crowd_trial *trial, bool at_budget) {
     put_number(out, columns[at_budget][2], known ? trial->rotation_error_p99 : NAN);
 }
 
-static void add_row(budgeting *self, const variant *which, const crowd_answer *found) {
+static void add_row(budgeting *self, const contender *which, const crowd_answer *found) {
     table *out = self->answers;
     table_add_row(out, NULL);
-    put_text(out, "solver", "solver", which->solver);
-    put_text(out, "isa", "isa", ikb_isa_name(which->isa));
-    put_text(out, "precision", "type", precision_name(which->precision));
+    put_text(out, "solver", "solver", which->config.spec);
+    put_text(out, "isa", "isa", ikb_isa_name(which->config.isa));
+    put_text(out, "precision", "type", precision_name(which->config.precision));
     put_number(out, (table_column){"threads", "threads", QUANTITY_COUNT}, which->threads);
     put_number(out, (table_column){"characters", "characters", QUANTITY_COUNT, COLUMN_DETAIL},
                self->asked.characters);
@@ -95,12 +95,13 @@ static void add_row(budgeting *self, const variant *which, const crowd_answer *f
                ceil(found->bytes_per_character));
 }
 
-static ikb_status measure_variant(budgeting *self, const variant *which, ikb_error *error) {
+static ikb_status measure_contender(budgeting *self, const contender *which, ikb_error *error) {
     pool *solver;
     ikb_error reason;
-    ikb_status status = lineup_start(&solver, &self->cast, which, &reason);
+    ikb_status status = pool_create(&solver, self->cast.from->task, &which->config, which->threads,
+                                    self->cast.from->pin, &reason);
     if (status == IKB_UNSUPPORTED) {
-        warn_user("%s is left out: %s", which->solver, reason.message);
+        warn_user("%s is left out: %s", which->config.spec, reason.message);
         return IKB_OK;
     }
     TRY(status == IKB_OK ? IKB_OK : FAIL(error, status, "%s", reason.message));
@@ -112,7 +113,7 @@ static ikb_status measure_variant(budgeting *self, const variant *which, ikb_err
     pool_destroy(solver);
     TRY(status);
     if (found.largest_is_bound) {
-        warn_user("%s may fit more than %d characters, but no more were tried", which->solver,
+        warn_user("%s may fit more than %d characters, but no more were tried", which->config.spec,
                   found.largest_crowd);
     }
     add_row(self, which, &found);
@@ -120,15 +121,16 @@ static ikb_status measure_variant(budgeting *self, const variant *which, ikb_err
 }
 
 static void print_table(budgeting *self) {
-    const char *question = arena_format(
+    const char *question = region_format(
         &self->memory, "%s in %s", counted(&self->memory, self->asked.characters, "character"),
         quantity_text(&self->memory, QUANTITY_TIME, self->asked.frame_ns));
     terminal_heading(stdout, self->cast.from->name, question);
     terminal_table(stdout, self->answers);
-    terminal_paragraph(stdout,
-                       "A crowd fits if 99% of its frames do. 'solved' and the errors (rig units, "
-                       "radians) are those within the frame: where the crowd does not fit, with "
-                       "each solve stopped after 'cap' iterations, the most at which it does.");
+    const char *legend =
+        "A crowd fits if 99% of its frames do. 'solved' and the errors (rig units, radians) are "
+        "those within the frame: where the crowd does not fit, with each solve stopped after 'cap' "
+        "iterations, the most at which it does.";
+    terminal_paragraphs(stdout, (word_list){&legend, 1});
 }
 
 static ikb_status budget(budgeting *self, const arguments *given, ikb_error *error) {
@@ -137,8 +139,8 @@ static ikb_status budget(budgeting *self, const arguments *given, ikb_error *err
                       flag_values(given, "plugin"), "f32", error));
     TRY(read_question(self, given, error));
     self->answers = table_create(&self->memory, "Frame budget", NULL);
-    for (int i = 0; i < self->cast.variants.count; i++) {
-        TRY(measure_variant(self, &self->cast.variants.items[i], error));
+    for (int i = 0; i < self->cast.count; i++) {
+        TRY(measure_contender(self, &self->cast.contenders[i], error));
     }
     if (self->answers->rows.count == 0) {
         return FAIL(error, IKB_BAD_INPUT, "none of the solvers can take %s", self->cast.from->name);
@@ -154,7 +156,7 @@ static ikb_status budget(budgeting *self, const arguments *given, ikb_error *err
 static ikb_status run(const arguments *given, ikb_error *error) {
     budgeting self = {0};
     ikb_status status = budget(&self, given, error);
-    arena_free(&self.memory);
+    region_free(&self.memory);
     problem_set_free(&self.set);
     lineup_free(&self.cast);
     return status;

@@ -1,7 +1,29 @@
 #include "bench/motion/lineup.h"
 
+#include <stdlib.h>
+
 #include "bench/judge/walk.h"
+#include "bench/run/plan.h"
 #include "solvers/support/error.h"
+
+static ikb_status enlist(lineup *self, const variant_list *planned, ikb_error *error) {
+    self->contenders = calloc((size_t)planned->count + 1, sizeof *self->contenders);
+    if (!self->contenders) {
+        return FAIL_MEMORY(error);
+    }
+    for (; self->count < planned->count; self->count++) {
+        const variant *each = &planned->items[self->count];
+        contender *added = &self->contenders[self->count];
+        *added = (contender){plugins_config(&self->plugins), each->threads};
+        added->config.isa = each->isa;
+        added->config.precision = each->precision;
+        added->config.spec = strdup(each->solver);
+        if (!added->config.spec) {
+            return FAIL_MEMORY(error);
+        }
+    }
+    return IKB_OK;
+}
 
 ikb_status lineup_create(lineup *self, text_list operands, const scenario_overrides *overrides,
                          text_list plugins, const char *precision, ikb_error *error) {
@@ -14,22 +36,18 @@ ikb_status lineup_create(lineup *self, text_list operands, const scenario_overri
                             .precisions = overrides->precisions ? overrides->precisions : precision,
                             .threads = overrides->threads ? overrides->threads : "1",
                             .plugins = plugins};
-    return plan_variants(&self->variants, self->from, &choices, error);
+    variant_list planned = {0};
+    ikb_status status = plan_variants(&planned, self->from, &choices, error);
+    status = status == IKB_OK ? enlist(self, &planned, error) : status;
+    variant_list_free(&planned);
+    return status;
 }
 
 void lineup_free(lineup *self) {
-    variant_list_free(&self->variants);
+    for (int i = 0; i < self->count; i++) {
+        free((char *)self->contenders[i].config.spec);
+    }
+    free(self->contenders);
     scenario_destroy(self->from);
     plugins_free(&self->plugins);
-}
-
-ikb_status lineup_start(pool **out, const lineup *self, const variant *which, ikb_error *error) {
-    ikb_solver_config config = plugins_config(&self->plugins);
-    config.spec = which->solver;
-    config.isa = which->isa;
-    config.precision = which->precision;
-    *out = NULL;
-    return which->skipped
-               ? FAIL(error, IKB_UNSUPPORTED, "%s", which->skipped)
-               : pool_create(out, self->from->task, &config, which->threads, which->pinned, error);
 }

@@ -4,22 +4,25 @@
 #define IKBENCH_MOTION_LINEUP_H
 
 #include "bench/plugins/plugins.h"
-#include "bench/run/plan.h"
 #include "bench/run/pool.h"
+#include "scenarios/loader/scenario.h"
+
+typedef struct contender {
+    ikb_solver_config config;
+    int threads;
+} contender;
 
 /* Start from {0}, and call lineup_free() whatever the result. */
 typedef struct lineup {
     scenario *from;
     plugin_set plugins;
-    variant_list variants;
+    contender *contenders;
+    int count;
 } lineup;
 
 /* Where the overrides are silent: the best instruction set, `precision`, and one thread. */
 ikb_status lineup_create(lineup *self, text_list operands, const scenario_overrides *overrides,
                          text_list plugins, const char *precision, ikb_error *error);
 void lineup_free(lineup *self);
-
-/* IKB_UNSUPPORTED comes with the reason why the variant cannot take the scenario. */
-ikb_status lineup_start(pool **out, const lineup *self, const variant *which, ikb_error *error);
 
 #endif
