@@ -112,6 +112,10 @@ static ikb_status measure_contender(budgeting *self, const contender *which, ikb
     status = crowd_measure(&found, &self->asked, solver, which->threads, error);
     pool_destroy(solver);
     TRY(status);
+    if (found.disturbed) {
+        warn_user("other work interrupted %s, which may do better on an idle machine",
+                  which->config.spec);
+    }
     if (found.largest_is_bound) {
         warn_user("%s may fit more than %d characters, but no more were tried", which->config.spec,
                   found.largest_crowd);

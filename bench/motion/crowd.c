@@ -4,6 +4,7 @@
 #include "bench/motion/crowd.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "bench/judge/judge.h"
@@ -24,6 +25,8 @@ typedef struct crowd {
     judge *referee;
     double *times, *position_errors, *rotation_errors;
     int most_iterations; /* that any answer took */
+    bool preempted;      /* during the last frame */
+    bool disturbed;
 
     /* Of the trial under way. */
     size_t size, pose_size, goal_count;
@@ -93,6 +96,12 @@ static void let_threads_sleep(void) {
     }
 }
 
+static long preemptions(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nivcsw;
+}
+
 static double solve_frame(crowd *self, size_t frame_number, int iteration_cap) {
     set_targets(self, frame_number);
     ikb_batch batch = ikb_default_batch();
@@ -108,9 +117,12 @@ static double solve_frame(crowd *self, size_t frame_number, int iteration_cap) {
     if (self->threads > 1) {
         let_threads_sleep();
     }
+    long preempted_before = preemptions();
     double start = stopwatch_now_ns();
     pool_solve(self->solver, &batch);
-    return stopwatch_now_ns() - start;
+    double ns = stopwatch_now_ns() - start;
+    self->preempted = preemptions() > preempted_before;
+    return ns;
 }
 
 /* Characters take turns to be judged. An answer that is not finite is infinitely wrong. */
@@ -138,6 +150,7 @@ static crowd_trial play(crowd *self, int iteration_cap, double patience_ns) {
     const crowd_question *asked = self->asked;
     int frames = 0;
     int late = 0;
+    int late_undisturbed = 0;
     double spent = 0;
     self->judged = self->solved = 0;
     for (size_t f = 0; f < WARM_UP_FRAMES; f++) {
@@ -149,10 +162,13 @@ static crowd_trial play(crowd *self, int iteration_cap, double patience_ns) {
         judge_frame(self);
         self->times[frames++] = ns;
         late += ns > asked->frame_ns;
+        late_undisturbed += ns > asked->frame_ns && !self->preempted;
         spent += ns;
     }
     crowd_trial trial = {late <= asked->frames / 100, frames};
     trial.median_ns = percentile(self->times, frames, 0.5);
+    self->disturbed |= !trial.fits && late_undisturbed <= asked->frames / 100 &&
+                       trial.median_ns < 0.8 * asked->frame_ns;
     trial.p99_ns = percentile(self->times, frames, 0.99);
     trial.solved_rate = (double)self->solved / self->judged;
     trial.position_error_p99 = percentile(self->position_errors, self->judged, 0.99);
@@ -225,6 +241,7 @@ static ikb_status run_trials(crowd_answer *answer, crowd *self, ikb_error *error
     TRY(try_crowd(&answer->as_given, self, asked->characters, -1, PATIENCE_NS, error));
     TRY(find_iteration_cap(answer, self, error));
     TRY(find_largest_crowd(answer, self, error));
+    answer->disturbed = self->disturbed;
     ikb_usage usage = pool_usage(self->solver);
     size_t shared = (usage.workspace_bytes + usage.table_bytes) * (size_t)self->threads;
     size_t own = character_bytes(asked->from->task) + (asked->set->blends ? sizeof(double) : 0) +

@@ -29,6 +29,7 @@ typedef struct crowd_answer {
     int iteration_cap;
     crowd_trial at_budget; /* with that cap */
     double bytes_per_character;
+    bool disturbed; /* a trial failed only in frames when other work took the processor */
 } crowd_answer;
 
 /* The most characters that a trial may have. */
