@@ -66,11 +66,10 @@ static ikb_status solve_clip(baking *self, ikb_error *error) {
         return FAIL_MEMORY(error);
     }
     int solved = 0;
-    ikb_batch clip_batch = problems_batch(&self->set, from);
-    clip_batch.answers = self->answers;
     for (size_t row = 0; row < self->set.count; row++) {
         ikb_result result;
-        ikb_batch one = batch_rows(&clip_batch, from->task, row, 1);
+        ikb_batch one = problems_batch(&self->set, from, row, 1);
+        one.answers = self->answers + row * pose_size;
 
         one.results = &result;
         pool_solve(self->solver, &one);

@@ -1,6 +1,5 @@
 /* A warm-started target circles 100 times, in every precision and instruction set. */
 #include "bench/judge/walk.h"
-#include "bench/run/pool.h"
 #include "tests/characters/scenes.h"
 
 /* Gives the drift in degrees. */
@@ -14,24 +13,26 @@ static double circle(scene *self, const char *spec, ikb_isa isa, ikb_precision p
 
     assert_ok(ikb_solver_create(&solver, self->from->task, &config, &error));
     assert_ok(judge_create(&referee, self->from->task, &error));
-    ikb_batch whole = problems_batch(&self->set, self->from);
-    whole.answers = calloc(whole.count, self->pose_size * sizeof(double));
-    whole.results = calloc(whole.count, sizeof(ikb_result));
+    size_t count = self->set.count;
+    double *answers = calloc(count, self->pose_size * sizeof(double));
     size_t solved = 0;
-    for (size_t row = 0; row < whole.count; row++) {
-        ikb_batch one = batch_rows(&whole, self->from->task, row, 1);
+    for (size_t row = 0; row < count; row++) {
+        ikb_result result;
+        ikb_batch one = problems_batch(&self->set, self->from, row, 1);
+        one.answers = answers + row * self->pose_size;
+        one.results = &result;
         ikb_solve(solver, &one);
         problems_track(&self->set, self->from, row, one.answers);
         measurement found = judge_measure(referee, one.targets, one.answers);
         assert_true(found.valid);
         solved += found.solved;
     }
-    if (solved < whole.count * 99 / 100) {
-        fail_test("%s, %s: solved %zu of %zu", spec, ikb_isa_name(isa), solved, whole.count);
+    if (solved < count * 99 / 100) {
+        fail_test("%s, %s: solved %zu of %zu", spec, ikb_isa_name(isa), solved, count);
     }
-    double drift = figure_of(self, whole.answers, "twist_drift");
-    free(whole.answers);
-    free(whole.results);
+    double drift = figure_of(self, answers, "twist_drift");
+    free(answers);
+
     judge_destroy(referee);
     ikb_solver_destroy(solver);
     return drift;
