@@ -24,6 +24,7 @@ static const ikb_option options[] = {
      "sweep from the root, or from the tips as the textbook does", "outwards|inwards", 0, 1},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
+    ROTATION_OPTION(0.04),
     {0}};
 
 LANE_INLINE motion move_joint(wave *w, int index, wide gain) {

@@ -16,7 +16,7 @@ typedef struct bone {
 } bone;
 
 static const ikb_option options[] = {
-    {"hold", IKB_OPTION_NUMBER, 2, 0, 1e3,
+    {"hold", IKB_OPTION_NUMBER, 1.5, 0, 1e3,
      "with hinges, limits or rotation goals: how firmly a link keeps its rotation, against its "
      "ends' places",
      NULL, 0.01, 10},

@@ -61,6 +61,36 @@ LANE_INLINE wframe hang_parent(const node *n, wframe child, const wide *pose) {
     return (wframe){wvec_sub(pivot, wquat_rotate(rotation, wvec_splat(n->offset))), rotation};
 }
 
+/* A joint's fit to a body that is at `now` and should be at `wished`. */
+typedef struct fit {
+    pull pull;
+    wvec now, wished; /* the body's origin */
+    wquat turn;
+    wide point_weight;
+} fit;
+
+LANE_INLINE fit fit_begin(const wave *w, const node *n, wframe joint, wframe now, wframe wished) {
+    return (fit){pull_begin(n, joint), now.position, wished.position,
+                 wquat_mul(wished.rotation, wquat_inverse(now.rotation)),
+                 splat(1 / (w->model.reach * w->model.reach))};
+}
+
+/* A point of the body, given where it should be. */
+LANE_INLINE void fit_point(fit *self, wvec wished) {
+    wvec now = wvec_add(self->now, wquat_unrotate(self->turn, wvec_sub(wished, self->wished)));
+    pull_point(&self->pull, now, wished, self->point_weight);
+}
+
+/* How many joints' places a joint turns towards. A hinge looks further, since the nearest often
+ * lies on its axis. Joints that share a place count once. */
+static int sight(const node *n) {
+    return n->kind == NODE_HINGE ? 2 : 1;
+}
+
+static bool stands_apart(const node *n) {
+    return n->has_offset || node_translates(n);
+}
+
 static wframe reach_backwards(fabrik *self, int index, wframe child) {
     wave *w = &self->search.wave;
     const node *n = &w->model.nodes[index];
@@ -68,58 +98,79 @@ static wframe reach_backwards(fabrik *self, int index, wframe child) {
     if (n->column < 0) {
         return parent;
     }
-    wframe old = w->frames[n->parent];
-    pull wanted = pull_begin(n, child);
-    if (n->has_offset || node_translates(n)) {
-        pull_point(&wanted, parent.position, old.position,
-                   splat(1 / (w->model.reach * w->model.reach)));
+    fit above = fit_begin(w, n, child, parent, w->frames[n->parent]);
+    int wanted = sight(n);
+    for (const node *each = n; wanted > 0 && each->parent >= 0;
+         each = &w->model.nodes[each->parent]) {
+        if (stands_apart(each)) {
+            fit_point(&above, w->frames[each->parent].position);
+            wanted--;
+        }
     }
-    pull_turn(&wanted, wquat_mul(old.rotation, wquat_inverse(parent.rotation)),
-              splat(self->links[n->parent].hold));
+    pull_turn(&above.pull, above.turn, splat(self->links[n->parent].hold));
     /* To move the parent one way, the joint moves the other. */
-    motion made = pull_follow(&wanted, w->pose, splat(-n->mobility));
+    motion made = pull_follow(&above.pull, w->pose, splat(-n->mobility));
     motion back = {wquat_inverse(made.turn), wvec_sub(wvec_zero(), made.travel)};
     return (wframe){motion_carry(n, back, child.position, parent.position),
                     wquat_mul(back.turn, parent.rotation)};
 }
 
+/* Adds the nearest places down one branch, which may end at a goal. */
+LANE_INLINE void fit_branch(fit *below, const fabrik *self, int child, int wanted) {
+    const wave *w = &self->search.wave;
+    int last = child;
+    for (int i = child; wanted > 0 && i >= 0; last = i, i = self->links[i].first_child) {
+        if (stands_apart(&w->model.nodes[i])) {
+            fit_point(below, self->links[i].wished.position);
+            wanted--;
+        }
+    }
+    const goal *end = &w->model.goals[w->model.goal_order[w->model.nodes[last].first_goal]];
+    if (wanted > 0 && end->has_offset) {
+        fit_point(below, wframe_apply(self->links[last].wished, wvec_splat(end->offset)));
+    }
+}
+
+LANE_INLINE void fit_goal(fit *below, const wave *w, int index) {
+    const goal *g = &w->model.goals[index];
+    wframe frame = below->pull.frame;
+    wvec tip = wframe_apply(frame, wvec_splat(g->offset));
+    if (g->match == IKB_MATCH_AIM) {
+        wide distance = wvec_length(wvec_sub(target_position(w, index), tip));
+        tip = wvec_madd(wquat_rotate(frame.rotation, wvec_splat(g->forward)), distance, tip);
+    }
+    if (g->has_position) {
+        pull_point(&below->pull, tip, target_position(w, index), w->errors[index].position_weight);
+    }
+    if (g->has_rotation) {
+        pull_turn(&below->pull, below->turn, w->errors[index].rotation_weight);
+    }
+}
+
 static void reach_forwards(fabrik *self, int index) {
     wave *w = &self->search.wave;
-    const model *m = &w->model;
-    const node *n = &m->nodes[index];
+    const node *n = &w->model.nodes[index];
     const rigid_link *own = &self->links[index];
     wframe frame = w->frames[index] = node_place(n, w->frames[n->parent], w->pose);
     if (n->column < 0) {
         return;
     }
-    wide weight = splat(1 / (m->reach * m->reach));
-    wide hold = splat(own->hold);
-    pull wanted = pull_begin(n, frame);
-    int carried = n->goal_count;
+    fit below = fit_begin(w, n, frame, frame, own->wished);
+    int place = n->first_goal;
     for (int child = own->first_child; child >= 0; child = self->links[child].next_sibling) {
-        carried -= m->nodes[child].goal_count;
-        if (m->nodes[child].has_offset || node_translates(n)) {
-            wvec offset = wvec_splat(m->nodes[child].offset);
-            wvec wished = node_translates(&m->nodes[child]) ? wframe_apply(own->wished, offset)
-                                                            : self->links[child].wished.position;
-            pull_point(&wanted, wframe_apply(frame, offset), wished, weight);
-        }
+        fit_branch(&below, self, child, sight(n));
+        place += w->model.nodes[child].goal_count;
     }
     /* A node's own goals come last among those below it. */
-    for (int place = n->first_goal + n->goal_count - carried; carried-- > 0; place++) {
-        int g = m->goal_order[place];
-        wvec tip = wframe_apply(frame, wvec_splat(m->goals[g].offset));
-        if (m->goals[g].match == IKB_MATCH_AIM) {
-            wide distance = wvec_length(wvec_sub(target_position(w, g), tip));
-            tip = wvec_madd(wquat_rotate(frame.rotation, wvec_splat(m->goals[g].forward)), distance,
-                            tip);
-        }
-        pull_point(&wanted, tip, target_position(w, g), w->errors[g].position_weight);
-        hold += w->errors[g].rotation_weight;
+    for (; place < n->first_goal + n->goal_count; place++) {
+        fit_goal(&below, w, w->model.goal_order[place]);
     }
-    pull_turn(&wanted, wquat_mul(own->wished.rotation, wquat_inverse(frame.rotation)), hold);
-    motion made = pull_follow(&wanted, w->pose, splat(n->mobility));
-    w->frames[index] = motion_carry_link(made, frame);
+    if (node_translates(n)) {
+        fit_point(&below, own->wished.position);
+    }
+    pull_turn(&below.pull, below.turn, splat(own->hold));
+    w->frames[index] =
+        motion_carry_link(pull_follow(&below.pull, w->pose, splat(n->mobility)), frame);
 }
 
 static void step(search *base) {
