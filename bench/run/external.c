@@ -35,7 +35,8 @@ static ikb_status add_unit(addition *self, uint64_t first, size_t count, ikb_err
 }
 
 static void add_timing(addition *self, int64_t machine_id) {
-    timed_round round = {0, self->scenario->count, 1, self->given->ns_per_solve, NAN, NAN, NAN};
+    timed_round round = {
+        0, self->scenario->count, 1, self->given->ns_per_solve, NAN, NAN, NAN, NAN, NAN};
     variant_timing timing = {.rounds = &round, .round_count = 1, .lane_utilisation = NAN};
     results_add_timing(self->store, self->variant_id, machine_id,
                        results_next_round(self->store, self->scenario_id), &timing);

@@ -9,7 +9,7 @@
 #include "solvers/support/error.h"
 
 /* Lanes run empty at the end of every chunk, so a chunk should fill each of them many times. */
-enum { FILLS_PER_CHUNK = 32, WAVE_LIMIT = 12 };
+enum { FILLS_PER_CHUNK = 8, WAVE_LIMIT = 12 };
 
 struct pool {
     const ikb_task *task;

@@ -54,7 +54,8 @@ typedef struct job_reply {
     double setup_ns;
     ikb_usage usage; /* with the lane slots of this job alone */
     stopwatch_reading reading;
-    counter_reading counts; /* over all repeats */
+    double fastest_ns, yardstick_ns; /* the fastest repeat, and the yardstick just after */
+    counter_reading counts;          /* over all repeats */
 } job_reply;
 
 /* Both are false once the other end has gone. */

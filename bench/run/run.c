@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "bench/micro/micro.h"
+#include "bench/run/cores.h"
 #include "bench/run/machine.h"
 #include "bench/run/process.h"
 #include "bench/run/record.h"
@@ -229,6 +231,28 @@ static double peak_bytes(int who) {
     return (double)used.ru_maxrss * 1024;
 }
 
+/* The microbenchmarks, once for each machine that took timings. */
+static ikb_status time_kernels(run *self, ikb_error *error) {
+    enum { KERNEL_ROUNDS = 3 };
+    static const double KERNEL_SLICE = 1e-3; /* a run that asks for less goes without them */
+    store *stored = &self->store;
+    machine here = machine_describe();
+    int64_t machine_id = results_find_machine(stored, &here);
+    if (self->settings.timing.slice < KERNEL_SLICE ||
+        !store_integer(stored,
+                       "SELECT machine FROM timings WHERE machine = ?"
+                       " EXCEPT SELECT machine FROM kernels",
+                       SQL_VALUES(SQL_INT(machine_id)))) {
+        return IKB_OK;
+    }
+    micro_results kernels;
+    cores_rest();
+    TRY(micro_measure(&kernels, KERNEL_ROUNDS, error));
+    store_begin(stored);
+    micro_record(stored, machine_id, &kernels);
+    return store_commit(stored, error);
+}
+
 static ikb_status work(run *self, ikb_error *error) {
     store *stored = &self->store;
     int64_t id;
@@ -236,6 +260,7 @@ static ikb_status work(run *self, ikb_error *error) {
         (id = store_integer(stored, "SELECT MIN(scenario) FROM variants WHERE NOT done", NULL))) {
         TRY(finish_scenario(self, id, error));
     }
+    TRY(time_kernels(self, error));
     store_begin(stored);
     store_set(stored, "state", "complete");
     store_do(stored,

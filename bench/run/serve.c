@@ -12,6 +12,7 @@
 #include "bench/run/pool.h"
 #include "bench/run/protocol.h"
 #include "bench/run/split.h"
+#include "bench/run/yardstick.h"
 #include "scenarios/formats/text.h"
 #include "solvers/support/error.h"
 
@@ -92,9 +93,11 @@ typedef struct batches {
     const board *board;
     pool *pool;
     const job *job;
+    /* Short repeats share a lap, so that reading the clock does not show in their time. */
+    int64_t lap_repeats, repeats_done;
+    double lap_began_ns, fastest_lap_ns;
 } batches;
 
-/* The timed body. */
 static void solve_batches(void *context) {
     const batches *work = context;
     const job *asked = work->job;
@@ -109,6 +112,30 @@ static void solve_batches(void *context) {
     }
 }
 
+static void solve_in_laps(void *context) {
+    batches *work = context;
+    if (work->repeats_done == 0) {
+        work->lap_began_ns = stopwatch_now_ns();
+    }
+    solve_batches(work);
+    if (++work->repeats_done % work->lap_repeats == 0) {
+        double now = stopwatch_now_ns();
+        work->fastest_lap_ns = fmin(work->fastest_lap_ns, now - work->lap_began_ns);
+        work->lap_began_ns = now;
+    }
+}
+
+static void time_repeats(job_reply *reply, batches *work, const counters *hardware) {
+    enum { MOST_LAPS = 256 };
+    work->lap_repeats = (work->job->repeats + MOST_LAPS - 1) / MOST_LAPS;
+    work->fastest_lap_ns = INFINITY;
+    counter_reading before = counters_read(hardware);
+    reply->reading = stopwatch_repeat(solve_in_laps, work, work->job->repeats);
+    reply->counts = counters_since(hardware, before);
+    reply->fastest_ns = work->fastest_lap_ns / (double)work->lap_repeats;
+    reply->yardstick_ns = yardstick_ns();
+}
+
 static void serve_batches(job_reply *reply, server *self, pool *solver, const job *asked) {
     board *shared = &self->board;
     *shared->activity = ACTIVITY_BATCH;
@@ -117,10 +144,11 @@ static void serve_batches(job_reply *reply, server *self, pool *solver, const jo
     }
     batches work = {shared, solver, asked};
     pool_wake(solver);
-    counter_reading before = counters_read(&self->counters);
-    reply->reading = asked->repeats > 0 ? stopwatch_repeat(solve_batches, &work, asked->repeats)
-                                        : stopwatch_fill(solve_batches, &work, asked->fill_seconds);
-    reply->counts = counters_since(&self->counters, before);
+    if (asked->repeats > 0) {
+        time_repeats(reply, &work, &self->counters);
+    } else {
+        reply->reading = stopwatch_fill(solve_batches, &work, asked->fill_seconds);
+    }
 }
 
 /* One problem, started from the last finite answer of its clip. */

@@ -137,6 +137,8 @@ static ikb_status time_throughput(schedule *plan, contest *self, contender *entr
                       .repeats = asked.repeats,
                       .ns = reply.reading.real_ns / problems,
                       .cpu_ns = reply.reading.cpu_ns / problems,
+                      .fastest_ns = reply.fastest_ns / problems,
+                      .yardstick_ns = reply.yardstick_ns,
                       .cycles = reply.counts.cycles / solves,
                       .instructions = reply.counts.instructions / solves};
     return IKB_OK;

@@ -137,12 +137,11 @@ ikb_status merge_order(text_list folders, ikb_error *error) {
 
 /* ---- Copying ---- */
 
-/* The first are the same in every shard. Each shard adds its own rows to the second. */
+/* The plan is the same in every shard. Each shard adds its own rows to the other tables. */
 static const char *const PLAN_TABLES[] = {"run", "scenarios", "targets", "variants"};
 static const char *const RESULT_TABLES[] = {
     "units", "faults", "trapped_joints", "traces", "sketches", "motion_figures", "motion_tallies"};
-static const char *const MACHINE_TABLES[] = {"timings", "latencies", "throughput_points",
-                                             "kernels"};
+static const char *const MACHINE_TABLES[] = {"timings", "latencies", "throughput_points"};
 
 /* How a shard's rows change on the way: its machine gets a new id, and its rounds new numbers. */
 typedef struct renumbering {
@@ -221,6 +220,10 @@ static void copy_machines(store *into, store *from) {
                               round_offset};
         for (size_t i = 0; i < COUNT_OF(MACHINE_TABLES); i++) {
             copy_table(into, from, MACHINE_TABLES[i], &change);
+        }
+        if (!store_integer(into, "SELECT 1 FROM kernels WHERE machine = ?",
+                           SQL_VALUES(SQL_INT(change.new_machine)))) {
+            copy_table(into, from, "kernels", &change);
         }
         copy_warnings(into, from, &change);
     }

@@ -161,18 +161,23 @@ void results_add_trace(store *into, int64_t variant_id, const trace *added) {
     }
 }
 
+#define MACHINE_VALUES(each)                                                                       \
+    SQL_VALUES(SQL_TEXT((each)->cpu), SQL_INT((each)->cores), SQL_TEXT((each)->system),            \
+               SQL_TEXT((each)->compiler), SQL_TEXT((each)->build), SQL_TEXT((each)->blas))
+
+int64_t results_find_machine(store *from, const machine *sought) {
+    return store_integer(from,
+                         "SELECT id FROM machines WHERE (cpu, cores, system, compiler, build, blas)"
+                         " = (?, ?, ?, ?, ?, ?)",
+                         MACHINE_VALUES(sought));
+}
+
 int64_t results_add_machine(store *into, const machine *added) {
-    const sql_value *values =
-        SQL_VALUES(SQL_TEXT(added->cpu), SQL_INT(added->cores), SQL_TEXT(added->system),
-                   SQL_TEXT(added->compiler), SQL_TEXT(added->build), SQL_TEXT(added->blas));
-    int64_t id = store_integer(into,
-                               "SELECT id FROM machines WHERE (cpu, cores, system, compiler, build,"
-                               " blas) = (?, ?, ?, ?, ?, ?)",
-                               values);
+    int64_t id = results_find_machine(into, added);
     if (id) {
         return id;
     }
-    store_do(into, "INSERT INTO machines VALUES (NULL, ?, ?, ?, ?, ?, ?)", values);
+    store_do(into, "INSERT INTO machines VALUES (NULL, ?, ?, ?, ?, ?, ?)", MACHINE_VALUES(added));
     return sqlite3_last_insert_rowid(into->db);
 }
 
@@ -198,11 +203,12 @@ void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int
                         const variant_timing *added) {
     for (int i = 0; i < added->round_count; i++) {
         const timed_round *round = &added->rounds[i];
-        store_do(into, "INSERT INTO timings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        store_do(into, "INSERT INTO timings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),
                             SQL_INT(first_round + round->number), SQL_INT(round->problems),
                             SQL_INT(round->repeats), SQL_REAL(round->ns), SQL_REAL(round->cpu_ns),
-                            SQL_REAL(round->cycles), SQL_REAL(round->instructions)));
+                            SQL_REAL(round->cycles), SQL_REAL(round->instructions),
+                            SQL_REAL(round->fastest_ns), SQL_REAL(round->yardstick_ns)));
     }
     if (added->latency_count > 0) {
         store_do(into, "INSERT INTO latencies VALUES (?, ?, ?)",

@@ -72,7 +72,8 @@ typedef struct machine {
     const char *compiler, *build, *blas;
 } machine;
 
-/* Finds the row or adds it, and gives its id. */
+/* Both give the id of its row. The first gives 0 where the second adds one. */
+int64_t results_find_machine(store *from, const machine *sought);
 int64_t results_add_machine(store *into, const machine *added);
 /* False if the machine had this warning already. */
 bool results_add_warning(store *into, int64_t machine_id, const char *message);
@@ -81,7 +82,8 @@ typedef struct timed_round {
     int number; /* among the rounds that were taken together */
     size_t problems;
     int64_t repeats;
-    double ns, cpu_ns, cycles, instructions; /* per solve; NaN where unknown */
+    double ns, cpu_ns, cycles, instructions; /* per solve; NaN where unknown, */
+    double fastest_ns, yardstick_ns;         /* as are these; see schema.sql */
 } timed_round;
 
 typedef enum match { MATCH_UNKNOWN, MATCH_NO, MATCH_YES } match;

@@ -87,7 +87,9 @@ CREATE TABLE timings (
     variant INTEGER NOT NULL REFERENCES variants, machine INTEGER NOT NULL REFERENCES machines,
     round INTEGER NOT NULL, problems INTEGER NOT NULL, repeats INTEGER NOT NULL,
     ns_per_solve REAL NOT NULL, cpu_ns_per_solve REAL,
-    cycles_per_solve REAL, instructions_per_solve REAL -- where the kernel allows counters
+    cycles_per_solve REAL, instructions_per_solve REAL, -- where the kernel allows counters
+    fastest_ns_per_solve REAL, -- of the round's fastest repeat
+    yardstick_ns REAL -- a fixed loop, timed just after: how fast the core was then
 );
 
 -- The first problems, one query at a time: a 32-bit float of nanoseconds for each.

@@ -57,7 +57,7 @@ class RunTest(CommandTest):
         return process
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 30
         while not condition():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.005)
@@ -92,8 +92,8 @@ class RunTest(CommandTest):
 
     def quality(self, run):
         """The summary without the columns that come from a clock or depend on batching."""
-        timed = ("ns", "latency", "lane", "cycle", "instruction", "second", "round", "time", "cpu")
+        timed = {"ns", "second", "timing", "timed", "lane", "cycles", "instructions", "cpu", "run"}
         return [
-            {name: cell for name, cell in row.items() if not any(w in name for w in timed)}
+            {name: cell for name, cell in row.items() if timed.isdisjoint(name.split("_"))}
             for row in self.summary(run)
         ]

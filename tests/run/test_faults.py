@@ -3,6 +3,8 @@
 import os
 import resource
 import signal
+import subprocess
+import sys
 import unittest
 from pathlib import Path
 
@@ -153,6 +155,19 @@ class StoppedRuns(RunTest):
         self.assertIn("full", run.communicate()[1])
         self.assertEqual(run.returncode, 1)
         self.assert_resumes("run")
+
+    def test_a_transaction_cut_short_is_rolled_back_by_any_reader(self):
+        self.ikbench("run", "limb.yaml", *UNTIMED, "--out", "r")
+        before = self.quality("r")
+        half_written = (
+            "import os, sqlite3; db = sqlite3.connect('r/results.db');"
+            "db.execute('PRAGMA cache_size = 1');"
+            "db.execute('UPDATE units SET verdicts = zeroblob(1000000)'); os._exit(0)"
+        )
+        subprocess.run([sys.executable, "-c", half_written], cwd=self.folder, check=True)
+        self.assertTrue((self.folder / "r/results.db-journal").exists())
+        self.ikbench("report", "r")
+        self.assertEqual(self.quality("r"), before)
 
     def test_of_runs_that_race_for_a_folder_one_wins(self):
         runs = [

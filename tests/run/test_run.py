@@ -96,6 +96,26 @@ class Measuring(RunTest):
             [(1,)],
         )
 
+    def test_the_fastest_repeat_is_no_slower_than_its_round(self):
+        self.ikbench(
+            "run", "limb.yaml", *ONE_BUILD, "--rounds", "2", "--slice", "2ms", "--out", "r"
+        )
+        timings = "SELECT fastest_ns_per_solve / ns_per_solve, yardstick_ns FROM timings"
+        for share, yardstick in self.query("r", timings):
+            self.assertTrue(0 < share <= 1 and yardstick > 0)
+        self.assertTrue(self.query("r", "SELECT * FROM kernels"))
+
+    def test_no_blas_threads_are_left_to_spin(self):
+        os.mkfifo(self.folder / "pipe.yaml")
+        threads = []
+        for blas_threads in "1", "2":
+            run = self.start("run", "pipe.yaml", env={"OPENBLAS_NUM_THREADS": blas_threads})
+            with (self.folder / "pipe.yaml").open("w"):  # returns once the run is reading
+                threads.append(len(os.listdir(f"/proc/{run.pid}/task")))
+                run.kill()
+                run.wait()
+        self.assertEqual(threads[0], threads[1])
+
     def test_a_solver_whose_timed_answers_differ_is_called_out(self):
         words = ["--solver", "faulty:fault=drift", *PLUGIN, *ONE_BUILD, *BRIEFLY]
         done = self.ikbench("run", "limb.yaml", *words, "--out", "r")
