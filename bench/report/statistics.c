@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "bench/report/region.h"
 #include "solvers/support/random.h"
 
 estimate wilson_interval(double successes, double trials) {
@@ -74,40 +75,67 @@ void holm_adjust(double *p_values, int count) {
     }
 }
 
+typedef struct resampler {
+    const double *sides[2];
+    int clusters, cluster;
+    average kind;
+    double *drawn[2];
+} resampler;
+
+static double average_of(double *values, int count, average kind) {
+    if (kind == AVERAGE_MEDIAN) {
+        sort_numbers(values, count);
+        return sorted_median(values, count);
+    }
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += values[i];
+    }
+    return sum / count;
+}
+
 /* Draws the clusters from `stream`, or takes each once if that is NULL. */
-static double resampled_log_ratio(const double *over, const double *under, int clusters,
-                                  int cluster, random_stream *stream) {
-    double over_sum = 0;
-    double under_sum = 0;
-    for (int i = 0; i < clusters; i++) {
-        int drawn = stream ? (int)((random_bits(stream) >> 32) * (uint64_t)clusters >> 32) : i;
-        for (int at = drawn * cluster; at < (drawn + 1) * cluster; at++) {
-            over_sum += over[at];
-            under_sum += under[at];
+static double resampled_log_ratio(const resampler *self, random_stream *stream) {
+    for (int i = 0; i < self->clusters; i++) {
+        int from = stream ? (int)((random_bits(stream) >> 32) * (uint64_t)self->clusters >> 32) : i;
+        for (int k = 0; k < self->cluster; k++) {
+            self->drawn[0][i * self->cluster + k] = self->sides[0][from * self->cluster + k];
+            self->drawn[1][i * self->cluster + k] = self->sides[1][from * self->cluster + k];
         }
     }
-    return log(over_sum / under_sum);
+    int count = self->clusters * self->cluster;
+    return log(average_of(self->drawn[0], count, self->kind) /
+               average_of(self->drawn[1], count, self->kind));
 }
 
 /* Percentile intervals are too narrow for the handful of rounds that a run has, so the bootstrap
  * gives the standard error, freed of its (n - 1) / n bias, and Student's t gives the interval. */
-log_ratio paired_bootstrap(const double *over, const double *under, int count, int cluster) {
-    enum { RESAMPLES = 2000 };
+log_ratio paired_bootstrap(const double *over, const double *under, int count, int cluster,
+                           average kind) {
+    enum { RESAMPLES = 1000 };
+    region scratch = {0};
     int clusters = count / cluster;
-    if (clusters < 2) {
-        return (log_ratio){resampled_log_ratio(over, under, count, 1, NULL), NAN, NAN};
+    resampler draws = {{over, under},
+                       clusters > 0 ? clusters : 1,
+                       clusters > 0 ? cluster : count,
+                       kind,
+                       {NEW(&scratch, double, count), NEW(&scratch, double, count)}};
+    log_ratio ratio = {resampled_log_ratio(&draws, NULL), NAN, NAN};
+    if (clusters > 1) {
+        random_stream stream = random_start(0, 0);
+        double sum = 0;
+        double squares = 0;
+        for (int i = 0; i < RESAMPLES; i++) {
+            double offset = resampled_log_ratio(&draws, &stream) - ratio.value;
+            sum += offset;
+            squares += offset * offset;
+        }
+        ratio.freedoms = clusters - 1;
+        double variance = fmax(0, squares - sum * sum / RESAMPLES) / (RESAMPLES - 1);
+        ratio.error = sqrt(variance * clusters / ratio.freedoms);
     }
-    double observed = resampled_log_ratio(over, under, clusters, cluster, NULL);
-    random_stream stream = random_start(0, 0);
-    double sum = 0;
-    double squares = 0;
-    for (int i = 0; i < RESAMPLES; i++) {
-        double offset = resampled_log_ratio(over, under, clusters, cluster, &stream) - observed;
-        sum += offset;
-        squares += offset * offset;
-    }
-    double variance = fmax(0, squares - sum * sum / RESAMPLES) / (RESAMPLES - 1);
-    return (log_ratio){observed, sqrt(variance * clusters / (clusters - 1)), clusters - 1};
+    region_free(&scratch);
+    return ratio;
 }
 
 estimate ratio_interval(log_ratio ratio) {

@@ -20,9 +20,12 @@ double mcnemar_p(double only_first, double only_second);
 /* Holm's step-down adjustment, in place. A NaN is no test, and stays as it is. */
 void holm_adjust(double *p_values, int count);
 
-/* sum(over) / sum(under), by resampling `count` pairs in runs of `cluster` that stay together.
- * The error is NaN with fewer than two runs. The same data always gives the same result. */
-log_ratio paired_bootstrap(const double *over, const double *under, int count, int cluster);
+typedef enum average { AVERAGE_MEAN, AVERAGE_MEDIAN } average;
+
+/* The average of `over` over that of `under`, by resampling `count` pairs in runs of `cluster`
+ * that stay together. The error is NaN with fewer than two runs. The draws are always the same. */
+log_ratio paired_bootstrap(const double *over, const double *under, int count, int cluster,
+                           average kind);
 estimate ratio_interval(log_ratio ratio);
 /* Against a true ratio of 1. */
 double ratio_p(log_ratio ratio);

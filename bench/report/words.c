@@ -95,6 +95,16 @@ const char *range_text(region *memory, quantity kind, double low, double high) {
     return region_format(memory, "%s–%s%s", from, to, kind == QUANTITY_TIME ? unit : "");
 }
 
+const char *chosen_number_text(region *memory, double value) {
+    char *text = region_format(memory, "%.3g", value);
+    char *exponent = strchr(text, 'e');
+    if (!exponent) {
+        return text;
+    }
+    *exponent = '\0';
+    return region_format(memory, "%se%ld", text, strtol(exponent + 1, NULL, 10));
+}
+
 const char *counted(region *memory, double count, const char *noun) {
     return region_format(memory, "%s %s%s", count_text(memory, count), noun, count == 1 ? "" : "s");
 }

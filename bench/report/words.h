@@ -22,6 +22,8 @@ typedef enum quantity {
 const char *quantity_text(region *memory, quantity kind, double value);
 /* "99.2–99.8", without the unit where that is the same as the value's. */
 const char *range_text(region *memory, quantity kind, double low, double high);
+/* A value that someone chose, without padding: "0.01", "1e-5". */
+const char *chosen_number_text(region *memory, double value);
 /* "1 problem", "2,000 problems". */
 const char *counted(region *memory, double count, const char *noun);
 /* "a, b and c". Past `limit` names it ends "and 4 more". */

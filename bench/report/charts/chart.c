@@ -25,6 +25,8 @@ look numbered_look(int index) {
                   shapes[(size_t)index % COUNT_OF(shapes)]};
 }
 
+const look guide_look = {SOFT_INK, .dash = 5, .size = 0.6};
+
 chart *chart_create(region *memory, const char *title, const char *caption) {
     chart *self = NEW(memory, chart, 1);
     *self = (chart){.memory = memory, .title = title, .caption = caption};

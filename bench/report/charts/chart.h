@@ -9,7 +9,7 @@
 
 #define INK "#22262B"
 #define SOFT_INK "#5F6670"
-#define PALE_INK "#C4C9D0"
+#define PALE_INK "#9AA1AA"
 
 /* gnuplot's point types. Adding 1 to an open shape fills it. */
 enum { SQUARE = 4, CIRCLE = 6, TRIANGLE = 8, WEDGE = 10, DIAMOND = 12, PENTAGON = 14 };
@@ -25,6 +25,8 @@ typedef struct look {
 
 /* The colours are safe for colour blindness, and dash and shape tell them apart in grey. */
 look numbered_look(int index);
+
+extern const look guide_look;
 
 typedef enum mark {
     MARK_LINE,  /* with a shape at each point, if the look has one */

@@ -4,6 +4,7 @@
 #define GAP 7.0
 #define PANEL_GAP 16.0
 #define COLOUR_BAR_ROOM 22.0
+#define WIDE 400.0 /* more than a column of a paper */
 
 /* The horizontal plan, which all groups share. */
 typedef struct columns {
@@ -50,32 +51,27 @@ static double widest_legend_entry(const panel_group *group) {
     return group->legend.count > 0 ? widest_sample(group) + EDGE + widest + 1 : 0;
 }
 
-/* Fills rows of equal columns between `left` and `right`, and gives the y below the last. */
-static double place_legend(layout *self, const panel_group *group, double left, double right,
-                           double top) {
-    double pitch = fmin(widest_legend_entry(group), right - left) + 1.5 * GAP;
-    int across = (int)fmax(1, floor((right - left + 1.5 * GAP) / pitch));
-    double sample = widest_sample(group);
+/* One entry under another if `stacked`, and otherwise flowing like words. Gives the y below. */
+static double place_legend(layout *self, const panel_group *group, double left, double top,
+                           bool stacked) {
+    double right = self->width - EDGE;
     double x = left;
     double bottom = top;
-    double packed = 0;
     for (int i = 0; i < group->legend.count; i++) {
-        packed += sample + EDGE + text_width(group->legend.items[i].name) + 1.5 * GAP;
-    }
-    bool one_row = packed <= right - left + 1.5 * GAP && right - left > self->width / 2;
-    for (int i = 0; i < group->legend.count; i++) {
-        if (!one_row && i % across == 0) {
+        legend_entry entry = group->legend.items[i];
+        double sample = stacked ? widest_sample(group) : sample_width(entry.mark);
+        word_list lines =
+            text_wrapped(self->chart->memory, entry.name, right - left - sample - EDGE);
+        double width = sample + EDGE + lines_width(lines);
+        if (stacked || x + width > right) {
             x = left;
             top = bottom;
         }
-        legend_entry entry = group->legend.items[i];
-        word_list lines =
-            text_wrapped(self->chart->memory, entry.name, right - left - sample - EDGE);
         double y = top + LINE_HEIGHT / 2;
         APPEND(self->chart->memory, self->samples, (placed_sample){entry, x, y, sample});
         place_lines(self, lines, (placed_text){.x = x + sample + EDGE, .y = y});
         bottom = fmax(bottom, top + lines.count * LINE_HEIGHT + 2.5);
-        x += one_row ? sample + EDGE + lines_width(lines) + 1.5 * GAP : pitch;
+        x += width + 1.5 * GAP;
     }
     return bottom;
 }
@@ -118,7 +114,7 @@ static columns plan_columns(layout *self) {
         legend = fmax(legend, widest_legend_entry(owner->groups.items[g]));
         most = (int)fmax(most, owner->groups.items[g]->panels.count);
     }
-    if (legend > 0 && most == 1 && self->width > 400 && !has_rows(owner)) {
+    if (legend > 0 && most == 1 && self->width > WIDE && !has_rows(owner)) {
         plan.legend_left = self->width - EDGE - fmin(fmax(legend, 90), 0.34 * self->width);
         plan.right = plan.legend_left - 2 * GAP;
     }
@@ -138,8 +134,9 @@ static double row_height(const layout *self, const columns *plan) {
                           text_wrapped(self->chart->memory, name, plan->name_width + 0.01).count);
     }
     double least = self->chart->colour.label ? 110.0 / self->chart->y.categories.count : 0;
-    return fmax(least,
-                fmax(lines * LINE_HEIGHT + 2.5, self->chart->y.categories.count > 24 ? 13 : 16));
+    return fmax(least, fmax(lines * LINE_HEIGHT + 2.5, self->chart->y.categories.count > 12 ? 15
+                                                       : self->chart->ruled                 ? 22
+                                                                                            : 17));
 }
 
 static void widen(scale *self, double span) {
@@ -152,7 +149,7 @@ static void size_panels(layout *self, const columns *plan) {
     const chart *owner = self->chart;
     double usual = self->panel_width > 260 ? 0.55 : 0.72;
     double tallest = self->panel_width * (owner->aspect > 0 ? owner->aspect : usual);
-    self->panel_height = fmin(tallest, owner->groups.count > 1 ? 150 : 230);
+    self->panel_height = fmin(tallest, owner->groups.count > 1 || plan->count > 1 ? 150 : 230);
     if (has_rows(owner)) {
         self->panel_height = owner->y.categories.count * row_height(self, plan);
     } else if (owner->equal_scale) {
@@ -244,10 +241,10 @@ static double place_group(layout *self, const columns *plan, const panel_group *
         bottom += LINE_HEIGHT + EDGE;
     }
     if (plan->legend_left > 0) {
-        return fmax(bottom, place_legend(self, group, plan->legend_left, self->width - EDGE, top));
+        return fmax(bottom, place_legend(self, group, plan->legend_left, top, true));
     }
-    double left = self->width > 400 ? plan->left : 2 * EDGE;
-    return place_legend(self, group, left, self->width - EDGE, bottom + 2);
+    double left = self->width > WIDE && plan->left < self->width / 4 ? plan->left : 2 * EDGE;
+    return place_legend(self, group, left, bottom + 2, false);
 }
 
 layout chart_lay_out(const chart *self, double width) {
@@ -260,9 +257,9 @@ layout chart_lay_out(const chart *self, double width) {
     size_panels(&placed, &plan);
     placed.height = self->x.guide_label ? LINE_HEIGHT + EDGE : GAP;
     for (int g = 0; g < self->groups.count; g++) {
-        placed.height =
-            place_group(&placed, &plan, self->groups.items[g], placed.height + (g > 0 ? GAP : 0));
+        placed.height = place_group(&placed, &plan, self->groups.items[g],
+                                    placed.height + (g > 0 ? 1.5 * GAP : 0));
     }
-    placed.height = ceil(placed.height);
+    placed.height = ceil(placed.height + 2);
     return placed;
 }

@@ -54,7 +54,7 @@ scale scale_fit(const chart *self, const axis *which) {
     double margin = which == &self->colour ? 0 : 0.04;
     if (fitted.log) {
         double ratio = fitted.most / fitted.least;
-        double padding = fmax(pow(ratio, margin), sqrt(2.2 / ratio));
+        double padding = fmax(pow(ratio, margin), sqrt(1.3 / ratio));
         return (scale){fitted.least / padding, fitted.most * padding, true};
     }
     double span = fitted.most - fitted.least;
@@ -176,7 +176,7 @@ void scale_add_ticks(scale *self, region *memory, const axis *which, double leng
     for (int coarseness = 0; !which->hidden && coarseness < 64; coarseness++) {
         propose(self, memory, which, coarseness);
         double gap = level ? widest_tick(self) + (given ? 3 : 7) : 1.6 * LINE_HEIGHT;
-        if (legible(self, length, given ? gap : fmax(gap, length / 11))) {
+        if (legible(self, length, given ? gap : fmax(gap, length / 8))) {
             return;
         }
     }

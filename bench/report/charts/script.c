@@ -73,7 +73,7 @@ static void write_terminals(FILE *out, const layout *plan) {
             "# Draws %s.csv. In this folder:  gnuplot -e \"format = 'pdf'\" %s.gp\n"
             "reset\nset encoding utf8\nif (!exists('format')) { format = 'svg' }\n"
             "width = %g; height = %g  # in points, as are the places given to X() and Y()\n"
-            "face = 'sans-serif'; usual = face.',%g'; bold = face.':Bold,%g'\n",
+            "face = 'sans-serif'; usual = face.',%g'; bold = face.' Bold,%g'\n",
             name, name, plan->width, plan->height, FONT_SIZE, FONT_SIZE);
     for (size_t i = 0; i < COUNT_OF(terminals); i++) {
         fprintf(out,
@@ -147,8 +147,9 @@ static double size_of(look style) {
     return style.size > 0 ? style.size : 1;
 }
 
+/* The SVG terminal overlooks a change of dash alone, so each has a width that differs unseen. */
 static void write_stroke(FILE *out, look style) {
-    fprintf(out, " lc '%s' lw %.3g", style.colour, 1.1 * size_of(style));
+    fprintf(out, " lc '%s' lw %.3g", style.colour, 1.1 * size_of(style) - 0.01 * style.dash);
     if (style.dash > 0) {
         fprintf(out, " dt %d", style.dash);
     }
@@ -156,7 +157,7 @@ static void write_stroke(FILE *out, look style) {
 
 /* Triangles and diamonds cover less of their box, and so are drawn larger. */
 static void write_shape(FILE *out, look style) {
-    double evenness = style.shape >= TRIANGLE ? 1.2 : style.shape / 2 == SQUARE / 2 ? 0.9 : 1;
+    double evenness = style.shape >= TRIANGLE ? 1.2 : style.shape / 2 == SQUARE / 2 ? 1 : 1.15;
     fprintf(out, " pt %d ps %.3g * dot", style.shape, evenness * size_of(style));
 }
 
@@ -252,8 +253,10 @@ static void write_guide(FILE *out, const axis *along, bool upright, bool named) 
             upright ? "set arrow from first %.9g, graph 0 to first %.9g, graph 1"
                     : "set arrow from graph 0, first %.9g to graph 1, first %.9g",
             along->guide, along->guide);
-    fprintf(out, " nohead back lw 0.6 dt 5 lc '%s'\n", SOFT_INK);
-    if (named) {
+    fputs(" nohead back", out);
+    write_stroke(out, guide_look);
+    fputc('\n', out);
+    if (named && *along->guide_label) {
         fputs("set label ", out);
         gnuplot_write_text(out, along->guide_label);
         fprintf(out,

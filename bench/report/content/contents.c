@@ -62,16 +62,16 @@ static void add_scenario(section *findings, const results *all, const ranking *r
     const scenario_result *scenario = ranks->scenario;
     section *into =
         document_add_section(findings->document, scenario->title, scenario_outline(scenario));
-    const char *verdict = joined(all->memory, scenario_findings(all, ranks), " ");
+    word_list sentences = scenario_findings(all, ranks);
     const char *faults = joined(all->memory, scenario_faults(ranks), " ");
-    if (!minor || *faults) {
-        section_add_finding(
-            findings, into,
-            region_format(all->memory, "%s%s%s", verdict, *faults ? " " : "", faults));
+    for (int i = 0; !minor && i < sentences.count; i++) {
+        section_add_finding(findings, into, sentences.items[i]);
+    }
+    if (*faults) {
+        section_add_finding(findings, into, faults);
     }
     into->folded = minor;
     section_add_text(into, BLOCK_REMARK, scenario->description);
-    section_add_text(into, BLOCK_PARAGRAPH, verdict);
     section_add_text(into, BLOCK_CAUTION, faults);
     section_add_table(into, "results", ranking_table(ranks));
     section_add_sentences(into, BLOCK_REMARK, scenario_remarks(ranks));
@@ -100,7 +100,6 @@ static void add_series(section *findings, const results *all, const ranking *ran
                                          region_format(all->memory, "Scaling: %s", series), "");
     const char *verdict = series_finding(all, rankings, series);
     section_add_finding(findings, into, verdict);
-    section_add_text(into, BLOCK_PARAGRAPH, verdict);
     for (scaling_view view = SCALING_TIME; view <= SCALING_SOLVED; view++) {
         into->tab = views[view][0];
         section_add_chart(into, views[view][1], scaling_chart(all, rankings, series, view));

@@ -7,11 +7,13 @@ enum { NAMES_SHOWN = 4 };
 
 const char *scenario_outline(const scenario_result *scenario) {
     region *memory = scenario->run->memory;
-    const char *tolerance = region_format(memory, "%.3g", scenario->tol_pos);
+    const char *tolerance = chosen_number_text(memory, scenario->tol_pos);
     if (scenario->tol_energy > 0) {
-        tolerance = region_format(memory, "an energy of %.3g", scenario->tol_energy);
+        tolerance =
+            region_format(memory, "%s in energy", chosen_number_text(memory, scenario->tol_energy));
     } else if (scenario_has_rotations(scenario)) {
-        tolerance = region_format(memory, "%s and %.3g rad", tolerance, scenario->tol_rot);
+        tolerance = region_format(memory, "%s and %s rad", tolerance,
+                                  chosen_number_text(memory, scenario->tol_rot));
     }
     const char *clips =
         scenario->frames > 1
@@ -35,23 +37,34 @@ static const char *achievement(const ranking *ranks, const variant_result *varia
                          quantity_text(memory, QUANTITY_RATE, variant->quality.solved.value));
 }
 
+static const char *speed_clause(const variant_result *variant) {
+    region *memory = variant->run->memory;
+    return isnan(variant->speed.ns.value)
+               ? ""
+               : region_format(memory, " at %s per solve (%s)",
+                               quantity_text(memory, QUANTITY_TIME, variant->speed.ns.value),
+                               variant_build(variant));
+}
+
 static const char *runner_up(const ranking *ranks, const contender *second) {
     region *memory = second->variant->run->memory;
-    const char *name = second->variant->name;
-    const char *done = achievement(ranks, second->variant);
+    const char *next = region_format(memory, " Next, %s %s", second->variant->name,
+                                     achievement(ranks, second->variant));
     if (second->contends && time_differs(second) && second->time_ratio.value > 1) {
-        return region_format(memory, " Next, %s %s but takes %s as long.", name, done,
+        return region_format(memory, "%s but takes %s as long.", next,
                              quantity_text(memory, QUANTITY_RATIO, second->time_ratio.value));
     }
-    if (!ranks->by_excess && !(second->solved_p < SIGNIFICANCE)) {
-        return region_format(memory, " Next, %s %s: no detectable difference in solve rate%s.",
-                             name, done,
-                             isnan(second->time_p) || time_differs(second) ? "" : " or time");
+    word_list alike = {0};
+    if (!ranks->by_excess && second->solved_p >= SIGNIFICANCE) {
+        APPEND(memory, alike, "solve rate");
     }
-    return region_format(memory, " Next, %s %s%s.", name, done,
-                         !second->contends || isnan(second->time_p) || time_differs(second)
-                             ? ""
-                             : ", with no detectable difference in time");
+    bool same_time = time_was_tested(second) && !time_differs(second);
+    if (same_time && (second->contends || alike.count > 0)) {
+        APPEND(memory, alike, "time");
+    }
+    return region_format(memory, "%s%s%s%s.", next, same_time ? "" : speed_clause(second->variant),
+                         alike.count > 0 ? ": no detectable difference in " : "",
+                         joined(memory, alike, " or "));
 }
 
 static const char *league_finding(const ranking *ranks, int league) {
@@ -64,23 +77,18 @@ static const char *league_finding(const ranking *ranks, int league) {
         return region_format(memory, "No solver solves any problem%s.", setting);
     }
     const variant_result *first = list.items[0].variant;
-    const char *speed = "";
-    if (!isnan(first->speed.ns.value)) {
-        speed = region_format(memory, " at %s per solve (%s)",
-                              quantity_text(memory, QUANTITY_TIME, first->speed.ns.value),
-                              variant_build(first));
-    }
+    const char *speed = speed_clause(first);
     if (list.count == 1) {
         return region_format(memory, "The only solver%s, %s, %s%s.", setting, first->name,
                              achievement(ranks, first), speed);
     }
     const contender *second = &list.items[1];
-    bool clear = time_differs(second) ? second->time_ratio.value > 1 : false;
+    bool clear = time_differs(second) && second->time_ratio.value > 1;
     clear = clear || (ranks->by_excess ? !second->contends
                                        : second->solved_p < SIGNIFICANCE &&
                                              second->only_first > second->only_it);
     return region_format(memory, "The %s%s is %s, which %s%s.%s",
-                         clear ? "winner" : "narrow leader", setting, first->name,
+                         clear ? "winner" : "nominal winner", setting, first->name,
                          achievement(ranks, first), speed, runner_up(ranks, second));
 }
 
@@ -257,7 +265,11 @@ word_list scenario_remarks(const ranking *ranks) {
     word_list sentences = {0};
     if (ranks->shown.count > 0) {
         const quality_result *quality = &ranks->shown.items[0]->quality;
-        if (quality->attainable < quality->problems) {
+        if (ranks->by_excess) {
+            APPEND(memory, sentences,
+                   "Every target is proved unreachable, so solvers are ranked by their error "
+                   "beyond the least possible.");
+        } else if (quality->attainable < quality->problems) {
             APPEND(memory, sentences,
                    region_format(memory, "Proved unreachable: %s, so at most %s can be solved.",
                                  counted(memory, quality->problems - quality->attainable, "target"),
@@ -283,30 +295,33 @@ word_list scenario_remarks(const ranking *ranks) {
     return sentences;
 }
 
+void append_run_cautions(word_list *sentences, const run_result *run, bool several) {
+    region *memory = run->memory;
+    const char *subject = several ? region_format(memory, "The run %s", run->name) : "This run";
+    const char *shard = run_fact(run, "shard", "");
+    if (!run_is_complete(run)) {
+        APPEND(memory, *sentences,
+               region_format(memory,
+                             "%s is unfinished, and its figures cover only the work done so far. "
+                             "Repeat its command with --resume to complete it.",
+                             subject));
+    }
+    if (*shard && strcmp(shard, "0/1") != 0) {
+        APPEND(memory, *sentences,
+               region_format(memory, "%s is shard %s. 'ikbench merge' joins the shards.", subject,
+                             shard));
+    }
+    if (run->warnings.count > 0) {
+        APPEND(memory, *sentences,
+               region_format(memory, "%s may have unsound timings, because %s.", subject,
+                             joined(memory, run->warnings, "; ")));
+    }
+}
+
 word_list run_cautions(const results *all) {
     word_list sentences = {0};
-    for (int r = 0; r < all->runs.count; r++) {
-        const run_result *run = all->runs.items[r];
-        const char *subject =
-            all->runs.count > 1 ? region_format(all->memory, "The run %s", run->name) : "This run";
-        const char *shard = run_fact(run, "shard", "0/1");
-        if (strcmp(run_fact(run, "state", ""), "complete") != 0) {
-            APPEND(all->memory, sentences,
-                   region_format(all->memory,
-                                 "%s is unfinished, and its figures cover only the work done so "
-                                 "far. Repeat its command with --resume to complete it.",
-                                 subject));
-        }
-        if (*shard && strcmp(shard, "0/1") != 0) {
-            APPEND(all->memory, sentences,
-                   region_format(all->memory, "%s is shard %s. 'ikbench merge' joins the shards.",
-                                 subject, shard));
-        }
-        for (int i = 0; i < run->warnings.count; i++) {
-            APPEND(all->memory, sentences,
-                   region_format(all->memory, "%s may have unsound timings: %s.", subject,
-                                 run->warnings.items[i]));
-        }
+    for (int i = 0; i < all->runs.count; i++) {
+        append_run_cautions(&sentences, all->runs.items[i], all->runs.count > 1);
     }
     return sentences;
 }

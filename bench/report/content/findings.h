@@ -16,5 +16,7 @@ word_list scenario_faults(const ranking *ranks);
 word_list scenario_remarks(const ranking *ranks);
 /* Unfinished runs, and reasons to distrust the timings. */
 word_list run_cautions(const results *all);
+/* Those of one run, which is called by its name if it is one of `several`. */
+void append_run_cautions(word_list *sentences, const run_result *run, bool several);
 
 #endif

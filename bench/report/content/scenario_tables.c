@@ -123,6 +123,9 @@ static const char *test_verdict(region *memory, const contender *entry) {
     if (entry->solved_p < SIGNIFICANCE) {
         return time_differs(entry) ? region_format(memory, "%s, %s", rate, time) : rate;
     }
+    if (!time_was_tested(entry)) {
+        return "no detectable difference in solve rate";
+    }
     return time_differs(entry) ? time : "no detectable difference";
 }
 

@@ -80,6 +80,7 @@ static const metric fixed[] = {
      "Median time of one query on its own."},
     {"latency_ns_p99", "Latency p99", TIME, VARIANT(speed.latency_p99), "Its 99th percentile."},
     {"latency_ns_max", "Latency, worst", TIME, VARIANT(speed.latency_worst), "Its largest value."},
+    {"latency_queries", "Queries", COUNT, VARIANT(speed.queries), "How many were timed singly."},
     {"lane_utilisation", "Lane use", RATE, VARIANT(lane_utilisation),
      "The share of SIMD lanes that held an unfinished problem, over all steps."},
     {"setup_ns", "Set-up", TIME, VARIANT(setup_ns), "Time to create the solver and its tables."},

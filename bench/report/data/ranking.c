@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "bench/report/data/noise.h"
 #include "bench/report/data/timings.h"
 #include "bench/report/data/verdicts.h"
 
@@ -15,7 +16,14 @@ bool league_has_winner(const ranking *ranks, int league) {
            (ranks->by_excess || list.items[0].variant->quality.solved.value > 0);
 }
 
+bool time_was_tested(const contender *self) {
+    return !isnan(self->time_ratio.low);
+}
+
 bool time_differs(const contender *self) {
+    if (isnan(self->time_p)) {
+        return self->time_ratio.low > 1 || self->time_ratio.high < 1;
+    }
     return self->time_p < SIGNIFICANCE &&
            fabs(log(self->time_ratio.value)) > log1p(NEGLIGIBLE_TIME_GAP);
 }
@@ -133,42 +141,48 @@ static contender_list rank_league(ranking *ranks, int league) {
     return list;
 }
 
-/* Rounds of one number were taken together. A solver that was added later, or is from another
- * run, shares none with the rest, and is paired with them in order. */
-static log_ratio round_ratio(region *memory, const speed_result *over, const speed_result *under) {
-    number_list pairs[2] = {0};
-    for (int shared = 1; shared >= 0 && pairs[0].count == 0; shared--) {
-        for (int i = 0; i < over->rounds.count; i++) {
-            for (int k = 0; k < under->rounds.count; k++) {
-                timing_round a = over->rounds.items[i];
-                timing_round b = under->rounds.items[k];
-                if (shared ? a.number == b.number : i == k) {
-                    APPEND(memory, pairs[0], a.ns);
-                    APPEND(memory, pairs[1], b.ns);
-                }
+/* Rounds of one number, in one run and on one machine, were taken together. */
+static int pair_rounds(number_list pairs[2], const variant_result *over,
+                       const variant_result *under) {
+    for (int i = 0; over->speed.machine == under->speed.machine && i < over->speed.rounds.count;
+         i++) {
+        for (int k = 0; k < under->speed.rounds.count; k++) {
+            if (over->speed.rounds.items[i].number == under->speed.rounds.items[k].number) {
+                APPEND(over->run->memory, pairs[0], over->speed.rounds.items[i].ns);
+                APPEND(over->run->memory, pairs[1], under->speed.rounds.items[k].ns);
             }
         }
     }
-    return paired_bootstrap(pairs[0].items, pairs[1].items, pairs[0].count, 1);
+    return pairs[0].count;
 }
 
-static void test_against(contender *self, const variant_result *first) {
+/* A solver that was added later, or is from another run, shares no rounds with the first. */
+static void test_time(contender *self, const variant_result *first) {
     const variant_result *variant = self->variant;
-    discordance pair = verdicts_pair(variant, first);
-    self->only_it = pair.only_first;
-    self->only_first = pair.only_second;
-    self->solved_p = mcnemar_p(pair.only_first, pair.only_second);
-    if (!timed_with_the_rest(variant) || !timed_with_the_rest(first)) {
+    number_list pairs[2] = {0};
+    if (pair_rounds(pairs, variant, first) < 2) {
+        self->time_ratio = ratio_between_runs(&(bool){false}, &variant->speed, &first->speed);
         return;
     }
-    log_ratio time = round_ratio(variant->run->memory, &variant->speed, &first->speed);
+    log_ratio time =
+        paired_bootstrap(pairs[0].items, pairs[1].items, pairs[0].count, 1, AVERAGE_MEDIAN);
     self->time_ratio = ratio_interval(time);
     self->time_p = ratio_p(time);
     number_list over = timings_latencies(variant);
     number_list under = timings_latencies(first);
     int shared = over.count < under.count ? over.count : under.count;
     self->latency_ratio = ratio_interval(
-        paired_bootstrap(over.items, under.items, shared, variant->scenario->frames));
+        paired_bootstrap(over.items, under.items, shared, variant->scenario->frames, AVERAGE_MEAN));
+}
+
+static void test_against(contender *self, const variant_result *first) {
+    discordance pair = verdicts_pair(self->variant, first);
+    self->only_it = pair.only_first;
+    self->only_first = pair.only_second;
+    self->solved_p = mcnemar_p(pair.only_first, pair.only_second);
+    if (timed_with_the_rest(self->variant) && timed_with_the_rest(first)) {
+        test_time(self, first);
+    }
 }
 
 static void test_leagues(ranking *ranks) {

@@ -35,6 +35,7 @@ typedef struct ranking {
 ranking rank_scenario(const scenario_result *scenario);
 bool league_has_winner(const ranking *ranks, int league);
 const char *league_name(int league);
+bool time_was_tested(const contender *self);
 /* Whether its time is detectably different from that of the first of its league. */
 bool time_differs(const contender *self);
 

@@ -15,11 +15,20 @@ const char *run_fact(const run_result *run, const char *key, const char *absent)
     return index < 0 ? absent : run->values.items[index];
 }
 
+bool run_is_complete(const run_result *run) {
+    return strcmp(run_fact(run, "state", ""), "complete") == 0;
+}
+
 const char *variant_build(const variant_result *variant) {
     region *memory = variant->run->memory;
     const char *threads =
         variant->threads > 1 ? region_format(memory, " ×%.0f", variant->threads) : "";
     return region_format(memory, "%s %s%s", variant->isa, variant->precision, threads);
+}
+
+bool same_build(const variant_result *a, const variant_result *b) {
+    return strcmp(a->isa, b->isa) == 0 && strcmp(a->precision, b->precision) == 0 &&
+           a->threads == b->threads;
 }
 
 const char *variant_option(const variant_result *variant, const char *key) {

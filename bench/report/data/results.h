@@ -50,6 +50,8 @@ typedef struct quality_result {
 typedef struct timing_round {
     int64_t number;
     double ns;
+    double fastest_ns;   /* per solve, in its fastest batch */
+    double yardstick_ns; /* of a fixed loop, timed beside it */
 } timing_round;
 
 /* Of one machine. */
@@ -59,7 +61,7 @@ typedef struct speed_result {
     double round_count;
     estimate ns; /* the median round, the fastest and the slowest */
     double per_second, cpu_ns, cycles, instructions;
-    double latency_p50, latency_p99, latency_worst;
+    double queries, latency_p50, latency_p99, latency_worst;
 } speed_result;
 
 typedef struct scenario_result scenario_result;
@@ -123,12 +125,14 @@ void results_close(results *all);
 
 /* From the table `run`; `absent` if it has no such key. */
 const char *run_fact(const run_result *run, const char *key, const char *absent);
+bool run_is_complete(const run_result *run);
 /* Whether any goal has a rotation, as shown by the errors of the answers. */
 bool scenario_has_rotations(const scenario_result *scenario);
 /* Why answers to the two cannot be paired, or NULL if they can. */
 const char *scenario_mismatch(region *memory, const scenario_result *a, const scenario_result *b);
 /* "avx2 f32", or "avx2 f32 ×4" on four threads. */
 const char *variant_build(const variant_result *variant);
+bool same_build(const variant_result *a, const variant_result *b);
 /* The value of one of its options, or NULL. */
 const char *variant_option(const variant_result *variant, const char *key);
 

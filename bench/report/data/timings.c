@@ -44,17 +44,15 @@ speed_result timings_on(const variant_result *variant, const machine_result *mac
     region scratch = {0};
     speed_result speed = {0};
     number_list values[KINDS] = {0};
-    query rows =
-        query_timed(variant, machine,
-                    "SELECT SUM(ns_per_solve * problems) / SUM(problems), "
-                    "SUM(cpu_ns_per_solve * problems) / SUM(problems), "
-                    "SUM(cycles_per_solve * problems) / SUM(problems), "
-                    "SUM(instructions_per_solve * problems) / SUM(problems), round FROM timings "
-                    "WHERE variant = ?1 AND machine = ?2 AND ns_per_solve > 0 AND problems > 0 "
-                    "GROUP BY round ORDER BY round");
+    query rows = query_timed(
+        variant, machine,
+        "SELECT ns_per_solve, cpu_ns_per_solve, cycles_per_solve, instructions_per_solve, round, "
+        "ns_per_solve, NULL FROM timings "
+        "WHERE variant = ?1 AND machine = ?2 AND ns_per_solve > 0 ORDER BY round");
     while (query_next(&rows)) {
         APPEND(variant->run->memory, speed.rounds,
-               (timing_round){query_integer(&rows, KINDS), query_number(&rows, WALL)});
+               (timing_round){query_integer(&rows, KINDS), query_number(&rows, WALL),
+                              query_number(&rows, KINDS + 1), query_number(&rows, KINDS + 2)});
         for (int kind = 0; kind < KINDS; kind++) {
             if (!isnan(query_number(&rows, kind))) {
                 APPEND(&scratch, values[kind], query_number(&rows, kind));
@@ -72,6 +70,7 @@ speed_result timings_on(const variant_result *variant, const machine_result *mac
 
     number_list latencies = read_latencies(&scratch, variant, machine);
     sort_numbers(latencies.items, latencies.count);
+    speed.queries = latencies.count;
     speed.latency_p50 = sorted_percentile(latencies.items, latencies.count, 0.5);
     speed.latency_p99 = sorted_percentile(latencies.items, latencies.count, 0.99);
     speed.latency_worst = sorted_percentile(latencies.items, latencies.count, 1);

@@ -105,6 +105,7 @@ static void add_bands(chart *self, const variant_result *variant, trace steps) {
         }
     }
     chart_add_legend(self, MARK_LINE, (look){SOFT_INK}, "median");
+    chart_add_legend(self, MARK_LINE, guide_look, "tolerance");
     layer *line = chart_add_layer(self, MARK_LINE, style, "median");
     for (int i = 0; i < steps.count; i++) {
         chart_add_point(self, line, steps.items[i].budget, steps.items[i].error[P50]);
@@ -121,7 +122,11 @@ static void add_ladder(chart *self, crowd members, const trace *traces) {
             look style = solver_look(variant);
             style.size = 0.8;
             layer *line = chart_add_series(self, MARK_LINE, style, variant->name);
-            for (int k = 0; k < traces[i].count; k++) {
+            int k = 0; /* of the budgets that solve nothing, the last is enough */
+            while (k + 1 < traces[i].count && traces[i].items[k + 1].solved[rung] == 0) {
+                k++;
+            }
+            for (; k < traces[i].count; k++) {
                 chart_add_point(self, line, traces[i].items[k].ns, traces[i].items[k].solved[rung]);
             }
         }
@@ -151,7 +156,8 @@ static void create_charts(chart *charts[CONVERGENCE_VIEWS], const scenario_resul
     charts[BY_TOLERANCE]->y = share_axis("Solved");
     charts[BY_TOLERANCE]->panel_width = 120;
     charts[BY_TOLERANCE]->aspect = 0.9;
-    charts[WITH_BANDS]->panel_width = 88;
+    charts[WITH_BANDS]->panel_width = 84;
+    charts[WITH_BANDS]->y.guide_label = "";
 }
 
 void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) {

@@ -45,7 +45,7 @@ chart *strips_chart(const ranking *ranks) {
                      "Frames of the first clip from the side, as each solver posed them.");
     self->x.hidden = self->y.hidden = true;
     self->equal_scale = true;
-    self->panel_width = 230;
+    self->panel_width = ranks->shown.count > 8 ? 230 : 0;
     self->aspect = 0.6;
     const look target = {INK, .shape = CIRCLE, .size = 0.55};
     for (int i = 0; i < ranks->shown.count; i++) {

@@ -5,7 +5,7 @@
 
 /* The outcomes of the descent darken with their gravity, so that they also read in grey. */
 static const look outcome_looks[OUTCOME_COUNT] = {
-    [OUTCOME_SOLVED] = {"#D5E3DE", .shape = CIRCLE + FILLED},
+    [OUTCOME_SOLVED] = {"#C5D8D1", .shape = CIRCLE + FILLED},
     [OUTCOME_UNFINISHED] = {"#EDB94B", .shape = CIRCLE + FILLED},
     [OUTCOME_SADDLE] = {"#DB7B35", .shape = DIAMOND + FILLED},
     [OUTCOME_LIMIT_TRAPPED] = {"#B0343C", .shape = TRIANGLE + FILLED},
@@ -143,7 +143,7 @@ static void map_solver(chart *self, const variant_result *variant, const chart_p
     chart_add_panel(self, variant->name);
     for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
         look style = outcome_looks[kind];
-        style.size = 0.42;
+        style.size = is_failure(kind) ? 0.6 : 0.45;
         layer *dots = chart_add_layer(self, MARK_POINTS, style, outcome_name(kind));
         for (int i = 0; i < MAPPED_PROBLEMS; i++) {
             if (outcomes[i] == kind &&
@@ -164,7 +164,7 @@ chart *workspace_chart(const ranking *ranks) {
         "there are left out.");
     self->x = (axis){"Distance from the z axis", QUANTITY_NUMBER};
     self->y = (axis){"z", QUANTITY_NUMBER};
-    self->panel_width = 78;
+    self->panel_width = 72;
     self->aspect = 1.7;
     self->equal_scale = true;
     const chart_point *places = read_targets(ranks->scenario);

@@ -83,7 +83,7 @@ chart *latency_chart(const ranking *ranks) {
                      (chart_point){times[0], row, times[0], times[1]});
             for (int k = 0; k < 3; k++) {
                 chart_add_legend(self, MARK_POINTS, (look){SOFT_INK, .shape = shapes[k]}, names[k]);
-                look style = {colour, .shape = shapes[k]};
+                look style = {colour, .shape = shapes[k], .size = 1.1};
                 chart_add_point(self, chart_add_layer(self, MARK_POINTS, style, names[k]), times[k],
                                 row);
             }

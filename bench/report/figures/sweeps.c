@@ -29,7 +29,7 @@ static variant_list sweep_points(const ranking *ranks, const char *sweep) {
     variant_list points = {0};
     for (int i = 0; like && i < ranks->scenario->variants.count; i++) {
         variant_result *each = ranks->scenario->variants.items[i];
-        if (in_sweep(each, sweep) && strcmp(variant_build(each), variant_build(like)) == 0) {
+        if (in_sweep(each, sweep) && same_build(each, like)) {
             APPEND(like->run->memory, points, each);
         }
     }
@@ -54,7 +54,7 @@ static int place_on(chart *self, axis *along, word_list *seen, const variant_res
     if (index == along->categories.count) {
         bool long_number = value && text_to_number(&number, value) && number != rint(number);
         APPEND(self->memory, along->categories,
-               (category){long_number ? region_format(self->memory, "%.3g", number)
+               (category){long_number ? chosen_number_text(self->memory, number)
                                       : seen->items[index]});
     }
     return index;

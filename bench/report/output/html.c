@@ -120,7 +120,7 @@ static void write_chart(FILE *out, const chart *self, const char *folder, double
         return;
     }
     fprintf(out, "<figure id=\"figure-%s\"><div class=\"chart\" style=\"max-width:%.0fpx\"",
-            self->name, 1.75 * width);
+            self->name, 1.8 * width);
     write_between(out, " role=\"img\" aria-label=\"", self->title, "\">\n");
     write_svg(out, svg, self->name);
     write_between(out, "</div>\n<figcaption><b>", self->title, ".</b> ");
@@ -129,13 +129,17 @@ static void write_chart(FILE *out, const chart *self, const char *folder, double
     free(svg);
 }
 
-static void write_block(FILE *out, block self, const char *figures, double width) {
+static void write_block(FILE *out, const section *owner, int index, const char *figures,
+                        double width) {
+    block self = owner->blocks.items[index];
+    bool further = index > 0 && owner->blocks.items[index - 1].about == self.about;
     switch (self.kind) {
     case BLOCK_PARAGRAPH:
         write_between(out, "<p>", self.text, "</p>\n");
         break;
     case BLOCK_FINDING:
-        fprintf(out, "<p class=\"finding\"><a href=\"#%s\">", self.about->anchor);
+        fprintf(out, "<p class=\"finding%s\"><a href=\"#%s\">", further ? " further" : "",
+                self.about->anchor);
         write_between(out, "", self.about->title, "</a> ");
         write_between(out, "<span>", self.text, "</span></p>\n");
         break;
@@ -167,7 +171,7 @@ static void write_section(FILE *out, const section *self, const char *figures, d
             write_between(out, "<div class=\"tab\"><h3>", tab_opened_by(self, i), "</h3>\n");
             in_tab = true;
         }
-        write_block(out, self->blocks.items[i], figures, width);
+        write_block(out, self, i, figures, width);
     }
     fputs(in_tab ? "</div>\n</section>\n" : "</section>\n", out);
 }

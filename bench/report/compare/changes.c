@@ -1,0 +1,201 @@
+#include "bench/report/compare/changes.h"
+
+#include "bench/report/data/noise.h"
+#include "bench/report/words.h"
+#include "solvers/support/error.h"
+
+const char *compared_name(const comparison *self, int run) {
+    return self->runs[run].runs.items[0]->name;
+}
+
+const char *change_build(const change *self) {
+    const char *before = variant_build(self->before);
+    const char *after = variant_build(self->after);
+    return strcmp(before, after) == 0
+               ? before
+               : region_format(self->before->run->memory, "%s → %s", before, after);
+}
+
+bool change_is_slower(const change *self, double allowed) {
+    return self->time_ratio.low > 1 && self->time_ratio.value > 1 + allowed;
+}
+
+bool change_is_faster(const change *self) {
+    return self->time_ratio.high < 1;
+}
+
+double fault_count(const variant_result *variant) {
+    return variant->quality.outcomes[OUTCOME_INVALID] + variant->quality.outcomes[OUTCOME_CRASHED];
+}
+
+bool change_is_worse(const change *self) {
+    return (self->solved_p < SIGNIFICANCE && self->pair.only_first > self->pair.only_second) ||
+           (fault_count(self->after) > 0 && fault_count(self->before) == 0);
+}
+
+bool change_is_better(const change *self) {
+    return self->solved_p < SIGNIFICANCE && self->pair.only_second > self->pair.only_first;
+}
+
+static const scenario_result *find_scenario(const results *run, const char *name) {
+    for (int i = 0; i < run->scenarios.count; i++) {
+        if (strcmp(run->scenarios.items[i]->name, name) == 0) {
+            return run->scenarios.items[i];
+        }
+    }
+    return NULL;
+}
+
+static bool same_variant(const variant_result *a, const variant_result *b) {
+    return strcmp(a->solver, b->solver) == 0 && same_build(a, b);
+}
+
+/* Scalar or SIMD alike, and threaded or not alike: what `--isa best` gives on two machines. */
+static bool same_role(const variant_result *a, const variant_result *b) {
+    return strcmp(a->solver, b->solver) == 0 && strcmp(a->precision, b->precision) == 0 &&
+           (strcmp(a->isa, "scalar") == 0) == (strcmp(b->isa, "scalar") == 0) &&
+           (a->threads > 1) == (b->threads > 1);
+}
+
+static const variant_result *find_same(variant_list among, const variant_result *wanted) {
+    for (int i = 0; i < among.count; i++) {
+        if (same_variant(among.items[i], wanted)) {
+            return among.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The same variant, or else the only one in the same role that the baseline lacks. */
+static const variant_result *counterpart(const variant_result *before,
+                                         const scenario_result *other) {
+    const variant_result *found = find_same(other->variants, before);
+    if (found || find_same(other->absent, before)) {
+        return found;
+    }
+    int candidates = 0;
+    for (int i = 0; i < other->variants.count; i++) {
+        const variant_result *each = other->variants.items[i];
+        if (same_role(each, before) && !find_same(before->scenario->variants, each)) {
+            found = each;
+            candidates++;
+        }
+    }
+    return candidates == 1 ? found : NULL;
+}
+
+static void add_change(comparison *self, const variant_result *before, const variant_result *after,
+                       int run) {
+    change added = {before, after, run, fastest_batch(&before->speed),
+                    fastest_batch(&after->speed)};
+    added.time_ratio = ratio_between_runs(&added.disturbed, &after->speed, &before->speed);
+    added.pair = verdicts_pair(before, after);
+    added.solved_p = mcnemar_p(added.pair.only_first, added.pair.only_second);
+    APPEND(self->memory, self->changes, added);
+}
+
+static bool is_matched(const comparison *self, const variant_result *variant, int run) {
+    for (int i = self->changes.count - 1; i >= 0; i--) {
+        const change *each = &self->changes.items[i];
+        if (each->run == run && (each->before == variant || each->after == variant)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Names what run `owner` has and run `other` lacks. One of the two is the baseline. */
+static void note_unmatched(comparison *self, int owner, int other) {
+    word_list names = {0};
+    for (int s = 0; s < self->runs[owner].scenarios.count; s++) {
+        const scenario_result *scenario = self->runs[owner].scenarios.items[s];
+        const scenario_result *twin = find_scenario(&self->runs[other], scenario->name);
+        for (int i = 0; i < scenario->variants.count; i++) {
+            const variant_result *variant = scenario->variants.items[i];
+            if (is_matched(self, variant, owner + other)) {
+                continue;
+            }
+            const variant_result *absent = twin ? find_same(twin->absent, variant) : NULL;
+            const char *name = twin ? region_format(self->memory, "%s (%s) on %s", variant->solver,
+                                                    variant_build(variant), scenario->name)
+                                    : scenario->name;
+            if (owner == 0 && absent && absent->skipped) {
+                APPEND(self->memory, self->dropped,
+                       region_format(self->memory, "%s skips %s: %s.", compared_name(self, other),
+                                     name, absent->skipped));
+            } else {
+                word_intern(self->memory, &names, name);
+            }
+        }
+    }
+    if (names.count > 0) {
+        APPEND(self->memory, self->unmatched,
+               region_format(self->memory, "In %s but not in %s: %s.", compared_name(self, owner),
+                             compared_name(self, other), listed(self->memory, names, 6)));
+    }
+}
+
+static ikb_status match_scenario(comparison *self, const scenario_result *baseline,
+                                 ikb_error *error) {
+    for (int run = 1; run < self->run_count; run++) {
+        const scenario_result *other = find_scenario(&self->runs[run], baseline->name);
+        const char *mismatch = other ? scenario_mismatch(self->memory, baseline, other) : NULL;
+        if (mismatch) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "%s and %s have different problem sets for %s, so their answers cannot be "
+                        "paired: %s. Run both on the same problems, choose other scenarios with "
+                        "--scenario, or see them unpaired with 'ikbench report'",
+                        compared_name(self, 0), compared_name(self, run), baseline->name, mismatch);
+        }
+    }
+    for (int i = 0; i < baseline->variants.count; i++) {
+        for (int run = 1; run < self->run_count; run++) {
+            const scenario_result *other = find_scenario(&self->runs[run], baseline->name);
+            const variant_result *after =
+                other ? counterpart(baseline->variants.items[i], other) : NULL;
+            if (after) {
+                add_change(self, baseline->variants.items[i], after, run);
+            }
+        }
+    }
+    return IKB_OK;
+}
+
+/* Variants that differ only in threads share their answers, and so are one test. */
+static void adjust_tests(change_list changes, region *memory) {
+    double *p_values = NEW(memory, double, changes.count);
+    int *test_of = NEW(memory, int, changes.count);
+    for (int i = 0; i < changes.count; i++) {
+        while (!same_answers(changes.items[test_of[i]].before, changes.items[i].before) ||
+               !same_answers(changes.items[test_of[i]].after, changes.items[i].after)) {
+            test_of[i]++;
+        }
+        p_values[i] = test_of[i] == i ? changes.items[i].solved_p : NAN;
+    }
+    holm_adjust(p_values, changes.count);
+    for (int i = 0; i < changes.count; i++) {
+        changes.items[i].solved_p = p_values[test_of[i]];
+    }
+}
+
+ikb_status comparison_match(comparison *self, ikb_error *error) {
+    for (int s = 0; s < self->runs[0].scenarios.count; s++) {
+        TRY(match_scenario(self, self->runs[0].scenarios.items[s], error));
+    }
+    adjust_tests(self->changes, self->memory);
+    for (int run = 1; run < self->run_count; run++) {
+        bool shares = false;
+        for (int i = 0; i < self->changes.count; i++) {
+            shares = shares || self->changes.items[i].run == run;
+        }
+        note_unmatched(self, 0, run);
+        note_unmatched(self, run, 0);
+        if (!shares) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "%s and %s have no variant of any scenario in common. %s",
+                        compared_name(self, 0), compared_name(self, run),
+                        joined(self->memory, self->unmatched, " "));
+        }
+    }
+    return IKB_OK;
+}
