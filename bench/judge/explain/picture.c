@@ -102,6 +102,8 @@ static chart *draw_errors(region *memory, const rerun *shown, const char *title)
     figure->y = (axis){.label = "error / tolerance",
                        .kind = QUANTITY_NUMBER,
                        .log = true,
+                       .least = 0.1,
+                       .most = 10,
                        .guide = 1,
                        .guide_label = "tolerance"};
     chart_add_group(figure, title);
@@ -115,8 +117,10 @@ static chart *draw_errors(region *memory, const rerun *shown, const char *title)
                 line = line ? line
                             : chart_add_series(figure, MARK_LINE, numbered_look(turns),
                                                turns ? "rotation" : "position");
-                chart_add_point(figure, line, step->budget,
-                                size / (by_energy > 0 ? by_energy : own));
+                double ratio = size / (by_energy > 0 ? by_energy : own);
+                chart_add_point(figure, line, step->budget, ratio);
+                figure->y.least = fmin(figure->y.least, ratio / 2);
+                figure->y.most = fmax(figure->y.most, ratio * 2);
             }
         }
     }
