@@ -1,5 +1,6 @@
 """solve, judge and list, on a planar arm whose answers are known in closed form."""
 
+import cmath
 import math
 import re
 import unittest
@@ -34,11 +35,10 @@ class PlanarArm(CommandTest):
         table = rows(self.ikbench("solve", *TASK).stdout)
         self.assertEqual(list(table[0]), [*VERDICT, "iterations", "shoulder", "elbow"])
         self.assertEqual([row["outcome"] for row in table], ["solved", "solved", "unreachable"])
-        shoulder, elbow = float(table[0]["shoulder"]), float(table[0]["elbow"])
-        hand = complex(math.cos(shoulder), math.sin(shoulder))
-        hand += complex(math.cos(shoulder + elbow), math.sin(shoulder + elbow))
-        self.assertAlmostEqual(abs(hand - (1 + 1j)), float(table[0]["position_error"]), places=14)
-        self.assertAlmostEqual(float(table[2]["position_error"]), 3, places=2)
+        for row, target in zip(table, [1 + 1j, 1.5, 5j], strict=True):
+            shoulder, elbow = float(row["shoulder"]), float(row["elbow"])
+            hand = cmath.rect(1, shoulder) + cmath.rect(1, shoulder + elbow)
+            self.assertAlmostEqual(abs(hand - target), float(row["position_error"]), places=14)
 
     def test_judge_gives_each_row_its_outcome(self):
         verdicts, _ = self.judge(f"elbow,shoulder\n{RIGHT_ANGLE},0\n0,0\n0,2.5\n")
