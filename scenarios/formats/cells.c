@@ -154,8 +154,8 @@ bool cell_to_number(double *value, decimal_mark *mark, const char *cell) {
     if (text_to_number_any_mark(value, cell)) {
         bool comma = strchr(cell, ',');
         *mark = comma ? MARK_COMMA : strchr(cell, '.') && isfinite(*value) ? MARK_POINT : MARK_NONE;
-        if (comma && may_be_grouped && ungroup(plain, cell, ",") > 0) {
-            *mark = MARK_COMMA_OR_THOUSANDS;
+        if (may_be_grouped && ungroup(plain, cell, comma ? "," : ".") > 0) {
+            *mark = comma ? MARK_COMMA_OR_THOUSANDS : MARK_POINT_OR_THOUSANDS;
         }
         return true;
     }

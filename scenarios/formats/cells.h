@@ -25,7 +25,9 @@ typedef enum decimal_mark {
     MARK_NONE,
     MARK_POINT,
     MARK_COMMA,
-    MARK_COMMA_OR_THOUSANDS /* as in 1,250 */
+    MARK_POINT_OR_THOUSANDS, /* as in 1.250 */
+    MARK_COMMA_OR_THOUSANDS,
+    MARK_COUNT
 } decimal_mark;
 
 /* Takes either decimal mark, thousands in groups, and the words for a missing value, as NaN. */

@@ -98,22 +98,24 @@ void sheet_close(sheet *self) {
     free(self->slot_columns);
 }
 
-/* A table has one decimal mark; with two, one of them may be separating thousands. */
+/* The mark in 1.250 or 1,250 is a decimal one, unless the table gives a reason for doubt. */
 static ikb_status check_decimal_marks(const sheet *self, ikb_error *error) {
-    size_t point = self->first_line_with[MARK_POINT];
-    size_t comma = self->first_line_with[MARK_COMMA];
-    size_t either = self->first_line_with[MARK_COMMA_OR_THOUSANDS];
-    if (point && (comma || either)) {
+    const size_t *lines = self->first_line_with;
+    size_t unsure_point = lines[MARK_POINT_OR_THOUSANDS];
+    size_t unsure_comma = lines[MARK_COMMA_OR_THOUSANDS];
+    size_t point = unsure_point ? unsure_point : lines[MARK_POINT];
+    size_t comma = unsure_comma ? unsure_comma : lines[MARK_COMMA];
+    if (point && comma && (unsure_point || unsure_comma)) {
         return FAIL(error, IKB_BAD_INPUT,
-                    "%s:%zu: a number has a comma, but one on line %zu has a decimal point; save "
-                    "the table with one decimal mark and no thousands separators",
-                    self->path, comma ? comma : either, point);
+                    "%s:%zu: a number has a comma, but one on line %zu has a point; save the "
+                    "table with one decimal mark and no thousands separators",
+                    self->path, comma, point);
     }
-    if (either && !comma && self->delimiter != ';') {
+    if (unsure_comma && !lines[MARK_COMMA] && self->delimiter != ';') {
         return FAIL(error, IKB_BAD_INPUT,
                     "%s:%zu: the comma in a number such as 1,250 may mark decimals or thousands; "
                     "save the table with decimal points, or with semicolons between its cells",
-                    self->path, either);
+                    self->path, unsure_comma);
     }
     return IKB_OK;
 }

@@ -33,7 +33,7 @@ typedef struct sheet {
     size_t header_line, row_line, row_count;
     sheet_column *columns;
     int *slot_columns; /* -1 for a slot that the table leaves out */
-    size_t first_line_with[MARK_COMMA_OR_THOUSANDS + 1];
+    size_t first_line_with[MARK_COUNT];
 } sheet;
 
 ikb_status sheet_open(sheet *self, ikb_error *error);

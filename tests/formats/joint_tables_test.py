@@ -46,6 +46,7 @@ SAME_VALUES = {
     "spaces after commas": each_line("{}, {} ,\u00a0{}"),
     "quotes": each_line('"{}","{}","{}"'),
     "quoted decimal commas": each_line('"{}","{}","{}"').replace(".", ","),
+    "both decimal marks": SEMICOLONS.replace("0.5\n2", "0,5\n2"),
     "thousands": PLAIN.replace("1250.5", '"1,250.5"'),
     "German thousands": SEMICOLONS.replace(".", ",").replace("1250", "1.250"),
     "French thousands": SEMICOLONS.replace(".", ",").replace("1250", "1\u202f250"),
