@@ -32,6 +32,16 @@ LANE_INLINE void closed_solve(wave *self, closed_form *solve, const ikb_batch *b
     }
 }
 
+/* The end of ikb_method.create: keeps a wave whose set-up went well, and destroys any other. */
+static inline ikb_status closed_adopt(void **state, wave *made, ikb_status status) {
+    if (status == IKB_OK) {
+        *state = made;
+    } else {
+        wave_destroy(made);
+    }
+    return status;
+}
+
 /* For ikb_method.usage. */
 static inline void closed_usage(const void *self, ikb_usage *usage) {
     usage->workspace_bytes = ((const wave *)self)->memory.bytes;

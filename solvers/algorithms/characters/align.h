@@ -16,6 +16,14 @@ LANE_INLINE wvec direction_of(wvec v, wvec otherwise) {
     return wvec_pick(less(splat(REAL_TINY), squared), wvec_scale(v, 1 / wsqrt(squared)), otherwise);
 }
 
+LANE_INLINE wangle wangle_zero(void) {
+    return (wangle){splat(0), splat(1)};
+}
+
+LANE_INLINE wangle wangle_pick(mask m, wangle yes, wangle no) {
+    return (wangle){pick(m, yes.sine, no.sine), pick(m, yes.cosine, no.cosine)};
+}
+
 LANE_INLINE wangle wangle_sum(wangle a, wangle b) {
     return (wangle){madd(a.sine, b.cosine, a.cosine * b.sine),
                     nmadd(a.sine, b.sine, a.cosine * b.cosine)};

@@ -95,7 +95,7 @@ LANE_INLINE wquat face_pole(const limb_problem *p, wvec end, wide side) {
         from.normal = wvec_pick(poleless, wvec_across(p->shape->axis, from.line), from.normal);
         to.normal = wvec_pick(poleless, p->poleless_normal, to.normal);
         mask kept = p->plan->swivels_from_home ? mask_of(0) : poleless;
-        swivel = (wangle){pick(kept, splat(0), swivel.sine), pick(kept, splat(1), swivel.cosine)};
+        swivel = wangle_pick(kept, wangle_zero(), swivel);
     }
     return align(from, to, swivel);
 }
@@ -202,11 +202,7 @@ static wvec poleless_normal(const limb_problem *p) {
         wvec at_home = wvec_across(wquat_rotate(plan->home_turn, p->shape->axis), plan->home);
         return arc_carry(arc_between(plan->home, p->line), at_home);
     }
-    wvec end = limb_end(p->shape, wsincos(start_turn(p) - p->shape->straight));
-    wvec line = direction_of(end, plan->home);
-    half_plane start = {line, wvec_across(p->shape->axis, line)};
-    return same_twist(half_plane_rotate(wquat_read(p->pose + p->root->value), start), plan->home,
-                      p->line);
+    return limb_kept_axis(plan, p->shape, wquat_read(p->pose + p->root->value), start_turn(p), p->line);
 }
 
 /* Reads the targets. Gives the axis about which a straight ball would bend towards the pole. */

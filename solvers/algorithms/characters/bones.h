@@ -109,9 +109,7 @@ LANE_INLINE limb_bend hinge_bend(const limb_plan *plan, const limb_shape *shape,
         held |= less(splat(0), wabs(bend.turn - wanted));
     }
     if (any(held)) {
-        wangle allowed = wsincos(bend.turn - shape->straight);
-        bend.beta = (wangle){pick(held, allowed.sine, bend.beta.sine),
-                             pick(held, allowed.cosine, bend.beta.cosine)};
+        bend.beta = wangle_pick(held, wsincos(bend.turn - shape->straight), bend.beta);
     }
     return bend;
 }
@@ -123,6 +121,14 @@ LANE_INLINE half_plane elbow_plane(const limb_plan *plan, const limb_shape *shap
     wvec line = direction_of(end, plan->home);
     wvec normal = wvec_cross(wvec_scale(shape->elbow, splat(plan->inverse_length)), line);
     return (half_plane){line, wvec_madd(shape->axis, side * (32 * REAL_EPSILON), normal)};
+}
+
+/* Where the middle's axis goes for the limb to lie along `line` with the twist of a start pose. */
+LANE_INLINE wvec limb_kept_axis(const limb_plan *plan, const limb_shape *shape, wquat root,
+                                wide turn, wvec line) {
+    wvec start_line = direction_of(limb_end(shape, wsincos(turn - shape->straight)), plan->home);
+    half_plane start = {start_line, wvec_across(shape->axis, start_line)};
+    return same_twist(half_plane_rotate(root, start), plan->home, line);
 }
 
 #endif

@@ -16,8 +16,7 @@ static wvec ball_axis(const model *m, const limb_plan *plan, wframe socket, wvec
     const wide least = splat(plan->least_bend / 4);
     mask straight = less(wvec_dot(normal, normal), least);
     if (any(straight)) {
-        quat home = ball_home(m, plan->joints.middle);
-        wquat eased = wquat_splat((real[]){(real)home.x, (real)home.y, (real)home.z, (real)home.w});
+        wquat eased = ball_home(m, plan->joints.middle);
         wvec usual =
             wvec_cross(upper, wvec_unit(wquat_rotate(wquat_mul(socket.rotation, eased), bone)));
         hint = wvec_across(wvec_unit(hint), upper);
@@ -92,9 +91,8 @@ static void survey_bones(limb_plan *plan, const model *m) {
 void limb_prepare(limb_plan *plan, wave *self, int g, limb_joints joints) {
     const model *m = &self->model;
     const node *middle = &m->nodes[joints.middle];
-    quat home = ball_home(m, joints.root);
     *plan = (limb_plan){
-        .home_turn = wquat_splat((real[]){(real)home.x, (real)home.y, (real)home.z, (real)home.w}),
+        .home_turn = ball_home(m, joints.root),
         .swivel = wsincos(splat(m->goals[g].has_pole ? m->goals[g].pole_angle : 0)),
         .joints = joints,
         .goal = g,

@@ -26,9 +26,20 @@ wframe tip_frame(const model *m, const wide *pose, int above, int g) {
     return lift(m, pose, above, tip->node, (wframe){wvec_splat(tip->offset), wquat_splat(tip->turn)});
 }
 
-quat ball_home(const model *m, int index) {
-    const ikb_joint *joint = node_joint(m, index);
-    return quat_read(m->nodes[index].has_preferred ? joint->preferred : joint->centre);
+wquat ball_ease(const model *m, int index) {
+    const node *n = &m->nodes[index];
+    if (n->kind != NODE_BALL) {
+        return wquat_identity();
+    }
+    return ball_limit(n, n->has_preferred ? wquat_splat(n->preferred) : wquat_identity());
+}
+
+wquat ball_home(const model *m, int index) {
+    const node *n = &m->nodes[index];
+    const double *q = node_joint(m, index)->centre;
+    return n->kind == NODE_BALL && n->limited && !n->has_preferred
+               ? wquat_splat((real[]){(real)q[0], (real)q[1], (real)q[2], (real)q[3]})
+               : ball_ease(m, index);
 }
 
 void pose_rest(const model *m, wide *pose) {

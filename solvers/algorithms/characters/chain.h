@@ -26,6 +26,12 @@ LANE_INLINE wvec wframe_unapply(wframe f, wvec point) {
     return wquat_unrotate(f.rotation, wvec_sub(point, f.position));
 }
 
+/* A point of the base, in the socket of a node that hangs from the base. */
+LANE_INLINE wvec socket_point(const node *n, wvec point) {
+    point = wvec_sub(point, wvec_splat(n->offset));
+    return n->has_turn ? wquat_unrotate(wquat_splat(n->turn), point) : point;
+}
+
 /* The same angle, within half a turn of `near`. */
 LANE_INLINE wide angle_near(wide angle, wide near) {
     return nmadd(wround((angle - near) * (1 / (2 * REAL_PI))), splat(2 * REAL_PI), angle);
@@ -50,8 +56,10 @@ wframe socket_frame(const model *m, const wide *pose, int above, int index)
 /* A goal's tip, likewise. */
 wframe tip_frame(const model *m, const wide *pose, int above, int g) PER_VARIANT(tip_frame);
 
-/* Where a ball is at ease: its preferred rotation, or else the centre of its limits. */
-quat ball_home(const model *m, int index) PER_VARIANT(ball_home);
+/* Where a ball is at ease: its preferred rotation, or else the nearest to rest that it can take. */
+wquat ball_ease(const model *m, int index) PER_VARIANT(ball_ease);
+/* The middle of a ball's travel: its preferred rotation, or else the centre of its limits. */
+wquat ball_home(const model *m, int index) PER_VARIANT(ball_home);
 /* Sets every joint to zero or identity. */
 void pose_rest(const model *m, wide *pose) PER_VARIANT(pose_rest);
 

@@ -13,13 +13,23 @@ static const ikb_option options[] = {
      "unless given, a limb without a pole keeps its start's"},
     {0}};
 
-static ikb_status check_task(const ikb_task *task, ikb_error *error) {
-    for (int g = 0; g < ikb_task_settings(task)->goal_count; g++) {
-        const ikb_goal *wanted = ikb_task_goal(task, g);
-        if (wanted->match != IKB_MATCH_POSE) {
-            return FAIL(error, IKB_UNSUPPORTED, "the goal at '%s' is not a pose",
-                        ikb_rig_joint(ikb_task_rig(task), wanted->tip)->link);
+static ikb_status prepare(limb_set *self, const ikb_options *given, ikb_error *error) {
+    const model *m = &self->wave.model;
+    for (int g = 0; g < m->goal_count; g++) {
+        if (m->goals[g].match != IKB_MATCH_POSE) {
+            return FAIL(error, IKB_UNSUPPORTED, "the goal at '%s' is not a pose", tip_name(m, g));
         }
+    }
+    TRY(limb_set_prepare(self, error));
+    wangle swivel = wsincos(splat((real)ikb_option_value(given, "swivel")));
+    for (int g = 0; g < m->goal_count; g++) {
+        limb_plan *plan = &self->plans[g];
+        if (m->nodes[plan->joints.root].kind != NODE_BALL) {
+            return FAIL(error, IKB_UNSUPPORTED, "the limb's root '%s' is no ball, and cannot swivel",
+                        node_joint(m, plan->joints.root)->name);
+        }
+        plan->swivel = wangle_sum(plan->swivel, swivel);
+        plan->swivels_from_home = ikb_option_given(given, "swivel") && !m->goals[g].has_pole;
     }
     return IKB_OK;
 }
@@ -27,23 +37,9 @@ static ikb_status check_task(const ikb_task *task, ikb_error *error) {
 static ikb_status create(void **state, const ikb_method *method, const ikb_task *task,
                          const ikb_options *given, ikb_error *error) {
     (void)method;
-    limb_set *self;
-    TRY(check_task(task, error));
-    TRY(limb_set_create(&self, task, error));
-    const model *m = &self->wave.model;
-    wangle swivel = wsincos(splat((real)ikb_option_value(given, "swivel")));
-    for (limb_plan *plan = self->plans; plan < self->plans + m->goal_count; plan++) {
-        if (m->nodes[plan->joints.root].kind != NODE_BALL) {
-            error_set(error, "the limb's root '%s' is not a ball, so it cannot swivel",
-                      node_joint(m, plan->joints.root)->name);
-            wave_destroy(self);
-            return IKB_UNSUPPORTED;
-        }
-        plan->swivel = wangle_sum(plan->swivel, swivel);
-        plan->swivels_from_home = ikb_option_given(given, "swivel") && !m->goals[plan->goal].has_pole;
-    }
-    *state = self;
-    return IKB_OK;
+    wave *made;
+    TRY(wave_create(&made, sizeof(limb_set), task, error));
+    return closed_adopt(state, made, prepare((limb_set *)made, given, error));
 }
 
 const ikb_method METHOD(limb) = {METHOD_VARIANT,

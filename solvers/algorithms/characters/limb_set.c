@@ -82,8 +82,9 @@ static ikb_status check_joints(limb_joints joints, const model *m, int g, ikb_er
     return IKB_OK;
 }
 
-static ikb_status plan_limbs(limb_set *self, ikb_error *error) {
+ikb_status limb_set_prepare(limb_set *self, ikb_error *error) {
     const model *m = &self->wave.model;
+    self->wave.exact_angles = m->energy_tolerance > 0;
     self->plans = ARENA_NEW(&self->wave.memory, limb_plan, m->goal_count);
     if (!self->plans) {
         return FAIL_MEMORY(error);
@@ -95,19 +96,6 @@ static ikb_status plan_limbs(limb_set *self, ikb_error *error) {
         TRY(check_joints(joints, m, g, error));
         limb_prepare(&self->plans[g], &self->wave, g, joints);
     }
-    return IKB_OK;
-}
-
-ikb_status limb_set_create(limb_set **out, const ikb_task *task, ikb_error *error) {
-    wave *made;
-    TRY(wave_create(&made, sizeof(limb_set), task, error));
-    made->exact_angles = made->model.energy_tolerance > 0;
-    ikb_status status = plan_limbs((limb_set *)made, error);
-    if (status != IKB_OK) {
-        wave_destroy(made);
-        return status;
-    }
-    *out = (limb_set *)made;
     return IKB_OK;
 }
 

@@ -10,9 +10,8 @@ typedef struct limb_set {
     limb_plan *plans; /* one per goal */
 } limb_set;
 
-/* Says why, if a goal's moving joints are no limb. Destroy with wave_destroy. */
-ikb_status limb_set_create(limb_set **out, const ikb_task *task, ikb_error *error)
-    PER_VARIANT(limb_set_create);
+/* Says why, if a goal's moving joints are no limb. */
+ikb_status limb_set_prepare(limb_set *self, ikb_error *error) PER_VARIANT(limb_set_prepare);
 /* For ikb_method.solve_batch. */
 void limb_set_solve(void *state, const ikb_batch *batch) PER_VARIANT(limb_set_solve);
 

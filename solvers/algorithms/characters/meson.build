@@ -1,5 +1,7 @@
-foreach method : ['two-bone', 'limb']
+foreach method : ['two-bone', 'limb', 'aim']
   methods += method
   lane_sources += files(method.underscorify() + '.c')
 endforeach
 lane_sources += files('bones.c', 'bones_shape.c', 'chain.c', 'limb_set.c', 'swivel.c')
+plain_sources += files('../../controls/blend.c', '../../controls/controls.c',
+  '../../controls/soften.c')

@@ -50,7 +50,7 @@ LANE_INLINE wide excess_at(const swivel_range *range, wangle angle) {
 
 wangle swivel_nearest(const swivel_range *range) {
     const real excess_cost = REAL(1e6); /* against 1 - cos(psi) */
-    const wangle none = {splat(0), splat(1)};
+    const wangle none = wangle_zero();
     wangle best = none;
     wide least_cost = excess_at(range, none) * excess_cost;
     mask outside = less(splat(0), least_cost);
@@ -66,13 +66,11 @@ wangle swivel_nearest(const swivel_range *range) {
             wangle angle = wangle_sum(middle, (wangle){end ? sine : -sine, cosine});
             wide cost = madd(excess_at(range, angle), splat(excess_cost), 1 - angle.cosine);
             mask better = less(cost, least_cost);
-            best = (wangle){pick(better, angle.sine, best.sine),
-                            pick(better, angle.cosine, best.cosine)};
+            best = wangle_pick(better, angle, best);
             least_cost = pick(better, cost, least_cost);
         }
     }
     wangle half = wangle_halve(best);
     wide scale = 1 / wsqrt(madd(half.sine, half.sine, half.cosine * half.cosine));
-    return (wangle){pick(outside, half.sine * scale, none.sine),
-                    pick(outside, half.cosine * scale, none.cosine)};
+    return wangle_pick(outside, (wangle){half.sine * scale, half.cosine * scale}, none);
 }

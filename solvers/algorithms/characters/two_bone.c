@@ -3,19 +3,76 @@
  * The law of cosines bends the middle joint until the limb is as long as the target is far. The
  * root then turns the limb onto the target, with the middle joint towards the pole. See bones.h. */
 #include "solvers/algorithms/characters/limb_set.h"
+#include "solvers/lanes/direct.h"
 #include "solvers/support/error.h"
+
+enum { BARE_POSE = 5 }; /* a ball and a hinge */
+
+typedef struct two_bone {
+    limb_set limbs;
+    bool is_bare; /* the whole task is a free ball and a hinge, with a position goal and a pole */
+} two_bone;
+
+/* limb_solve for a bare limb, with nothing in memory between the batch and the answer. */
+static void solve_bare(const wave *w, direct_run run) {
+    const limb_plan *plan = ((const limb_set *)w)->plans;
+    const limb_shape *shape = &plan->shape;
+    const node *root = &w->model.nodes[0];
+    const node *hinge = &w->model.nodes[1];
+    const real tolerance = w->model.position_tolerance;
+    for (; run.count > 0; direct_next(&run, BARE_POSE)) {
+        wvec target = socket_point(root, direct_position(run));
+        wvec pole = wvec_scale(socket_point(root, direct_pole(run)), splat(plan->inverse_length));
+        wide start = plan->side == 0 ? direct_start_last(run, BARE_POSE) : splat(0);
+        wide squared_distance = wvec_dot(target, target);
+        limb_bend bend = hinge_bend(plan, shape, hinge, bend_for(plan, shape, squared_distance),
+                                    hinge_side(plan, shape, hinge, start), start);
+        wvec end = limb_end(shape, bend.beta);
+        wvec line = direction_of(target, plan->home);
+        pole_side side = side_of_pole(pole, line);
+        half_plane from = elbow_plane(plan, shape, end, bend.side);
+        wquat turned = align(from, (half_plane){line, side.normal}, plan->swivel);
+        if (any(unless(side.defined))) {
+            wvec kept = limb_kept_axis(plan, shape, wquat_unit(direct_start_rotation(run, BARE_POSE)),
+                                       direct_start_last(run, BARE_POSE), line);
+            from.normal = wvec_across(shape->axis, from.line);
+            turned = wquat_pick(side.defined, turned,
+                                align(from, (half_plane){line, kept}, wangle_zero()));
+        }
+        wide answer[BARE_POSE] = {turned.x, turned.y, turned.z, turned.w, bend.turn};
+        wide miss = wabs(wvec_length(end) - wsqrt(squared_distance));
+        direct_store(run, answer, BARE_POSE,
+                     less_equal(miss, splat(tolerance)) & is_finite(turned.w + bend.turn));
+    }
+}
+
+static void solve(void *state, const ikb_batch *batch) {
+    if (((two_bone *)state)->is_bare) {
+        direct_solve(state, solve_bare, batch);
+    } else {
+        limb_set_solve(state, batch);
+    }
+}
+
+static ikb_status prepare(two_bone *self, ikb_error *error) {
+    const model *m = &self->limbs.wave.model;
+    TRY(limb_set_prepare(&self->limbs, error));
+    for (int g = 0; g < m->goal_count; g++) {
+        self->limbs.plans[g].end_steers = !m->goals[g].has_pole;
+    }
+    self->is_bare = m->node_count == 2 && m->nodes[0].kind == NODE_BALL && !m->nodes[0].limited &&
+                    m->nodes[1].kind == NODE_HINGE && m->goals->has_pole &&
+                    !any(self->limbs.plans->shape.rigid) && rounding_is_negligible(m);
+    return IKB_OK;
+}
 
 static ikb_status create(void **state, const ikb_method *method, const ikb_task *task,
                          const ikb_options *options, ikb_error *error) {
     (void)method;
     (void)options;
-    limb_set *self;
-    TRY(limb_set_create(&self, task, error));
-    for (int g = 0; g < self->wave.model.goal_count; g++) {
-        self->plans[g].end_steers = !self->wave.model.goals[g].has_pole;
-    }
-    *state = self;
-    return IKB_OK;
+    wave *made;
+    TRY(wave_create(&made, sizeof(two_bone), task, error));
+    return closed_adopt(state, made, prepare((two_bone *)made, error));
 }
 
 const ikb_method METHOD(two_bone) = {METHOD_VARIANT,
@@ -24,5 +81,5 @@ const ikb_method METHOD(two_bone) = {METHOD_VARIANT,
                                      .source = "the law of cosines",
                                      .create = create,
                                      .destroy = wave_destroy,
-                                     .solve_batch = limb_set_solve,
+                                     .solve_batch = solve,
                                      .usage = closed_usage};
