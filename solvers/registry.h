@@ -19,6 +19,9 @@ bool isa_is_built(ikb_isa isa);
 int isa_lane_count(ikb_isa isa, ikb_precision precision);
 const char *precision_name(ikb_precision precision);
 
+/* ikb_solve without soft reach or blending, for a method that passes its own batch on to another.
+ */
+void solver_solve_plain(ikb_solver *solver, const ikb_batch *batch);
 const ikb_method *solver_method(const ikb_solver *solver);
 ikb_usage solver_usage(const ikb_solver *solver);
 /* See ikb_method.solve_all. Gives -1 for a solver that cannot list its solutions. */

@@ -1,6 +1,7 @@
 /* A solver: one method, bound to a task, with its workspace. */
 #include <stdlib.h>
 
+#include "solvers/controls/controls.h"
 #include "solvers/options.h"
 #include "solvers/registry.h"
 #include "solvers/single_search.h"
@@ -12,6 +13,7 @@ struct ikb_solver {
     void *state;
     bool has_state;
     single_search *single; /* only for a method without a batch entry point */
+    controls *controls;
 };
 
 static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
@@ -37,7 +39,7 @@ static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
     if (!method->solve_batch) {
         TRY(single_search_create(&solver->single, method, solver->state, task, &options, error));
     }
-    return IKB_OK;
+    return controls_create(&solver->controls, task, error);
 }
 
 ikb_status ikb_solver_create(ikb_solver **solver, const ikb_task *task,
@@ -58,6 +60,7 @@ void ikb_solver_destroy(ikb_solver *solver) {
     if (!solver) {
         return;
     }
+    controls_destroy(solver->controls);
     single_search_destroy(solver->single);
     if (solver->has_state && solver->method.destroy) {
         solver->method.destroy(solver->state);
@@ -65,15 +68,27 @@ void ikb_solver_destroy(ikb_solver *solver) {
     free(solver);
 }
 
+void solver_solve_plain(ikb_solver *solver, const ikb_batch *batch) {
+    if (solver->single) {
+        single_search_solve(solver->single, batch);
+    } else {
+        solver->method.solve_batch(solver->state, batch);
+    }
+}
+
+static void solve_slice(void *solver, const ikb_batch *slice) {
+    solver_solve_plain(solver, slice);
+}
+
 void ikb_solve(ikb_solver *solver, const ikb_batch *batch) {
     ikb_batch whole = ikb_default_batch();
     if (!sized_read(&whole, batch, 0) || whole.count == 0) {
         return;
     }
-    if (solver->single) {
-        single_search_solve(solver->single, &whole);
+    if (whole.blends || controls_soften(solver->controls)) {
+        controls_solve(solver->controls, &whole, solve_slice, solver);
     } else {
-        solver->method.solve_batch(solver->state, &whole);
+        solver_solve_plain(solver, &whole);
     }
 }
 
@@ -86,6 +101,7 @@ ikb_usage solver_usage(const ikb_solver *solver) {
     if (solver->method.usage) {
         solver->method.usage(solver->state, &usage);
     }
+    usage.table_bytes += single_search_table_bytes(solver->single);
     return usage;
 }
 

@@ -64,7 +64,8 @@ bool soften_target(ikb_target *target, const ikb_task *task, int goal, int root,
         }
         vec3 wrist = frame_apply(frame_inverse(frame_read(&frames[wanted->tip])),
                                  vec3_read(frames[end].position));
-        end_target = frame_apply((frame){end_target, quat_unit(quat_read(target->rotation))}, wrist);
+        end_target =
+            frame_apply((frame){end_target, quat_unit(quat_read(target->rotation))}, wrist);
     }
     vec3 line = vec3_sub(end_target, vec3_read(frames[root].position));
     double distance = vec3_length(line);

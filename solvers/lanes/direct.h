@@ -65,8 +65,10 @@ LANE_INLINE wide direct_start_last(direct_run run, int pose_size) {
 
 /* Claims are written four at a time, from a table of every pattern. */
 LANE_INLINE void direct_claim(ikb_result *results, unsigned claims) {
-#define ONE(bits, lane) {0, 1, (bits) >> (lane)&1}
-#define ROW(bits) {ONE(bits, 0), ONE(bits, 1), ONE(bits, 2), ONE(bits, 3)}
+#define ONE(bits, lane)                                                                            \
+    { 0, 1, (bits) >> (lane)&1 }
+#define ROW(bits)                                                                                  \
+    { ONE(bits, 0), ONE(bits, 1), ONE(bits, 2), ONE(bits, 3) }
 #define ROWS(bits) ROW(bits), ROW((bits) + 1), ROW((bits) + 2), ROW((bits) + 3)
     static const ikb_result patterns[16][4] = {ROWS(0), ROWS(4), ROWS(8), ROWS(12)};
 #undef ONE
@@ -98,7 +100,8 @@ static inline void direct_solve(const wave *self, direct_kernel *kernel, const i
     size_t pose_size = (size_t)self->model.pose_size;
     size_t left = batch->count % LANES;
     size_t whole = batch->count - left;
-    kernel(self, (direct_run){batch->starts, batch->targets, batch->answers, batch->results, whole});
+    kernel(self,
+           (direct_run){batch->starts, batch->targets, batch->answers, batch->results, whole});
     if (left == 0) {
         return;
     }

@@ -17,7 +17,8 @@ static const ikb_option options[] = {
      "each joint's share of the turn, against that of the next one towards the eye"},
     {"relax", IKB_OPTION_NUMBER, 0.1, 0, 1,
      "share of the way back to its ease that each ball but the last goes first; 0 keeps the start"},
-    {"passes", IKB_OPTION_INTEGER, 12, 1, 1000, "most passes down the chain, where limits intervene"},
+    {"passes", IKB_OPTION_INTEGER, 12, 1, 1000,
+     "most passes down the chain, where limits intervene"},
     {0}};
 
 /* A node between the base and the eye. */
@@ -101,7 +102,8 @@ static mask turn_ball(aim *self, const gaze *plan, const vertebra *joint, const 
     return blocked;
 }
 
-static mask turn_hinge(aim *self, const vertebra *joint, const sight *eye, view wanted, mask lanes) {
+static mask turn_hinge(aim *self, const vertebra *joint, const sight *eye, view wanted,
+                       mask lanes) {
     wide *value = self->wave.pose + joint->node->value;
     wvec looking = sight_plane(eye, wvec_dot(wanted.target, wanted.target)).line;
     wide turn = wrap_angle(turn_about_z(looking, wanted.target) - *value);

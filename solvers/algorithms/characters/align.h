@@ -67,7 +67,8 @@ LANE_INLINE wvec arc_carry(arc path, wvec normal) {
 LANE_INLINE wquat align(half_plane from, half_plane to, wangle extra) {
     arc path = arc_between(from.line, to.line);
     wvec carried = arc_carry(path, from.normal);
-    wangle twist = {wvec_dot(carried, wvec_cross(to.normal, to.line)), wvec_dot(carried, to.normal)};
+    wangle twist = {wvec_dot(carried, wvec_cross(to.normal, to.line)),
+                    wvec_dot(carried, to.normal)};
     wangle half = wangle_halve(wangle_sum(twist, extra));
     wvec swing = wvec_scale(wvec_cross(from.line, path.sum), half.cosine);
     return wquat_unit(wquat_of(wvec_madd(path.sum, half.sine, swing), path.level * half.cosine));

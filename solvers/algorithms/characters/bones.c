@@ -58,7 +58,8 @@ LANE_INLINE wvec bend_middle(const limb_problem *p, wide *side, wide *value) {
     wquat socket = socket_frame(p->model, p->pose, joints.root, joints.middle).rotation;
     wide turn = pick(shape->rigid, splat(0), shape->straight + watan2(size.sine, size.cosine));
     wquat start = wquat_read(p->pose + p->middle->value);
-    wquat bent = wquat_unit(wquat_mul(wquat_about(wquat_unrotate(socket, shape->axis), turn), start));
+    wquat bent =
+        wquat_unit(wquat_mul(wquat_about(wquat_unrotate(socket, shape->axis), turn), start));
     bent = ball_limit(p->middle, bent);
     wquat_write(value, bent);
     wvec lower = wvec_sub(limb_end(shape, wsincos(-shape->straight)), shape->elbow);
@@ -202,7 +203,8 @@ static wvec poleless_normal(const limb_problem *p) {
         wvec at_home = wvec_across(wquat_rotate(plan->home_turn, p->shape->axis), plan->home);
         return arc_carry(arc_between(plan->home, p->line), at_home);
     }
-    return limb_kept_axis(plan, p->shape, wquat_read(p->pose + p->root->value), start_turn(p), p->line);
+    return limb_kept_axis(plan, p->shape, wquat_read(p->pose + p->root->value), start_turn(p),
+                          p->line);
 }
 
 /* Reads the targets. Gives the axis about which a straight ball would bend towards the pole. */

@@ -80,8 +80,8 @@ LANE_INLINE wide hinge_side(const limb_plan *plan, const limb_shape *shape, cons
     if (plan->side != 0) {
         return splat(plan->side);
     }
-    wide beta = wrap_angle((hinge->has_preferred ? splat(hinge->preferred[0]) : start) -
-                           shape->straight);
+    wide beta =
+        wrap_angle((hinge->has_preferred ? splat(hinge->preferred[0]) : start) - shape->straight);
     return pick(less(beta, splat(0)), splat(-1), splat(1));
 }
 

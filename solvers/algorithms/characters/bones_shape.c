@@ -91,13 +91,12 @@ static void survey_bones(limb_plan *plan, const model *m) {
 void limb_prepare(limb_plan *plan, wave *self, int g, limb_joints joints) {
     const model *m = &self->model;
     const node *middle = &m->nodes[joints.middle];
-    *plan = (limb_plan){
-        .home_turn = ball_home(m, joints.root),
-        .swivel = wsincos(splat(m->goals[g].has_pole ? m->goals[g].pole_angle : 0)),
-        .joints = joints,
-        .goal = g,
-        .least_bend = REAL_EPSILON,
-        .end_steers = true};
+    *plan = (limb_plan){.home_turn = ball_home(m, joints.root),
+                        .swivel = wsincos(splat(m->goals[g].has_pole ? m->goals[g].pole_angle : 0)),
+                        .joints = joints,
+                        .goal = g,
+                        .least_bend = REAL_EPSILON,
+                        .end_steers = true};
     survey_bones(plan, m);
     pose_rest(m, self->pose);
     wframe elbow = socket_frame(m, self->pose, joints.root, joints.middle);

@@ -23,7 +23,8 @@ wframe socket_frame(const model *m, const wide *pose, int above, int index) {
 
 wframe tip_frame(const model *m, const wide *pose, int above, int g) {
     const goal *tip = &m->goals[g];
-    return lift(m, pose, above, tip->node, (wframe){wvec_splat(tip->offset), wquat_splat(tip->turn)});
+    return lift(m, pose, above, tip->node,
+                (wframe){wvec_splat(tip->offset), wquat_splat(tip->turn)});
 }
 
 wquat ball_ease(const model *m, int index) {

@@ -39,7 +39,8 @@ LANE_INLINE wide angle_near(wide angle, wide near) {
 
 /* The value of a hinge that is nearest to an angle, round the circle. */
 LANE_INLINE wide hinge_limit(const node *n, wide angle) {
-    return scalar_limit(n, n->limited ? angle_near(angle, splat((n->lower + n->upper) / 2)) : angle);
+    return scalar_limit(n,
+                        n->limited ? angle_near(angle, splat((n->lower + n->upper) / 2)) : angle);
 }
 
 /* About the given share of the way from one rotation to another, and exact at 0, 1/2 and 1. */

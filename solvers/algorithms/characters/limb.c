@@ -25,7 +25,8 @@ static ikb_status prepare(limb_set *self, const ikb_options *given, ikb_error *e
     for (int g = 0; g < m->goal_count; g++) {
         limb_plan *plan = &self->plans[g];
         if (m->nodes[plan->joints.root].kind != NODE_BALL) {
-            return FAIL(error, IKB_UNSUPPORTED, "the limb's root '%s' is no ball, and cannot swivel",
+            return FAIL(error, IKB_UNSUPPORTED,
+                        "the limb's root '%s' is no ball, and cannot swivel",
                         node_joint(m, plan->joints.root)->name);
         }
         plan->swivel = wangle_sum(plan->swivel, swivel);
@@ -42,12 +43,13 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
     return closed_adopt(state, made, prepare((limb_set *)made, given, error));
 }
 
-const ikb_method METHOD(limb) = {METHOD_VARIANT,
-                                 .name = "limb",
-                                 .summary = "a limb of seven freedoms in closed form, with a swivel",
-                                 .source = "Tolani, Goswami and Badler 2000",
-                                 .options = options,
-                                 .create = create,
-                                 .destroy = wave_destroy,
-                                 .solve_batch = limb_set_solve,
-                                 .usage = closed_usage};
+const ikb_method METHOD(limb) = {
+    METHOD_VARIANT,
+    .name = "limb",
+    .summary = "a limb of seven freedoms in closed form, with a swivel",
+    .source = "Tolani, Goswami and Badler 2000",
+    .options = options,
+    .create = create,
+    .destroy = wave_destroy,
+    .solve_batch = limb_set_solve,
+    .usage = closed_usage};

@@ -60,14 +60,15 @@ static ikb_status find_joints(limb_joints *joints, const model *m, int index, ik
                     tip_name(m, index), at.count - skipped, at.count - skipped == 1 ? "" : "s",
                     at.count - skipped > 2 ? "; a chain length can shorten it" : "");
     }
-    *joints = (limb_joints){at.nodes[skipped + 1], at.nodes[skipped],
-                            g->has_rotation ? at.nodes[0] : -1};
+    *joints =
+        (limb_joints){at.nodes[skipped + 1], at.nodes[skipped], g->has_rotation ? at.nodes[0] : -1};
     return IKB_OK;
 }
 
 static ikb_status check_joints(limb_joints joints, const model *m, int g, ikb_error *error) {
     if (m->nodes[joints.root].kind == NODE_HINGE && m->nodes[joints.middle].kind == NODE_BALL) {
-        return FAIL(error, IKB_UNSUPPORTED, "the ball '%s' needs a ball above it, not the hinge '%s'",
+        return FAIL(error, IKB_UNSUPPORTED,
+                    "the ball '%s' needs a ball above it, not the hinge '%s'",
                     node_joint(m, joints.middle)->name, node_joint(m, joints.root)->name);
     }
     for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {

@@ -30,7 +30,8 @@ LANE_INLINE sight sight_from(wvec eye, wvec forward, wvec up) {
     return out;
 }
 
-/* The direction from the joint that has to meet a target at a distance, and the eye's side of it. */
+/* The direction from the joint that has to meet a target at a distance, and the eye's side of it.
+ */
 LANE_INLINE half_plane sight_plane(const sight *eye, wide squared_distance) {
     wide squared = wmax(squared_distance, eye->nearest_squared);
     wvec point = wvec_madd(eye->forward, wsqrt(squared - eye->beside_squared), eye->beside);
@@ -40,8 +41,10 @@ LANE_INLINE half_plane sight_plane(const sight *eye, wide squared_distance) {
 
 /* The plane of `forward` and `up` misses the joint if the eye is off to one side. This further turn
  * about the line then brings the pole, given in units of `unit`, into it. */
-LANE_INLINE wangle sight_roll(const sight *eye, half_plane from, half_plane to, wvec pole, real unit) {
-    wide offset = nmadd(wvec_dot(eye->side, from.line), wvec_dot(pole, to.line), eye->lateral / unit);
+LANE_INLINE wangle sight_roll(const sight *eye, half_plane from, half_plane to, wvec pole,
+                              real unit) {
+    wide offset =
+        nmadd(wvec_dot(eye->side, from.line), wvec_dot(pole, to.line), eye->lateral / unit);
     wide squared = wvec_dot(from.normal, from.normal) * wvec_dot(to.normal, to.normal);
     return (wangle){offset, wsqrt(wmax(nmadd(offset, offset, squared), splat(0)))};
 }

@@ -33,8 +33,9 @@ static void solve_bare(const wave *w, direct_run run) {
         half_plane from = elbow_plane(plan, shape, end, bend.side);
         wquat turned = align(from, (half_plane){line, side.normal}, plan->swivel);
         if (any(unless(side.defined))) {
-            wvec kept = limb_kept_axis(plan, shape, wquat_unit(direct_start_rotation(run, BARE_POSE)),
-                                       direct_start_last(run, BARE_POSE), line);
+            wvec kept =
+                limb_kept_axis(plan, shape, wquat_unit(direct_start_rotation(run, BARE_POSE)),
+                               direct_start_last(run, BARE_POSE), line);
             from.normal = wvec_across(shape->axis, from.line);
             turned = wquat_pick(side.defined, turned,
                                 align(from, (half_plane){line, kept}, wangle_zero()));
