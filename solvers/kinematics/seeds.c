@@ -27,6 +27,7 @@ struct seeds {
     int count;
     bool *needed; /* per joint of the rig: a goal that has not failed depends on it */
     start_table *table;
+    const float *nearest[TABLE_CELL]; /* to the targets of the request in hand */
     bool has_rotations;
 };
 
@@ -125,37 +126,65 @@ static void draw_plainly(const seeds *self, double *pose, const seed_request *re
     }
 }
 
-void seeds_draw(seeds *self, double *pose, const seed_request *request) {
-    if (self->policy == RESTART_UNIFORM && !self->has_rotations && !request->failed) {
-        draw_plainly(self, pose, request);
-        return;
+static bool is_kept(const seeds *self, const drawn_joint *each, const seed_request *request) {
+    return request->failed && self->needed[each->index];
+}
+
+static void draw_from_table(const seeds *self, double *pose, const seed_request *request) {
+    const float *entry = self->nearest[request->search];
+    for (const drawn_joint *each = self->joints; each < self->joints + self->count; each++) {
+        if (is_kept(self, each, request)) {
+            continue;
+        }
+        pose[each->value] = entry[each->value];
+        for (int k = 1; each->rotates && k < 4; k++) {
+            pose[each->value + k] = entry[each->value + k];
+        }
     }
-    if (request->failed) {
-        mark_needed(self, request->failed);
-    }
+}
+
+static void draw_by_policy(const seeds *self, double *pose, const seed_request *request) {
     /* A low-discrepancy sequence has one random shift for all the searches of a problem. */
     bool shifted = self->policy == RESTART_LOW_DISCREPANCY;
     random_stream stream = stream_for(request, shifted ? 0 : 2 * (uint64_t)request->search);
-    const float *entry =
-        self->table ? start_table_find(self->table, request->targets, request->search) : NULL;
     for (const drawn_joint *each = self->joints; each < self->joints + self->count; each++) {
         double shares[3];
-        for (int k = 0; !entry && k < (each->rotates ? 3 : 1); k++) {
+        for (int k = 0; k < (each->rotates ? 3 : 1); k++) {
             shares[k] = next_share(self, &stream, each->strides[k], request->search);
         }
-        if (request->failed && self->needed[each->index]) {
+        if (is_kept(self, each, request)) {
             continue;
         }
-        if (entry) {
-            for (int k = 0; k < (each->rotates ? 4 : 1); k++) {
-                pose[each->value + k] = entry[each->value + k];
-            }
-        } else if (each->rotates) {
+        if (each->rotates) {
             quat_write(pose + each->value, rotation_sample(each->joint, shares));
         } else {
             pose[each->value] = each->lower + each->span * shares[0];
         }
     }
+}
+
+void seeds_draw_several(seeds *self, double *poses, int count, const seed_request *request) {
+    if (self->table && request->search < TABLE_CELL) {
+        start_table_find(self->table, self->nearest, request->targets);
+    }
+    if (request->failed) {
+        mark_needed(self, request->failed);
+    }
+    size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(self->task));
+    for (seed_request each = *request; count > 0; count--, each.search++, poses += pose_size) {
+        if (self->table && each.search < TABLE_CELL) {
+            draw_from_table(self, poses, &each);
+        } else if (self->policy != RESTART_LOW_DISCREPANCY && !self->has_rotations &&
+                   !each.failed) {
+            draw_plainly(self, poses, &each);
+        } else {
+            draw_by_policy(self, poses, &each);
+        }
+    }
+}
+
+void seeds_draw(seeds *self, double *pose, const seed_request *request) {
+    seeds_draw_several(self, pose, 1, request);
 }
 
 void seeds_nudge(seeds *self, double *pose, double share, const seed_request *request) {
@@ -170,7 +199,7 @@ void seeds_nudge(seeds *self, double *pose, double share, const seed_request *re
         for (int k = 0; k < 3; k++) {
             shares[k] = random_between(&stream, 0, 1);
         }
-        if (request->failed && self->needed[each->index]) {
+        if (is_kept(self, each, request)) {
             continue;
         }
         bool prefers = joint->has_preferred && joint->kind != IKB_FLOATING;

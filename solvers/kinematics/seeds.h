@@ -39,6 +39,8 @@ typedef struct seed_request {
 
 /* Overwrites the values of the joints that may move, and leaves the rest of `pose` alone. */
 void seeds_draw(seeds *self, double *pose, const seed_request *request);
+/* The same for `count` searches in a row, into as many poses. */
+void seeds_draw_several(seeds *self, double *poses, int count, const seed_request *request);
 /* Moves `pose` a share of the way to a random one, or to a joint's preferred value. */
 void seeds_nudge(seeds *self, double *pose, double share, const seed_request *request);
 

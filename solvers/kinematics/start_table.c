@@ -4,7 +4,9 @@
 
 #include "solvers/kinematics/geometry.h"
 
-enum { CELL = 16 };
+enum { CELL = TABLE_CELL };
+/* Keeps gcc from unrolling a short loop into scalars before it has tried vectors. */
+#define LOOP_AS_VECTORS _Pragma("GCC unroll 1")
 #define TABLE_SEED 0x7ab1e
 /* Makes a radian count like a quarter of the reach. */
 #define ROTATION_SCALE 0.5
@@ -164,29 +166,23 @@ size_t start_table_bytes(const start_table *self) {
 }
 
 /* Each distance becomes an integer with the entry's number in its last bits, so that no two tie
- * and the least is found without branches. */
-static int entry_of_rank(const float *distances, int rank) {
+ * and ranks can be counted without branches. */
+static void rank_entries(int32_t *ranks, const float *distances) {
     int32_t keys[CELL];
     memcpy(keys, distances, sizeof keys);
     for (int i = 0; i < CELL; i++) {
         keys[i] = (keys[i] & (INT32_MAX - (CELL - 1))) | i;
     }
-    int32_t found = -1;
-    for (int round = 0; round <= rank; round++) {
-        int32_t least = INT32_MAX;
+    for (int other = 0; other < CELL; other++) {
+        LOOP_AS_VECTORS
         for (int i = 0; i < CELL; i++) {
-            int32_t key = keys[i] > found ? keys[i] : INT32_MAX;
-            least = key < least ? key : least;
+            ranks[i] += keys[other] < keys[i];
         }
-        found = least;
     }
-    return found & (CELL - 1);
 }
 
-const float *start_table_find(start_table *self, const ikb_target *targets, int rank) {
-    if (rank >= CELL) {
-        return NULL;
-    }
+void start_table_find(start_table *self, const float *poses[TABLE_CELL],
+                      const ikb_target *targets) {
     float *query = self->query;
     float *end = query;
     for (int g = 0; g < self->goal_count; g++) {
@@ -200,9 +196,14 @@ const float *start_table_find(start_table *self, const ikb_target *targets, int 
     const float *features = self->features + first * (size_t)self->feature_count;
     float distances[CELL] = {0};
     for (; query < end; query++, features += CELL) {
+        LOOP_AS_VECTORS
         for (int i = 0; i < CELL; i++) {
             distances[i] += (features[i] - *query) * (features[i] - *query);
         }
     }
-    return self->poses + (first + (size_t)entry_of_rank(distances, rank)) * (size_t)self->pose_size;
+    int32_t ranks[CELL] = {0};
+    rank_entries(ranks, distances);
+    for (size_t i = 0; i < CELL; i++) {
+        poses[ranks[i]] = self->poses + (first + i) * (size_t)self->pose_size;
+    }
 }

@@ -12,8 +12,9 @@ typedef struct start_table start_table;
 /* Holds `size` poses, rounded up to a power of two. NULL when memory runs out. */
 start_table *start_table_create(const ikb_task *task, int size, arena *memory);
 size_t start_table_bytes(const start_table *self);
-/* The pose of the given rank by nearness to the targets, from 0, within the cell that holds them.
- * NULL once the cell is used up. */
-const float *start_table_find(start_table *self, const ikb_target *targets, int rank);
+
+enum { TABLE_CELL = 16 };
+/* The poses of the cell that holds the targets, nearest first. */
+void start_table_find(start_table *self, const float *poses[TABLE_CELL], const ikb_target *targets);
 
 #endif

@@ -135,9 +135,7 @@ static void begin_race(search *self, int source) {
     begin_problems(self, mask_of(ALL_LANES));
     plan->tally[SEARCHES] = lane_numbers();
     plan->occupied = less_equal(lane_numbers(), splat((real)self->rules.restarts));
-    mask others = plan->occupied & mask_of(ALL_LANES - 1);
-    restart_prepare(self, others, mask_of(0));
-    rows_take(self->wave.pose, plan->scratch_state, plan->state_rows, others);
+    restart_fan_out(self, ticket_of(plan->live, 0));
 }
 
 /* The first lane to succeed wins; failing that, the one that came closest. */

@@ -81,6 +81,29 @@ void restart_prepare(search *self, mask restart, mask nudge) {
     }
 }
 
+void restart_fan_out(search *self, size_t problem) {
+    schedule *plan = self->schedule;
+    const model *m = &self->wave.model;
+    size_t pose_size = (size_t)m->pose_size;
+    const double *starts[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        starts[lane] = memcpy(plan->lane_pose + lane * pose_size,
+                              plan->batch.starts + problem * pose_size, pose_size * sizeof(double));
+    }
+    int kept = seeds_replace_start(plan->seeds) ? 0 : 1;
+    seed_request request = request_for(self, problem, kept);
+    seeds_draw_several(plan->seeds, plan->lane_pose + (size_t)kept * pose_size, LANES - kept,
+                       &request);
+    wide *pose = self->own.from_pose ? plan->scratch_pose : plan->scratch_state;
+    rows_load(pose, starts, 0, m->pose_size);
+    pose_limit(m, pose);
+    if (self->own.from_pose) {
+        self->own.from_pose(self, plan->scratch_state, pose);
+    }
+    rows_take(self->wave.pose, plan->scratch_state, plan->state_rows,
+              mask_of(ALL_LANES - (unsigned)kept));
+}
+
 static void lean_to_preferred(const model *m, wide *pose, real share) {
     for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
         if (!n->has_preferred) {
@@ -98,7 +121,7 @@ static void lean_to_preferred(const model *m, wide *pose, real share) {
 void restart_adjust_starts(search *self, wide *pose, size_t first) {
     const schedule *plan = self->schedule;
     const model *m = &self->wave.model;
-    bool from_table = seeds_replace_start(plan->seeds);
+    bool from_table = seeds_replace_start(plan->seeds) && !self->rules.race;
     if (!from_table && !m->has_preferred) {
         return;
     }

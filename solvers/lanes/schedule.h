@@ -39,7 +39,8 @@ typedef struct schedule {
 
     seeds *seeds;
     wide *scratch_pose, *scratch_state;
-    double *lane_pose; /* one lane's pose, or an answer that nobody wants */
+    double
+        *lane_pose; /* one lane's pose, or an answer that nobody wants; in a race, every lane's */
     bool *failed_goals;
     struct limb *limbs; /* per goal, where there are poles */
     uint64_t slots, busy_slots;
@@ -53,6 +54,9 @@ void search_begin(search *self, mask lanes) PER_VARIANT(search_begin);
 /* Puts in `scratch_state` a new start for each lane of `restart`, by its search number, and the
  * current state slightly disturbed for each lane of `nudge`. */
 void restart_prepare(search *self, mask restart, mask nudge) PER_VARIANT(restart_prepare);
+/* Gives each lane of the wave, which all hold one problem, the start of the search of its number.
+ */
+void restart_fan_out(search *self, size_t problem) PER_VARIANT(restart_fan_out);
 /* Adjusts the starts of problems [first, first + LANES) as the options ask. */
 void restart_adjust_starts(search *self, wide *pose, size_t first)
     PER_VARIANT(restart_adjust_starts);

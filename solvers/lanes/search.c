@@ -74,7 +74,7 @@ static ikb_status create_schedule(search *self, const ikb_options *options, ikb_
     plan->outgoing.rows = ARENA_NEW(memory, wide, plan->state_rows + TALLY_ROWS);
     plan->scratch_pose = self->wave.pose;
     plan->scratch_state = ARENA_NEW(memory, wide, plan->state_rows);
-    plan->lane_pose = ARENA_NEW(memory, double, m->pose_size);
+    plan->lane_pose = ARENA_NEW(memory, double, m->pose_size *(self->rules.race ? LANES : 1));
     plan->failed_goals = ARENA_NEW(memory, bool, m->goal_count);
     plan->seeds = seeds_create(m->task, options, memory);
     plan->limbs = m->has_poles ? limbs_find(m, memory) : NULL;
@@ -184,6 +184,9 @@ static decision decide(search *self) {
 
     /* A problem that is not finite from the outset is beyond help. */
     mask end = self->wave.solved | (broken & plan->unmeasured);
+    if (rules->race && any(plan->occupied & self->wave.solved)) {
+        return (decision){.end = plan->occupied};
+    }
     end |= unless(may_restart) & (tired | (stalled & unless(may_nudge)));
     if (plan->batch.budget >= 0) {
         end |= less_equal(splat((real)plan->batch.budget), plan->tally[SPENT]);
