@@ -18,7 +18,8 @@ typedef struct solving {
     int threads;
     pool *pool;
     judge *judges[THREAD_LIMIT];
-    ikb_solver *lister; /* for --all */
+    ikb_solver *lister; /* for --all, */
+    double *solutions;  /* with room for its answers */
     size_t pose_size;
 } solving;
 
@@ -30,17 +31,36 @@ static void print_row(const solving *self, uint64_t problem, const verdict *judg
     putchar('\n');
 }
 
-/* False if the solver finds no exact solution. */
-static bool print_solutions(solving *self, const problem_view *problem, double *solutions) {
+/* For --all. Negative if the solver cannot list solutions on this rig. */
+static int list_solutions(solving *self, const problem_view *problem) {
     ikb_problem asked = {sizeof asked, problem->start, problem->targets, self->from->seed,
                          problem->id};
-    int count = solver_solve_all(self->lister, &asked, solutions, SOLUTION_LIMIT);
+    return solver_solve_all(self->lister, &asked, self->solutions, SOLUTION_LIMIT);
+}
+
+/* False if the solver finds no exact solution. */
+static bool print_solutions(solving *self, const problem_view *problem) {
+    int count = list_solutions(self, problem);
     for (int i = 0; i < count; i++) {
-        const double *answer = solutions + (size_t)i * self->pose_size;
+        const double *answer = self->solutions + (size_t)i * self->pose_size;
         verdict judged = judge_problem(self->judges[0], problem, answer);
         print_row(self, problem->id, &judged, 0, answer);
     }
     return count > 0;
+}
+
+static ikb_status begin_table(solving *self, const problem_set *set, ikb_error *error) {
+    problem_view first = problem_at(set, self->from, 0);
+    if (self->lister && list_solutions(self, &first) < 0) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "--all needs a closed form that lists every solution, such as analytic-6r; %s "
+                    "has none for this rig",
+                    solver_method(self->lister)->name);
+    }
+    fputs(VERDICT_COLUMNS ",iterations", stdout);
+    poses_write_header(stdout, ikb_task_rig(self->from->task));
+    putchar('\n');
+    return IKB_OK;
 }
 
 static void solve_and_judge(solving *self, problem_set *set, const ikb_batch *batch,
@@ -63,13 +83,14 @@ static void solve_and_judge(solving *self, problem_set *set, const ikb_batch *ba
 
 static ikb_status solve_chunk(void *context, problem_set *set, ikb_error *error) {
     solving *self = context;
+    if (set->first == 0) {
+        TRY(begin_table(self, set, error));
+    }
     arena memory = {0};
     ikb_batch batch = problems_batch(set, self->from, 0, set->count);
     batch.answers = ARENA_NEW(&memory, double, set->count * self->pose_size);
     batch.results = ARENA_NEW(&memory, ikb_result, set->count);
     verdict *verdicts = ARENA_NEW(&memory, verdict, set->count);
-    double *solutions =
-        ARENA_NEW(&memory, double, self->lister ? SOLUTION_LIMIT * self->pose_size : 0);
     if (memory.failed) {
         arena_free(memory);
         return FAIL_MEMORY(error);
@@ -77,7 +98,7 @@ static ikb_status solve_chunk(void *context, problem_set *set, ikb_error *error)
     solve_and_judge(self, set, &batch, verdicts);
     for (size_t row = 0; row < set->count; row++) {
         problem_view problem = problem_at(set, self->from, row);
-        if (!self->lister || !print_solutions(self, &problem, solutions)) {
+        if (!self->lister || !print_solutions(self, &problem)) {
             print_row(self, problem.id, &verdicts[row], batch.results[row].iterations,
                       batch.answers + row * self->pose_size);
         }
@@ -128,28 +149,19 @@ static ikb_status prepare(solving *self, const arguments *given, ikb_error *erro
     if (!flag_given(given, "all")) {
         return IKB_OK;
     }
-    TRY(ikb_solver_create(&self->lister, task, &config, error));
-    if (!solver_method(self->lister)->solve_all) {
-        return FAIL(
-            error, IKB_BAD_INPUT,
-            "--all needs a solver that can list every solution, such as analytic-6r; %s cannot",
-            config.spec);
-    }
-    return IKB_OK;
+    self->solutions = calloc(SOLUTION_LIMIT * self->pose_size, sizeof *self->solutions);
+    return self->solutions ? ikb_solver_create(&self->lister, task, &config, error)
+                           : FAIL_MEMORY(error);
 }
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     solving self = {0};
     ikb_status status = prepare(&self, given, error);
-    if (status == IKB_OK) {
-        fputs(VERDICT_COLUMNS ",iterations", stdout);
-        poses_write_header(stdout, ikb_task_rig(self.from->task));
-        putchar('\n');
-        status = scenario_walk(self.from, solve_chunk, &self, error);
-    }
+    status = status == IKB_OK ? scenario_walk(self.from, solve_chunk, &self, error) : status;
     for (int i = 0; i < self.threads; i++) {
         judge_destroy(self.judges[i]);
     }
+    free(self.solutions);
     ikb_solver_destroy(self.lister);
     pool_destroy(self.pool);
     scenario_destroy(self.from);
@@ -169,7 +181,7 @@ const command solve_command = {
         "independent joint. The outcome is the judge's. The defaults are the solver auto, f64\n"
         "and one thread. Without --targets, the targets come from random poses.\n\n"
         "  ikbench solve --rig ur5.urdf --base base_link --tip tool0 --targets poses.csv\n"
-        "  ikbench solve ur5 --count 3 --solver analytic-6r --all",
+        "  ikbench solve ur5 --count 3 --all",
     .flags = {task_flags, how_flags, sample_flags, own_flags},
     .most_operands = 1,
     .run = run};

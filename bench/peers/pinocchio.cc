@@ -74,7 +74,7 @@ template <int Rows> class loop {
         double milestone = HUGE_VAL;
         int milestone_iteration = 0;
         for (result.iterations = 0;; result.iterations++) {
-            motions = model.update(pose);
+            const auto &world_jacobian = model.update(pose);
             result.solved = measure(problem.targets);
             if (merit < milestone / 2) {
                 milestone = merit;
@@ -84,6 +84,7 @@ template <int Rows> class loop {
             if (result.solved || stalled || result.iterations == problem.iterations) {
                 return;
             }
+            motions = world_jacobian;
             fill_jacobians();
             if (drop_blocked()) {
                 fill_jacobians();

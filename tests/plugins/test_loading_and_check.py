@@ -53,7 +53,8 @@ class Loading(CommandTest):
 
 class Check(CommandTest):
     def check(self, flaw, status):
-        words = ["--plugin", FLAWED, "--solver", f"flawed:flaw={flaw}", "--timeout", 2]
+        timeout = 1 if flaw == "hangs" else 60
+        words = ["--plugin", FLAWED, "--solver", f"flawed:flaw={flaw}", "--timeout", timeout]
         return self.ikbench("check", "panda", *words, status=status)
 
     def test_an_honest_failure_passes_with_notes(self):

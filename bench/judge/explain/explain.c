@@ -191,8 +191,8 @@ static void print_joints(const rerun *shown) {
     }
     fputs(heading[0] ? "limits      no joint is at one\n" : "", stdout);
     for (int i = 0; i < shown->verdict.trapped_count; i++) {
-        printf("%-11s %s\n", i == 0 ? "trapped by" : "",
-               ikb_rig_joint(rig, shown->verdict.trapped[i])->name);
+        printf("%-11s %s presses on a limit where the judge's descent stops\n",
+               i == 0 ? "trapped by" : "", ikb_rig_joint(rig, shown->verdict.trapped[i])->name);
     }
 }
 
