@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,27 +50,44 @@ static const struct aiScene *import(const assimp *library, const source *file) {
     return scene;
 }
 
-/* Assimp recurses without bound on cycles and deep nesting, so a child process tries first. */
+/* Leaves `complaint` empty if the file imports. */
+static _Noreturn void import_and_exit(ikb_error *complaint, const assimp *library,
+                                      const source *file) {
+    rlim_t seconds = 20 + (file->length >> 19);
+    (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)close(STDERR_FILENO);
+    if (import(library, file)) {
+        complaint->message[0] = '\0';
+    } else {
+        error_set(complaint, "bad or truncated FBX: %s", library->aiGetErrorString());
+    }
+    _exit(0);
+}
+
+/* Assimp recurses without bound on cycles and deep nesting, and leaks when it refuses a file, so a
+ * child process tries first. */
 static ikb_status try_in_child(const assimp *library, const source *file, ikb_error *error) {
+    ikb_error *complaint =
+        mmap(NULL, sizeof *complaint, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (complaint == MAP_FAILED) {
+        return FAIL_MEMORY(error);
+    }
+    error_set(complaint, "Assimp crashed or hung on this file; it may be damaged, nest too deeply "
+                         "or have a cycle of nodes");
+    ikb_status status;
     pid_t child = fork();
     if (child == 0) {
-        rlim_t seconds = 20 + (file->length >> 19);
-        (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-        (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        (void)close(STDERR_FILENO);
-        (void)import(library, file);
-        _exit(0);
+        import_and_exit(complaint, library, file);
+    } else if (child < 0) {
+        status = FAIL(error, IKB_FAILED, "cannot start a process: %s", strerror(errno));
+    } else {
+        (void)TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        status =
+            *complaint->message ? FAIL(error, IKB_BAD_INPUT, "%s", complaint->message) : IKB_OK;
     }
-    if (child < 0) {
-        return FAIL(error, IKB_FAILED, "cannot start a process: %s", strerror(errno));
-    }
-    int ending = 0;
-    while (waitpid(child, &ending, 0) < 0 && errno == EINTR) {
-    }
-    return ending == 0 ? IKB_OK
-                       : FAIL(error, IKB_BAD_INPUT,
-                              "Assimp crashed or hung on this file; it may be damaged, nest too "
-                              "deeply or have a cycle of nodes");
+    (void)munmap(complaint, sizeof *complaint);
+    return status;
 }
 
 /* `name` is in a line such as: P: "Lcl Rotation", "Lcl Rotation", "", "A",0,nan,0 */
@@ -130,7 +148,7 @@ ikb_status assimp_import(const source *file, scene_visitor *visit, void *context
     TRY(try_in_child(&library, file, error));
     const struct aiScene *scene = import(&library, file);
     if (!scene) {
-        return FAIL(error, IKB_BAD_INPUT, "bad or truncated FBX: %s", library.aiGetErrorString());
+        return FAIL(error, IKB_FAILED, "Assimp failed: %s", library.aiGetErrorString());
     }
     ikb_status status = visit(context, scene, error);
     library.aiReleaseImport(scene);
