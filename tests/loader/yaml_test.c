@@ -32,12 +32,14 @@ TEST(encodings_change_nothing) {
 }
 
 TEST(line_ends_and_document_marks_change_nothing) {
+    const char *json =
+        "{\"name\": \"bras-\\u00e9\", \"rig\": \"ur5\", \"targets\": {\"count\": 12},\n"
+        " \"tolerance\": {\"position\": \"0.5mm\"}}";
     const char *const texts[] = {
         "name: bras-é\r\nrig: ur5\r\ntargets: {count: 12}\r\ntolerance:\r\n  position: 0.5mm",
         "name: bras-é\rrig: ur5\rtargets: {count: 12}\rtolerance:\r  position: 0.5mm\r",
-        "%YAML 1.2\n---\n" PLAIN "...\n", "# a comment\n\n---\n" PLAIN "---\n",
-        "{\"name\": \"bras-\\u00e9\", \"rig\": \"ur5\", \"targets\": {\"count\": 12},\n"
-        " \"tolerance\": {\"position\": \"0.5mm\"}}"};
+        printed("%%YAML 1.2\n---\n%s...\n", PLAIN), printed("# a comment\n\n---\n%s---\n", PLAIN),
+        json};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_reads_as_plain(texts[i], strlen(texts[i]));
     }
