@@ -65,8 +65,9 @@ static void step(search *base) {
     halley *self = (halley *)base;
     wave *w = &base->wave;
     jacobian *j = &self->system.jacobian;
+    wide gain = self->gain / (w->trust * w->trust);
     for (int g = 0; g < w->model.goal_count; g++) {
-        self->system.damping[g] = madd(w->errors[g].merit, splat(self->gain), splat(self->floor));
+        self->system.damping[g] = madd(w->errors[g].merit, gain, splat(self->floor));
     }
     errors_clamp(w, self->longest_error);
     damped_step(&self->system, base);

@@ -1,7 +1,8 @@
 /* Newton-Raphson with the Moore-Penrose pseudoinverse: dq = J+ e (Whitney 1969).
  *
  * Near a singular pose that step is huge and useless. So small singular values count as zero, a far
- * target is brought nearer, and a long step is scaled down, as in Buss and Kim (2005). */
+ * target is brought nearer, and a long step is scaled down, as in Buss and Kim (2005). The cutoff
+ * rises while steps raise the error, which lets the chain settle at a target out of reach. */
 #include "solvers/lanes/svd.h"
 #include "solvers/support/error.h"
 
@@ -29,8 +30,10 @@ static void step(search *base) {
     svd *system = &self->system;
     errors_clamp(&base->wave, self->longest_error);
     svd_factor(system, base);
+    wide trust = base->wave.trust;
+    wide cutoff = wmin(self->cutoff / (trust * trust), splat(self->cutoff + REAL(0.1)));
     for (svd_term *term = system->terms; term < system->terms + system->rows; term++) {
-        term->gain = pick(svd_term_counts(system, term, self->cutoff), 1 / term->square, splat(0));
+        term->gain = pick(svd_term_counts(system, term, cutoff), 1 / term->square, splat(0));
     }
     svd_step(system);
     jacobian_advance(&system->jacobian, self->longest_step);

@@ -58,7 +58,8 @@ static void step(search *base) {
         self->leverage[f] = summed_lengths(system->matrix + (size_t)f * system->rows, system->rows);
     }
     for (svd_term *term = system->terms; term < system->terms + system->rows; term++) {
-        term->gain = pick(svd_term_counts(system, term, 0), selective_gain(self, term), splat(0));
+        term->gain =
+            pick(svd_term_counts(system, term, splat(0)), selective_gain(self, term), splat(0));
     }
     svd_step(system);
     jacobian_advance(&system->jacobian, self->longest_step);

@@ -4,7 +4,8 @@
  *
  * With one lambda for every term that is the step of `dls`. The decomposition lets the damping go
  * only where it is needed: lambda^2 fades as 1 - (sigma / region)^2 (Chiaverini 1997), and the
- * directions that are far from singular take Newton's full step. */
+ * directions that are far from singular take Newton's full step. Both lambda and the region grow
+ * while steps raise the error. */
 #include "solvers/lanes/svd.h"
 #include "solvers/support/error.h"
 
@@ -32,9 +33,12 @@ static void step(search *base) {
     svd *system = &self->system;
     errors_clamp(&base->wave, self->longest_error);
     svd_factor(system, base);
+    wide boldness = base->wave.trust * base->wave.trust;
     for (svd_term *term = system->terms; term < system->terms + system->rows; term++) {
-        wide damping = wmax(1 - term->square * self->fade, splat(0)) * self->damping;
-        term->gain = pick(svd_term_counts(system, term, 0), 1 / (term->square + damping), splat(0));
+        wide damping =
+            wmax(self->damping / boldness - term->square * (self->fade * self->damping), splat(0));
+        term->gain =
+            pick(svd_term_counts(system, term, splat(0)), 1 / (term->square + damping), splat(0));
     }
     svd_step(system);
     jacobian_advance(&system->jacobian, self->longest_step);

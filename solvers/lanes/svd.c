@@ -21,30 +21,42 @@ LANE_INLINE wide dot(const wide *a, const wide *b, int count) {
     return sum;
 }
 
-/* Gives the lanes in which the two were still far from a right angle. */
-LANE_INLINE mask turn_pair(const svd *self, svd_term *a, svd_term *b, mask lanes, wide noise) {
-    wide overlap = dot(a->right, b->right, self->columns);
-    wide scale = a->square * b->square;
-    lanes &= less(scale * ORTHOGONAL, overlap * overlap) & less(noise, wmin(a->square, b->square));
-    if (!any(lanes)) {
-        return lanes;
-    }
-    wide half_gap = (b->square - a->square) * REAL(0.5);
+/* A turn of two terms in their plane. */
+typedef struct jacobi_turn {
+    svd_term *a, *b;
+    wide overlap;
+    mask lanes;
+    wangle angle;
+} jacobi_turn;
+
+/* Finds the lanes that need the turn, and gives those that are still far from a right angle. */
+LANE_INLINE mask measure_pair(jacobi_turn *turn, int columns, mask lanes, wide noise) {
+    turn->overlap = dot(turn->a->right, turn->b->right, columns);
+    wide squared = turn->overlap * turn->overlap;
+    wide scale = turn->a->square * turn->b->square;
+    lanes &= less(noise, wmin(turn->a->square, turn->b->square));
+    turn->lanes = lanes & less(scale * ORTHOGONAL, squared);
+    return lanes & less(scale * LAST_SWEEP, squared);
+}
+
+LANE_INLINE void choose_angle(jacobi_turn *turn) {
+    wide overlap = turn->overlap;
+    wide half_gap = (turn->b->square - turn->a->square) * REAL(0.5);
     wide root = wsqrt(madd(half_gap, half_gap, overlap * overlap));
-    wide tangent = pick(lanes, overlap / (half_gap + times_sign(root, half_gap)), splat(0));
+    wide tangent = pick(turn->lanes, overlap / (half_gap + times_sign(root, half_gap)), splat(0));
     wide cosine = 1 / wsqrt(madd(tangent, tangent, splat(1)));
-    wide sine = tangent * cosine;
-    wide *first = a->left;
-    wide *second = b->left;
-    for (int i = 0, count = self->rows + self->columns; i < count; i++) {
+    turn->angle = (wangle){tangent * cosine, cosine};
+    turn->a->square = nmadd(tangent, overlap, turn->a->square);
+    turn->b->square = madd(tangent, overlap, turn->b->square);
+}
+
+LANE_INLINE void turn_rows(wide *first, wide *second, int count, wangle by) {
+    for (int i = 0; i < count; i++) {
         wide x = first[i];
         wide y = second[i];
-        first[i] = nmadd(sine, y, cosine * x);
-        second[i] = madd(sine, x, cosine * y);
+        first[i] = nmadd(by.sine, y, by.cosine * x);
+        second[i] = madd(by.sine, x, by.cosine * y);
     }
-    a->square = nmadd(tangent, overlap, a->square);
-    b->square = madd(tangent, overlap, b->square);
-    return lanes & less(scale * LAST_SWEEP, overlap * overlap);
 }
 
 /* Sets each term's square, and gives their sum. */
@@ -57,13 +69,29 @@ static wide measure_terms(svd *self) {
     return total;
 }
 
-/* Pairs are taken by the sum of their rows, so that most turns need not wait for the one before. */
+/* A round-robin tournament: with an even number of rows the last stays, and the others move on by
+ * one each round. The turns of a round share no row, so taking them stage by stage lets the CPU
+ * overlap them. */
 static mask sweep(svd *self, mask lanes, wide noise) {
     mask unfinished = mask_of(0);
-    int last = self->rows - 1;
-    for (int sum = 1; sum < 2 * last; sum++) {
-        for (int i = sum > last ? sum - last : 0; 2 * i < sum; i++) {
-            unfinished |= turn_pair(self, &self->terms[i], &self->terms[sum - i], lanes, noise);
+    int rounds = (self->rows - 1) | 1;
+    jacobi_turn *turns = self->turns;
+    for (int round = 0; round < rounds; round++) {
+        int count = 0;
+        for (int k = self->rows % 2; 2 * k < rounds; k++) {
+            int a = round + k < rounds ? round + k : round + k - rounds;
+            int b = k == 0 ? rounds : round >= k ? round - k : round - k + rounds;
+            turns[count].a = &self->terms[a];
+            turns[count].b = &self->terms[b];
+            unfinished |= measure_pair(&turns[count], self->columns, lanes, noise);
+            count += any(turns[count].lanes);
+        }
+        for (int i = 0; i < count; i++) {
+            choose_angle(&turns[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            turn_rows(turns[i].a->left, turns[i].b->left, self->rows + self->columns,
+                      turns[i].angle);
         }
     }
     return unfinished;
@@ -170,6 +198,7 @@ ikb_status svd_init(svd *self, wave *measured, const ikb_options *options, ikb_e
     self->matrix = ARENA_NEW(memory, wide, (size_t)self->rows * self->columns);
     self->residual = ARENA_NEW(memory, wide, self->rows);
     self->terms = ARENA_NEW(memory, svd_term, self->rows);
+    self->turns = ARENA_NEW(memory, jacobi_turn, self->rows / 2);
     wide *vectors = ARENA_NEW(memory, wide, self->rows * width);
     if (memory->failed) {
         return FAIL_MEMORY(error);

@@ -37,6 +37,7 @@ typedef struct svd {
     svd_term *terms;         /* one per row; those beyond the rank have a sigma of zero */
     wide largest_square;
     bool drops; /* the joints that press on a limit */
+    struct jacobi_turn *turns;
     struct lapack_workspace *lapack;
 } svd;
 
@@ -49,9 +50,9 @@ void svd_factor(svd *self, const search *progress) PER_VARIANT(svd_factor);
 void svd_step(svd *self) PER_VARIANT(svd_step);
 
 /* The lanes in which a term is more than rounding, and its sigma above a share of the largest. */
-LANE_INLINE mask svd_term_counts(const svd *self, const svd_term *term, real share) {
-    real least = share > 16 * REAL_EPSILON ? share : 16 * REAL_EPSILON;
-    return less(madd(self->largest_square, splat(least * least), splat(REAL_TINY)), term->square);
+LANE_INLINE mask svd_term_counts(const svd *self, const svd_term *term, wide share) {
+    wide least = wmax(share, splat(16 * REAL_EPSILON));
+    return less(madd(self->largest_square, least * least, splat(REAL_TINY)), term->square);
 }
 
 #endif

@@ -23,19 +23,18 @@ ikb_status branches_init(branches *self, const wave *measured, int hinge_count, 
     const arm_shape *shape = &self->shape;
     TRY(arm_recognise(&self->shape, m->task, hinge_count, error));
     self->wave = measured;
+    self->count = shape->family == ARM_LEG ? MOST_BRANCHES / 2 : MOST_BRANCHES;
     for (int i = 0; i < shape->link_count; i++) {
         const arm_link *link = &shape->links[i];
-        const node *n = &m->nodes[link->hinge];
+
         self->links[i] = (lane_link){.hinge = link->hinge,
-                                     .bounded = n->limited || n->wraps,
+
                                      .sign = (real)link->sign,
                                      .offset = (real)link->offset,
                                      .d = (real)link->d,
                                      .a = (real)link->a,
                                      .twist_sine = (real)link->twist_sine,
-                                     .twist_cosine = (real)link->twist_cosine,
-                                     .lower = n->lower,
-                                     .upper = n->upper};
+                                     .twist_cosine = (real)link->twist_cosine};
     }
     self->from_base = spread_frame(frame_inverse(shape->base));
     self->from_tool = spread_frame(frame_inverse(shape->tool));
@@ -45,6 +44,9 @@ ikb_status branches_init(branches *self, const wave *measured, int hinge_count, 
     double rotation = m->energy_tolerance > 0 ? position : m->rotation_tolerance;
     double tightest = fmin(position / m->reach, rotation);
     self->negligible = (real)fmax(fmin(tightest / 8, 2e-6), 4 * REAL_EPSILON);
+    self->has_square_wrist =
+        fabs(shape->links[3].twist_cosine) + fabs(shape->links[4].twist_cosine) <
+        self->negligible / 16;
     /* Near a singular pose, an error in a length moves the angles by its square root. */
     self->slack =
         (real)(2 * fmax(position / m->reach, rotation) + 4 * sqrt(shape->flaw + REAL_EPSILON));
@@ -88,33 +90,62 @@ static wframe local_target(const branches *self) {
     return target;
 }
 
+/* Turns one link's angles into the values nearest to the reference that whole turns can bring
+ * within the limits. Those lie within half a turn of a centre that is the same for every branch. */
+static void fit_to_hinge(branches *self, int index, wide *distances) {
+    const lane_link *link = &self->links[index];
+    const node *n = &self->wave->model.nodes[link->hinge];
+    wide lower = splat(n->lower);
+    wide upper = splat(n->upper);
+    wide reference = self->reference[link->hinge];
+    wide centre = n->limited ? (lower + upper) * REAL(0.5)
+                             : wclamp(reference, lower + REAL_PI, upper - REAL_PI);
+    wide sign = splat(link->sign);
+    wide shift = nmadd(sign, splat(link->offset), -centre);
+    for (int i = 0; i < self->count; i++) {
+        wide wanted = centre + wrap_angle(madd(self->angles[index][i], sign, shift));
+        wide value = wclamp(wanted, lower, upper);
+        self->angles[index][i] = value;
+        self->miss[i] += wabs(wanted - value);
+        distances[i] = madd(value - reference, value - reference, distances[i]);
+    }
+}
+
 void branches_find(branches *self) {
-    self->count = 0;
     self->singular = mask_of(0);
     family_solve(self, local_target(self));
+    wide distances[MOST_BRANCHES] = {0};
+    for (int k = 0; k < self->shape.link_count; k++) {
+        fit_to_hinge(self, k, distances);
+    }
     for (int i = 0; i < self->count; i++) {
-        const branch *each = &self->found[i];
-        wide rank = pick(less(each->miss, splat(self->slack)), each->distance,
-                         madd(each->miss, splat(MISSED), splat(MISSED)));
-        self->rank[i] = pick(is_finite(each->distance + each->miss), rank, splat(REAL_INFINITY));
+        wide miss = self->miss[i];
+        /* Branches that miss alike, as at a target out of reach, still go by their distance. */
+        wide rank = distances[i] + pick(less(miss, splat(self->slack)), splat(0),
+                                        madd(miss, splat(MISSED * MISSED), splat(MISSED)));
+        self->rank[i] = pick(is_finite(rank), rank, splat(REAL_INFINITY));
     }
 }
 
 mask branches_take(branches *self, wide *pose) {
     wide least = splat(REAL_INFINITY);
-    wide chosen = splat(-1);
     for (int i = 0; i < self->count; i++) {
-        chosen = pick(less(self->rank[i], least), splat((real)i), chosen);
         least = wmin(self->rank[i], least);
     }
-    rows_copy(pose, self->reference, self->wave->model.pose_size);
+    mask waiting = is_finite(least);
+    mask taken[MOST_BRANCHES];
     for (int i = 0; i < self->count; i++) {
-        mask taken = less(wabs(chosen - (real)i), splat(1));
-        self->rank[i] = pick(taken, splat(REAL_INFINITY), self->rank[i]);
-        for (int k = 0; k < self->shape.link_count; k++) {
-            wide *value = &pose[self->links[k].hinge];
-            *value = pick(taken, self->found[i].values[k], *value);
+        taken[i] = waiting & less_equal(self->rank[i], least);
+        waiting &= unless(taken[i]);
+        self->rank[i] = pick(taken[i], splat(REAL_INFINITY), self->rank[i]);
+    }
+    rows_copy(pose, self->reference, self->wave->model.pose_size);
+    for (int k = 0; k < self->shape.link_count; k++) {
+        wide value = pose[self->links[k].hinge];
+        for (int i = 0; i < self->count; i++) {
+            value = pick(taken[i], self->angles[k][i], value);
         }
+        pose[self->links[k].hinge] = value;
     }
     return less(least, splat(MISSED));
 }

@@ -7,18 +7,12 @@
 
 enum { MOST_BRANCHES = 8 };
 
-typedef struct branch {
-    wide values[ARM_LINKS]; /* link by link; within the limits, by whole turns if that serves */
-    wide distance;          /* squared, from the reference */
-    wide miss; /* how far it had to stray from the equations or was clamped; 0 for a solution */
-} branch;
-
-/* An arm_link, in this variant's precision and with its hinge's range. */
+/* An arm_link in this variant's precision. */
 typedef struct lane_link {
     int hinge;
-    bool bounded;
+
     real sign, offset, d, a, twist_sine, twist_cosine;
-    real lower, upper;
+
 } lane_link;
 
 typedef struct branches {
@@ -27,6 +21,7 @@ typedef struct branches {
     lane_link links[ARM_LINKS];
     wframe from_base, from_tool; /* the inverses of the shape's frames */
     wvec point;
+    bool has_square_wrist;
     real negligible; /* a length or a sine that is too small to decide an angle */
     real slack;      /* a miss that the tolerance or rounding may yet excuse */
 
@@ -34,7 +29,9 @@ typedef struct branches {
      * hinge and any angle that a singular target leaves open. */
     wide reference[ARM_MOST_HINGES];
 
-    branch found[MOST_BRANCHES];
+    /* Per link and branch. A family gives theta, which then becomes the hinge's value. */
+    wide angles[ARM_LINKS][MOST_BRANCHES];
+    wide miss[MOST_BRANCHES]; /* how far it strays from the equations and limits; 0 if it solves */
     wide rank[MOST_BRANCHES]; /* least is best; infinite once taken */
     int count;
     mask singular; /* lanes in which an angle was left open */
@@ -62,7 +59,7 @@ LANE_INLINE wide hinge_sample(const node *n, wide start, wide number) {
     return scalar_limit(n, value);
 }
 
-/* For families.c: appends the branches for a target, given as the last link's frame in the first
+/* Sets `angles` and `miss` for a target, given as the last link's frame in the first
  * axis's, with its position in reaches. */
 void family_solve(branches *self, wframe target) PER_VARIANT(family_solve);
 

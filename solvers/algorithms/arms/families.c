@@ -1,7 +1,9 @@
 /* The closed forms (Pieper 1968). Each finds two quantities that the special axes leave unchanged,
  * solves them for two angles (see `coupling`), and reads the other angles off one at a time.
  *
- * Frame k is at the end of link k, with axis k + 1 as its z. In the code, links count from 0. */
+ * Frame k is at the end of link k, with axis k + 1 as its z. In the code, links count from 0.
+ * Each stage loops over all the branches before the next begins. They are independent, so the CPU
+ * overlaps their square roots and arctangents, which it cannot do along one branch. */
 #include "solvers/algorithms/arms/branches.h"
 #include "solvers/algorithms/arms/circles.h"
 
@@ -26,25 +28,6 @@ LANE_INLINE wvec point_after(const lane_link *link, wangle theta, wvec p) {
 LANE_INLINE sight sight_after(const lane_link *link, wangle theta, sight s) {
     return (sight){point_after(link, theta, s.origin), direction_after(link, theta, s.z),
                    direction_after(link, theta, s.x)};
-}
-
-/* Records the angle of one link as its hinge's value: that nearest the reference, or the next whole
- * turn if only that is within the limits. */
-LANE_INLINE void set_angle(const branches *self, branch *b, int index, wide theta) {
-    const lane_link *link = &self->links[index];
-    wide reference = self->reference[link->hinge];
-    wide value = reference + wrap_angle(madd(theta - link->offset, splat(link->sign), -reference));
-    if (link->bounded) {
-        wide inside = wclamp(value, splat(link->lower), splat(link->upper));
-        wide excess = value - inside;
-        wide other = value - times_sign(splat(2 * REAL_PI), excess);
-        wide other_inside = wclamp(other, splat(link->lower), splat(link->upper));
-        wide other_excess = wabs(other - other_inside);
-        value = pick(less(other_excess, wabs(excess)), other_inside, inside);
-        b->miss += wmin(other_excess, wabs(excess));
-    }
-    b->values[index] = value;
-    b->distance = madd(value - reference, value - reference, b->distance);
 }
 
 LANE_INLINE wide angle_of(wangle turn) {
@@ -73,19 +56,17 @@ LANE_INLINE wangle turn_between(branches *self, int index, wpoint from, wpoint t
     return turn;
 }
 
-/* turn_between, recorded. */
-static wangle set_turn(branches *self, branch *b, int index, wpoint from, wpoint to) {
-    wangle turn = turn_between(self, index, from, to);
-    set_angle(self, b, index, angle_of(turn));
-    return turn;
+LANE_INLINE wangle turn_towards(branches *self, int index, wpoint direction) {
+    return turn_between(self, index, (wpoint){splat(1), splat(0)}, direction);
 }
 
-LANE_INLINE wangle set_direction(branches *self, branch *b, int index, wpoint direction) {
-    return set_turn(self, b, index, (wpoint){splat(1), splat(0)}, direction);
-}
+/* A coupling has four solutions. In an arm each then splits in two, as branches i and i + HALF. */
+enum { HALF = MOST_BRANCHES / 2 };
 
-LANE_INLINE branch begun(wide miss) {
-    return (branch){.distance = splat(0), .miss = miss};
+static void record(branches *self, int index, const wangle *turns) {
+    for (int i = 0; i < HALF; i++) {
+        self->angles[index][i] = self->angles[index][i + HALF] = angle_of(turns[i]);
+    }
 }
 
 /* ---- Three joints that place a point ---- */
@@ -122,31 +103,30 @@ static coupling point_equations(const branches *self, wvec target) {
         point_radius};
 }
 
-/* Fills four branches as far as joint 3, with the three turns of each. */
-static void place_point(branches *self, branch *out, wangle (*turns)[3], wvec target) {
+/* Records the first three angles, and gives their turns. */
+static void place_point(branches *self, wangle (*turns)[HALF], wvec target) {
     const lane_link *two = &self->links[1];
     coupling system = point_equations(self, target);
-    coupled_points found[4];
+    coupled_points found[HALF];
     coupling_solve(found, &system, 0);
     bool shoulder_is_p = self->shape.separating_link == 1;
-    for (int i = 0; i < 4; i++) {
-        out[i] = begun(found[i].miss);
+    for (int i = 0; i < HALF; i++) {
+        self->miss[i] = found[i].miss;
         wpoint shoulder = shoulder_is_p ? found[i].p : found[i].q;
         wpoint elbow = shoulder_is_p ? found[i].q : found[i].p;
-        turns[i][0] = set_turn(self, &out[i], 0, shoulder, wpoint_of(target));
-        turns[i][2] = set_turn(self, &out[i], 2, wpoint_of(self->point), elbow);
-        elbow = wpoint_turn(wpoint_of(self->point), turns[i][2]);
+        turns[0][i] = turn_between(self, 0, shoulder, wpoint_of(target));
+        turns[2][i] = turn_between(self, 2, wpoint_of(self->point), elbow);
+    }
+    for (int i = 0; i < HALF; i++) {
+        wpoint elbow = wpoint_turn(wpoint_of(self->point), turns[2][i]);
         wpoint held = {elbow.x + two->a,
                        elbow.y * two->twist_cosine - self->point.z * two->twist_sine};
-        wvec wanted = point_after(&self->links[0], turns[i][0], target);
-        turns[i][1] = set_turn(self, &out[i], 1, held, wpoint_of(wanted));
+        wvec wanted = point_after(&self->links[0], turns[0][i], target);
+        turns[1][i] = turn_between(self, 1, held, wpoint_of(wanted));
     }
-}
-
-static void solve_leg(branches *self, wvec target) {
-    wangle turns[4][3];
-    place_point(self, self->found, turns, target);
-    self->count = 4;
+    for (int k = 0; k < 3; k++) {
+        record(self, k, turns[k]);
+    }
 }
 
 /* ---- Two joints that point an axis ---- */
@@ -171,64 +151,94 @@ LANE_INLINE wangle bend_towards(wide *miss, const lane_link *first, wvec z) {
     return bend;
 }
 
-/* The last angle, from the target's x axis in the frame before link 4. */
-LANE_INLINE void set_roll(branches *self, branch *b, wangle fourth, wangle fifth, wvec x) {
-    x = direction_after(&self->links[4], fifth, direction_after(&self->links[3], fourth, x));
-    set_angle(self, b, 5, watan2(x.y, x.x));
+/* The last turn, from the target's x axis in the frame before link 4. */
+LANE_INLINE wangle roll_towards(const lane_link *links, wangle fourth, wangle fifth, wvec x) {
+    x = direction_after(&links[4], fifth, direction_after(&links[3], fourth, x));
+    return (wangle){x.y, x.x};
+}
+
+/* Angles 4 and 6 of the branches from `first` on, for the given bends. */
+static void aim_wrist(branches *self, int first, const sight *seen, const wangle *bends) {
+    wangle fourth[HALF];
+    wangle sixth[HALF];
+    for (int i = 0; i < HALF; i++) {
+        fourth[i] =
+            turn_between(self, 3, bent_axis(&self->links[3], bends[i]), wpoint_of(seen[i].z));
+    }
+    for (int i = 0; i < HALF; i++) {
+        sixth[i] = roll_towards(self->links, fourth[i], bends[i], seen[i].x);
+    }
+    for (int i = 0; i < HALF; i++) {
+        self->angles[3][first + i] = angle_of(fourth[i]);
+        self->angles[5][first + i] = angle_of(sixth[i]);
+    }
 }
 
 static void solve_spherical_wrist(branches *self, sight target) {
     const lane_link *links = self->links;
-    branch placed[4];
-    wangle turns[4][3];
-    place_point(self, placed, turns, target.origin);
-    for (int i = 0; i < 4; i++) {
-        sight seen = target;
+    wangle turns[3][HALF];
+    place_point(self, turns, target.origin);
+    sight seen[HALF];
+    wangle bends[HALF];
+    for (int i = 0; i < HALF; i++) {
+        seen[i] = target;
         UNROLLED
         for (int k = 0; k < 3; k++) {
-            seen = sight_after(&links[k], turns[i][k], seen);
+            seen[i].z = direction_after(&links[k], turns[k][i], seen[i].z);
+            seen[i].x = direction_after(&links[k], turns[k][i], seen[i].x);
         }
-        wangle bend = bend_towards(&placed[i].miss, &links[3], seen.z);
-        wide angle = angle_of(bend);
-        for (int flip = 0; flip < 2; flip++) {
-            branch *b = &self->found[self->count++];
-            *b = placed[i];
-            set_angle(self, b, 4, angle);
-            wangle fourth = set_turn(self, b, 3, bent_axis(&links[3], bend), wpoint_of(seen.z));
-            set_roll(self, b, fourth, bend, seen.x);
-            bend.sine = -bend.sine;
-            angle = -angle;
-        }
+    }
+    for (int i = 0; i < HALF; i++) {
+        bends[i] = bend_towards(&self->miss[i], &links[3], seen[i].z);
+    }
+    record(self, 4, bends);
+    aim_wrist(self, 0, seen, bends);
+
+    /* The wrist also bends the other way. If its axes are square, its ends just turn round. */
+    for (int i = 0; i < HALF; i++) {
+        self->miss[i + HALF] = self->miss[i];
+        self->angles[3][i + HALF] = self->angles[3][i] + REAL_PI;
+        self->angles[4][i + HALF] = -self->angles[4][i];
+        self->angles[5][i + HALF] = self->angles[5][i] + REAL_PI;
+        bends[i].sine = -bends[i].sine;
+    }
+    if (!self->has_square_wrist) {
+        aim_wrist(self, HALF, seen, bends);
     }
 }
 
 /* ---- Three parallel axes ---- */
 
-/* Completes a branch both ways: links `first` and the next reach `wrist` in their plane, and the
- * third brings the sum of the three angles to `heading`. */
-static void finish_in_plane(branches *self, branch *so_far, int first, wpoint wrist, wide heading) {
+/* Completes each branch both ways: links `first` and the next reach its wrist in their plane, and
+ * the third brings the sum of the three angles to its heading. */
+static void finish_in_plane(branches *self, int first, const wpoint *wrists,
+                            const wangle *headings) {
     real upper = self->links[first].a;
     real fore = self->links[first + 1].a;
-    wide squared = wpoint_dot(wrist, wrist);
-    wide distance = wsqrt(squared);
-    wide to_straight = (upper + fore) - distance;
-    wide to_folded = distance - wabs(splat(upper - fore));
-    so_far->miss += wmax(splat(0), -wmin(to_straight, to_folded));
-    /* Heron's formula. Both are times 2 upper fore. */
-    wangle elbow = {wsqrt(wmax(splat(0), to_straight) * (distance + (upper + fore)) *
-                          wmax(splat(0), to_folded) * (distance + distance - to_folded)),
-                    squared - (upper * upper + fore * fore)};
-    wide bend = angle_of(elbow);
-    wide lead = watan2(elbow.sine, elbow.cosine + 2 * upper * upper);
-    wide bearing = watan2(wrist.y, wrist.x);
-    for (int flip = 0; flip < 2; flip++) {
-        branch *b = &self->found[self->count++];
-        *b = *so_far;
-        set_angle(self, b, first, bearing - lead);
-        set_angle(self, b, first + 1, bend);
-        set_angle(self, b, first + 2, heading - (bearing - lead) - bend);
-        bend = -bend;
-        lead = -lead;
+    wangle elbows[HALF]; /* times 2 upper fore */
+    for (int i = 0; i < HALF; i++) {
+        wide squared = wpoint_dot(wrists[i], wrists[i]);
+        wide distance = wsqrt(squared);
+        wide to_straight = (upper + fore) - distance;
+        wide to_folded = distance - wabs(splat(upper - fore));
+        self->miss[i] += wmax(splat(0), -wmin(to_straight, to_folded));
+        self->miss[i + HALF] = self->miss[i];
+        /* Heron's formula. */
+        elbows[i] = (wangle){wsqrt(wmax(splat(0), to_straight) * (distance + (upper + fore)) *
+                                   wmax(splat(0), to_folded) * (distance + distance - to_folded)),
+                             squared - (upper * upper + fore * fore)};
+    }
+    record(self, first + 1, elbows);
+    record(self, first + 2, headings);
+    for (int i = 0; i < HALF; i++) {
+        wide lead = watan2(elbows[i].sine, elbows[i].cosine + 2 * upper * upper);
+        wide bearing = watan2(wrists[i].y, wrists[i].x);
+        self->angles[first][i] = bearing - lead;
+        self->angles[first][i + HALF] = bearing + lead;
+        self->angles[first + 1][i + HALF] = -self->angles[first + 1][i];
+    }
+    for (int i = 0; i < MOST_BRANCHES; i++) {
+        self->angles[first + 2][i] -= self->angles[first][i] + self->angles[first + 1][i];
     }
 }
 
@@ -275,6 +285,26 @@ static wangle choose_heading(branches *self, sight seen, wangle bend, wpoint han
     return reachable_heading(self, heading, wpoint_of(seen.origin), hand, straight);
 }
 
+/* Solves for angle 1 and for that of link `other`, which are p and q on unit circles. Records the
+ * first, and gives the other's turns and what frame 1 sees. */
+static void tilt_plane(branches *self, sight *seen, wangle *turns, int other, coupling system,
+                       sight target) {
+    system.p_radius = system.q_radius = splat(1);
+    system.open_angle = reference_angle(self, 0);
+    coupled_points found[HALF];
+    self->singular |= coupling_solve(found, &system, self->negligible);
+    wangle first[HALF];
+    for (int i = 0; i < HALF; i++) {
+        self->miss[i] = found[i].miss;
+        first[i] = turn_towards(self, 0, found[i].p);
+        turns[i] = turn_towards(self, other, found[i].q);
+    }
+    for (int i = 0; i < HALF; i++) {
+        seen[i] = sight_after(self->links, first[i], target);
+    }
+    record(self, 0, first);
+}
+
 /* Joints 2, 3 and 4 change neither the tilt of axis 6 from their axes nor its height along them.
  * The tilt is linear in the cosine of angle 5, and the height in its sine. */
 static void solve_parallel_middle(branches *self, sight target) {
@@ -284,31 +314,29 @@ static void solve_parallel_middle(branches *self, sight target) {
     real height = links[1].d + links[2].d + four->d + four->twist_cosine * five->d;
     coupling system = {{along_second_axis(links, target.z, four->twist_cosine * five->twist_cosine),
                         along_second_axis(links, target.origin, height)},
-                       {-four->twist_sine * five->twist_sine, four->twist_sine * five->a},
-                       splat(1),
-                       splat(1),
-                       reference_angle(self, 0)};
-    coupled_points found[4];
-    self->singular |= coupling_solve(found, &system, self->negligible);
-    for (int i = 0; i < 4; i++) {
-        branch b = begun(found[i].miss);
-        sight seen = sight_after(links, set_direction(self, &b, 0, found[i].p), target);
-        wangle bend = {found[i].q.y, found[i].q.x};
-        if (five->a == 0) {
-            bend = bend_towards(&b.miss, four, seen.z);
-            bend.sine = i % 2 ? -bend.sine : bend.sine;
-            set_angle(self, &b, 4, angle_of(bend));
-        } else {
-            bend = set_direction(self, &b, 4, found[i].q);
-        }
-        wpoint hand = {madd(bend.cosine, splat(five->a), splat(four->a)),
-                       bend.sine * (four->twist_cosine * five->a) - four->twist_sine * five->d};
-        wangle heading = choose_heading(self, seen, bend, hand);
-        set_roll(self, &b, heading, bend, seen.x);
-        hand = wpoint_turn(hand, heading);
-        finish_in_plane(self, &b, 1, (wpoint){seen.origin.x - hand.x, seen.origin.y - hand.y},
-                        angle_of(heading));
+                       {-four->twist_sine * five->twist_sine, four->twist_sine * five->a}};
+    sight seen[HALF];
+    wangle bends[HALF];
+    tilt_plane(self, seen, bends, 4, system, target);
+    for (int i = 0; five->a == 0 && i < HALF; i += 2) {
+        wide counted_already = splat(0);
+        bends[i] = bend_towards(&counted_already, four, seen[i].z);
+        bends[i + 1] = (wangle){-bends[i].sine, bends[i].cosine};
     }
+    wangle headings[HALF];
+    wangle rolls[HALF];
+    wpoint wrists[HALF];
+    for (int i = 0; i < HALF; i++) {
+        wpoint hand = {madd(bends[i].cosine, splat(five->a), splat(four->a)),
+                       bends[i].sine * (four->twist_cosine * five->a) - four->twist_sine * five->d};
+        headings[i] = choose_heading(self, seen[i], bends[i], hand);
+        rolls[i] = roll_towards(links, headings[i], bends[i], seen[i].x);
+        hand = wpoint_turn(hand, headings[i]);
+        wrists[i] = (wpoint){seen[i].origin.x - hand.x, seen[i].origin.y - hand.y};
+    }
+    record(self, 4, bends);
+    record(self, 5, rolls);
+    finish_in_plane(self, 1, wrists, headings);
 }
 
 /* The first three joints must bring the plane of the last three to the target's. Joint 2 changes
@@ -325,28 +353,31 @@ static void solve_parallel_end(branches *self, sight target) {
                           (three->d * three->twist_cosine + links[3].d + links[4].d)};
     tilt.constant -= two->twist_cosine * three->twist_cosine;
     coupling system = {{tilt, distance},
-                       {-two->twist_sine * three->twist_sine, two->a * three->twist_sine},
-                       splat(1),
-                       splat(1),
-                       reference_angle(self, 0)};
-    coupled_points found[4];
-    self->singular |= coupling_solve(found, &system, self->negligible);
-    for (int i = 0; i < 4; i++) {
-        branch b = begun(found[i].miss);
-        sight seen = sight_after(links, set_direction(self, &b, 0, found[i].p), target);
-        wangle bend = set_direction(self, &b, 2, found[i].q);
-        wangle second = set_turn(self, &b, 1, bent_axis(two, bend), wpoint_of(seen.z));
-        seen = sight_after(three, bend, sight_after(two, second, seen));
-        finish_in_plane(self, &b, 3, wpoint_of(seen.origin), watan2(seen.x.y, seen.x.x));
+                       {-two->twist_sine * three->twist_sine, two->a * three->twist_sine}};
+    sight seen[HALF];
+    wangle bends[HALF];
+    tilt_plane(self, seen, bends, 2, system, target);
+    wangle seconds[HALF];
+    wangle headings[HALF];
+    wpoint wrists[HALF];
+    for (int i = 0; i < HALF; i++) {
+        seconds[i] = turn_between(self, 1, bent_axis(two, bends[i]), wpoint_of(seen[i].z));
+        sight plane = sight_after(three, bends[i], sight_after(two, seconds[i], seen[i]));
+        wrists[i] = wpoint_of(plane.origin);
+        headings[i] = (wangle){plane.x.y, plane.x.x};
     }
+    record(self, 1, seconds);
+    record(self, 2, bends);
+    finish_in_plane(self, 3, wrists, headings);
 }
 
 void family_solve(branches *self, wframe target) {
     sight seen = {target.position, wquat_z_axis(target.rotation),
                   wquat_rotate(target.rotation, (wvec){splat(1), splat(0), splat(0)})};
+    wangle turns[3][HALF];
     switch (self->shape.family) {
     case ARM_LEG:
-        solve_leg(self, target.position);
+        place_point(self, turns, target.position);
         break;
     case ARM_SPHERICAL_WRIST:
         solve_spherical_wrist(self, seen);
