@@ -48,16 +48,18 @@ static void split_conic(wline *lines, wide gap, wpoint b, wide c) {
         low += move;
         high -= move;
     }
-    /* The quotient with the larger divisor is sound, and the bracket gives the other. */
+    /* The quotient with the larger divisor is sound, and the bracket gives the other. That in turn
+     * gives a better root of a divisor that is all but zero than bisection can. */
     wide level = c + low;
     mask u_is_sound = less(low, high);
     wide u_squared = pick(u_is_sound, b.x * b.x / high, b.y * b.y / low + level);
     wide v_squared = pick(u_is_sound, u_squared - level, b.y * b.y / low);
-    wide larger = wsqrt(wmax(splat(0), u_squared)) + wsqrt(wmax(splat(0), v_squared));
-    wide smaller = level / (larger + REAL_TINY);
-    wpoint slope = {times_sign(wsqrt(high), b.x), times_sign(wsqrt(low), b.y)};
-    lines[0] = (wline){{slope.x, -slope.y}, larger};
-    lines[1] = (wline){slope, smaller};
+    wide u = wsqrt(wmax(splat(0), u_squared));
+    wide v = wsqrt(wmax(splat(0), v_squared));
+    wpoint slope = {pick(less(high, u_squared), b.x / u, times_sign(wsqrt(high), b.x)),
+                    pick(less(low, v_squared), b.y / v, times_sign(wsqrt(low), b.y))};
+    lines[0] = (wline){{slope.x, -slope.y}, u + v};
+    lines[1] = (wline){slope, level / (u + v + REAL_TINY)};
 }
 
 /* Otherwise q is a linear function of p, and keeping it on its circle is a quartic. */
