@@ -11,6 +11,7 @@
 /* Two solutions that are nearer than this in every joint are one. */
 #define SAME_ANGLE BY_PRECISION(3e-3, 1e-5)
 #define POLISH_DAMPING REAL(0.01)
+#define POLISH_STALL REAL(0.01) /* a step that changes the merit by a smaller share is the last */
 
 typedef struct analytic {
     wave wave;
@@ -23,7 +24,7 @@ typedef struct analytic {
 } analytic;
 
 static const ikb_option options[] = {
-    {"polish", IKB_OPTION_INTEGER, 24, 0, 1e3,
+    {"polish", IKB_OPTION_INTEGER, 64, 0, 1e3,
      "most Newton steps on a branch that rounding has left outside the tolerance"},
     {"samples", IKB_OPTION_INTEGER, 32, 0, 1e4,
      "further values to try for an angle that a singular target leaves open"},
@@ -52,7 +53,9 @@ static void polish(analytic *self, mask lanes) {
         jacobian_block(j);
         self->system.solve(&self->system);
         jacobian_advance(j, 0);
+        wide before = self->wave.merit;
         lanes = check(self, lanes);
+        lanes &= less(before * POLISH_STALL, wabs(self->wave.merit - before));
     }
 }
 

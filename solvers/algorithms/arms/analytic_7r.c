@@ -24,7 +24,7 @@ typedef struct analytic_7r {
 } analytic_7r;
 
 static const ikb_option options[] = {
-    {"close", IKB_OPTION_NUMBER, 0.1, 0, 1e3,
+    {"close", IKB_OPTION_NUMBER, 0.04, 0, 1e3,
      "a pose with less error than this, in reaches, is polished; 0 only samples", NULL, 0.003, 0.5},
     {"standstill", IKB_OPTION_NUMBER, 0, 0, 1,
      "a step that changes the squared error by less than this share has stalled"},

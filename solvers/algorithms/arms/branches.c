@@ -92,7 +92,7 @@ static wframe local_target(const branches *self) {
 
 /* Turns one link's angles into the values nearest to the reference that whole turns can bring
  * within the limits. Those lie within half a turn of a centre that is the same for every branch. */
-static void fit_to_hinge(branches *self, int index, wide *distances) {
+LANE_INLINE void fit_to_hinge(branches *self, int index, int count, wide *distances, wide *misses) {
     const lane_link *link = &self->links[index];
     const node *n = &self->wave->model.nodes[link->hinge];
     wide lower = splat(n->lower);
@@ -102,28 +102,43 @@ static void fit_to_hinge(branches *self, int index, wide *distances) {
                              : wclamp(reference, lower + REAL_PI, upper - REAL_PI);
     wide sign = splat(link->sign);
     wide shift = nmadd(sign, splat(link->offset), -centre);
-    for (int i = 0; i < self->count; i++) {
+    UNROLLED
+    for (int i = 0; i < count; i++) {
         wide wanted = centre + wrap_angle(madd(self->angles[index][i], sign, shift));
         wide value = wclamp(wanted, lower, upper);
         self->angles[index][i] = value;
-        self->miss[i] += wabs(wanted - value);
+        misses[i] += wabs(wanted - value);
         distances[i] = madd(value - reference, value - reference, distances[i]);
+    }
+}
+
+LANE_INLINE void rank_branches(branches *self, int count) {
+    wide distances[MOST_BRANCHES];
+    wide misses[MOST_BRANCHES];
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        distances[i] = splat(0);
+        misses[i] = self->miss[i];
+    }
+    for (int k = 0; k < self->shape.link_count; k++) {
+        fit_to_hinge(self, k, count, distances, misses);
+    }
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        /* Branches that miss alike, as at a target out of reach, still go by their distance. */
+        wide rank = distances[i] + pick(less(misses[i], splat(self->slack)), splat(0),
+                                        madd(misses[i], splat(MISSED * MISSED), splat(MISSED)));
+        self->rank[i] = wmin(rank, splat(REAL_INFINITY)); /* NaN goes last */
     }
 }
 
 void branches_find(branches *self) {
     self->singular = mask_of(0);
     family_solve(self, local_target(self));
-    wide distances[MOST_BRANCHES] = {0};
-    for (int k = 0; k < self->shape.link_count; k++) {
-        fit_to_hinge(self, k, distances);
-    }
-    for (int i = 0; i < self->count; i++) {
-        wide miss = self->miss[i];
-        /* Branches that miss alike, as at a target out of reach, still go by their distance. */
-        wide rank = distances[i] + pick(less(miss, splat(self->slack)), splat(0),
-                                        madd(miss, splat(MISSED * MISSED), splat(MISSED)));
-        self->rank[i] = pick(is_finite(rank), rank, splat(REAL_INFINITY));
+    if (self->count == MOST_BRANCHES) {
+        rank_branches(self, MOST_BRANCHES);
+    } else {
+        rank_branches(self, MOST_BRANCHES / 2);
     }
 }
 

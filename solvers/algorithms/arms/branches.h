@@ -31,7 +31,7 @@ typedef struct branches {
 
     /* Per link and branch. A family gives theta, which then becomes the hinge's value. */
     wide angles[ARM_LINKS][MOST_BRANCHES];
-    wide miss[MOST_BRANCHES]; /* how far it strays from the equations and limits; 0 if it solves */
+    wide miss[MOST_BRANCHES]; /* how far it strays from the equations; 0 if it solves */
     wide rank[MOST_BRANCHES]; /* least is best; infinite once taken */
     int count;
     mask singular; /* lanes in which an angle was left open */

@@ -56,10 +56,6 @@ LANE_INLINE wangle turn_between(branches *self, int index, wpoint from, wpoint t
     return turn;
 }
 
-LANE_INLINE wangle turn_towards(branches *self, int index, wpoint direction) {
-    return turn_between(self, index, (wpoint){splat(1), splat(0)}, direction);
-}
-
 /* A coupling has four solutions. In an arm each then splits in two, as branches i and i + HALF. */
 enum { HALF = MOST_BRANCHES / 2 };
 
@@ -285,19 +281,19 @@ static wangle choose_heading(branches *self, sight seen, wangle bend, wpoint han
     return reachable_heading(self, heading, wpoint_of(seen.origin), hand, straight);
 }
 
-/* Solves for angle 1 and for that of link `other`, which are p and q on unit circles. Records the
+/* Solves for angle 1 and another, which are p and q on unit circles. Records the
  * first, and gives the other's turns and what frame 1 sees. */
-static void tilt_plane(branches *self, sight *seen, wangle *turns, int other, coupling system,
-                       sight target) {
-    system.p_radius = system.q_radius = splat(1);
-    system.open_angle = reference_angle(self, 0);
+static void tilt_plane(branches *self, sight *seen, wangle *turns, const wline *sides,
+                       const real *gains, sight target) {
+    coupling system = {
+        {sides[0], sides[1]}, {gains[0], gains[1]}, splat(1), splat(1), reference_angle(self, 0)};
     coupled_points found[HALF];
     self->singular |= coupling_solve(found, &system, self->negligible);
     wangle first[HALF];
     for (int i = 0; i < HALF; i++) {
         self->miss[i] = found[i].miss;
-        first[i] = turn_towards(self, 0, found[i].p);
-        turns[i] = turn_towards(self, other, found[i].q);
+        first[i] = (wangle){found[i].p.y, found[i].p.x};
+        turns[i] = (wangle){found[i].q.y, found[i].q.x};
     }
     for (int i = 0; i < HALF; i++) {
         seen[i] = sight_after(self->links, first[i], target);
@@ -312,12 +308,12 @@ static void solve_parallel_middle(branches *self, sight target) {
     const lane_link *four = &links[3];
     const lane_link *five = &links[4];
     real height = links[1].d + links[2].d + four->d + four->twist_cosine * five->d;
-    coupling system = {{along_second_axis(links, target.z, four->twist_cosine * five->twist_cosine),
-                        along_second_axis(links, target.origin, height)},
-                       {-four->twist_sine * five->twist_sine, four->twist_sine * five->a}};
+    wline sides[] = {along_second_axis(links, target.z, four->twist_cosine * five->twist_cosine),
+                     along_second_axis(links, target.origin, height)};
+    real gains[] = {-four->twist_sine * five->twist_sine, four->twist_sine * five->a};
     sight seen[HALF];
     wangle bends[HALF];
-    tilt_plane(self, seen, bends, 4, system, target);
+    tilt_plane(self, seen, bends, sides, gains, target);
     for (int i = 0; five->a == 0 && i < HALF; i += 2) {
         wide counted_already = splat(0);
         bends[i] = bend_towards(&counted_already, four, seen[i].z);
@@ -352,11 +348,10 @@ static void solve_parallel_end(branches *self, sight target) {
                       nmadd(tilt.constant, splat(two->d), wvec_dot(target.z, target.origin)) -
                           (three->d * three->twist_cosine + links[3].d + links[4].d)};
     tilt.constant -= two->twist_cosine * three->twist_cosine;
-    coupling system = {{tilt, distance},
-                       {-two->twist_sine * three->twist_sine, two->a * three->twist_sine}};
+    real gains[] = {-two->twist_sine * three->twist_sine, two->a * three->twist_sine};
     sight seen[HALF];
     wangle bends[HALF];
-    tilt_plane(self, seen, bends, 2, system, target);
+    tilt_plane(self, seen, bends, (wline[]){tilt, distance}, gains, target);
     wangle seconds[HALF];
     wangle headings[HALF];
     wpoint wrists[HALF];
