@@ -48,16 +48,19 @@ static void split_conic(wline *lines, wide gap, wpoint b, wide c) {
         low += move;
         high -= move;
     }
-    /* The quotient with the larger divisor is sound, and the bracket gives the other. That in turn
-     * gives a better root of a divisor that is all but zero than bisection can. */
     wide level = c + low;
-    mask u_is_sound = less(low, high);
-    wide u_squared = pick(u_is_sound, b.x * b.x / high, b.y * b.y / low + level);
-    wide v_squared = pick(u_is_sound, u_squared - level, b.y * b.y / low);
-    wide u = wsqrt(wmax(splat(0), u_squared));
-    wide v = wsqrt(wmax(splat(0), v_squared));
-    wpoint slope = {pick(less(high, u_squared), b.x / u, times_sign(wsqrt(high), b.x)),
-                    pick(less(low, v_squared), b.y / v, times_sign(wsqrt(low), b.y))};
+    wpoint slope = {times_sign(wsqrt(high), b.x), times_sign(wsqrt(low), b.y)};
+    wide u = b.x / slope.x;
+    wide v = b.y / slope.y;
+    /* Bisection cannot resolve a root at an end of the gap. There the bracket gives the quotient,
+     * and the quotient its divisor. */
+    wide u_squared = madd(v, v, level);
+    wide v_squared = madd(u, u, -level);
+    mask at_top = less(high, low) & less(high * v * v, u_squared * gap) & less(high, u_squared);
+    mask at_bottom = less(low, high) & less(low * u * u, v_squared * gap) & less(low, v_squared);
+    u = pick(at_top, wsqrt(wabs(u_squared)), u);
+    v = pick(at_bottom, wsqrt(wabs(v_squared)), v);
+    slope = (wpoint){pick(at_top, b.x / u, slope.x), pick(at_bottom, b.y / v, slope.y)};
     lines[0] = (wline){{slope.x, -slope.y}, u + v};
     lines[1] = (wline){slope, level / (u + v + REAL_TINY)};
 }
