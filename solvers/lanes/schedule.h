@@ -28,6 +28,7 @@ typedef struct schedule {
     wide *best;      /* the best iterate, then the tally */
     wide *tally;
     wide best_merit;
+    wide handicap;  /* times best_merit: the merit that displaces the best */
     wide milestone; /* the merit to get below for progress */
     wide idle;      /* iterations since the last progress */
     wide nudges;    /* in this search */

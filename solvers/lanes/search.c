@@ -4,6 +4,9 @@
 #include "solvers/support/error.h"
 
 enum { NUDGES_PER_SEARCH = 2 };
+/* After a restart or a nudge, a pose must be clearly better to displace the best. Otherwise an
+ * unreachable target would get a different answer at every budget. */
+#define HANDICAP REAL(0.999)
 
 const ikb_option search_options[] = {
     ITERATIONS_OPTION(100),
@@ -140,10 +143,12 @@ static void measure(search *self) {
 static void keep_best(search *self) {
     schedule *plan = self->schedule;
     const wave *w = &self->wave;
-    mask better = self->rules.keep_best ? less(w->merit, plan->best_merit) : is_finite(w->merit);
+    mask better = self->rules.keep_best ? less(w->merit, plan->best_merit * plan->handicap)
+                                        : is_finite(w->merit);
     better |= w->solved | plan->unmeasured;
     rows_take(plan->best, w->pose, plan->state_rows, better);
     plan->best_merit = pick(better, w->merit, plan->best_merit);
+    plan->handicap = pick(better, splat(1), plan->handicap);
     plan->tally[CLAIM] = pick(w->solved, splat(1), splat(0));
 }
 
@@ -169,6 +174,7 @@ static void update_trust(search *self) {
 
 typedef struct decision {
     mask end, restart, nudge;
+    mask retreat; /* to the best iterate, which an earlier search left unfinished */
 } decision;
 
 static decision decide(search *self) {
@@ -192,8 +198,25 @@ static decision decide(search *self) {
         end |= less_equal(splat((real)plan->batch.budget), plan->tally[SPENT]);
     }
     mask going = plan->occupied & unless(end);
-    mask restart = going & may_restart & (tired | stalled | out_of_patience(self));
-    return (decision){plan->occupied & end, restart, going & stalled & unless(restart)};
+    mask failing = going & (tired | stalled | out_of_patience(self));
+    mask beaten =
+        less(plan->best_merit * REAL(1.01), merit) & less(splat(0), plan->tally[SEARCHES]);
+    mask retreat = failing & unless(may_restart) & beaten & less(plan->nudges, splat(1));
+    return (decision){plan->occupied & end, failing & may_restart,
+                      going & stalled & unless(may_restart | retreat), retreat};
+}
+
+static void redirect(search *self, decision next) {
+    schedule *plan = self->schedule;
+    mask redrawn = next.restart | next.nudge;
+    mask moved = next.nudge | next.retreat;
+    rows_take(self->wave.pose, plan->scratch_state, plan->state_rows, redrawn);
+    rows_take(self->wave.pose, plan->best, plan->state_rows, next.retreat);
+    plan->nudges += pick(moved, splat(1), splat(0));
+    self->previous_merit = pick(moved, splat(REAL_INFINITY), self->previous_merit);
+    self->fresh = moved;
+    plan->handicap = pick(redrawn, splat(HANDICAP), pick(next.retreat, splat(1), plan->handicap));
+    search_begin(self, next.restart);
 }
 
 mask search_advance(search *self) {
@@ -201,8 +224,9 @@ mask search_advance(search *self) {
     measure(self);
     keep_best(self);
     decision next = decide(self);
-    mask redirected = next.restart | next.nudge;
-    if (any(redirected)) {
+    mask redirected = next.restart | next.nudge | next.retreat;
+    /* Before the step, which moves every lane, whether it was asked to or not. */
+    if (any(next.restart | next.nudge)) {
         plan->tally[SEARCHES] += pick(next.restart, splat(self->rules.race ? LANES : 1), splat(0));
         restart_prepare(self, next.restart, next.nudge);
     }
@@ -217,17 +241,9 @@ mask search_advance(search *self) {
     self->iteration += counted;
     plan->tally[SPENT] += counted;
     self->previous_merit = merit;
-    self->fresh = next.nudge;
-    plan->unmeasured = mask_of(0);
-
+    self->fresh = plan->unmeasured = mask_of(0);
     if (any(redirected)) {
-        rows_take(self->wave.pose, plan->scratch_state, plan->state_rows, redirected);
-        plan->nudges += pick(next.nudge, splat(1), splat(0));
-        self->previous_merit = pick(next.nudge, splat(REAL_INFINITY), merit);
-        /* Another pose must be clearly better to displace the best, or an unreachable target would
-         * get a different answer at every budget. */
-        plan->best_merit *= pick(redirected, splat(REAL(0.999)), splat(1));
-        search_begin(self, next.restart);
+        redirect(self, next);
     }
     return next.end;
 }

@@ -22,7 +22,14 @@
 #include <ikbench/ikbench.h>
 
 #define LANE_INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 12") /* before a loop of constant length */
+
+/* Goes before a loop whose length is constant once inlined. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* as in unoptimised builds */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 12")
+#endif
 
 #if defined(LANES_F32)
 #define BY_PRECISION(f32, f64) f32

@@ -158,6 +158,29 @@ TEST(every_restart_policy_solves_what_one_search_does_not) {
     trial_destroy(&problems);
 }
 
+TEST(restarts_do_not_leave_an_unreachable_target_unfinished) {
+    sketch s;
+    sketch_begin(&s, 1e-5, 1e-5);
+    for (int i = 0; i < 3; i++) {
+        ikb_joint *joint =
+            sketch_joint(&s, i < 2 ? IKB_HINGE : IKB_FIXED, (vec3){i > 0, 0, 0}, (vec3){0, 0, 1});
+        joint->lower = -2;
+        joint->upper = 2;
+    }
+    sketch_goal(&s, IKB_MATCH_POSITION);
+    trial problems = trial_create(&s, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        vec3_write(problems.targets[i].position, (vec3){0, 5, 0});
+    }
+    EACH_VARIANT(walk, "lm", "restarts=5") {
+        trial_solve(&problems, &walk.config);
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_for(walk, trial_position_error(&problems, i) < 3.002);
+        }
+    }
+    trial_destroy(&problems);
+}
+
 TEST(on_random_rigs_answers_keep_the_limits_and_claims_are_true) {
     for (uint64_t seed = 0; seed < 6; seed++) {
         sketch s;
@@ -201,6 +224,7 @@ int main(void) {
         cmocka_unit_test(a_budget_caps_the_iterations_of_all_searches),
         cmocka_unit_test(answers_may_overwrite_their_starts),
         cmocka_unit_test(every_restart_policy_solves_what_one_search_does_not),
+        cmocka_unit_test(restarts_do_not_leave_an_unreachable_target_unfinished),
         cmocka_unit_test(on_random_rigs_answers_keep_the_limits_and_claims_are_true),
         cmocka_unit_test(each_family_solves_trees_with_limits_and_every_kind_of_goal),
     };

@@ -4,7 +4,7 @@
 
 #define LANES 1
 typedef real wide;
-typedef bool mask;
+typedef unsigned mask;
 
 LANE_INLINE wide splat(real x) {
     return x;
@@ -25,7 +25,7 @@ LANE_INLINE unsigned mask_bits(mask m) {
     return m;
 }
 LANE_INLINE mask mask_of(unsigned bits) {
-    return bits != 0;
+    return bits;
 }
 LANE_INLINE wide wmin(wide a, wide b) {
     return a < b ? a : b;
