@@ -1,13 +1,17 @@
 #include "bench/report/data/noise.h"
 
 /* Clock speed and memory placement differ this much between two quiet runs. */
-#define RUN_TO_RUN_NOISE 0.04
-enum { CONFIRMING_ROUNDS = 3 };
+#define RUN_TO_RUN_NOISE 0.06
+#define YARDSTICK_NOISE 0.02
+/* A neighbour on the core has been seen to slow the solvers three times as much as the yardstick.
+ */
+#define YARDSTICK_GAIN 4
+enum { LEAST_ROUNDS = 3 };
 
 typedef struct floor_reading {
     double ns;
-    double slack;     /* log of the third fastest round over the fastest: how lone that one is */
-    double yardstick; /* the fixed loop's time, in the fastest rounds */
+    double slack;     /* log of the second fastest round over the fastest: how lone that one is */
+    double yardstick; /* its median over the rounds that come near the fastest */
 } floor_reading;
 
 static floor_reading read_floor(const speed_result *speed) {
@@ -18,16 +22,25 @@ static floor_reading read_floor(const speed_result *speed) {
         times[i] = speed->rounds.items[i].fastest_ns;
     }
     sort_numbers(times, count);
-    double confirming = count >= CONFIRMING_ROUNDS ? times[CONFIRMING_ROUNDS - 1] : NAN;
-    floor_reading reading = {count > 0 ? times[0] : NAN, .yardstick = NAN};
-    reading.slack = log(confirming / reading.ns);
+    floor_reading reading = {sorted_percentile(times, count, 0),
+                             count >= LEAST_ROUNDS ? log(times[1] / times[0]) : NAN};
+    number_list yardsticks = {0};
     for (int i = 0; i < count; i++) {
-        if (speed->rounds.items[i].fastest_ns == reading.ns) {
-            reading.yardstick = speed->rounds.items[i].yardstick_ns;
+        timing_round each = speed->rounds.items[i];
+        if (each.fastest_ns < reading.ns * (1 + RUN_TO_RUN_NOISE) && each.yardstick_ns > 0) {
+            APPEND(&scratch, yardsticks, each.yardstick_ns);
         }
     }
+    sort_numbers(yardsticks.items, yardsticks.count);
+    reading.yardstick = sorted_percentile(yardsticks.items, yardsticks.count, 0.5);
     region_free(&scratch);
     return reading;
+}
+
+/* How much slower than undisturbed a run may have been, as a logarithm. `drift` is the log of its
+ * yardstick over the other run's, or NaN. */
+static double allowance(floor_reading reading, double drift) {
+    return RUN_TO_RUN_NOISE + reading.slack + YARDSTICK_GAIN * fmax(drift - YARDSTICK_NOISE, 0);
 }
 
 double fastest_batch(const speed_result *speed) {
@@ -46,10 +59,10 @@ estimate ratio_between_runs(bool *disturbed, const speed_result *over, const spe
     double drift =
         same_yardstick(over->machine, under->machine) ? log(top.yardstick / bottom.yardstick) : NAN;
     double ratio = top.ns / bottom.ns;
-    *disturbed = fabs(drift) > 2 * RUN_TO_RUN_NOISE;
+    *disturbed = fabs(drift) > 2 * YARDSTICK_NOISE;
     if (isnan(top.slack + bottom.slack)) {
         return (estimate){ratio, NAN, NAN};
     }
-    return (estimate){ratio, ratio * exp(-RUN_TO_RUN_NOISE - top.slack - fmax(drift, 0)),
-                      ratio * exp(RUN_TO_RUN_NOISE + bottom.slack + fmax(-drift, 0))};
+    return (estimate){ratio, ratio / exp(allowance(top, drift)),
+                      ratio * exp(allowance(bottom, -drift))};
 }

@@ -47,7 +47,7 @@ speed_result timings_on(const variant_result *variant, const machine_result *mac
     query rows = query_timed(
         variant, machine,
         "SELECT ns_per_solve, cpu_ns_per_solve, cycles_per_solve, instructions_per_solve, round, "
-        "ns_per_solve, NULL FROM timings "
+        "IFNULL(fastest_ns_per_solve, ns_per_solve), yardstick_ns FROM timings "
         "WHERE variant = ?1 AND machine = ?2 AND ns_per_solve > 0 ORDER BY round");
     while (query_next(&rows)) {
         APPEND(variant->run->memory, speed.rounds,
