@@ -20,7 +20,7 @@ typedef struct halley {
 } halley;
 
 static const ikb_option options[] = {
-    {"lambda", IKB_OPTION_NUMBER, 0.1, 0, 1e6, "damping per squared error", NULL, 0.003, 3},
+    {"lambda", IKB_OPTION_NUMBER, 0.03, 0, 1e6, "damping per squared error", NULL, 0.003, 3},
     {"floor", IKB_OPTION_NUMBER, 0, 0, 1e6,
      "least damping; never below what the precision can resolve"},
     {"max-error", IKB_OPTION_NUMBER, 0, 0, 1e3,

@@ -17,7 +17,7 @@ static const ikb_option options[] = {
      "singular values below this share of the largest count as zero", NULL, 1e-6, 0.1},
     {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
      "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 1, 0, 1e3,
+    {"max-step", IKB_OPTION_NUMBER, 1.2, 0, 1e3,
      "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
     {"textbook", IKB_OPTION_FLAG, 0, 0, 1,
      "the bare step in the rig's units, with only the safeguards that are named"},

@@ -16,12 +16,12 @@ typedef struct sdls {
 } sdls;
 
 static const ikb_option options[] = {
-    {"gamma", IKB_OPTION_NUMBER, 0.785, 1e-6, 1e3,
+    {"gamma", IKB_OPTION_NUMBER, 8, 1e-6, 1e3,
      "largest change of a joint for one singular value, before N / M scales it down", NULL, 0.3,
      30},
     {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
      "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 0.785, 0, 1e3,
+    {"max-step", IKB_OPTION_NUMBER, 1.2, 0, 1e3,
      "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
     SVD_OPTIONS,
     PATIENCE_OPTION(8),

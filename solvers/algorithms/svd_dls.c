@@ -17,12 +17,12 @@ typedef struct svd_dls {
 } svd_dls;
 
 static const ikb_option options[] = {
-    {"lambda", IKB_OPTION_NUMBER, 0.01, 1e-9, 1e3, "damping, in reaches", NULL, 0.001, 0.3},
-    {"region", IKB_OPTION_NUMBER, 0.02, 0, 1e3,
+    {"lambda", IKB_OPTION_NUMBER, 0.003, 1e-9, 1e3, "damping, in reaches", NULL, 0.0003, 0.3},
+    {"region", IKB_OPTION_NUMBER, 0.05, 0, 1e3,
      "only singular values below this are damped, in reaches; 0 damps all alike", NULL, 0.002, 1},
     {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
      "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 0.785, 0, 1e3,
+    {"max-step", IKB_OPTION_NUMBER, 1.2, 0, 1e3,
      "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
     SVD_OPTIONS,
     PATIENCE_OPTION(8),

@@ -49,7 +49,7 @@ ikb_status branches_init(branches *self, const wave *measured, int hinge_count, 
         self->negligible / 16;
     /* Near a singular pose, an error in a length moves the angles by its square root. */
     self->slack =
-        (real)(2 * fmax(position / m->reach, rotation) + 4 * sqrt(shape->flaw + REAL_EPSILON));
+        (real)(2 * fmax(position / m->reach, rotation) + 4 * sqrt(shape->flaw + REAL_EPSILON / 8));
     return IKB_OK;
 }
 
