@@ -15,7 +15,7 @@ static const flag own_flags[] = {
     {"slice", "TIME", "what each variant fills in a round, in s, ms or us (10ms)"},
     {"pin", NULL, "keep each timed thread on one core"},
     {"batch", "N", "problems in each timed call of a solver (all at once)"},
-    {"timeout", "TIME", "how long one problem may take before it counts as a hang (5s)"},
+    {"timeout", "TIME", "how long one problem may take before it counts as a hang (10s)"},
     {0}};
 
 /* Leaves `seconds` alone if the flag was not given. */

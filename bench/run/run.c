@@ -12,7 +12,7 @@
 #include "scenarios/formats/text.h"
 #include "solvers/support/error.h"
 
-static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01}, .timeout = 5};
+static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01}, .timeout = 10};
 
 typedef struct planned_scenario {
     const scenario *scenario;

@@ -28,6 +28,7 @@ typedef struct attempt {
     variant together, singly;
     answer_set *set;
     int patience;
+    double clip_seconds;           /* in the last batch; 0 before the first */
     char given_up[2 * CAUSE_SIZE]; /* why the remaining problems are not tried, or empty */
     uint64_t lane_slots, busy_lane_slots;
 } attempt;
@@ -87,19 +88,13 @@ static ikb_status mend_clips(attempt *self, size_t first_clip, size_t clips, ikb
     return IKB_OK;
 }
 
-/* Gives the time that the slice took as a batch, or 0 if it was not solved as one. */
-static ikb_status solve_slice(double *seconds, attempt *self, size_t first, size_t clips,
-                              ikb_error *error) {
-    *seconds = 0;
-    if (self->set->faults.count > 0) { /* more are likely, and a hang in a batch costs twice */
-        return solve_singly(self, first, clips, error);
-    }
+static ikb_status solve_slice(attempt *self, size_t first, size_t clips, ikb_error *error) {
     job_reply reply;
-    job asked = {JOB_BATCHES, first, clips, .repeats = 1, .expected_seconds = SLICE_SECONDS};
-    asked.expected_seconds *= first > 0;
+    job asked = {JOB_BATCHES, first, clips, .repeats = 1,
+                 .expected_seconds = self->clip_seconds * (double)clips};
     TRY(worker_ask(&reply, self->host, &self->together, asked, error));
     if (!reply.fault[0]) {
-        *seconds = reply.reading.real_ns * 1e-9;
+        self->clip_seconds = reply.reading.real_ns * 1e-9 / (double)clips;
         self->lane_slots += reply.usage.lane_slots;
         self->busy_lane_slots += reply.usage.busy_lane_slots;
         return mend_clips(self, first, clips, error);
@@ -119,14 +114,14 @@ static ikb_status solve_slices(attempt *self, ikb_error *error) {
     size_t smallest = (size_t)isa_lane_count(solver->isa, solver->precision) * solver->threads;
     size_t size = smallest;
     for (size_t first = 0; first < total;) {
-        size_t clips = least_of(size, total - first);
-        double seconds;
-        TRY(solve_slice(&seconds, self, first, clips, error));
-        first += clips;
-        if (seconds > 0) {
-            double growth = fmin(SLICE_GROWTH, SLICE_SECONDS / seconds);
-            size = most_of(smallest, (size_t)((double)clips * growth));
+        if (self->set->faults.count > 0) { /* more are likely, and a hang in a batch costs twice */
+            return solve_singly(self, first, total - first, error);
         }
+        size_t clips = least_of(size, total - first);
+        TRY(solve_slice(self, first, clips, error));
+        first += clips;
+        double fitting = self->clip_seconds > 0 ? SLICE_SECONDS / self->clip_seconds : 0;
+        size = most_of(smallest, (size_t)fmin(fitting, (double)clips * SLICE_GROWTH));
     }
     return IKB_OK;
 }

@@ -16,7 +16,8 @@
 enum {
     TICK_MS = 50,
     START_SECONDS = 300,
-    CREATE_TIMEOUTS = 12, /* creating a solver may build a large table */
+    LEAST_CREATE_SECONDS = 10,
+    CREATE_TIMEOUTS = 6, /* creating a solver may build a large table */
     EXPECTED_MARGIN = 8
 };
 
@@ -89,7 +90,7 @@ static double patience_seconds(const worker *self, const job *asked, long long a
     case ACTIVITY_STARTING:
         return START_SECONDS;
     case ACTIVITY_CREATING:
-        return CREATE_TIMEOUTS * self->timeout;
+        return fmax(LEAST_CREATE_SECONDS, CREATE_TIMEOUTS * self->timeout);
     case ACTIVITY_BATCH:
         return self->timeout + EXPECTED_MARGIN * asked->expected_seconds;
     default:

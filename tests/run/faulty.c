@@ -75,9 +75,9 @@ static void stop_at_gate(void) {
 }
 
 static void go_wrong(faulty *self, const ikb_batch *one) {
+    signal(SIGSEGV, SIG_DFL); /* past a sanitizer's handler */
     switch (self->fault) {
     case CRASH:
-        signal(SIGSEGV, SIG_DFL); /* past a sanitizer's handler */
         raise(SIGSEGV);
         break;
     case HANG:

@@ -39,7 +39,10 @@ class RunTest(CommandTest):
             self.write(f"{name}.yaml", f"name: {name}\n{body}\nsolvers: [lm]\n")
 
     def ikbench(self, *words, status=0, env=None):
-        return super().ikbench(*words, status=status, env={**NO_GNUPLOT, **(env or {})})
+        done = super().ikbench(*words, status=status, env={**NO_GNUPLOT, **(env or {})})
+        # A worker that a sanitizer stops is only a crash to the run, which goes on.
+        self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
+        return done
 
     def start(self, *words, env=None, **options):
         process = subprocess.Popen(
