@@ -12,14 +12,14 @@ import json
 import sys
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-Array = NDArray[np.float64]
-Task = dict[str, Any]
+Array: TypeAlias = NDArray[np.float64]
+Task: TypeAlias = dict[str, Any]
 
 ITERATIONS = 100
 DAMPING = 0.1

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/kinematics/geometry.h"
+#include "solvers/kinematics/miss.h"
 #include "solvers/kinematics/seeds.h"
 #include "solvers/support/error.h"
 
@@ -84,26 +84,6 @@ size_t single_search_table_bytes(const single_search *search) {
     return search && search->seeds ? seeds_table_bytes(search->seeds) : 0;
 }
 
-typedef struct goal_error {
-    double distance, angle;
-} goal_error;
-
-static goal_error measure_goal(const ikb_goal *goal, const ikb_target *target, frame tip) {
-    vec3 sight = vec3_sub(vec3_read(target->position), tip.position);
-    goal_error off = {0, 0};
-    if (goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE) {
-        off.distance = vec3_length(sight);
-    }
-    if (goal->match == IKB_MATCH_AIM) {
-        vec3 facing = quat_rotate(tip.rotation, vec3_read(goal->forward));
-        off.angle = atan2(vec3_length(vec3_cross(facing, sight)), vec3_dot(facing, sight));
-    } else if (goal->match != IKB_MATCH_POSITION) {
-        quat turn = quat_mul(quat_inverse(tip.rotation), quat_read(target->rotation));
-        off.angle = vec3_length(quat_log(turn));
-    }
-    return off;
-}
-
 typedef struct assessment {
     double merit; /* not finite for an answer that is not */
     bool solved;
@@ -117,7 +97,7 @@ static assessment assess(single_search *self, const ikb_target *targets) {
     double total_energy = 0;
     for (int g = 0; g < self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, g);
-        goal_error off = measure_goal(goal, &targets[g], frame_read(&self->frames[goal->tip]));
+        goal_miss off = miss_of(goal, &targets[g], frame_read(&self->frames[goal->tip]));
         double reaches = off.distance / ikb_task_reach(self->task);
         double energy = (off.distance * off.distance + off.angle * off.angle) / 2;
         bool met = settings->energy_tolerance > 0

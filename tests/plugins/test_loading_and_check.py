@@ -96,7 +96,9 @@ class Check(CommandTest):
 
     def test_bad_requests_are_refused(self):
         self.refused("check", saying="--plugin")
-        self.refused("check", "--plugin", FLAWED, "--solver", "lm", saying="no solver of the plugin")
+        self.refused(
+            "check", "--plugin", FLAWED, "--solver", "lm", saying="no solver of the plugin"
+        )
         self.refused("check", "--plugin", FLAWED, "--solver", "flawed:flow=1", saying="'flaw'")
 
 
