@@ -19,12 +19,16 @@ void region_free(region *memory) {
     }
 }
 
+static _Noreturn void run_out(void) {
+    fputs("ikbench: out of memory\n", stderr);
+    exit(1);
+}
+
 void *region_array(region *memory, size_t count, size_t size) {
     struct region_block *block =
         count < SIZE_MAX / 2 / size ? calloc(1, sizeof *block + count * size) : NULL;
     if (!block) {
-        fputs("ikbench: out of memory\n", stderr);
-        exit(1);
+        run_out();
     }
     block->older = memory->newest;
     memory->newest = block;
@@ -34,12 +38,14 @@ void *region_array(region *memory, size_t count, size_t size) {
 char *region_format(region *memory, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    char *made;
+    int length = vasprintf(&made, format, values);
     va_end(values);
-    char *text = region_array(memory, size, 1);
-    va_start(values, format);
-    vsnprintf(text, size, format, values);
-    va_end(values);
+    if (length < 0) {
+        run_out();
+    }
+    char *text = memcpy(region_array(memory, (size_t)length + 1, 1), made, (size_t)length);
+    free(made);
     return text;
 }
 

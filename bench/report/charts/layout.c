@@ -82,15 +82,16 @@ static bool has_rows(const chart *owner) {
 
 static void plan_rows(const layout *self, columns *plan) {
     const chart *owner = self->chart;
-    double notes = owner->notes_heading ? text_width(owner->notes_heading) : 0;
+    double notes = 0;
     for (int i = 0; i < owner->y.categories.count; i++) {
         category row = owner->y.categories.items[i];
-        word_list lines = text_wrapped(owner->memory, row.name, 0.36 * self->width);
+        word_list lines =
+            text_wrapped(owner->memory, row.name, (self->width > WIDE ? 0.38 : 0.44) * self->width);
         plan->name_width = fmax(plan->name_width, lines_width(lines) * (row.heading ? 1.14 : 1));
         notes = fmax(notes, row.note ? text_width(row.note) : 0);
     }
     plan->left += plan->name_width + GAP;
-    plan->right = notes > 0 ? self->width - EDGE - notes - GAP : plan->right;
+    plan->right = notes > 0 ? self->width - EDGE - notes - 1.5 * GAP : plan->right;
 }
 
 static columns plan_columns(layout *self) {
@@ -104,7 +105,7 @@ static columns plan_columns(layout *self) {
         plan.left += widest_tick(&self->y) + GAP;
     }
     if (owner->colour.label) {
-        scale_add_ticks(&self->colour, owner->memory, &owner->colour, 100, false);
+        scale_add_ticks(&self->colour, owner->memory, &owner->colour, 70, false);
         plan.right =
             self->width - 2 * EDGE - COLOUR_BAR_ROOM - widest_tick(&self->colour) - LINE_HEIGHT;
     }
@@ -126,17 +127,18 @@ static columns plan_columns(layout *self) {
     return plan;
 }
 
+/* A name of several lines may borrow room from shorter neighbours. */
 static double row_height(const layout *self, const columns *plan) {
-    int lines = 1;
-    for (int i = 0; i < self->chart->y.categories.count; i++) {
-        const char *name = self->chart->y.categories.items[i].name;
-        lines = (int)fmax(lines,
-                          text_wrapped(self->chart->memory, name, plan->name_width + 0.01).count);
+    const axis *rows = &self->chart->y;
+    double height = rows->categories.count > 12 ? 14 : 19;
+    for (int i = 0, above = 1; i < rows->categories.count; i++) {
+        int lines = text_wrapped(self->chart->memory, rows->categories.items[i].name,
+                                 plan->name_width + 0.01)
+                        .count;
+        height = fmax(height, (above + lines) * LINE_HEIGHT / 2 + 3);
+        above = lines;
     }
-    double least = self->chart->colour.label ? 110.0 / self->chart->y.categories.count : 0;
-    return fmax(least, fmax(lines * LINE_HEIGHT + 2.5, self->chart->y.categories.count > 12 ? 15
-                                                       : self->chart->ruled                 ? 22
-                                                                                            : 17));
+    return self->chart->colour.label ? fmax(height, 70.0 / rows->categories.count) : height;
 }
 
 static void widen(scale *self, double span) {
@@ -188,7 +190,9 @@ static void place_rows(layout *self, const columns *plan, double top) {
 static double place_panel_row(layout *self, const columns *plan, const panel_group *group,
                               int first, double top) {
     int count = (int)fmin(plan->count, group->panels.count - first);
-    double titles = self->chart->notes_heading ? LINE_HEIGHT : 0;
+    bool labelled =
+        self->chart->notes_heading || (self->chart->x.guide_label && self->panels.count == 0);
+    double titles = labelled ? LINE_HEIGHT : 0;
     word_list *lines = NEW(self->chart->memory, word_list, count);
     for (int i = 0; i < count; i++) {
         const char *title = group->panels.items[first + i]->title;
@@ -255,7 +259,7 @@ layout chart_lay_out(const chart *self, double width) {
                      .colour = scale_fit(self, &self->colour)};
     columns plan = plan_columns(&placed);
     size_panels(&placed, &plan);
-    placed.height = self->x.guide_label ? LINE_HEIGHT + EDGE : GAP;
+    placed.height = GAP;
     for (int g = 0; g < self->groups.count; g++) {
         placed.height = place_group(&placed, &plan, self->groups.items[g],
                                     placed.height + (g > 0 ? 1.5 * GAP : 0));

@@ -66,8 +66,8 @@ static void write_terminals(FILE *out, const layout *plan) {
         const char *format, *terminal;
         double unit, font, line, dash, dot;
     } terminals[] = {{"svg", "svg", 4.0 / 3, 4.0 / 3, 4.0 / 3, 1.3, 0.68},
-                     {"pdf", "pdfcairo", 1.0 / 72, 0.75, 2, 1.3, 0.52},
-                     {"png", "pngcairo", 4, 3, 4, 4, 2.1}};
+                     {"pdf", "pdfcairo", 1.0 / 72, 0.75, 2, 2.2, 0.5},
+                     {"png", "pngcairo", 4, 3, 4, 4.4, 2}};
     const char *name = plan->chart->name;
     fprintf(out,
             "# Draws %s.csv. In this folder:  gnuplot -e \"format = 'pdf'\" %s.gp\n"

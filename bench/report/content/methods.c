@@ -17,19 +17,26 @@ const char *run_outline(const run_result *run) {
     return joined(run->memory, parts, "; ");
 }
 
+/* The library and its version, without the build flags that follow them. */
+static const char *blas_name(region *memory, const char *blas) {
+    size_t length = strcspn(blas, " ");
+    length += blas[length] ? 1 + strcspn(blas + length + 1, " ") : 0;
+    return region_format(memory, "%.*s", (int)length, blas);
+}
+
 const char *run_provenance(const run_result *run) {
+    region *memory = run->memory;
     word_list machines = {0};
     for (int i = 0; i < run->machines.count; i++) {
         const machine_result *machine = &run->machines.items[i];
-        word_intern(run->memory, &machines,
-                    region_format(run->memory, "%s (%s, %s), built with %s (%s; BLAS: %s)",
-                                  machine->cpu, counted(run->memory, machine->cores, "core"),
+        word_intern(memory, &machines,
+                    region_format(memory, "%s with %s under %s, built with %s (%s; BLAS: %s)",
+                                  machine->cpu, counted(memory, machine->cores, "core"),
                                   machine->system, machine->compiler, machine->build,
-                                  machine->blas));
+                                  blas_name(memory, machine->blas)));
     }
-    return region_format(run->memory, "ikbench %s%s%s",
-                         run_fact(run, "version", "of unknown version"),
-                         machines.count > 0 ? " on " : "", listed(run->memory, machines, 8));
+    return region_format(memory, "ikbench %s%s%s", run_fact(run, "version", "of unknown version"),
+                         machines.count > 0 ? " on " : "", listed(memory, machines, 8));
 }
 
 static const char *problems_sentence(const results *all) {

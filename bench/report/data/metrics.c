@@ -88,7 +88,7 @@ static const metric fixed[] = {
     {"table_bytes", "Tables", BYTES, VARIANT(table_bytes), "Memory of precomputed pose tables."},
     {"timed_answers_match", "Timed answers match", COUNT, VARIANT(timed_answers_match),
      "1 if the timed pass returned the judged answers, and 0 if it did not."},
-    {"solved", "Solved answers", COUNT, VARIANT(quality.outcomes[OUTCOME_SOLVED]),
+    {"solved", "Solved", COUNT, VARIANT(quality.outcomes[OUTCOME_SOLVED]),
      "Every goal is within tolerance, and every joint within its limits."},
     {"unfinished", "Unfinished", COUNT, VARIANT(quality.outcomes[OUTCOME_UNFINISHED]),
      "The judge's descent solves it: the solver was slow or stopped early, not trapped."},

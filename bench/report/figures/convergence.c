@@ -156,7 +156,7 @@ static void create_charts(chart *charts[CONVERGENCE_VIEWS], const scenario_resul
     charts[BY_TOLERANCE]->y = share_axis("Solved");
     charts[BY_TOLERANCE]->panel_width = 120;
     charts[BY_TOLERANCE]->aspect = 0.9;
-    charts[WITH_BANDS]->panel_width = 84;
+    charts[WITH_BANDS]->panel_width = 74;
     charts[WITH_BANDS]->y.guide_label = "";
 }
 

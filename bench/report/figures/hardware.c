@@ -60,6 +60,7 @@ static void draw_lines(chart *self, const scenario_result *scenario, const char 
     self->y = (axis){"Solves per second", QUANTITY_COUNT, .log = true};
     self->panel_width = 150;
     word_list builds = {0};
+    word_list names = {0};
     for (int side = 0; side < 2; side++) {
         const panel *drawn = NULL;
         for (int i = 0; i < lines.count; i++) {
@@ -71,7 +72,7 @@ static void draw_lines(chart *self, const scenario_result *scenario, const char 
             look style =
                 build_look(self->memory, &builds, each->variant->isa, each->variant->precision, 1);
             style.colour = solver_look(each->variant).colour;
-            style.dash = style.shape & FILLED ? 0 : 1;
+            style.dash = numbered_look(word_intern(self->memory, &names, each->name)).dash;
             layer *line = chart_add_series(self, MARK_LINE, style, each->name);
             for (int k = 0; k < each->points.count; k++) {
                 APPEND(self->memory, line->points, each->points.items[k]);

@@ -5,11 +5,11 @@
 
 /* The outcomes of the descent darken with their gravity, so that they also read in grey. */
 static const look outcome_looks[OUTCOME_COUNT] = {
-    [OUTCOME_SOLVED] = {"#C5D8D1", .shape = CIRCLE + FILLED},
-    [OUTCOME_UNFINISHED] = {"#EDB94B", .shape = CIRCLE + FILLED},
-    [OUTCOME_SADDLE] = {"#DB7B35", .shape = DIAMOND + FILLED},
-    [OUTCOME_LIMIT_TRAPPED] = {"#B0343C", .shape = TRIANGLE + FILLED},
-    [OUTCOME_LOCAL_MINIMUM] = {"#4D1A57", .shape = SQUARE + FILLED},
+    [OUTCOME_SOLVED] = {"#CFDFD9", .shape = CIRCLE + FILLED},
+    [OUTCOME_UNFINISHED] = {"#E3A52B", .shape = CIRCLE + FILLED},
+    [OUTCOME_SADDLE] = {"#CC6526", .shape = DIAMOND + FILLED},
+    [OUTCOME_LIMIT_TRAPPED] = {"#A02B38", .shape = TRIANGLE + FILLED},
+    [OUTCOME_LOCAL_MINIMUM] = {"#401449", .shape = SQUARE + FILLED},
     [OUTCOME_UNDETERMINED] = {"#2A6FB0", .shape = CIRCLE, .pattern = 4},
     [OUTCOME_UNREACHABLE] = {"#8B929B", .shape = PLUS, .pattern = 5},
     [OUTCOME_INVALID] = {"#1F4E79", .shape = CROSS, .pattern = 2},

@@ -113,7 +113,7 @@ static int by_time(const void *left, const void *right) {
 static void add_front(chart *self, variant_list points, const char *name) {
     look style = solver_look(points.items[0]);
     layer *all = chart_add_layer(self, MARK_POINTS,
-                                 (look){style.colour, .shape = style.shape, .size = 0.45}, name);
+                                 (look){style.colour, .shape = style.shape, .size = 0.6}, name);
     for (int i = 0; i < points.count; i++) {
         const variant_result *each = points.items[i];
         if (timed_with_the_rest(each)) {

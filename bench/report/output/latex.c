@@ -16,7 +16,7 @@ static const char *replacement(uint32_t code) {
                  {'|', "\\textbar{}"},
                  {'`', "\\textasciigrave{}"},
                  {'"', "\\texttt{\\char34}"},
-                 {'\'', "\\textquotesingle{}"},
+
                  {'[', "{[}"},
                  {']', "{]}"},
                  {'*', "{*}"},
@@ -56,7 +56,7 @@ void latex_write_text(FILE *out, const char *text) {
         } else if (code < 0x20 || code == 0x7F) {
             fputc(' ', out);
         } else if (code < 0x80) {
-            bool ligature = (code == '-' || code == ',') && *text == *start;
+            bool ligature = strchr("-,'", *start) && *text == *start;
             fprintf(out, "%s%c%s", strchr("#$%&_{}", *start) ? "\\" : "", *start,
                     ligature ? "{}" : "");
         } else if (is_settable(start, (size_t)(text - start))) {
@@ -93,6 +93,36 @@ static int longest_interval(const table *self, int column) {
     return longest;
 }
 
+/* A long heading takes two lines, and its unit a third. */
+static word_list heading_lines(const table *self, int column) {
+    enum { LONGEST_LINE = 14 };
+    const table_column *at = &self->columns.items[column];
+    size_t length = strlen(at->label);
+    const char *space = length > LONGEST_LINE ? strchr(at->label + length / 3, ' ') : NULL;
+    word_list lines = {0};
+    APPEND(self->memory, lines,
+           region_format(self->memory, "%.*s", (int)(space ? (size_t)(space - at->label) : length),
+                         at->label));
+    if (space) {
+        APPEND(self->memory, lines, space + 1);
+    }
+    if (at->unit) {
+        APPEND(self->memory, lines, region_format(self->memory, "(%s)", at->unit));
+    }
+    return lines;
+}
+
+static void write_column_heading(FILE *out, const table *self, int column) {
+    word_list lines = heading_lines(self, column);
+    bool ranged = longest_interval(self, column) > 0;
+    fputs(ranged ? "\\multicolumn{2}{c}{" : "", out);
+    fputs(lines.count > 1 ? "\\begin{tabular}[b]{@{}r@{}}" : "", out);
+    for (int i = 0; i < lines.count; i++) {
+        write_between(out, i > 0 ? "\\\\" : "", lines.items[i], "");
+    }
+    fprintf(out, "%s%s", lines.count > 1 ? "\\end{tabular}" : "", ranged ? "}" : "");
+}
+
 /* Intervals stand in a column of their own, so that the values line up. Gives the column count. */
 static int write_heading(FILE *out, const table *self) {
     int count = 0;
@@ -111,10 +141,8 @@ static int write_heading(FILE *out, const table *self) {
     fputs("@{}}\n\\toprule\n", out);
     for (int i = 0; i < self->columns.count; i++) {
         if (is_shown(self, i)) {
-            bool ranged = longest_interval(self, i) > 0;
             fputs(i > 0 ? " & " : "", out);
-            write_between(out, ranged ? "\\multicolumn{2}{c}{" : "", column_heading(self, i),
-                          ranged ? "}" : "");
+            write_column_heading(out, self, i);
         }
     }
     fputs(" \\\\\n\\midrule\n", out);
@@ -186,7 +214,7 @@ void latex_write_table(FILE *out, const table *self, const char *subject) {
         write_between(out, "", subject ? subject : "", first > 0 ? ", continued." : ". ");
         write_between(out, "", first > 0 ? "" : self->caption, "}\n");
         fprintf(out, first > 0 ? "" : "\\label{tab:%s}\n", self->name);
-        fputs("\\footnotesize\\setlength{\\tabcolsep}{4pt}\\smallskip\n\\sbox0{", out);
+        fputs("\\footnotesize\\setlength{\\tabcolsep}{4pt}\\medskip\n\\sbox0{", out);
         write_tabular(out, self, first);
         fprintf(out,
                 "}%%\n\\ifdim\\wd0>\\linewidth\\ifdefined\\resizebox"
