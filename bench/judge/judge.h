@@ -13,7 +13,8 @@ typedef struct measurement {
     bool solved;
 } measurement;
 
-enum { TRAPPED_JOINT_LIMIT = 8 };
+/* More than a humanoid has, so that no limb goes unnamed. */
+enum { TRAPPED_JOINT_LIMIT = 64 };
 
 typedef struct verdict {
     outcome outcome;

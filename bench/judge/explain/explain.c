@@ -191,9 +191,10 @@ static void print_joints(const rerun *shown) {
     }
     fputs(heading[0] ? "limits      no joint is at one\n" : "", stdout);
     for (int i = 0; i < shown->verdict.trapped_count; i++) {
-        printf("%-11s %s presses on a limit where the judge's descent stops\n",
-               i == 0 ? "trapped by" : "", ikb_rig_joint(rig, shown->verdict.trapped[i])->name);
+        printf("%s%s", i == 0 ? "trapped by  " : ", ",
+               ikb_rig_joint(rig, shown->verdict.trapped[i])->name);
     }
+    fputs(shown->verdict.trapped_count > 0 ? " (where the judge's descent stops)\n" : "", stdout);
 }
 
 static void print_steps(const rerun *shown) {
