@@ -40,7 +40,8 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
     dls *self = (dls *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
     double lambda = ikb_option_value(given, "lambda");
-    self->damping = (real)fmax(lambda * lambda, damped_least_damping(&self->system));
+    self->damping = (real)fmax(lambda * lambda * model_crowding(&base->wave.model),
+                               damped_least_damping(&self->system));
     self->longest_error = (real)ikb_option_value(given, "max-error");
     self->longest_step = (real)ikb_option_value(given, "max-step");
     return IKB_OK;

@@ -199,20 +199,12 @@ void fabrik_use_links(fabrik *self) {
     if (!self->links) {
         return;
     }
-    int depth = 1;
-    for (int g = 0; g < m->goal_count; g++) {
-        int length = 0;
-        for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
-            length++;
-        }
-        depth = length > depth ? length : depth;
-    }
+    real depth = (real)m->depth;
     for (int i = 0; i < m->node_count; i++) {
         rigid_link *each = &self->links[i];
         /* A rotation weighs like points at the distance of an average bone. */
-        *each = (rigid_link){.first_child = -1,
-                             .next_sibling = -1,
-                             .hold = self->hold / ((real)depth * (real)depth)};
+        *each = (rigid_link){
+            .first_child = -1, .next_sibling = -1, .hold = self->hold / (depth * depth)};
         if (m->nodes[i].parent >= 0) {
             each->next_sibling = self->links[m->nodes[i].parent].first_child;
             self->links[m->nodes[i].parent].first_child = i;

@@ -54,7 +54,8 @@ static void step(search *base) {
 static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *given) {
     static const double published[] = {
         [DAMPING_WAMPLER] = 1e-4, [DAMPING_CHAN] = 0.1, [DAMPING_SUGIHARA] = 1e-4};
-    real lambda = ikb_option_given(given, "lambda") ? self->gain : (real)published[rule];
+    real lambda = (real)(ikb_option_given(given, "lambda") ? ikb_option_value(given, "lambda")
+                                                           : published[rule]);
     search_make_textbook(&self->search, given);
     self->gain = rule == DAMPING_WAMPLER ? 0 : (rule == DAMPING_CHAN ? lambda : 1) / 2;
     self->floor = rule == DAMPING_CHAN ? REAL_TINY : lambda + REAL_TINY;
@@ -65,7 +66,7 @@ static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *gi
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     lm *self = (lm *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
-    self->gain = (real)ikb_option_value(given, "lambda");
+    self->gain = (real)ikb_option_value(given, "lambda") * model_crowding(&base->wave.model);
     self->floor = (real)fmax(ikb_option_value(given, "floor"), damped_least_damping(&self->system));
     self->per_goal = ikb_option_value(given, "per-goal") != 0;
     self->longest_step = (real)ikb_option_value(given, "max-step");

@@ -186,7 +186,7 @@ void jacobian_apply(jacobian *self, screw *motions, const wide *rates) {
 
 static wide step_scale(const jacobian *self, real longest) {
     const model *m = &self->wave->model;
-    wide allowed = longest * self->wave->trust;
+    wide allowed = longest / model_crowding(m) * self->wave->trust;
     wide largest = allowed;
     for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
         for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {

@@ -36,7 +36,8 @@ void jacobian_block(jacobian *self) PER_VARIANT(jacobian_block);
 /* J * rates: for each goal, the velocity of its effector and its angular velocity. */
 void jacobian_apply(jacobian *self, screw *motions, const wide *rates) PER_VARIANT(jacobian_apply);
 /* Moves the wave's pose by `step`, scaled down so that no freedom moves further than `longest`
- * times the wave's trust (in its own unit; 0 for no such cap), and keeps it within the limits. */
+ * times the wave's trust over the model's crowding (in its own unit; 0 for no such cap), and keeps
+ * it within the limits. */
 void jacobian_advance(jacobian *self, real longest) PER_VARIANT(jacobian_advance);
 
 /* The dense form has three rows for each matched position and then rotation, goal by goal. */

@@ -183,9 +183,21 @@ static void order_goals(model *m, int *next) {
     }
 }
 
+static int longest_path(const model *m) {
+    int longest = 1;
+    for (int g = 0; g < m->goal_count; g++) {
+        int length = 0;
+        for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
+            length++;
+        }
+        longest = length > longest ? length : longest;
+    }
+    return longest;
+}
+
 static void compile_tolerances(model *m) {
     const ikb_task_config *settings = ikb_task_settings(m->task);
-    double rounding = REAL_EPSILON * (4 + sqrt(m->node_count));
+    double rounding = REAL_EPSILON * (4 + m->depth / 2.0);
     double position = settings->position_tolerance;
     double rotation = fmin(settings->rotation_tolerance, PI);
     double root_energy = sqrt(settings->energy_tolerance);
@@ -229,6 +241,7 @@ ikb_status model_compile(model *out, const ikb_task *task, arena *memory, ikb_er
         compile_goal(out, g, placed);
     }
     order_goals(out, next_goal);
+    out->depth = longest_path(out);
     compile_tolerances(out);
     arena_free(scratch);
     return IKB_OK;

@@ -58,6 +58,7 @@ typedef struct model {
     goal *goals;
     int *goal_order; /* depth first */
     int node_count, goal_count;
+    int depth; /* the most nodes above any goal; at least 1 */
     int pose_size;
     int freedom_count; /* independent ways to move; they are the first columns */
     int column_count;  /* the rest belong to mimics */
@@ -77,6 +78,12 @@ LANE_INLINE int node_freedoms(const node *n) {
 }
 LANE_INLINE bool model_has_mimics(const model *m) {
     return m->column_count > m->freedom_count;
+}
+
+/* The joints of a long chain all turn the same way at once, and their turns add up. Step caps are
+ * divided, and damping multiplied, by this. */
+LANE_INLINE real model_crowding(const model *m) {
+    return m->depth > 10 ? (real)m->depth / 10 : 1;
 }
 
 #endif
