@@ -194,7 +194,7 @@ static ikb_status add_specs(planner *self, const scenario *of, const plan_choice
     }
     text_list specs = choices->solvers.count > 0 ? choices->solvers : of->solvers;
     specs = specs.count > 0 ? specs : (text_list){usual_solvers, COUNT_OF(usual_solvers)};
-    for (int i = 0; i < specs.count; i++) {
+    for (int i = 0; !choices->plugins_only && i < specs.count; i++) {
         ikb_status status = add_spec(self, specs.items[i], error);
         if (status == IKB_BAD_INPUT && choices->solvers.count == 0 && of->solvers_place) {
             error_prefix(error, "%s", of->solvers_place);

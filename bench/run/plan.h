@@ -10,6 +10,7 @@ typedef struct plan_choices {
     text_list solvers;
     const char *isas, *precisions, *threads; /* comma-separated */
     text_list plugins; /* files, whose solvers join the scenario's unless `solvers` is given */
+    bool plugins_only; /* or take their place */
     bool pinned;
     int batch;
 } plan_choices;

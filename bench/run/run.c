@@ -126,9 +126,13 @@ static ikb_status gather_scenarios(run *self, ikb_error *error) {
 }
 
 static ikb_status plan_scenarios(run *self, ikb_error *error) {
+    plan_choices choices = self->request->choices;
+    /* A stored scenario's own solvers are in the run already, and may be another plugin's. */
+    choices.plugins_only = self->request->scenarios.count == 0 && choices.plugins.count > 0 &&
+                           choices.solvers.count == 0;
     for (int i = 0; i < self->plan_count; i++) {
         planned_scenario *each = &self->plan[i];
-        TRY(plan_variants(&each->variants, each->scenario, &self->request->choices, error));
+        TRY(plan_variants(&each->variants, each->scenario, &choices, error));
     }
     for (int i = 0; i < self->plan_count; i++) {
         planned_scenario *each = &self->plan[i];
@@ -177,6 +181,11 @@ static ikb_status write_plan(run *self, bool resumes, ikb_error *error) {
         for (int k = 0; k < each->variants.count; k++) {
             catalogue_add_variant(into, scenario_id, &each->variants.items[k]);
         }
+    }
+    if (self->request->mode == RUN_ADD && into->status == IKB_OK &&
+        !store_integer(into, "SELECT 1 FROM variants WHERE NOT done", NULL)) {
+        warn_user("nothing to add: %s has every one of these variants, and keeps their results",
+                  into->folder);
     }
     machine here = machine_describe();
     if (into->is_new) {

@@ -1,6 +1,6 @@
 -- results.db. `PRAGMA user_version` holds the format's version; records.h lays out the blobs.
 
--- command, version, started, state ('running' or 'complete'), shard ('I/N'), and the like.
+-- command, version, started, state, shard and the like; docs/store.md lists them.
 CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- Where timings were taken. A merged run may have several, and their timings are never pooled.

@@ -216,6 +216,14 @@ class Adding(RunTest):
         rounds = self.query("grown", "SELECT round FROM timings WHERE variant = 2")
         self.assertEqual(rounds, [(3,), (4,), (5,)], "rounds taken apart must not look paired")
 
+    def test_adding_a_plugin_brings_its_solvers_once(self):
+        self.ikbench("run", "limb.yaml", *UNTIMED, "--out", "r")
+        self.assertNotIn(
+            "nothing to add", self.ikbench("run", "--add", *PLUGIN, "--out", "r").stderr
+        )
+        self.assertIn("nothing to add", self.ikbench("run", "--add", *PLUGIN, "--out", "r").stderr)
+        self.assertEqual([row["solver"] for row in self.summary("r")], ["lm", "faulty", "opaque"])
+
     def test_other_problems_under_a_stored_name_are_refused(self):
         self.ikbench("run", "arm.yaml", *UNTIMED, "--out", "r")
         for mode in "--add", "--resume":
