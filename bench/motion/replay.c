@@ -123,6 +123,5 @@ double replay_flexion(const replay *self, const track *which, int frame_index,
     vec3 axis = quat_rotate(quat_mul(turn, rest[limb->middle].rotation), limb->bend_axis);
     vec3 upper = vec3_sub(links[limb->middle].position, links[limb->root].position);
     vec3 lower = vec3_sub(links[limb->end].position, links[limb->middle].position);
-    vec3 normal = vec3_cross(upper, lower);
-    return copysign(atan2(vec3_length(normal), vec3_dot(upper, lower)), vec3_dot(normal, axis));
+    return vec3_angle_about(upper, lower, axis);
 }

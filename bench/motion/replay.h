@@ -47,7 +47,7 @@ static inline bool replay_solves(const replay *self, int link) {
 vec3 replay_target_point(const replay *self, int frame_index, const double *point);
 const ikb_target *replay_target(const replay *self, int frame_index, int goal);
 frame replay_sole(const replay *self, const track *which, int frame_index, int side);
-/* How far an elbow or knee is bent; negative when that is the wrong way. */
+/* How far an elbow or knee is bent about its natural axis; negative when that is the wrong way. */
 double replay_flexion(const replay *self, const track *which, int frame_index,
                       const body_limb *limb);
 
