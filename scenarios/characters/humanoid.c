@@ -107,6 +107,7 @@ static ikb_status measure_limb(body_limb *limb, const humanoid *self, const ikb_
         axis = usual;
     }
     limb->bend_axis = quat_rotate(quat_inverse(middle.rotation), vec3_unit(axis));
+    limb->rest_value = pose_rotation(rig, self->rest_pose, limb->middle);
     limb->length = limb_length(self, limb);
     double across = self->rest[limb->root].position.x - between_sides(self, ROLE_THIGH).x;
     limb->outward = copysign(1, across);

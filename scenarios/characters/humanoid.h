@@ -8,7 +8,8 @@
 
 typedef struct body_limb {
     int root, middle, end;
-    vec3 bend_axis; /* in the middle link's frame; a positive turn flexes the limb */
+    vec3 bend_axis;  /* in the middle link's frame; a positive turn flexes the limb */
+    quat rest_value; /* the middle joint's, in the rest pose */
     double length;
     double outward; /* +1 or -1: the side of the stage's X that it is on */
 } body_limb;

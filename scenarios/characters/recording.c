@@ -67,6 +67,23 @@ static quat find_tilt(const recording *self, const puppet *figure, const asset *
     return is_axis ? quat_between(STAGE_UP, up) : QUAT_IDENTITY;
 }
 
+/* A straight rest pose does not show the axis of an elbow or knee, but a clip that bends it does.
+ */
+static void learn_bend_axis(body_limb *limb, const recording *self, const puppet *figure,
+                            const asset *from) {
+    vec3 sum = {0, 0, 0};
+    for (int i = 0; i < SURVEY_SAMPLES; i++) {
+        sample_evenly(figure, self, from, i);
+        frame to_middle = frame_inverse(puppet_link(figure, limb->middle));
+        vec3 root = frame_apply(to_middle, puppet_link(figure, limb->root).position);
+        vec3 end = frame_apply(to_middle, puppet_link(figure, limb->end).position);
+        sum = vec3_add(sum, vec3_cross(vec3_unit(end), vec3_unit(root)));
+    }
+    if (vec3_length(sum) > SURVEY_SAMPLES * sin(15 * DEGREE)) {
+        limb->bend_axis = vec3_unit(sum);
+    }
+}
+
 static void survey(recording *self, puppet figure, const asset *from) {
     double heights[SURVEY_SAMPLES];
     double leads[SURVEY_SAMPLES];
@@ -91,8 +108,7 @@ static void survey(recording *self, puppet figure, const asset *from) {
         stage_to_world(&figure.stage, frame_shift((vec3){0, heights[SURVEY_SAMPLES / 4], 0}));
 }
 
-ikb_status recording_survey(recording *self, const asset *from, const humanoid *body,
-                            ikb_error *error) {
+ikb_status recording_survey(recording *self, const asset *from, humanoid *body, ikb_error *error) {
     if (self->clip_index < 0) {
         return IKB_OK;
     }
@@ -100,7 +116,11 @@ ikb_status recording_survey(recording *self, const asset *from, const humanoid *
     if (!pose) {
         return FAIL_MEMORY(error);
     }
-    survey(self, (puppet){from->rig, body, body->stage, pose}, from);
+    puppet figure = {from->rig, body, body->stage, pose};
+    for (int i = 0; i < LIMB_COUNT; i++) {
+        learn_bend_axis(&body->limbs[i], self, &figure, from);
+    }
+    survey(self, figure, from);
     free(pose);
     return IKB_OK;
 }

@@ -14,9 +14,8 @@ typedef struct recording {
 
 /* The named clip, or else the longest, if there is one that lasts. */
 ikb_status recording_choose(recording *self, const asset *from, const char *name, ikb_error *error);
-/* Finds the stage, the step and the travel. */
-ikb_status recording_survey(recording *self, const asset *from, const humanoid *body,
-                            ikb_error *error);
+/* Finds the stage, the step and the travel, and corrects the bend axes of `body` from the clip. */
+ikb_status recording_survey(recording *self, const asset *from, humanoid *body, ikb_error *error);
 /* How many frames a window has, when `wanted` are asked for; 0 asks for all. */
 int recording_window_frames(const recording *self, int wanted, double frame_time);
 /* Fills the take's poses. The first and last `margin` of them lie outside the window. */

@@ -5,6 +5,7 @@
 
 #define LEAST_STEP 0.2
 #define LEAST_TRAVEL 0.5
+#define MOST_FLEXION (155 * DEGREE)
 
 /* Unless the user insists, a clip is followed only if it does what the scenario is about: a wave of
  * the hand is no test of walking, and a cycle on the spot climbs no stairs. */
@@ -35,6 +36,10 @@ static ikb_status read_scene(character_scene *self, const asset *skeleton, const
         return SETTING_FAIL(bones, error, "%s", self->not_humanoid.message);
     }
     TRY(script_read(&self->script, section, skeleton->rig, self->body, error));
+    if (self->script.has_hinges && !self->body) {
+        return SETTING_FAIL(setting_get(section, "hinges"), error, "%s",
+                            self->not_humanoid.message);
+    }
     TRY(recording_choose(&self->recording, skeleton, clip_name, error));
     TRY(self->body ? recording_survey(&self->recording, skeleton, self->body, error) : IKB_OK);
     if (!wants_recording(self, clip_name != NULL)) {
@@ -90,11 +95,27 @@ static void stiffen_between(ikb_joint *joints, int top, int bottom) {
     }
 }
 
+/* From straight to fully folded, whatever the bend at rest. */
+static void make_hinge(ikb_joint *joint, const humanoid *body, const body_limb *limb) {
+    frame to_middle = frame_inverse(body->rest[limb->middle]);
+    vec3 upper = vec3_scale(frame_apply(to_middle, body->rest[limb->root].position), -1);
+    vec3 lower = frame_apply(to_middle, body->rest[limb->end].position);
+    double flexion = vec3_angle_about(upper, lower, limb->bend_axis) -
+                     quat_twist(limb->rest_value, limb->bend_axis);
+    joint->kind = IKB_HINGE;
+    vec3_write(joint->axis, limb->bend_axis);
+    joint->lower = -flexion;
+    joint->upper = MOST_FLEXION - flexion;
+}
+
 /* Twist bones and the bones that shape a pelvis are no joints of a body, and a solver that bent
  * them would dislocate it. */
 void character_prepare_joints(const character_scene *self, ikb_joint *joints) {
     for (int i = 0; self->body && i < LIMB_COUNT; i++) {
         const body_limb *limb = &self->body->limbs[i];
+        if (self->script.has_hinges && joints[limb->middle].kind == IKB_BALL) {
+            make_hinge(&joints[limb->middle], self->body, limb);
+        }
         stiffen_between(joints, limb->root, limb->middle);
         stiffen_between(joints, limb->middle, limb->end);
         if (i >= LIMB_LEG) {

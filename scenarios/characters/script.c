@@ -14,8 +14,8 @@ int role_named(const char *name) {
 ikb_status script_read_roles(int roles[ROLE_COUNT], const setting *section, const ikb_rig *rig,
                              ikb_error *error) {
     TRY(setting_keys(section,
-                     WORDS("bones", "motion", "source", "start", "ground", "frames", "rate",
-                           "noise", "prop", "spaces", "blend"),
+                     WORDS("bones", "hinges", "motion", "source", "start", "ground", "frames",
+                           "rate", "noise", "prop", "spaces", "blend"),
                      error));
     const setting *bones = setting_get(section, "bones");
     TRY(setting_keys(bones, role_names, error));
@@ -162,6 +162,7 @@ static ikb_status read_blend(script *self, const setting *list, ikb_error *error
 ikb_status script_read(script *self, const setting *section, const ikb_rig *rig,
                        const humanoid *body, ikb_error *error) {
     *self = (script){0};
+    TRY(setting_flag(&self->has_hinges, setting_get(section, "hinges"), error));
     TRY(read_motion(self, section, error));
     TRY(read_noise(self, setting_get(section, "noise"), error));
     TRY(read_prop(&self->prop, setting_get(section, "prop"), error));

@@ -52,6 +52,7 @@ typedef struct script {
     motion_kind motion;
     source_kind source;
     bool starts_standing; /* and so knows nothing of the true pose */
+    bool has_hinges;      /* knees and elbows that are balls become hinges */
     ground_kind ground;
     int frames; /* 0 for the whole of the rig's clip */
     double rate;

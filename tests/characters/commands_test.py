@@ -160,7 +160,17 @@ class Suite(CharacterTest):
             for scenario in SUITE:
                 with self.subTest(rig=name, scenario=scenario):
                     how = ["--rig", rig, "--solver", "lm:restarts=20", "--count", 40]
-                    self.assertGreaterEqual(self.solved_rate(scenario, *how), 0.95)
+                    self.assertGreaterEqual(self.solved_rate(scenario, *how), 0.99)
+
+    def test_hinges_keep_a_users_knees_from_bending_backward(self):
+        self.ikbench("bake", "humanoid-walk", "--source", "--out", "walk.bvh")
+        preset = self.write("hinged.yaml", "extends: vr-6-point\ncharacter: {hinges: true}\n")
+        how = ["--rig", "walk.bvh", "--solver", "fabrik", "--count", 1]
+        table = rows(self.ikbench("solve", preset, *how).stdout)
+        knees = [math.degrees(float(row["LeftLeg"])) for row in table]
+        self.assertEqual({row["outcome"] for row in table}, {"solved"})
+        self.assertGreater(min(knees), 10)
+        self.assertAlmostEqual(max(knees), 62, delta=8)  # a walk's swing
 
     def test_a_creature_that_is_no_humanoid_can_follow_its_own_clip(self):
         fox = self.public_rig("gltf/Fox.glb")
