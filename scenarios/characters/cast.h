@@ -8,6 +8,7 @@
 #include "scenarios/characters/script.h"
 
 struct character_scene {
+    const ikb_rig *rig; /* the asset's */
     script script;
     humanoid *body;         /* or NULL, */
     ikb_error not_humanoid; /* for this reason */

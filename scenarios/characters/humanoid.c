@@ -107,7 +107,7 @@ static ikb_status measure_limb(body_limb *limb, const humanoid *self, const ikb_
         axis = usual;
     }
     limb->bend_axis = quat_rotate(quat_inverse(middle.rotation), vec3_unit(axis));
-    limb->rest_value = pose_rotation(rig, self->rest_pose, limb->middle);
+
     limb->length = limb_length(self, limb);
     double across = self->rest[limb->root].position.x - between_sides(self, ROLE_THIGH).x;
     limb->outward = copysign(1, across);
@@ -166,7 +166,8 @@ static ikb_status find_rest(humanoid *self, const asset *skeleton, ikb_error *er
     }
     ikb_pose_zero(self->rest_pose, rig);
     double straightest = stand_at_rest(self, rig);
-    if (!(straightest > UPRIGHT) && skeleton->clip_count > 0) {
+    self->stands_at_zero = straightest > UPRIGHT;
+    if (!self->stands_at_zero && skeleton->clip_count > 0) {
         double best = 0;
         for (int i = 0; i < MOMENTS; i++) {
             double seconds = skeleton->clips[0].duration * i / MOMENTS;

@@ -8,8 +8,7 @@
 
 typedef struct body_limb {
     int root, middle, end;
-    vec3 bend_axis;  /* in the middle link's frame; a positive turn flexes the limb */
-    quat rest_value; /* the middle joint's, in the rest pose */
+    vec3 bend_axis; /* in the middle link's frame; a positive turn flexes the limb */
     double length;
     double outward; /* +1 or -1: the side of the stage's X that it is on */
 } body_limb;
@@ -30,8 +29,9 @@ typedef struct humanoid {
     stage stage;
     body_limb limbs[LIMB_COUNT];
     body_foot feet[2];
-    double *rest_pose; /* all zero, unless the figure does not stand in that */
-    frame *rest;       /* of every link */
+    bool stands_at_zero; /* if not, the rest pose is a moment of a clip */
+    double *rest_pose;
+    frame *rest; /* of every link */
 } humanoid;
 
 /* `roles` holds the joints that the user has named, and -1 for the rest. */

@@ -26,6 +26,7 @@ static bool wants_recording(const character_scene *self, bool is_named) {
 static ikb_status read_scene(character_scene *self, const asset *skeleton, const setting *section,
                              const char *clip_name, ikb_error *error) {
     int roles[ROLE_COUNT];
+    self->rig = skeleton->rig;
     TRY(script_read_roles(roles, section, skeleton->rig, error));
     ikb_status status = humanoid_create(&self->body, skeleton, roles, &self->not_humanoid);
     const setting *bones = setting_get(section, "bones");
@@ -96,12 +97,14 @@ static void stiffen_between(ikb_joint *joints, int top, int bottom) {
 }
 
 /* From straight to fully folded, whatever the bend at rest. */
-static void make_hinge(ikb_joint *joint, const humanoid *body, const body_limb *limb) {
+static void make_hinge(ikb_joint *joint, const character_scene *self, const body_limb *limb) {
+    const humanoid *body = self->body;
     frame to_middle = frame_inverse(body->rest[limb->middle]);
     vec3 upper = vec3_scale(frame_apply(to_middle, body->rest[limb->root].position), -1);
     vec3 lower = frame_apply(to_middle, body->rest[limb->end].position);
-    double flexion = vec3_angle_about(upper, lower, limb->bend_axis) -
-                     quat_twist(limb->rest_value, limb->bend_axis);
+    double flexion =
+        vec3_angle_about(upper, lower, limb->bend_axis) -
+        quat_twist(pose_rotation(self->rig, body->rest_pose, limb->middle), limb->bend_axis);
     joint->kind = IKB_HINGE;
     vec3_write(joint->axis, limb->bend_axis);
     joint->lower = -flexion;
@@ -110,16 +113,30 @@ static void make_hinge(ikb_joint *joint, const humanoid *body, const body_limb *
 
 /* Twist bones and the bones that shape a pelvis are no joints of a body, and a solver that bent
  * them would dislocate it. */
-void character_prepare_joints(const character_scene *self, ikb_joint *joints) {
-    for (int i = 0; self->body && i < LIMB_COUNT; i++) {
+static void prepare_limbs(const character_scene *self, ikb_joint *joints) {
+    for (int i = 0; i < LIMB_COUNT; i++) {
         const body_limb *limb = &self->body->limbs[i];
         if (self->script.has_hinges && joints[limb->middle].kind == IKB_BALL) {
-            make_hinge(&joints[limb->middle], self->body, limb);
+            make_hinge(&joints[limb->middle], self, limb);
         }
         stiffen_between(joints, limb->root, limb->middle);
         stiffen_between(joints, limb->middle, limb->end);
         if (i >= LIMB_LEG) {
             stiffen_between(joints, self->body->roles[ROLE_HIPS], limb->root);
+        }
+    }
+}
+
+void character_prepare_joints(const character_scene *self, ikb_joint *joints) {
+    if (!self->body) {
+        return;
+    }
+    prepare_limbs(self, joints);
+    /* Solvers relax towards the zero pose unless they are told of a better one. */
+    for (int i = 0; !self->body->stands_at_zero && i < ikb_rig_joint_count(self->rig); i++) {
+        if (joints[i].kind == IKB_BALL) {
+            joints[i].has_preferred = true;
+            quat_write(joints[i].preferred, pose_rotation(self->rig, self->body->rest_pose, i));
         }
     }
 }

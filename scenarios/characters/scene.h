@@ -9,7 +9,7 @@ typedef struct character_scene character_scene;
 struct setting;
 
 /* Recognises the skeleton and reads `section`, which may be NULL. `clip_name` is a name or an
- * index, or NULL for the longest clip. The scene keeps no reference to its arguments. */
+ * index, or NULL for the longest clip. `skeleton` must outlive the scene. */
 ikb_status character_scene_create(character_scene **out, const asset *skeleton,
                                   const struct setting *section, const char *clip_name,
                                   ikb_error *error);
