@@ -80,9 +80,10 @@ static void closed_form_spec(char *spec, size_t capacity, const char *name,
         return;
     }
     int race = (int)ikb_option_value(given, "race");
+    int other_lanes = race ? LANES - 1 : 0;
     (void)snprintf(spec, capacity, "%s:iterations=%d,race=%d,restarts=%d", name,
                    (int)fmin(ikb_option_value(given, "iterations"), SPARE_ITERATIONS), race,
-                   race ? (int)fmin(ikb_option_value(given, "restarts"), LANES - 1) : 0);
+                   (int)fmin(ikb_option_value(given, "restarts"), other_lanes));
 }
 
 static ikb_status choose_stages(automatic *self, const ikb_task *task, const ikb_options *given,

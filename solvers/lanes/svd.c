@@ -11,7 +11,7 @@ enum { MOST_SWEEPS = 24, FRESH_PERIOD = 64 };
 /* Squared cosines between two rows: not worth a turn; small enough that, as convergence is
  * quadratic, the present sweep is the last. */
 #define ORTHOGONAL BY_PRECISION(1e-11F, 1e-22)
-#define LAST_SWEEP BY_PRECISION(1e-5F, 1e-10)
+#define LAST_SWEEP BY_PRECISION(1e-5F, 1e-8)
 
 LANE_INLINE wide dot(const wide *a, const wide *b, int count) {
     wide sum = splat(0);
@@ -35,19 +35,21 @@ LANE_INLINE mask measure_pair(jacobi_turn *turn, int columns, mask lanes, wide n
     wide squared = turn->overlap * turn->overlap;
     wide scale = turn->a->square * turn->b->square;
     lanes &= less(noise, wmin(turn->a->square, turn->b->square));
-    turn->lanes = lanes & less(scale * ORTHOGONAL, squared);
-    return lanes & less(scale * LAST_SWEEP, squared);
+    turn->lanes = lanes & less(madd(scale, splat(ORTHOGONAL), splat(REAL_TINY)), squared);
+    return turn->lanes & less(scale * LAST_SWEEP, squared);
 }
 
 LANE_INLINE void choose_angle(jacobi_turn *turn) {
     wide overlap = turn->overlap;
     wide half_gap = (turn->b->square - turn->a->square) * REAL(0.5);
     wide root = wsqrt(madd(half_gap, half_gap, overlap * overlap));
-    wide tangent = pick(turn->lanes, overlap / (half_gap + times_sign(root, half_gap)), splat(0));
-    wide cosine = 1 / wsqrt(madd(tangent, tangent, splat(1)));
-    turn->angle = (wangle){tangent * cosine, cosine};
-    turn->a->square = nmadd(tangent, overlap, turn->a->square);
-    turn->b->square = madd(tangent, overlap, turn->b->square);
+    wide adjacent = pick(turn->lanes, half_gap + times_sign(root, half_gap), splat(1));
+    wide opposite = pick(turn->lanes, overlap, splat(0));
+    wide scale = times_sign(1 / wsqrt(madd(adjacent, adjacent, opposite * opposite)), adjacent);
+    turn->angle = (wangle){opposite * scale, adjacent * scale};
+    wide transfer = opposite * opposite / adjacent;
+    turn->a->square -= transfer;
+    turn->b->square += transfer;
 }
 
 LANE_INLINE void turn_rows(wide *first, wide *second, int count, wangle by) {
@@ -84,7 +86,7 @@ static mask sweep(svd *self, mask lanes, wide noise) {
             turns[count].a = &self->terms[a];
             turns[count].b = &self->terms[b];
             unfinished |= measure_pair(&turns[count], self->columns, lanes, noise);
-            count += any(turns[count].lanes);
+            count += LANES > 1 || any(turns[count].lanes); /* many lanes seldom all agree */
         }
         for (int i = 0; i < count; i++) {
             choose_angle(&turns[i]);
@@ -103,7 +105,7 @@ static void factor_across_lanes(svd *self, const search *progress) {
     for (int i = 0; i < self->rows; i++) {
         svd_term *term = &self->terms[i];
         for (int row = 0; row < self->rows; row++) {
-            term->left[row] = pick(afresh, splat(row == i), term->left[row]);
+            term->left[row] = pick(afresh, splat(row == i ? REAL(1) : 0), term->left[row]);
         }
         for (int f = 0; f < self->columns; f++) {
             term->right[f] = dot(term->left, self->matrix + (size_t)f * self->rows, self->rows);

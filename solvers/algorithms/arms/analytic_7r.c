@@ -77,4 +77,4 @@ static const algorithm steps = {sizeof(analytic_7r), prepare, step};
 const ikb_method METHOD(analytic_7r) = {
     ITERATIVE(&steps), .name = "analytic-7r",
     .summary = "seven hinges: a search over one, and a closed form for the rest",
-    .source = "Pieper 1968; Diankov 2010", .options = options};
+    .source = "Pieper 1968", .options = options};
