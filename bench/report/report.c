@@ -6,11 +6,22 @@
 #include "bench/report/output/terminal.h"
 #include "solvers/support/error.h"
 
+/* A terminal has room for the first few figures. */
+static void print_motion(FILE *out, table *motion) {
+    enum { COLUMNS = 5 };
+    if (motion->rows.count > 0) {
+        motion->columns.count = motion->columns.count < COLUMNS ? motion->columns.count : COLUMNS;
+        fputc('\n', out);
+        terminal_table(out, motion);
+    }
+}
+
 static void print_summary(FILE *out, const results *all, const ranking *rankings) {
     for (int i = 0; i < all->scenarios.count; i++) {
         const ranking *ranks = &rankings[i];
         terminal_heading(out, ranks->scenario->title, scenario_outline(ranks->scenario));
         terminal_table(out, ranking_table(ranks));
+        print_motion(out, motion_table(all, ranks));
         terminal_paragraphs(out, scenario_findings(all, ranks));
         terminal_paragraphs(out, scenario_faults(ranks));
         terminal_paragraphs(out, scenario_remarks(ranks));

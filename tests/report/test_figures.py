@@ -111,7 +111,9 @@ class Figures(StoreTest):
         self.ikbench("report", "run", "--format", "svg")
         self.ikbench("report", "run", "--format", "pdf,png", "--width", "3in", "--solver", "c")
         figures = self.folder / "run/selection/figures"
-        self.assertEqual(int.from_bytes((figures / "arm-accuracy.png").read_bytes()[16:20], "big"), 864)
+        self.assertEqual(
+            int.from_bytes((figures / "arm-accuracy.png").read_bytes()[16:20], "big"), 864
+        )
         self.assertTrue((figures / "arm-accuracy.pdf").read_bytes().startswith(b"%PDF"))
         subprocess.run(["gnuplot", "arm-accuracy.gp"], cwd=figures, check=True)
         self.assertIn("c", texts(figures / "arm-accuracy.svg"))
@@ -174,7 +176,9 @@ class Names(StoreTest):
 
     @unittest.skipUnless(shutil.which("pdflatex") and shutil.which("pdftotext"), "no LaTeX")
     def test_latex_compiles_and_shows_them(self):
-        inputs = [f"\\input{{tables/{path.name}}}\\clearpage" for path in self.out.glob("tables/*.tex")]
+        inputs = [
+            f"\\input{{tables/{path.name}}}\\clearpage" for path in self.out.glob("tables/*.tex")
+        ]
         (self.out / "paper.tex").write_text(
             "\\documentclass[twocolumn]{article}\\usepackage{booktabs}\\begin{document}"
             f"\\input{{methods}}{''.join(inputs)}\\end{{document}}"

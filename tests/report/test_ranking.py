@@ -142,7 +142,9 @@ class Statistics(StoreTest):
         report = self.report()
         said = [report["tables"][f"s{trial}-tests"][0]["verdict"] for trial in range(100)]
         self.assertGreaterEqual(said.count("no detectable difference"), 95)
-        self.assertIn("no detectable difference in solve rate or time", report["findings"][0]["text"])
+        self.assertIn(
+            "no detectable difference in solve rate or time", report["findings"][0]["text"]
+        )
 
     def test_rounds_that_were_not_taken_together_allow_for_drift(self):
         store = self.store().scenario()

@@ -26,7 +26,9 @@ def percentile(values, share):
 class Summary(StoreTest):
     def test_every_figure_matches_numpy(self):
         random = np.random.default_rng(5)
-        answers = verdicts(random.choice(9, 5000, p=[0.6, 0.1, 0.02, 0.08] + [0.066] * 3 + [1e-3] * 2))
+        answers = verdicts(
+            random.choice(9, 5000, p=[0.6, 0.1, 0.02, 0.08] + [0.066] * 3 + [1e-3] * 2)
+        )
         outcome = answers["outcome"]
         for error in ("position", "rotation", "excess"):
             answers[error] = 10 ** random.uniform(-9, 1, 5000)
@@ -91,7 +93,12 @@ class Summary(StoreTest):
         store.insert("motion_figures", name="jitter", label="Jitter", unit="m", definition="")
         for first, total, weight in ((0, 1, 10), (500, 5, 20)):
             store.insert(
-                "motion_tallies", variant=single, first=first, figure="jitter", sum=total, weight=weight
+                "motion_tallies",
+                variant=single,
+                first=first,
+                figure="jitter",
+                sum=total,
+                weight=weight,
             )
         shown = [
             (row["threads"], row["solved_rate"], row["jitter"], row["ns_per_solve"])
@@ -157,7 +164,9 @@ class Runs(StoreTest):
                 store.solver(spec, failing([]))
         self.ikbench("report", "run", "--solver", "lm", "--scenario", "leg-*", "--format", "csv")
         kept = {(row["scenario"], row["solver"]) for row in self.table("run/selection/summary.csv")}
-        self.assertEqual(kept, {(s, v) for s in ("leg-1", "leg-2") for v in ("lm", "lm:restarts=5")})
+        self.assertEqual(
+            kept, {(s, v) for s in ("leg-1", "leg-2") for v in ("lm", "lm:restarts=5")}
+        )
         self.assertFalse((self.folder / "run/summary.csv").exists())
         self.refused("report", "run", "--solver", "cdd", saying=["'cdd'", "'ccd'"])
         self.refused("report", "run", "--scenario", "arn", saying=["'arn'", "'arm'"])

@@ -1,5 +1,6 @@
 #include "bench/report/charts/chart.h"
 
+#include "bench/report/charts/points.h"
 #include "bench/report/charts/script.h"
 #include "bench/report/gnuplot.h"
 #include "bench/report/output/files.h"
@@ -90,6 +91,15 @@ int chart_add_row(chart *self, category row) {
 bool point_is_drawn(const chart *self, chart_point point) {
     return isfinite(point.x) && isfinite(point.y) && (!self->x.log || point.x > 0) &&
            (!self->y.log || point.y > 0);
+}
+
+bool layer_is_drawn(const chart *owner, const layer *self) {
+    for (int i = 0; i < self->points.count; i++) {
+        if (point_is_drawn(owner, self->points.items[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool chart_is_empty(const chart *self) {

@@ -116,6 +116,7 @@ void chart_add_point(chart *self, layer *to, double x, double y);
 int chart_add_row(chart *self, category row);
 
 bool point_is_drawn(const chart *self, chart_point point);
+bool layer_is_drawn(const chart *owner, const layer *self);
 bool chart_is_empty(const chart *self);
 
 enum { IMAGE_SVG = 1, IMAGE_PDF = 2, IMAGE_PNG = 4 };

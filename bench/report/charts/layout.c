@@ -151,7 +151,9 @@ static void size_panels(layout *self, const columns *plan) {
     const chart *owner = self->chart;
     double usual = self->panel_width > 260 ? 0.55 : 0.72;
     double tallest = self->panel_width * (owner->aspect > 0 ? owner->aspect : usual);
-    self->panel_height = fmin(tallest, owner->groups.count > 1 || plan->count > 1 ? 150 : 230);
+    self->panel_height =
+        fmin(tallest,
+             owner->groups.count > 1 || plan->count > 1 ? (self->width > WIDE ? 150 : 105) : 230);
     if (has_rows(owner)) {
         self->panel_height = owner->y.categories.count * row_height(self, plan);
     } else if (owner->equal_scale) {

@@ -2,63 +2,10 @@
 
 #include "bench/report/charts/layout.h"
 #include "bench/report/gnuplot.h"
-#include "scenarios/formats/tables.h"
 #include "solvers/support/error.h"
 
 #define GRID_INK "#E2E5E9"
 #define STRIPE_INK "#F4F5F7"
-
-bool layer_is_drawn(const chart *owner, const layer *self) {
-    for (int i = 0; i < self->points.count; i++) {
-        if (point_is_drawn(owner, self->points.items[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const char *category_name(const axis *along, double place) {
-    int index = (int)lround(place);
-    return index >= 0 && index < along->categories.count ? along->categories.items[index].name : "";
-}
-
-static void write_points(FILE *out, const chart *owner, const char *panel_name, const layer *self) {
-    bool gap = false;
-    for (int i = 0, written = 0; i < self->points.count; i++) {
-        chart_point point = self->points.items[i];
-        gap = gap || (isnan(point.x) && written > 0);
-        if (!point_is_drawn(owner, point)) {
-            continue;
-        }
-        fprintf(out, "%s%.7g,%.7g,", gap ? "\n" : "", point.x, point.y);
-        fprintf(out, isfinite(point.low) ? "%.7g," : ",", point.low);
-        fprintf(out, isfinite(point.high) ? "%.7g" : "", point.high);
-        const char *names[] = {panel_name, self->name, category_name(&owner->x, point.x),
-                               category_name(&owner->y, point.y), point.label};
-        for (size_t k = 0; k < COUNT_OF(names); k++) {
-            fputc(',', out);
-            csv_write_text(out, names[k] ? single_line(owner->memory, names[k]) : "");
-        }
-        fputc('\n', out);
-        gap = false;
-        written++;
-    }
-    fputs("\n\n", out);
-}
-
-void chart_write_data(FILE *out, const chart *self) {
-    fputs("x,y,low,high,panel,series,column,row,label\n", out);
-    for (int g = 0; g < self->groups.count; g++) {
-        for (int p = 0; p < self->groups.items[g]->panels.count; p++) {
-            const panel *each = self->groups.items[g]->panels.items[p];
-            for (int i = 0; i < each->layers.count; i++) {
-                if (layer_is_drawn(self, each->layers.items[i])) {
-                    write_points(out, self, each->title, each->layers.items[i]);
-                }
-            }
-        }
-    }
-}
 
 /* Each terminal has its own idea of a length, a line, a dot and a font. These make them agree. */
 static void write_terminals(FILE *out, const layout *plan) {
@@ -165,9 +112,10 @@ static void write_fill(FILE *out, mark kind, look style) {
     fprintf(out, " fc '%s' fs ", style.colour);
     if (kind == MARK_BAND) {
         fprintf(out, "transparent solid %g noborder", size_of(style));
+    } else if (style.pattern > 0) {
+        fprintf(out, "transparent pattern %d border", style.pattern);
     } else {
-        fprintf(out, style.pattern > 0 ? "transparent pattern %d border" : "solid 1 noborder",
-                style.pattern);
+        fputs("solid 1 noborder", out);
     }
 }
 
@@ -184,8 +132,10 @@ static void write_style(FILE *out, const layer *self) {
         write_stroke(out, style);
         if (self->mark != MARK_STEPS && style.shape > 0) {
             write_shape(out, style);
-            fprintf(out, self->mark == MARK_CURVE ? " pointinterval %d" : "",
-                    self->points.count / 6 + 1 + style.dash);
+            if (self->mark ==
+                MARK_CURVE) { /* uneven, so that the shapes of lines that meet do not */
+                fprintf(out, " pointinterval %d", self->points.count / 6 + 1 + style.dash);
+            }
         }
         break;
     case MARK_POINTS:
@@ -308,6 +258,18 @@ static void write_plot(FILE *out, const layout *plan, const panel *self, int *bl
     fputs(*block > first ? "\n" : "NaN\n", out);
 }
 
+static void write_stripes(FILE *out, const layout *plan) {
+    for (int row = 0; plan->chart->ruled && row < plan->chart->y.categories.count; row++) {
+        bool heading = plan->chart->y.categories.items[row].heading;
+        if (!heading && row % 2 == 0) {
+            fprintf(out,
+                    "set object rect from graph 0, first %g to graph 1, first %g behind fc '%s' "
+                    "fs solid 1 noborder\n",
+                    row - 0.5, row + 0.5, STRIPE_INK);
+        }
+    }
+}
+
 static void write_panel(FILE *out, const layout *plan, int index, int *block) {
     placed_panel at = plan->panels.items[index];
     double right = at.left + plan->panel_width;
@@ -326,15 +288,7 @@ static void write_panel(FILE *out, const layout *plan, int index, int *block) {
                 "%.1f / height\n",
                 right + 8, bottom, plan->panel_height);
     }
-    for (int row = 0; plan->chart->ruled && row < plan->chart->y.categories.count; row++) {
-        bool heading = plan->chart->y.categories.items[row].heading;
-        if (!heading && row % 2 == 0) {
-            fprintf(out,
-                    "set object rect from graph 0, first %g to graph 1, first %g behind fc '%s' "
-                    "fs solid 1 noborder\n",
-                    row - 0.5, row + 0.5, STRIPE_INK);
-        }
-    }
+    write_stripes(out, plan);
     write_guide(out, &plan->chart->x, true, index == 0);
     write_guide(out, &plan->chart->y, false, index == 0);
     write_plot(out, plan, at.panel, block);

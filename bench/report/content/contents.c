@@ -78,14 +78,10 @@ static void add_scenario(section *findings, const results *all, const ranking *r
     add_tabs(into, all, ranks);
 }
 
-static bool is_member(const scenario_result *scenario, const char *series) {
-    return series && scenario->series && strcmp(scenario->series, series) == 0;
-}
-
 /* The first scenario of a series stands on its own, and the others only extend it. */
 static bool extends_series(const results *all, int index) {
     for (int i = 0; i < index; i++) {
-        if (is_member(all->scenarios.items[i], all->scenarios.items[index]->series)) {
+        if (scenario_in_series(all->scenarios.items[i], all->scenarios.items[index]->series)) {
             return true;
         }
     }
@@ -105,7 +101,7 @@ static void add_series(section *findings, const results *all, const ranking *ran
         section_add_chart(into, views[view][1], scaling_chart(all, rankings, series, view));
     }
     for (int i = 0; i < all->scenarios.count; i++) {
-        if (is_member(all->scenarios.items[i], series) && extends_series(all, i)) {
+        if (scenario_in_series(all->scenarios.items[i], series) && extends_series(all, i)) {
             add_scenario(findings, all, &rankings[i], true);
         }
     }
@@ -156,6 +152,8 @@ void report_contents(document *into, const results *all, const ranking *rankings
         add_series(findings, all, rankings, series.items[i]);
     }
     if (all->scenarios.count > 1) {
+        findings->folded = true;
+        findings->tab = "Table of winners";
         section_add_table(findings, "winners", winners_table(all, rankings));
     }
     add_closing_sections(into, all);

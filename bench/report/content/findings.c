@@ -58,11 +58,10 @@ static const char *runner_up(const ranking *ranks, const contender *second) {
     if (!ranks->by_excess && second->solved_p >= SIGNIFICANCE) {
         APPEND(memory, alike, "solve rate");
     }
-    bool same_time = time_was_tested(second) && !time_differs(second);
-    if (same_time && (second->contends || alike.count > 0)) {
+    if (time_was_tested(second) && !time_differs(second) && (second->contends || alike.count > 0)) {
         APPEND(memory, alike, "time");
     }
-    return region_format(memory, "%s%s%s%s.", next, same_time ? "" : speed_clause(second->variant),
+    return region_format(memory, "%s%s%s%s.", next, speed_clause(second->variant),
                          alike.count > 0 ? ": no detectable difference in " : "",
                          joined(memory, alike, " or "));
 }
@@ -133,25 +132,32 @@ word_list scenario_findings(const results *all, const ranking *ranks) {
     return sentences;
 }
 
+static const char *sizes_text(region *memory, number_list sizes) {
+    word_list words = {0};
+    sort_numbers(sizes.items, sizes.count);
+    for (int i = 0; i < sizes.count; i++) {
+        APPEND(memory, words, quantity_text(memory, QUANTITY_COUNT, sizes.items[i]));
+    }
+    return listed(memory, words, sizes.count);
+}
+
 static const char *series_winners(const results *all, const ranking *rankings, const char *series,
                                   int league) {
     word_list names = {0};
-    word_list *sizes = NEW(all->memory, word_list, all->scenarios.count);
+    number_list *sizes = NEW(all->memory, number_list, all->scenarios.count);
     const char *unit = "";
     for (int i = 0; i < all->scenarios.count; i++) {
         const scenario_result *scenario = all->scenarios.items[i];
-        if (scenario->series && strcmp(scenario->series, series) == 0 &&
-            league_has_winner(&rankings[i], league)) {
-            int index = word_intern(all->memory, &names,
-                                    rankings[i].leagues[league].items[0].variant->name);
-            APPEND(all->memory, sizes[index],
-                   quantity_text(all->memory, QUANTITY_COUNT, scenario->series_value));
+        if (scenario_in_series(scenario, series) && league_has_winner(&rankings[i], league)) {
+            const char *name = rankings[i].leagues[league].items[0].variant->name;
+            int index = word_intern(all->memory, &names, name);
+            APPEND(all->memory, sizes[index], scenario->series_value);
             unit = scenario->series_axis;
         }
     }
     for (int i = 0; i < names.count; i++) {
         names.items[i] = region_format(all->memory, "%s at %s %s", names.items[i],
-                                       listed(all->memory, sizes[i], 12), unit);
+                                       sizes_text(all->memory, sizes[i]), unit);
     }
     return joined(all->memory, names, "; ");
 }

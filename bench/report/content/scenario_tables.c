@@ -72,7 +72,7 @@ static void put_times(table *self, const variant_result *ranked, bool by_kind) {
         {"simd_ns", "SIMD", QUANTITY_TIME, 0, NULL, "Time per solve with SIMD, on one thread."},
         {"threaded_ns", "Threaded", QUANTITY_TIME, 0, NULL, "Time per solve on several threads."}};
     if (!by_kind) {
-        put_metric(self, metric_named("ns_per_solve"), COLUMN_DETAILED_INTERVAL, ranked);
+        put_metric(self, metric_named("ns_per_solve"), COLUMN_NO_INTERVAL, ranked);
     }
     for (int kind = 0; by_kind && kind < BUILD_KINDS; kind++) {
         const variant_result *variant = sibling(ranked, kind);

@@ -5,6 +5,7 @@
 #include "bench/report/data/noise.h"
 #include "bench/report/data/timings.h"
 #include "bench/report/data/verdicts.h"
+#include "bench/report/words.h"
 
 const char *league_name(int league) {
     return league == SINGLE_SEARCH ? "Single search" : "With restarts";
@@ -34,10 +35,10 @@ static double merit(const ranking *ranks, const variant_result *variant) {
 }
 
 /* A variant that has answered more problems comes first, as an unfinished run may have both. */
-static const variant_result *best_of(const ranking *ranks, variant_list variants) {
-    const variant_result *best = variants.items[0];
+static variant_result *best_of(const ranking *ranks, variant_list variants) {
+    variant_result *best = variants.items[0];
     for (int i = 1; i < variants.count; i++) {
-        const variant_result *each = variants.items[i];
+        variant_result *each = variants.items[i];
         double more = each->quality.problems - best->quality.problems;
         best = more > 0 || (more == 0 && merit(ranks, each) > merit(ranks, best)) ? each : best;
     }
@@ -74,11 +75,11 @@ static int by_speed(const variant_result *a, const variant_result *b) {
     return (a_ns > b_ns) - (a_ns < b_ns);
 }
 
-static const variant_result *fastest_comparable(const ranking *ranks, variant_list variants,
-                                                const variant_result *best) {
-    const variant_result *fastest = NULL;
+static variant_result *fastest_comparable(const ranking *ranks, variant_list variants,
+                                          const variant_result *best) {
+    variant_result *fastest = NULL;
     for (int i = 0; i < variants.count; i++) {
-        const variant_result *each = variants.items[i];
+        variant_result *each = variants.items[i];
         if ((!fastest || by_speed(each, fastest) < 0) && comparable(ranks, each, best)) {
             fastest = each;
         }
@@ -86,17 +87,19 @@ static const variant_result *fastest_comparable(const ranking *ranks, variant_li
     return fastest;
 }
 
-static contender enter(const ranking *ranks, variant_list family, const variant_result *best) {
-    contender entry = {.solved_p = NAN, .time_p = NAN, .only_it = NAN, .only_first = NAN};
-    entry.time_ratio = entry.latency_ratio = (estimate){NAN, NAN, NAN};
-    entry.variant = fastest_comparable(ranks, family, best);
-    entry.contends = entry.variant != NULL;
-    if (!entry.contends) {
-        const variant_result *own_best = best_of(ranks, family);
-        const variant_result *fastest = fastest_comparable(ranks, family, own_best);
-        entry.variant = fastest ? fastest : own_best;
-    }
-    return entry;
+static variant_result *own_choice(const ranking *ranks, variant_list family) {
+    variant_result *best = best_of(ranks, family);
+    variant_result *fastest = fastest_comparable(ranks, family, best);
+    return fastest ? fastest : best;
+}
+
+/* A slower build stands for the solver where only that one is comparable with the best. */
+static contender enter(const ranking *ranks, variant_list family, const variant_result *chosen,
+                       const variant_result *best) {
+    const estimate unknown = {NAN, NAN, NAN};
+    const variant_result *rival =
+        comparable(ranks, chosen, best) ? chosen : fastest_comparable(ranks, family, best);
+    return (contender){rival ? rival : chosen, rival != NULL, NAN, NAN, NAN, unknown, unknown, NAN};
 }
 
 static int by_standing(const void *left, const void *right, void *context) {
@@ -112,28 +115,36 @@ static int by_standing(const void *left, const void *right, void *context) {
     return order != 0 ? order : a->variant->look - b->variant->look;
 }
 
-static contender_list rank_league(ranking *ranks, int league) {
-    region *memory = ranks->scenario->run->memory;
-    variant_list members = {0};
-    for (int i = 0; i < ranks->scenario->variants.count; i++) {
-        variant_result *variant = ranks->scenario->variants.items[i];
+typedef LIST(variant_list) family_list;
+
+static family_list league_families(const scenario_result *scenario, int league) {
+    region *memory = scenario->run->memory;
+    family_list families = {0};
+    word_list names = {0};
+    for (int i = 0; i < scenario->variants.count; i++) {
+        variant_result *variant = scenario->variants.items[i];
         if (variant->restarts == (league == WITH_RESTARTS)) {
-            APPEND(memory, members, variant);
+            int index = word_intern(memory, &names, variant->family);
+            if (index >= families.count) {
+                APPEND(memory, families, (variant_list){0});
+            }
+            APPEND(memory, families.items[index], variant);
         }
     }
+    return families;
+}
+
+static contender_list rank_league(ranking *ranks, int league) {
+    region *memory = ranks->scenario->run->memory;
+    family_list families = league_families(ranks->scenario, league);
+    variant_list chosen = {0};
+    for (int i = 0; i < families.count; i++) {
+        APPEND(memory, chosen, own_choice(ranks, families.items[i]));
+    }
     contender_list list = {0};
-    bool *entered = NEW(memory, bool, members.count);
-    for (int i = 0; i < members.count; i++) {
-        variant_list family = {0};
-        for (int k = i; !entered[i] && k < members.count; k++) {
-            if (members.items[k]->look == members.items[i]->look) {
-                APPEND(memory, family, members.items[k]);
-                entered[k] = k > i;
-            }
-        }
-        if (family.count > 0) {
-            APPEND(memory, list, enter(ranks, family, best_of(ranks, members)));
-        }
+    for (int i = 0; i < chosen.count; i++) {
+        APPEND(memory, list,
+               enter(ranks, families.items[i], chosen.items[i], best_of(ranks, chosen)));
     }
     if (list.count > 1) {
         qsort_r(list.items, (size_t)list.count, sizeof *list.items, by_standing, ranks);

@@ -44,6 +44,10 @@ const char *variant_option(const variant_result *variant, const char *key) {
     return NULL;
 }
 
+bool scenario_in_series(const scenario_result *scenario, const char *series) {
+    return series && scenario->series && strcmp(scenario->series, series) == 0;
+}
+
 bool scenario_has_rotations(const scenario_result *scenario) {
     for (int i = 0; i < scenario->variants.count; i++) {
         const float *below = scenario->variants.items[i]->quality.rotation.share_below;

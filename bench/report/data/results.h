@@ -126,6 +126,8 @@ void results_close(results *all);
 /* From the table `run`; `absent` if it has no such key. */
 const char *run_fact(const run_result *run, const char *key, const char *absent);
 bool run_is_complete(const run_result *run);
+/* `series` may be NULL. */
+bool scenario_in_series(const scenario_result *scenario, const char *series);
 /* Whether any goal has a rotation, as shown by the errors of the answers. */
 bool scenario_has_rotations(const scenario_result *scenario);
 /* Why answers to the two cannot be paired, or NULL if they can. */

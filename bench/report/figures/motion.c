@@ -47,7 +47,7 @@ chart *strips_chart(const ranking *ranks) {
     self->equal_scale = true;
     self->panel_width = ranks->shown.count > 8 ? 230 : 0;
     self->aspect = 0.6;
-    const look target = {INK, .shape = CIRCLE, .size = 0.55};
+    const look target = {INK, .shape = CIRCLE, .size = 0.75};
     for (int i = 0; i < ranks->shown.count; i++) {
         const variant_result *variant = ranks->shown.items[i];
         if (has_sketch(variant, "bone")) {

@@ -72,8 +72,7 @@ chart *scaling_chart(const results *all, const ranking *rankings, const char *se
     variant_list members = {0};
     for (int s = 0; s < all->scenarios.count; s++) {
         const scenario_result *scenario = all->scenarios.items[s];
-        if (scenario->series && strcmp(scenario->series, series) == 0 &&
-            scenario->series_value > 0) {
+        if (scenario_in_series(scenario, series) && scenario->series_value > 0) {
             self->x.label = region_format(all->memory, "Number of %s", scenario->series_axis);
             APPEND(all->memory, self->x.ticks, scenario->series_value);
             for (int i = 0; i < rankings[s].shown.count; i++) {

@@ -35,8 +35,13 @@ static void write_cell(FILE *out, const table *self, int row, int column) {
     if (cell->marked) {
         fprintf(out, "<i style=\"background:%s\"></i>", numbered_look(cell->marked->look).colour);
     }
-    write_between(out, cell->strong ? "<b>" : "", cell_text(self, row, column),
-                  cell->strong ? "</b>" : "");
+    fputs(cell->strong ? "<b>" : "", out);
+    const char *text = cell_text(self, row, column);
+    for (const char *comma; cell->marked && (comma = strchr(text, ',')); text = comma + 1) {
+        write_between(out, "", region_format(self->memory, "%.*s", (int)(comma - text), text),
+                      ",<wbr>");
+    }
+    write_between(out, "", text, cell->strong ? "</b>" : "");
     const char *interval = cell_interval(self, row, column, false);
     write_between(out, *interval ? "<small>" : "", interval, *interval ? "</small></td>" : "</td>");
 }

@@ -213,7 +213,9 @@ void latex_write_table(FILE *out, const table *self, const char *subject) {
         write_between(out, "\\caption{", self->title, subject ? ": " : "");
         write_between(out, "", subject ? subject : "", first > 0 ? ", continued." : ". ");
         write_between(out, "", first > 0 ? "" : self->caption, "}\n");
-        fprintf(out, first > 0 ? "" : "\\label{tab:%s}\n", self->name);
+        if (first == 0) {
+            fprintf(out, "\\label{tab:%s}\n", self->name);
+        }
         fputs("\\footnotesize\\setlength{\\tabcolsep}{4pt}\\medskip\n\\sbox0{", out);
         write_tabular(out, self, first);
         fprintf(out,
