@@ -27,3 +27,11 @@ if peers.allowed() and pinocchio.found() and not meson.is_cross_build()
   peer_plugins += {'pinocchio': shared_module('pinocchio', 'pinocchio.cc', kwargs: settings,
     cpp_args: tuning, link_with: pinocchio_model, name_prefix: '')}
 endif
+
+# The yardstick for our FABRIK, compiled like Pinocchio for this very CPU.
+if peers.allowed() and not meson.is_cross_build()
+  peer_plugins += {'textbook': shared_module('textbook', 'textbook_fabrik.c', name_prefix: '',
+    c_args: cc.get_supported_arguments('-march=native', '-ffp-contract=fast'), dependencies: libm,
+    include_directories: includes, override_options: peer_settings,
+    gnu_symbol_visibility: 'hidden')}
+endif

@@ -25,7 +25,7 @@ typedef struct lm {
 
 static const ikb_option options[] = {
     {"lambda", IKB_OPTION_NUMBER, 0.05, 0, 1e6,
-     "damping per squared error; with `damping` named, that rule's constant", NULL, 0.003, 3},
+     "damping per squared error; or the constant of a named damping rule", NULL, 0.003, 3},
     {"damping", IKB_OPTION_CHOICE, DAMPING_ADAPTIVE, 0, 3,
      "with E half the squared error: lambda, lambda E or E + lambda; these three take the bare "
      "textbook step",

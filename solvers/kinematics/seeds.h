@@ -18,7 +18,7 @@
          "table's nearest poses (the first search too)",                                           \
          "uniform|low-discrepancy|table"},                                                         \
     {                                                                                              \
-        "table", IKB_OPTION_INTEGER, 4096, 16, 1 << 20, "poses in the table"                       \
+        "table", IKB_OPTION_INTEGER, 4096, 16, 1e6, "poses in the table"                           \
     }
 
 typedef struct seeds seeds;

@@ -6,7 +6,7 @@
 #include "solvers/support/error.h"
 
 /* From this many rows, LAPACK on one lane at a time beats the plain loops across all of them. */
-enum { LAPACK_FROM_ROWS = LANES == 1 ? 12 : 24 * LANES };
+enum { LAPACK_FROM_ROWS = LANES == 1 ? 12 : 24 + 4 * LANES };
 
 typedef struct dense_workspace {
     int rows, columns;

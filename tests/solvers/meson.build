@@ -24,3 +24,11 @@ foreach name, parts : solver_tests
   test('solvers-' + name, program, env: test_env, timeout: 300,
     suite: name == 'hard_cases' ? 'harness' : 'library')
 endforeach
+
+if get_option('harness')
+  foreach name : ['real_arms', 'documented']
+    test('solvers-' + name, find_program('/usr/bin/python3', 'python3'),
+      args: files('test_' + name + '.py'), env: test_env, depends: ikbench, suite: 'cli',
+      timeout: 300)
+  endforeach
+endif
