@@ -13,9 +13,9 @@
 #define BLOCKED_WEIGHT REAL(0.01) /* of a joint at its limit, against its usual one */
 
 static const ikb_option options[] = {
-    {"spread", IKB_OPTION_NUMBER, 0.7, 0, 10,
+    {"spread", IKB_OPTION_NUMBER, 0.9, 0, 10,
      "each joint's share of the turn, against that of the next one towards the eye"},
-    {"relax", IKB_OPTION_NUMBER, 0.1, 0, 1,
+    {"relax", IKB_OPTION_NUMBER, 0.02, 0, 1,
      "share of the way back to its ease that each ball but the last goes first; 0 keeps the start"},
     {"passes", IKB_OPTION_INTEGER, 12, 1, 1000,
      "most passes down the chain, where limits intervene"},
@@ -34,7 +34,7 @@ typedef struct vertebra {
 typedef struct gaze {
     wangle pole_angle;
     vertebra *chain; /* from the base down */
-    int count;
+    int count, turning;
     int goal;
 } gaze;
 
@@ -53,6 +53,7 @@ typedef struct view {
     wvec target;
     wvec pole; /* in reaches */
     bool has_pole;
+    bool may_roll; /* away from the pole, if that lets the aim past a limit */
 } view;
 
 /* `home` is where the ball looks at its ease. Where no pole says, the start's twist is kept. */
@@ -86,8 +87,7 @@ static mask turn_ball(aim *self, const gaze *plan, const vertebra *joint, const 
     wquat allowed = ball_limit(n, turned);
     mask blocked = less(splat(0), wabs(allowed.x - turned.x) + wabs(allowed.y - turned.y) +
                                       wabs(allowed.z - turned.z));
-    if (joint->is_last && any(blocked)) {
-        /* The aim comes before the up vector. */
+    if (wanted.may_roll && any(blocked)) {
         wvec line = direction_of(wanted.target, home);
         swivel_range range;
         range.count = 0;
@@ -126,7 +126,7 @@ static void weigh_chain(const gaze *plan) {
 
 /* Takes `frames` as those of the pose. They stay good for where the eye is on each link, because
  * the joints below a link have not moved yet when its turn comes. */
-static void pass_down(aim *self, const gaze *plan, bool is_first, mask lanes) {
+static void pass_down(aim *self, const gaze *plan, int pass, mask lanes) {
     wave *w = &self->wave;
     const goal *g = &w->model.goals[plan->goal];
     wframe carrier = w->frames[g->node];
@@ -145,7 +145,8 @@ static void pass_down(aim *self, const gaze *plan, bool is_first, mask lanes) {
             wframe socket = {wframe_apply(parent, wvec_splat(n->offset)),
                              wquat_mul(parent.rotation, wquat_splat(n->turn))};
             view wanted = {wframe_unapply(socket, target_position(w, plan->goal)), wvec_zero(),
-                           g->has_pole && (is_first || joint->is_last)};
+                           g->has_pole && (pass == 0 || joint->is_last),
+joint->is_last && (plan->turning == 1 || pass >= self->passes / 2)};
             if (wanted.has_pole) {
                 wanted.pole = wvec_scale(wframe_unapply(socket, target_pole(w, plan->goal)),
                                          splat(1 / w->model.reach));
@@ -180,7 +181,7 @@ static mask solve_wave(wave *w) {
     for (int pass = 0; pass < self->passes; pass++) {
         for (int g = 0; g < goals; g++) {
             mask lanes = pass == 0 ? mask_of(ALL_LANES) : unless(w->errors[g].solved | w->solved);
-            pass_down(self, &self->gazes[g], pass == 0, lanes);
+            pass_down(self, &self->gazes[g], pass, lanes);
         }
         if (!any(unless(wave_claim(w)))) {
             break;
@@ -238,7 +239,6 @@ static ikb_status plan_gaze(gaze *plan, wave *w, int g, real spread, ikb_error *
     if (!plan->chain) {
         return FAIL_MEMORY(error);
     }
-    int turning = 0;
     double weight = 1;
     vertebra *joint = plan->chain + plan->count;
     for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
@@ -246,11 +246,11 @@ static ikb_status plan_gaze(gaze *plan, wave *w, int g, real spread, ikb_error *
         *--joint = (vertebra){.ease = ball_ease(m, i),
                               .node = n,
                               .usual_weight = (real)fmin(fmax(weight * n->mobility, 1e-20), 1e20),
-                              .is_last = node_turns(n) && turning == 0};
-        turning += node_turns(n);
+                              .is_last = node_turns(n) && plan->turning == 0};
+ plan->turning += node_turns(n);
         weight *= node_turns(n) ? spread : 1;
     }
-    return turning > 0 ? IKB_OK
+    return plan->turning > 0 ? IKB_OK
                        : FAIL(error, IKB_UNSUPPORTED, "no joint can turn '%s'", tip_name(m, g));
 }
 

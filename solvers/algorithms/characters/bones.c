@@ -5,6 +5,7 @@
 #include "solvers/algorithms/characters/swivel.h"
 
 enum { STRETCH_PASSES = 3 };
+#define END_SAY KNOB(0, 0.6) /* in the easiest swivel, against the root's */
 
 /* One problem, in the root's socket. */
 typedef struct limb_problem {
@@ -101,28 +102,54 @@ LANE_INLINE wquat face_pole(const limb_problem *p, wvec end, wide side) {
     return align(from, to, swivel);
 }
 
+/* A ball's value, and the line about which the swivel turns it, in its socket. */
+typedef struct swivelled {
+    wquat value;
+    wvec line;
+} swivelled;
+
+/* Seen from its socket, the end turns the other way. */
+LANE_INLINE swivelled end_under(const limb_problem *p, wquat root, wquat socket) {
+    wquat back = wquat_inverse(wquat_mul(root, socket));
+    return (swivelled){wquat_mul(back, p->end_rotation),
+                       wquat_rotate(back, wvec_scale(p->line, splat(-1)))};
+}
+
+/* About half the swivel that would bring a ball nearest to a rotation. */
+LANE_INLINE wide half_swivel_to(swivelled ball, wquat ease) {
+    wquat turn = wquat_mul(ease, wquat_inverse(ball.value));
+    return wvec_dot(wquat_vector(turn), ball.line) * turn.w;
+}
+
+LANE_INLINE wquat settle(const limb_problem *p, wquat root, wquat socket) {
+    const limb_plan *plan = p->plan;
+    wide half = half_swivel_to((swivelled){root, p->line}, plan->home_turn);
+    if (plan->joints.end >= 0) {
+        half += (half_swivel_to(end_under(p, root, socket), plan->end_ease) - half) * END_SAY;
+    }
+    wquat settled = swivel_apply(root, p->line, small_sincos(half * plan->settle));
+    return wquat_pick(p->pole.defined, root, settled);
+}
+
 static void turn_ball_root(const limb_problem *p, wvec end, limb_answer *answer) {
+    const limb_plan *plan = p->plan;
+    const node *wrist = plan->joints.end >= 0 ? &p->model->nodes[plan->joints.end] : NULL;
+    wquat socket = wrist ? end_socket(p, answer->middle) : wquat_identity();
     wquat root = face_pole(p, end, answer->side);
+    root = plan->settle > 0 ? settle(p, root, socket) : root;
     swivel_range range;
     range.count = 0;
     swivel_restrict(&range, p->root, root, p->line);
-    if (p->plan->joints.end < 0) {
-        root = range.count ? swivel_apply(root, p->line, swivel_nearest(&range)) : root;
-        answer->miss = hold_ball(p->root, root, answer->root);
-        return;
-    }
-    const node *wrist = &p->model->nodes[p->plan->joints.end];
-    wquat socket = end_socket(p, answer->middle);
-    if (p->plan->end_steers && wrist->limited) {
-        /* Seen from its socket, the end turns the other way. */
-        wquat back = wquat_inverse(wquat_mul(root, socket));
-        swivel_restrict(&range, wrist, wquat_mul(back, p->end_rotation),
-                        wquat_rotate(back, wvec_scale(p->line, splat(-1))));
+    if (wrist && wrist->limited && plan->end_steers) {
+        swivelled ball = end_under(p, root, socket);
+        swivel_restrict(&range, wrist, ball.value, ball.line);
     }
     root = range.count ? swivel_apply(root, p->line, swivel_nearest(&range)) : root;
     answer->miss = hold_ball(p->root, root, answer->root);
-    wquat back = wquat_inverse(wquat_mul(wquat_read(answer->root), socket));
-    answer->miss += hold_ball(wrist, wquat_unit(wquat_mul(back, p->end_rotation)), answer->end);
+    if (wrist) {
+        wquat value = end_under(p, wquat_read(answer->root), socket).value;
+        answer->miss += hold_ball(wrist, wquat_unit(value), answer->end);
+    }
 }
 
 static void turn_hinge_root(const limb_problem *p, wvec end, limb_answer *answer) {
@@ -133,9 +160,8 @@ static void turn_hinge_root(const limb_problem *p, wvec end, limb_answer *answer
     miss = wvec_scale(miss, splat(p->plan->inverse_length));
     answer->miss = wvec_dot(miss, miss);
     if (p->plan->joints.end >= 0) {
-        wquat back = wquat_inverse(wquat_mul(root, end_socket(p, answer->middle)));
-        answer->miss += hold_ball(&p->model->nodes[p->plan->joints.end],
-                                  wquat_unit(wquat_mul(back, p->end_rotation)), answer->end);
+        wquat value = end_under(p, root, end_socket(p, answer->middle)).value;
+        answer->miss += hold_ball(&p->model->nodes[p->plan->joints.end], wquat_unit(value), answer->end);
     }
 }
 

@@ -13,6 +13,7 @@
 #include "solvers/algorithms/characters/align.h"
 #include "solvers/algorithms/characters/chain.h"
 
+#define KNOB(n, d) ({static real v; static int got; if(!got){got=1; v=getenv("K" #n)?atof(getenv("K" #n)):d;} v;})
 /* In the root's link frame. */
 typedef struct limb_shape {
     wvec elbow, axis;
@@ -32,6 +33,7 @@ typedef struct limb_joints {
 typedef struct limb_plan {
     limb_shape shape; /* at rest, and always if the shape is constant */
     wquat home_turn;  /* of the root, where it is at ease */
+    wquat end_ease;
     wvec home;        /* the limb's direction then */
     wangle swivel;    /* from the pole's plane; without a pole, see `swivels_from_home` */
     limb_joints joints;
@@ -40,6 +42,7 @@ typedef struct limb_plan {
     real least_bend; /* as sin^2(beta / 2). A ball that is never quite straight keeps its plane */
     real side;       /* the only sign of beta that the limits allow, or 0 */
     real stretch;    /* the sliders' travel */
+    real settle;     /* without a pole, the share of the way to its easiest swivel that it goes */
     bool has_constant_shape;
     bool is_planar;         /* two hinges with parallel axes */
     bool swivels_from_home; /* without a pole, not from the start's plane */

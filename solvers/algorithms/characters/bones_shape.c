@@ -97,6 +97,7 @@ void limb_prepare(limb_plan *plan, wave *self, int g, limb_joints joints) {
                         .goal = g,
                         .least_bend = REAL_EPSILON,
                         .end_steers = true};
+    plan->end_ease = joints.end >= 0 ? ball_ease(m, joints.end) : wquat_identity();
     survey_bones(plan, m);
     pose_rest(m, self->pose);
     wframe elbow = socket_frame(m, self->pose, joints.root, joints.middle);

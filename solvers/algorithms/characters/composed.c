@@ -24,7 +24,8 @@ typedef struct composed {
 static const ikb_option options[] = {
     {"relax", IKB_OPTION_NUMBER, 0.2, 0, 1,
      "share of the way to an upright, easy posture that the trunk goes first; 0 keeps the start"},
-    {"comfort", IKB_OPTION_NUMBER, 0.95, 0, 1,
+    {"swivel", IKB_OPTION_NUMBER, 0.1, 0, 1, "share of the way to its easiest swivel that a limb without a pole goes"},
+{"comfort", IKB_OPTION_NUMBER, 0.95, 0, 1,
      "share of a limb's length beyond which the trunk starts to help it"},
     {"clavicles", IKB_OPTION_NUMBER, 2, 0, 100,
      "how readily the joints between spine and limb follow the reach, against the spine's"},
@@ -85,7 +86,7 @@ static void measure(search *base) {
     }
 }
 
-static ikb_status plan_limbs(composed *self, ikb_error *error) {
+static ikb_status plan_limbs(composed *self, real settle, ikb_error *error) {
     wave *w = &self->search.wave;
     const model *m = &w->model;
     limb_joints *found = ARENA_NEW(&w->memory, limb_joints, m->goal_count);
@@ -99,7 +100,8 @@ static ikb_status plan_limbs(composed *self, ikb_error *error) {
         self->limbs[g].joints = found[g];
         if (found[g].root >= 0) {
             limb_prepare(&self->limbs[g], w, g, found[g]);
-            count++;
+            self->limbs[g].settle = m->goals[g].has_pole ? 0 : settle;
+ count++;
         }
     }
     return count > 0 ? IKB_OK
@@ -114,7 +116,7 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
     if (model_has_mimics(&w->model)) {
         return FAIL(error, IKB_UNSUPPORTED, "the rig has mimic joints");
     }
-    TRY(plan_limbs(self, error));
+    TRY(plan_limbs(self, (real)ikb_option_value(given, "swivel"), error));
     trunk_style style = {.relax = (real)ikb_option_value(given, "relax"),
                          .comfort = (real)ikb_option_value(given, "comfort"),
                          .clavicles = (real)ikb_option_value(given, "clavicles")};

@@ -33,7 +33,7 @@ static const ikb_option options[] = {
      NULL, 1, 1.7},
     {"momentum", IKB_OPTION_NUMBER, 0.9, 0, 0.999,
      "most of the last pull on a tip that is added to the next; 0 for none", NULL, 0, 0.98},
-    {"inertia", IKB_OPTION_NUMBER, 1, 1e-3, 1e3,
+    {"inertia", IKB_OPTION_NUMBER, 4, 1e-3, 1e3,
      "a body's resistance to turning, against its resistance to moving", NULL, 0.2, 8},
     {"root", IKB_OPTION_CHOICE, ROOT_PULLED, 0, 2,
      "a floating root first moves by the tips' mean error, is left to the sweeps, or is held still",
