@@ -5,9 +5,9 @@
  * that, further passes hand the rest to the joints that still have room. */
 #include "solvers/algorithms/characters/chain.h"
 #include "solvers/algorithms/characters/sight.h"
-#include "solvers/algorithms/characters/swivel.h"
 #include "solvers/lanes/closed.h"
 #include "solvers/lanes/direct.h"
+#include "solvers/lanes/swivel.h"
 #include "solvers/support/error.h"
 
 #define BLOCKED_WEIGHT REAL(0.01) /* of a joint at its limit, against its usual one */
@@ -146,7 +146,7 @@ static void pass_down(aim *self, const gaze *plan, int pass, mask lanes) {
                              wquat_mul(parent.rotation, wquat_splat(n->turn))};
             view wanted = {wframe_unapply(socket, target_position(w, plan->goal)), wvec_zero(),
                            g->has_pole && (pass == 0 || joint->is_last),
-joint->is_last && (plan->turning == 1 || pass >= self->passes / 2)};
+                           joint->is_last && (plan->turning == 1 || pass >= self->passes / 2)};
             if (wanted.has_pole) {
                 wanted.pole = wvec_scale(wframe_unapply(socket, target_pole(w, plan->goal)),
                                          splat(1 / w->model.reach));
@@ -247,11 +247,12 @@ static ikb_status plan_gaze(gaze *plan, wave *w, int g, real spread, ikb_error *
                               .node = n,
                               .usual_weight = (real)fmin(fmax(weight * n->mobility, 1e-20), 1e20),
                               .is_last = node_turns(n) && plan->turning == 0};
- plan->turning += node_turns(n);
+        plan->turning += node_turns(n);
         weight *= node_turns(n) ? spread : 1;
     }
-    return plan->turning > 0 ? IKB_OK
-                       : FAIL(error, IKB_UNSUPPORTED, "no joint can turn '%s'", tip_name(m, g));
+    return plan->turning > 0
+               ? IKB_OK
+               : FAIL(error, IKB_UNSUPPORTED, "no joint can turn '%s'", tip_name(m, g));
 }
 
 static ikb_status prepare(aim *self, const ikb_options *given, ikb_error *error) {

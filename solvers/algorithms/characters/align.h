@@ -2,6 +2,7 @@
 #ifndef IKBENCH_CHARACTERS_ALIGN_H
 #define IKBENCH_CHARACTERS_ALIGN_H
 
+#include "solvers/lanes/angles.h"
 #include "solvers/lanes/space.h"
 
 /* A line from a joint, and one side of it. */
@@ -14,28 +15,6 @@ typedef struct half_plane {
 LANE_INLINE wvec direction_of(wvec v, wvec otherwise) {
     wide squared = wvec_dot(v, v);
     return wvec_pick(less(splat(REAL_TINY), squared), wvec_scale(v, 1 / wsqrt(squared)), otherwise);
-}
-
-LANE_INLINE wangle wangle_zero(void) {
-    return (wangle){splat(0), splat(1)};
-}
-
-LANE_INLINE wangle wangle_pick(mask m, wangle yes, wangle no) {
-    return (wangle){pick(m, yes.sine, no.sine), pick(m, yes.cosine, no.cosine)};
-}
-
-LANE_INLINE wangle wangle_sum(wangle a, wangle b) {
-    return (wangle){madd(a.sine, b.cosine, a.cosine * b.sine),
-                    nmadd(a.sine, b.sine, a.cosine * b.cosine)};
-}
-
-/* Half of an angle, up to a common factor of its sine and cosine. */
-LANE_INLINE wangle wangle_halve(wangle whole) {
-    const real least = BY_PRECISION(1e-12F, 1e-60); /* no angle at all counts as zero */
-    wide radius = wsqrt(madd(whole.sine, whole.sine, whole.cosine * whole.cosine));
-    wide larger = radius + (wabs(whole.cosine) + least);
-    mask obtuse = less(whole.cosine, splat(0));
-    return (wangle){pick(obtuse, larger, whole.sine), pick(obtuse, whole.sine, larger)};
 }
 
 /* The shortest arc from one unit vector to another is the quaternion (from x sum, level). */

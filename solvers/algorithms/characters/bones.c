@@ -2,10 +2,10 @@
  * and the pole, swivel into the limits, and turn the end to the target's rotation. */
 #include "solvers/algorithms/characters/bones.h"
 
-#include "solvers/algorithms/characters/swivel.h"
+#include "solvers/lanes/swivel.h"
 
 enum { STRETCH_PASSES = 3 };
-#define END_SAY KNOB(0, 0.6) /* in the easiest swivel, against the root's */
+#define END_SAY REAL(0.7) /* in the easiest swivel, against the root's */
 
 /* One problem, in the root's socket. */
 typedef struct limb_problem {
@@ -55,7 +55,7 @@ LANE_INLINE wvec bend_middle(const limb_problem *p, wide *side, wide *value) {
         *value = bend.turn;
         return limb_end(shape, bend.beta);
     }
-    limb_joints joints = p->plan->joints;
+    limb joints = p->plan->joints;
     wquat socket = socket_frame(p->model, p->pose, joints.root, joints.middle).rotation;
     wide turn = pick(shape->rigid, splat(0), shape->straight + watan2(size.sine, size.cosine));
     wquat start = wquat_read(p->pose + p->middle->value);
@@ -70,7 +70,7 @@ LANE_INLINE wvec bend_middle(const limb_problem *p, wide *side, wide *value) {
 
 /* The end's socket in the root's link frame, with the middle joint at `value`. */
 LANE_INLINE wquat end_socket(const limb_problem *p, const wide *value) {
-    limb_joints joints = p->plan->joints;
+    limb joints = p->plan->joints;
     wquat middle = socket_frame(p->model, p->pose, joints.root, joints.middle).rotation;
     middle = p->middle->kind == NODE_HINGE ? wquat_turn_z(middle, half_sincos(*value))
                                            : wquat_mul(middle, wquat_read(value));
@@ -161,7 +161,8 @@ static void turn_hinge_root(const limb_problem *p, wvec end, limb_answer *answer
     answer->miss = wvec_dot(miss, miss);
     if (p->plan->joints.end >= 0) {
         wquat value = end_under(p, root, end_socket(p, answer->middle)).value;
-        answer->miss += hold_ball(&p->model->nodes[p->plan->joints.end], wquat_unit(value), answer->end);
+        answer->miss +=
+            hold_ball(&p->model->nodes[p->plan->joints.end], wquat_unit(value), answer->end);
     }
 }
 
@@ -191,7 +192,7 @@ LANE_INLINE wide first_side(const limb_problem *p) {
 /* Sets every slider along the bones to one share of its travel. */
 static void set_stretch(const limb_problem *p, wide *pose, wide share) {
     const node *nodes = p->model->nodes;
-    limb_joints joints = p->plan->joints;
+    limb joints = p->plan->joints;
     int last = joints.end >= 0 ? joints.end : p->model->goals[p->plan->goal].node;
     for (const node *n = &nodes[last]; n != p->root; n = &nodes[n->parent]) {
         if (node_moves(n) && n->kind == NODE_SLIDER && isfinite(n->upper)) {

@@ -12,8 +12,8 @@
 
 #include "solvers/algorithms/characters/align.h"
 #include "solvers/algorithms/characters/chain.h"
+#include "solvers/lanes/poles.h"
 
-#define KNOB(n, d) ({static real v; static int got; if(!got){got=1; v=getenv("K" #n)?atof(getenv("K" #n)):d;} v;})
 /* In the root's link frame. */
 typedef struct limb_shape {
     wvec elbow, axis;
@@ -23,20 +23,15 @@ typedef struct limb_shape {
     mask rigid;                   /* bending changes no distance, as with a bone of no length */
 } limb_shape;
 
-/* The nodes of a limb. Any others between the root and the tip keep their values, but for sliders
+/* Nodes between the root and the tip that are not among `joints` keep their values, but for sliders
  * along the bones, which stretch. */
-typedef struct limb_joints {
-    int root, middle;
-    int end; /* the ball that meets a pose goal's rotation; -1 for a position goal */
-} limb_joints;
-
 typedef struct limb_plan {
     limb_shape shape; /* at rest, and always if the shape is constant */
     wquat home_turn;  /* of the root, where it is at ease */
     wquat end_ease;
-    wvec home;        /* the limb's direction then */
-    wangle swivel;    /* from the pole's plane; without a pole, see `swivels_from_home` */
-    limb_joints joints;
+    wvec home;     /* the limb's direction then */
+    wangle swivel; /* from the pole's plane; without a pole, see `swivels_from_home` */
+    limb joints;
     int goal;
     real inverse_length;
     real least_bend; /* as sin^2(beta / 2). A ball that is never quite straight keeps its plane */
@@ -50,7 +45,7 @@ typedef struct limb_plan {
 } limb_plan;
 
 /* Overwrites the wave's pose. */
-void limb_prepare(limb_plan *plan, wave *self, int g, limb_joints joints) PER_VARIANT(limb_prepare);
+void limb_prepare(limb_plan *plan, wave *self, int g, limb joints) PER_VARIANT(limb_prepare);
 /* `hint` is the axis for a ball that is straight. */
 limb_shape limb_measure(const model *m, const wide *pose, const limb_plan *plan, wvec hint)
     PER_VARIANT(limb_measure);

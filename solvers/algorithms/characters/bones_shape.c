@@ -3,7 +3,7 @@
 
 /* In the middle's link frame. */
 static wvec lower_bone(const model *m, const wide *pose, const limb_plan *plan) {
-    limb_joints joints = plan->joints;
+    limb joints = plan->joints;
     return joints.end >= 0 ? socket_frame(m, pose, joints.middle, joints.end).position
                            : tip_frame(m, pose, joints.middle, plan->goal).position;
 }
@@ -76,7 +76,7 @@ static real only_side(const limb_plan *plan, const node *middle) {
 
 /* Looks at the nodes along the two bones. */
 static void survey_bones(limb_plan *plan, const model *m) {
-    limb_joints joints = plan->joints;
+    limb joints = plan->joints;
     int last = joints.end >= 0 ? m->nodes[joints.end].parent : m->goals[plan->goal].node;
     plan->has_constant_shape = m->nodes[joints.middle].kind == NODE_HINGE;
     for (int i = last; i != joints.root; i = m->nodes[i].parent) {
@@ -88,7 +88,7 @@ static void survey_bones(limb_plan *plan, const model *m) {
     }
 }
 
-void limb_prepare(limb_plan *plan, wave *self, int g, limb_joints joints) {
+void limb_prepare(limb_plan *plan, wave *self, int g, limb joints) {
     const model *m = &self->model;
     const node *middle = &m->nodes[joints.middle];
     *plan = (limb_plan){.home_turn = ball_home(m, joints.root),

@@ -22,10 +22,11 @@ typedef struct composed {
 } composed;
 
 static const ikb_option options[] = {
-    {"relax", IKB_OPTION_NUMBER, 0.2, 0, 1,
+    {"relax", IKB_OPTION_NUMBER, 0.1, 0, 1,
      "share of the way to an upright, easy posture that the trunk goes first; 0 keeps the start"},
-    {"swivel", IKB_OPTION_NUMBER, 0.1, 0, 1, "share of the way to its easiest swivel that a limb without a pole goes"},
-{"comfort", IKB_OPTION_NUMBER, 0.95, 0, 1,
+    {"swivel", IKB_OPTION_NUMBER, 0.1, 0, 1,
+     "share of the way to its easiest swivel that a limb without a pole goes"},
+    {"comfort", IKB_OPTION_NUMBER, 0.92, 0, 1,
      "share of a limb's length beyond which the trunk starts to help it"},
     {"clavicles", IKB_OPTION_NUMBER, 2, 0, 100,
      "how readily the joints between spine and limb follow the reach, against the spine's"},
@@ -89,19 +90,17 @@ static void measure(search *base) {
 static ikb_status plan_limbs(composed *self, real settle, ikb_error *error) {
     wave *w = &self->search.wave;
     const model *m = &w->model;
-    limb_joints *found = ARENA_NEW(&w->memory, limb_joints, m->goal_count);
     self->limbs = ARENA_NEW(&w->memory, limb_plan, m->goal_count);
-    if (!found || !self->limbs) {
+    if (!self->limbs) {
         return FAIL_MEMORY(error);
     }
-    anatomy_find_limbs(found, w);
     int count = 0;
     for (int g = 0; g < m->goal_count; g++) {
-        self->limbs[g].joints = found[g];
-        if (found[g].root >= 0) {
-            limb_prepare(&self->limbs[g], w, g, found[g]);
+        limb found = self->limbs[g].joints = anatomy_limb(m, g);
+        if (found.root >= 0) {
+            limb_prepare(&self->limbs[g], w, g, found);
             self->limbs[g].settle = m->goals[g].has_pole ? 0 : settle;
- count++;
+            count++;
         }
     }
     return count > 0 ? IKB_OK

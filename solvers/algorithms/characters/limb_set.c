@@ -38,7 +38,7 @@ static stations find_stations(const model *m, const goal *g) {
     return found;
 }
 
-static ikb_status find_joints(limb_joints *joints, const model *m, int index, ikb_error *error) {
+static ikb_status find_joints(limb *joints, const model *m, int index, ikb_error *error) {
     const goal *g = &m->goals[index];
     if (g->match != IKB_MATCH_POSITION && g->match != IKB_MATCH_POSE) {
         return FAIL(error, IKB_UNSUPPORTED, "the goal at '%s' matches neither position nor pose",
@@ -46,7 +46,7 @@ static ikb_status find_joints(limb_joints *joints, const model *m, int index, ik
     }
     stations at = find_stations(m, g);
     if (!g->has_rotation && at.joint_count == 2) {
-        *joints = (limb_joints){at.highest, at.lowest, -1};
+        *joints = (limb){at.highest, at.lowest, -1};
         return IKB_OK;
     }
     int skipped = g->has_rotation || at.first_is_at_tip;
@@ -60,12 +60,11 @@ static ikb_status find_joints(limb_joints *joints, const model *m, int index, ik
                     tip_name(m, index), at.count - skipped, at.count - skipped == 1 ? "" : "s",
                     at.count - skipped > 2 ? "; a chain length can shorten it" : "");
     }
-    *joints =
-        (limb_joints){at.nodes[skipped + 1], at.nodes[skipped], g->has_rotation ? at.nodes[0] : -1};
+    *joints = (limb){at.nodes[skipped + 1], at.nodes[skipped], g->has_rotation ? at.nodes[0] : -1};
     return IKB_OK;
 }
 
-static ikb_status check_joints(limb_joints joints, const model *m, int g, ikb_error *error) {
+static ikb_status check_joints(limb joints, const model *m, int g, ikb_error *error) {
     if (m->nodes[joints.root].kind == NODE_HINGE && m->nodes[joints.middle].kind == NODE_BALL) {
         return FAIL(error, IKB_UNSUPPORTED,
                     "the ball '%s' needs a ball above it, not the hinge '%s'",
@@ -91,7 +90,7 @@ ikb_status limb_set_prepare(limb_set *self, ikb_error *error) {
         return FAIL_MEMORY(error);
     }
     for (int g = 0; g < m->goal_count; g++) {
-        limb_joints joints;
+        limb joints;
         TRY(chain_require_own(m, g, error));
         TRY(find_joints(&joints, m, g, error));
         TRY(check_joints(joints, m, g, error));

@@ -27,9 +27,9 @@ typedef struct pbik {
 } pbik;
 
 static const ikb_option options[] = {
-    {"sweeps", IKB_OPTION_INTEGER, 2, 1, 1000, "passes to the root and back in one iteration", NULL,
+    {"sweeps", IKB_OPTION_INTEGER, 3, 1, 1000, "passes to the root and back in one iteration", NULL,
      1, 8},
-    {"relax", IKB_OPTION_NUMBER, 1.3, 0.1, 1.99, "factor on each correction of a joint's pivot",
+    {"relax", IKB_OPTION_NUMBER, 1.2, 0.1, 1.99, "factor on each correction of a joint's pivot",
      NULL, 1, 1.7},
     {"momentum", IKB_OPTION_NUMBER, 0.9, 0, 0.999,
      "most of the last pull on a tip that is added to the next; 0 for none", NULL, 0, 0.98},
@@ -40,6 +40,8 @@ static const ikb_option options[] = {
      "pulled|free|pinned"},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(20),
+    {"shrink", IKB_OPTION_NUMBER, 0.8, 0.01, 1,
+     "factor on the pull after a rise in error; falls win it back"},
     {0}};
 
 /* Moves each floating root by the mean error of the tips below it. */

@@ -7,11 +7,11 @@
 #include "solvers/lanes/cholesky.h"
 
 #define PELVIS_TRAVEL 2.0 /* how readily each part moves, against a joint of the spine */
-#define PELVIS_TURN KNOB(2, 1.0)
-#define NECK KNOB(3, 2.0)
-#define FIRM_GIVE REAL(1e-5)  /* of a row that has to be met */
-#define ERROR_GIVE REAL(0.1)  /* more, per squared error, for when it cannot be */
-#define REACH_GIVE KNOB(1, 2e-3) /* of a limb's row, while the limb can still reach */
+#define PELVIS_TURN 1.0
+#define NECK 2.0
+#define FIRM_GIVE REAL(1e-5) /* of a row that has to be met */
+#define ERROR_GIVE REAL(0.1) /* more, per squared error, for when it cannot be */
+#define REACH_GIVE REAL(0.5) /* of a limb's row, which only leans on the trunk */
 
 /* A motion changes the row by force . (travel of the point) + torque . (turn). */
 typedef struct aim_row {
@@ -194,7 +194,7 @@ static void aim_for_limb(trunk *self, const wave *w, int g, bool is_first) {
             (length - soft) + soft * excess / wsqrt(madd(excess, excess, splat(1)));
     }
     wide shortfall = wmax(distance - self->goals[g].reach, splat(0)) * unit;
-    wide strength = wmin(excess * excess, splat(KNOB(4,4)));
+    wide strength = wmin(excess * excess, splat(4));
     wvec force = wvec_scale(line, strength * unit / (distance + REAL_TINY));
     set_row(self, self->goals[g].first_row, (aim_row){root, force, wvec_zero()},
             shortfall * strength,

@@ -6,8 +6,8 @@
  *     level + cosine * cos(psi) + sine * sin(psi) >= 0
  *
  * The allowed angle nearest to zero is zero itself, or an end of one of those arcs. */
-#ifndef IKBENCH_CHARACTERS_SWIVEL_H
-#define IKBENCH_CHARACTERS_SWIVEL_H
+#ifndef IKBENCH_LANES_SWIVEL_H
+#define IKBENCH_LANES_SWIVEL_H
 
 #include "solvers/lanes/joints.h"
 

@@ -1,6 +1,6 @@
-#include "solvers/algorithms/characters/swivel.h"
+#include "solvers/lanes/swivel.h"
 
-#include "solvers/algorithms/characters/align.h"
+#include "solvers/lanes/angles.h"
 
 LANE_INLINE wquat about_centre(const ball_limits *limits, wquat rotation) {
     return wquat_mul(wquat_mul(wquat_splat(limits->before), rotation), wquat_splat(limits->after));
