@@ -21,6 +21,12 @@ class Winner(StoreTest):
         self.assertRegex(self.done.stdout, r"\n\* nearly")
         self.assertIn("The winner is nearly", self.done.stdout)
 
+    def test_solving_nothing_never_wins(self):
+        store = self.store().scenario()
+        store.solver("idle", failing(range(1000)), 1.0)
+        store.solver("lucky", failing(range(999)), 900.0)
+        self.assertEqual(self.order(), ["lucky", "idle"])
+
     def test_threads_and_unjudged_answers_do_not_buy_a_win(self):
         store = self.store().scenario()
         store.solver("plain", failing([]), 300.0)

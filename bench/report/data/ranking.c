@@ -54,6 +54,9 @@ static bool comparable(const ranking *ranks, const variant_result *variant,
     if (ranks->by_excess) {
         return gap <= ranks->scenario->tol_pos;
     }
+    if (variant->quality.solved.value == 0) {
+        return gap <= 0;
+    }
     if (gap <= NEGLIGIBLE_RATE_GAP + 1e-12 || gap > LARGEST_RATE_GAP + 1e-12) {
         return gap < LARGEST_RATE_GAP;
     }
