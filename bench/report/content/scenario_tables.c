@@ -41,11 +41,13 @@ static table *solver_table(const ranking *ranks, const char *title, const char *
     return self;
 }
 
-enum { SCALAR, SIMD, THREADED, BUILD_KINDS };
+enum { SCALAR, SIMD, THREADED, EXTERNAL, BUILD_KINDS };
 
 static int build_kind(const variant_result *variant) {
-    bool plain = strcmp(variant->isa, "scalar") == 0 || strcmp(variant->origin, "external") == 0;
-    return variant->threads > 1 ? THREADED : plain ? SCALAR : SIMD;
+    if (strcmp(variant->origin, "external") == 0) {
+        return EXTERNAL;
+    }
+    return variant->threads > 1 ? THREADED : strcmp(variant->isa, "scalar") == 0 ? SCALAR : SIMD;
 }
 
 /* The solver's fastest build of that kind in the same precision, or the ranked one itself. */
@@ -70,7 +72,9 @@ static void put_times(table *self, const variant_result *ranked, bool by_kind) {
     static const table_column columns[BUILD_KINDS] = {
         {"scalar_ns", "Scalar", QUANTITY_TIME, 0, NULL, "Time per solve without SIMD."},
         {"simd_ns", "SIMD", QUANTITY_TIME, 0, NULL, "Time per solve with SIMD, on one thread."},
-        {"threaded_ns", "Threaded", QUANTITY_TIME, 0, NULL, "Time per solve on several threads."}};
+        {"threaded_ns", "Threaded", QUANTITY_TIME, 0, NULL, "Time per solve on several threads."},
+        {"external_ns", "Own timing", QUANTITY_TIME, 0, NULL,
+         "Time per solve, as given with the answers."}};
     if (!by_kind) {
         put_metric(self, metric_named("ns_per_solve"), COLUMN_NO_INTERVAL, ranked);
     }

@@ -122,16 +122,14 @@ typedef LIST(variant_list) family_list;
 
 static family_list league_families(const scenario_result *scenario, int league) {
     region *memory = scenario->run->memory;
-    family_list families = {0};
+    family_list families = {NEW(memory, variant_list, scenario->variants.count)};
     word_list names = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
         variant_result *variant = scenario->variants.items[i];
         if (variant->restarts == (league == WITH_RESTARTS)) {
             int index = word_intern(memory, &names, variant->family);
-            if (index >= families.count) {
-                APPEND(memory, families, (variant_list){0});
-            }
             APPEND(memory, families.items[index], variant);
+            families.count = names.count;
         }
     }
     return families;
