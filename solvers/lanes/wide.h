@@ -21,13 +21,21 @@
 
 #include <ikbench/ikbench.h>
 
-#define LANE_INLINE static inline __attribute__((always_inline))
+#ifndef __has_feature
+#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier): only clang has it */
+#endif
 
-/* Goes before a loop whose length is constant once inlined. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wpass-failed" /* as in unoptimised builds */
+/* UNROLLED goes before a loop whose length is constant once inlined. A sanitizer would take minutes
+ * to instrument all that inlining and unrolling, and so goes without. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||                               \
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define LANE_INLINE static inline
+#define UNROLLED
+#elif defined(__clang__)
+#define LANE_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
+#define LANE_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 12")
 #endif
 
