@@ -13,3 +13,10 @@ harness_dep = declare_dependency(link_with: harness_lib,
 
 subdir('cli')
 subdir('peers')
+
+peer_targets = []
+foreach name, plugin : peer_plugins
+  peer_targets += plugin
+endforeach
+# What a run needs, without the tests.
+alias_target('program', ikbench, peer_targets)

@@ -1,6 +1,7 @@
 libm = cc.find_library('m', required: false)
-lapack = [dependency('openblas', required: get_option('lapack')),
-          dependency('lapacke', required: get_option('lapack'))]
+wants_lapack = get_option('lapack').disable_auto_if(get_option('lean'))
+lapack = [dependency('openblas', required: wants_lapack),
+          dependency('lapacke', required: wants_lapack)]
 has_lapack = lapack[0].found() and lapack[1].found()
 solver_deps = has_lapack ? [libm] + lapack : [libm]
 
@@ -51,10 +52,8 @@ configure_file(output: 'built.h', configuration: built)
 
 variant_libs = []
 foreach variant, flags : variants
-  if lane_sources.length() > 0
-    variant_libs += static_library('lanes_' + variant, lane_sources, c_args: flags,
-      include_directories: includes, dependencies: solver_deps, gnu_symbol_visibility: 'hidden')
-  endif
+  variant_libs += static_library('lanes_' + variant, lane_sources, c_args: flags,
+    include_directories: includes, dependencies: solver_deps, gnu_symbol_visibility: 'hidden')
 endforeach
 
 solvers_lib = static_library('solvers', plain_sources, link_whole: variant_libs,
@@ -62,3 +61,32 @@ solvers_lib = static_library('solvers', plain_sources, link_whole: variant_libs,
 # The library with its internals, for the harness and the tests.
 solvers_dep = declare_dependency(link_whole: solvers_lib, include_directories: includes,
   dependencies: solver_deps)
+
+# An archive cannot hide what its members share, so the static library has a single member, linked
+# beforehand, in which every symbol but the public ones is local.
+prelinked = custom_target(input: solvers_lib, output: 'prelinked.o',
+  command: cc.cmd_array() + ['-r', '-nostdlib', '-Wl,--whole-archive', '@INPUT@', '-o', '@OUTPUT@'])
+public_object = custom_target(input: prelinked, output: 'ikbench.o',
+  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])
+public_static = static_library('ikbench', public_object, dependencies: solver_deps, pic: true,
+  install: not meson.is_subproject())
+ikbench_dep = declare_dependency(link_with: public_static, include_directories: 'include',
+  dependencies: solver_deps)
+meson.override_dependency('ikbench', ikbench_dep)
+if meson.is_subproject()
+  subdir_done()
+endif
+
+public_shared = shared_library('ikbench', link_whole: solvers_lib, dependencies: solver_deps,
+  version: meson.project_version(), soversion: 0, install: true)
+# Flags rather than Requires.private, which would make users of the shared library install more.
+import('pkgconfig').generate(name: 'ikbench', description: 'Batched inverse-kinematics solvers',
+  libraries: ['-L${libdir}', '-likbench'],
+  libraries_private: (has_lapack ? ['-llapacke', '-lopenblas'] : []) + ['-lm'])
+install_headers('include/ikbench/ikbench.h', 'include/ikbench/plugin.h', subdir: 'ikbench')
+
+# The lane layer as source, for the plugins that `ikbench new-solver --lanes` writes.
+foreach folder : ['kinematics', 'lanes', 'support']
+  install_subdir(folder, install_dir: get_option('includedir') / 'ikbench/sdk/solvers',
+    exclude_files: 'meson.build')
+endforeach

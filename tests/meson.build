@@ -1,5 +1,3 @@
-cmocka = dependency('cmocka')
-
 # Each area lists its cmocka programs in `library_tests` (the solver library alone, so that they
 # also run when cross-built) or in `harness_tests`, as name: sources. Scripts call test() directly.
 library_tests = {}

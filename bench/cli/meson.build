@@ -3,6 +3,8 @@ commands = ['run', 'report', 'compare', 'explain', 'solve', 'judge', 'export', '
   'list', 'budget', 'bake', 'tune', 'micro', 'merge', 'new_solver', 'check', 'worker', 'manual']
 
 cli_sources = files('arguments.c', 'main.c', 'shared_flags.c')
+cli_sources += custom_target(output: 'manual_files.c', command: embed,
+  input: files('completion.bash'))
 command_list = []
 foreach name : commands
   if fs.exists(name + '.c')
@@ -15,3 +17,11 @@ configure_file(output: 'commands.h', configuration: {'COMMANDS(X)': ' '.join(com
 # Plugins call the program's own copy of the public functions.
 ikbench = executable('ikbench', cli_sources, dependencies: harness_dep, export_dynamic: true,
   gnu_symbol_visibility: 'hidden', install: true)
+
+# The program writes these itself, so a cross build has them only if it can run the program.
+if meson.can_run_host_binaries()
+  custom_target(output: 'ikbench.1', command: [ikbench, 'manual', 'man'], capture: true,
+    install: true, install_dir: get_option('mandir') / 'man1')
+  custom_target(output: 'ikbench.bash', command: [ikbench, 'manual', 'bash'], capture: true,
+    install: true, install_dir: get_option('datadir') / 'bash-completion/completions')
+endif

@@ -1,6 +1,6 @@
 # Optional plugins that wrap packaged solvers. `peer_plugins` lists those that are built.
 peer_plugins = {}
-peers = get_option('peers')
+peers = get_option('peers').disable_auto_if(get_option('lean'))
 peer_settings = ['optimization=3', 'b_ndebug=true', 'b_sanitize=none']
 
 # KDL's own code is the distribution's binary, and shares Eigen's alignment with this file.

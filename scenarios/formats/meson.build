@@ -7,7 +7,7 @@ scenario_sources += files('bvh_write.c', 'glb_write.c', 'describe.c', 'motion_wr
 scenario_deps += [dependency('expat'), dependency('jansson', version: '>=2.13')]
 
 # Only Assimp's headers are used here; assimp.c opens the library when a file needs it.
-assimp = dependency('assimp', required: get_option('fbx'))
+assimp = dependency('assimp', required: get_option('fbx').disable_auto_if(get_option('lean')))
 if assimp.found()
   assimp_library = 'libassimp.so.' + assimp.version().split('.')[0]
   scenario_sources += files('assimp.c', 'fbx.c')
