@@ -99,7 +99,7 @@ static ikb_status measure_contender(budgeting *self, const contender *which, ikb
     pool *solver;
     ikb_error reason;
     ikb_status status = pool_create(&solver, self->cast.from->task, &which->config, which->threads,
-                                    self->cast.from->pin, &reason);
+                                    which->threads > 1, &reason);
     if (status == IKB_UNSUPPORTED) {
         warn_user("%s is left out: %s", which->config.spec, reason.message);
         return IKB_OK;

@@ -16,7 +16,7 @@
 #define PATIENCE_NS 1e9 /* spent on describing a crowd that is known not to fit */
 #define SEARCH_PRECISION 1.03
 
-enum { WARM_UP_FRAMES = 3, LEAST_FRAMES = 10, JUDGED_PER_FRAME = 32 };
+enum { WARM_UP_FRAMES = 3, LEAST_FRAMES = 10, JUDGED_PER_FRAME = 32, MOST_ATTEMPTS = 3 };
 
 typedef struct crowd {
     const crowd_question *asked;
@@ -165,10 +165,10 @@ static crowd_trial play(crowd *self, int iteration_cap, double patience_ns) {
         late_undisturbed += ns > asked->frame_ns && !self->preempted;
         spent += ns;
     }
-    crowd_trial trial = {late <= asked->frames / 100, frames};
+    crowd_trial trial = {.fits = late <= asked->frames / 100, .frames = frames};
     trial.median_ns = percentile(self->times, frames, 0.5);
-    self->disturbed |= !trial.fits && late_undisturbed <= asked->frames / 100 &&
-                       trial.median_ns < 0.8 * asked->frame_ns;
+    trial.disturbed = !trial.fits && late_undisturbed <= asked->frames / 100 &&
+                      trial.median_ns < 0.8 * asked->frame_ns;
     trial.p99_ns = percentile(self->times, frames, 0.99);
     trial.solved_rate = (double)self->solved / self->judged;
     trial.position_error_p99 = percentile(self->position_errors, self->judged, 0.99);
@@ -187,8 +187,12 @@ static ikb_status try_crowd(crowd_trial *trial, crowd *self, int size, int itera
     self->fk_poses = set->fk_poses ? calloc(self->size, self->pose_size * sizeof(double)) : NULL;
     bool allocated = self->poses && self->targets && self->results &&
                      !set->blends == !self->blends && !set->fk_poses == !self->fk_poses;
-    if (allocated) {
+    for (int attempt = 1; allocated; attempt++) {
         *trial = play(self, iteration_cap, patience_ns);
+        if (!trial->disturbed || attempt == MOST_ATTEMPTS) {
+            self->disturbed |= trial->disturbed;
+            break;
+        }
     }
     free(self->poses);
     free(self->targets);

@@ -15,7 +15,8 @@ typedef struct crowd_question {
 
 typedef struct crowd_trial {
     bool fits;
-    int frames; /* fewer than asked where the crowd is far from fitting */
+    bool disturbed; /* it failed only in frames when other work took the processor */
+    int frames;     /* fewer than asked where the crowd is far from fitting */
     double median_ns, p99_ns;
     double solved_rate, position_error_p99, rotation_error_p99;
 } crowd_trial;
@@ -29,7 +30,7 @@ typedef struct crowd_answer {
     int iteration_cap;
     crowd_trial at_budget; /* with that cap */
     double bytes_per_character;
-    bool disturbed; /* a trial failed only in frames when other work took the processor */
+    bool disturbed; /* some trial was, at every attempt */
 } crowd_answer;
 
 /* The most characters that a trial may have. */
