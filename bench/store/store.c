@@ -24,7 +24,7 @@ void store_fail(store *self, ikb_status status, const char *format, ...) {
 
 /* Whether all is still well after a call that gave `code`. */
 static bool note(store *self, int code) {
-    if (code == SQLITE_FULL || code == SQLITE_IOERR) {
+    if (code == SQLITE_IOERR) {
         store_fail(self, IKB_FAILED, "%s/results.db: %s; the disk may be full, or a quota reached",
                    self->folder, sqlite3_errmsg(self->db));
     } else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
