@@ -140,8 +140,13 @@ static ikb_status add_once(variant_list *list, const variant *added, ikb_error *
     return variant_list_add(list, added, error);
 }
 
-/* One build of a solver, at each thread count. A build that it lacks is recorded only where someone
- * asked for it by name. */
+/* Whether someone named a build, and so should hear that a solver lacks it. The defaults name
+ * none, and `best` names no instruction set. */
+static bool was_asked_for(const planner *self, ikb_isa isa) {
+    return isa == IKB_ISA_BEST ? self->precisions.chosen : self->isas.chosen;
+}
+
+/* One build of a solver, at each thread count. */
 static ikb_status add_build(planner *self, variant added, ikb_error *error) {
     ikb_solver_config config = plugins_config(&self->plugins);
     config.spec = added.solver;
@@ -157,8 +162,7 @@ static ikb_status add_build(planner *self, variant added, ikb_error *error) {
         added.options = options;
     } else if (found != IKB_UNSUPPORTED) {
         return FAIL(error, found, "%s", reason.message);
-    } else if (self->precisions.chosen ? self->isas.chosen || added.isa == IKB_ISA_BEST
-                                       : self->isas.chosen && added.isa != IKB_ISA_BEST) {
+    } else if (was_asked_for(self, added.isa)) {
         added.isa = added.isa == IKB_ISA_BEST ? isa_best() : added.isa;
         added.skipped = reason.message;
     } else {

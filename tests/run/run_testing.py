@@ -95,7 +95,8 @@ class RunTest(CommandTest):
 
     def quality(self, run):
         """The summary without the columns that come from a clock or depend on batching."""
-        timed = {"ns", "second", "timing", "timed", "lane", "cycles", "instructions", "cpu", "run"}
+        timed = {"ns", "second", "timing", "timed", "latency", "lane", "cycles", "instructions"}
+        timed |= {"cpu", "run"}
         return [
             {name: cell for name, cell in row.items() if timed.isdisjoint(name.split("_"))}
             for row in self.summary(run)
