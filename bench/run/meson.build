@@ -1,7 +1,7 @@
-bench_sources += files('board.c', 'convergence.c', 'cores.c', 'counters.c', 'external.c', 'jury.c',
-  'machine.c', 'passes.c', 'plan.c', 'pool.c', 'process.c', 'progress.c', 'protocol.c', 'quality.c',
-  'record.c', 'run.c', 'serve.c', 'solving.c', 'split.c', 'stopwatch.cc', 'timing.c', 'worker.c',
-  'yardstick.c')
+bench_sources += files('board.c', 'caches.c', 'convergence.c', 'cores.c', 'counters.c',
+  'external.c', 'jury.c', 'machine.c', 'passes.c', 'plan.c', 'pool.c', 'process.c', 'progress.c',
+  'protocol.c', 'quality.c', 'record.c', 'run.c', 'serve.c', 'solving.c', 'split.c', 'stopwatch.cc',
+  'sweep.c', 'timing.c', 'worker.c', 'yardstick.c')
 bench_deps += [dependency('benchmark'), dependency('jansson'), dependency('threads')]
 
 # How this build was made, for the run's record and its warning about debug builds.

@@ -6,6 +6,7 @@
 #include "bench/plugins/plugins.h"
 #include "bench/run/cores.h"
 #include "bench/run/pool.h"
+#include "bench/run/sweep.h"
 #include "bench/run/worker.h"
 #include "solvers/options.h"
 #include "solvers/registry.h"
@@ -29,6 +30,7 @@ typedef struct planner {
     axis isas, precisions, threads;
     variant common;
     plugin_set plugins;
+    region memory;
 } planner;
 
 typedef ikb_status word_reader(int *value, const char *word, ikb_error *error);
@@ -131,11 +133,17 @@ static ikb_status describe_options(char *text, size_t capacity, const ikb_method
 
 static ikb_status add_once(variant_list *list, const variant *added, ikb_error *error) {
     for (int i = 0; i < list->count; i++) {
-        const variant *each = &list->items[i];
-        if (each->isa == added->isa && each->precision == added->precision &&
-            each->threads == added->threads && strcmp(each->solver, added->solver) == 0) {
-            return IKB_OK;
+        variant *each = &list->items[i];
+        if (each->isa != added->isa || each->precision != added->precision ||
+            each->threads != added->threads || strcmp(each->solver, added->solver) != 0) {
+            continue;
         }
+        if (added->sweep && !each->sweep) { /* or the sweep would have a hole */
+            each->sweep = strdup(added->sweep);
+            each->sweep_keys = strdup(added->sweep_keys);
+            return each->sweep && each->sweep_keys ? IKB_OK : FAIL_MEMORY(error);
+        }
+        return IKB_OK;
     }
     return variant_list_add(list, added, error);
 }
@@ -176,10 +184,7 @@ static ikb_status add_build(planner *self, variant added, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
-    variant added = self->common;
-    added.solver = (char *)spec;
-    added.plugin = plugin_file_of(&self->plugins, spec);
+static ikb_status add_builds(planner *self, variant added, ikb_error *error) {
     for (int isa = 0; isa < self->isas.count; isa++) {
         for (int precision = 0; precision < self->precisions.count; precision++) {
             added.isa = self->isas.values[isa];
@@ -190,14 +195,42 @@ static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
     return IKB_OK;
 }
 
+static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
+    variant added = self->common;
+    added.solver = (char *)spec;
+    added.plugin = plugin_file_of(&self->plugins, spec);
+    sweep points;
+    TRY(sweep_parse(&points, &self->memory, spec, &self->plugins, error));
+    if (!points.keys) {
+        return add_builds(self, added, error);
+    }
+    if (sweep_size(&points) > SWEEP_LIMIT) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "solver '%s' has %.0f points, and a sweep at most %d; 'ikbench tune' searches "
+                    "larger ones",
+                    spec, sweep_size(&points), SWEEP_LIMIT);
+    }
+    added.sweep = (char *)spec;
+    added.sweep_keys = (char *)points.keys;
+    for (int i = 0; i < sweep_size(&points); i++) {
+        added.solver = (char *)sweep_point(&points, &self->memory, i);
+        TRY(add_builds(self, added, error));
+    }
+    return IKB_OK;
+}
+
+text_list plan_specs(const scenario *of, const plan_choices *choices) {
+    text_list specs = choices->solvers.count > 0 ? choices->solvers : of->solvers;
+    return specs.count > 0 ? specs : (text_list){usual_solvers, COUNT_OF(usual_solvers)};
+}
+
 static ikb_status add_specs(planner *self, const scenario *of, const plan_choices *choices,
                             ikb_error *error) {
     TRY(read_axes(self, of, choices, error));
     for (int i = 0; i < choices->plugins.count; i++) {
         TRY(plugins_load(&self->plugins, choices->plugins.items[i], error));
     }
-    text_list specs = choices->solvers.count > 0 ? choices->solvers : of->solvers;
-    specs = specs.count > 0 ? specs : (text_list){usual_solvers, COUNT_OF(usual_solvers)};
+    text_list specs = plan_specs(of, choices);
     for (int i = 0; !choices->plugins_only && i < specs.count; i++) {
         ikb_status status = add_spec(self, specs.items[i], error);
         if (status == IKB_BAD_INPUT && choices->solvers.count == 0 && of->solvers_place) {
@@ -205,7 +238,8 @@ static ikb_status add_specs(planner *self, const scenario *of, const plan_choice
         }
         TRY(status);
     }
-    for (int i = 0; choices->solvers.count == 0 && i < self->plugins.method_count; i++) {
+    bool plugins_join = choices->solvers.count == 0 && !choices->only_listed;
+    for (int i = 0; plugins_join && i < self->plugins.method_count; i++) {
         TRY(add_spec(self, self->plugins.methods[i]->name, error));
     }
     return IKB_OK;
@@ -218,6 +252,7 @@ ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choi
                                .batch = choices->batch > 0 ? choices->batch : of->batch}};
     ikb_status status = add_specs(&self, of, choices, error);
     plugins_free(&self.plugins);
+    region_free(&self.memory);
     return status;
 }
 

@@ -11,9 +11,13 @@ typedef struct plan_choices {
     const char *isas, *precisions, *threads; /* comma-separated */
     text_list plugins; /* files, whose solvers join the scenario's unless `solvers` is given */
     bool plugins_only; /* or take their place */
+    bool only_listed;  /* or this is set */
     bool pinned;
     int batch;
 } plan_choices;
+
+/* The specs to try, but for those that plugins add. */
+text_list plan_specs(const scenario *of, const plan_choices *choices);
 
 /* Appends the variants that are not in the list yet. No solver's code runs. */
 ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choices *choices,

@@ -21,7 +21,8 @@ typedef struct greeting {
 typedef enum job_kind {
     JOB_CREATE,  /* only creates the solver */
     JOB_BATCHES, /* `first` and `count` are clips, solved a frame at a time and timed as a whole */
-    JOB_SINGLES  /* they are places on the board, solved and timed one by one */
+    JOB_SINGLES, /* they are places on the board, solved and timed one by one */
+    JOB_COLD     /* they are clips, solved already; times one call with cold and with warm caches */
 } job_kind;
 
 /* Compared as bytes, so it is zeroed before it is filled. */
@@ -55,6 +56,7 @@ typedef struct job_reply {
     ikb_usage usage; /* with the lane slots of this job alone */
     stopwatch_reading reading;
     double fastest_ns, yardstick_ns; /* the fastest repeat, and the yardstick just after */
+    double cold_extra_ns;            /* what empty caches add to the call */
     counter_reading counts;          /* over all repeats */
 } job_reply;
 

@@ -12,7 +12,8 @@
 #include "scenarios/formats/text.h"
 #include "solvers/support/error.h"
 
-static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01}, .timeout = 10};
+static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01},
+                                      .timeout = USUAL_TIMEOUT};
 
 typedef struct planned_scenario {
     const scenario *scenario;
@@ -271,6 +272,9 @@ static ikb_status work(run *self, ikb_error *error) {
     }
     TRY(time_kernels(self, error));
     store_begin(stored);
+    if (self->request->annotate) {
+        self->request->annotate(stored, self->request->context);
+    }
     store_set(stored, "state", "complete");
     store_do(stored,
              "INSERT INTO run VALUES ('peak_memory_bytes', ?1) ON CONFLICT (key) DO UPDATE"

@@ -24,6 +24,9 @@ typedef struct run_request {
     plan_choices choices;
     run_settings settings; /* what is SETTING_UNSET is the stored run's, or else the default */
     FILE *summary;         /* receives the table; may be NULL */
+    /* Adds the caller's own rows, inside the run's last transaction. May be NULL. */
+    void (*annotate)(store *into, const void *context);
+    const void *context;
 } run_request;
 
 /* With every setting unset. */

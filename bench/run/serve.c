@@ -9,6 +9,7 @@
 
 #include "bench/plugins/plugins.h"
 #include "bench/run/board.h"
+#include "bench/run/caches.h"
 #include "bench/run/pool.h"
 #include "bench/run/protocol.h"
 #include "bench/run/split.h"
@@ -29,6 +30,7 @@ typedef struct server {
     scenario *scenario;
     board board;
     counters counters;
+    cache_sweeper sweeper;
     kept_solver *kept;
     size_t kept_bytes;
 } server;
@@ -187,6 +189,27 @@ static void serve_singles(board *shared, pool *solver, const job *asked) {
     }
 }
 
+static double time_call(pool *solver, const ikb_batch *batch) {
+    double began = stopwatch_now_ns();
+    pool_solve(solver, batch);
+    return stopwatch_now_ns() - began;
+}
+
+static ikb_status serve_cold(job_reply *reply, server *self, pool *solver, const job *asked) {
+    ikb_batch batch = board_batch(&self->board, self->board.frames / 2, asked->first, asked->count);
+    double cold = INFINITY;
+    double warm = INFINITY;
+    for (int64_t repeat = 0; repeat < asked->repeats; repeat++) {
+        TRY(caches_empty(&self->sweeper, &reply->error));
+        *self->board.activity = ACTIVITY_BATCH;
+        stopwatch_now_ns(); /* the clock's own code is not the solver's to fetch */
+        cold = fmin(cold, time_call(solver, &batch));
+        warm = fmin(warm, time_call(solver, &batch));
+    }
+    reply->cold_extra_ns = fmax(0, cold - warm);
+    return IKB_OK;
+}
+
 static ikb_status serve_job(job_reply *reply, server *self, const solver_choice *choice,
                             const job *asked) {
     pool *solver;
@@ -196,6 +219,8 @@ static ikb_status serve_job(job_reply *reply, server *self, const solver_choice 
         serve_batches(reply, self, solver, asked);
     } else if (asked->kind == JOB_SINGLES) {
         serve_singles(&self->board, solver, asked);
+    } else if (asked->kind == JOB_COLD) {
+        TRY(serve_cold(reply, self, solver, asked));
     }
     pool_rest(solver);
     reply->method_flags = pool_method(solver)->flags;
@@ -251,5 +276,6 @@ ikb_status worker_serve(ikb_error *error) {
     board_release(&self.board);
     scenario_destroy(self.scenario);
     counters_close(&self.counters);
+    cache_sweeper_free(&self.sweeper);
     return IKB_OK;
 }

@@ -9,6 +9,8 @@
 #include "bench/run/protocol.h"
 #include "bench/store/catalogue.h"
 
+enum { USUAL_TIMEOUT = 10 };
+
 typedef struct worker {
     board board;
     double timeout; /* seconds on one problem that count as a hang */

@@ -254,6 +254,9 @@ int64_t catalogue_add_variant(store *into, int64_t scenario_id, const variant *a
                                " threads) = (?, ?, ?, ?, ?)",
                                key);
     if (id) {
+        store_do(into,
+                 "UPDATE variants SET sweep = ?, sweep_keys = ? WHERE id = ? AND sweep IS NULL",
+                 SQL_VALUES(SQL_TEXT(added->sweep), SQL_TEXT(added->sweep_keys), SQL_INT(id)));
         return id;
     }
     const char *origin = added->plugin ? "plugin" : "built-in";
