@@ -1,8 +1,8 @@
 /* ikbench run: the benchmark. */
+#include "bench/cli/run.h"
+
 #include <stdlib.h>
 
-#include "bench/cli/command.h"
-#include "bench/run/run.h"
 #include "solvers/support/error.h"
 
 static const flag own_flags[] = {
@@ -18,13 +18,12 @@ static const flag own_flags[] = {
     {"timeout", "TIME", "how long one problem may take before it counts as a hang (10s)"},
     {0}};
 
-/* Leaves `seconds` alone if the flag was not given. */
-static ikb_status read_time(double *seconds, const arguments *given, const char *name,
-                            ikb_error *error) {
+ikb_status flag_seconds(double *seconds, const arguments *given, const char *name,
+                        ikb_error *error) {
     static const struct {
         const char *name;
         double seconds;
-    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}};
+    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"ns", 1e-9}};
     const char *text = flag_text(given, name);
     if (!text) {
         return IKB_OK;
@@ -41,6 +40,14 @@ static ikb_status read_time(double *seconds, const arguments *given, const char 
                 name, text);
 }
 
+plan_choices choices_from_flags(const arguments *given) {
+    return (plan_choices){.solvers = flag_values(given, "solver"),
+                          .isas = flag_text(given, "isa"),
+                          .precisions = flag_text(given, "precision"),
+                          .threads = flag_text(given, "threads"),
+                          .plugins = flag_values(given, "plugin")};
+}
+
 static ikb_status read_settings(run_settings *settings, const arguments *given, ikb_error *error) {
     bool untimed = flag_given(given, "no-timing");
     if (untimed && (flag_given(given, "rounds") || flag_given(given, "slice"))) {
@@ -49,8 +56,8 @@ static ikb_status read_settings(run_settings *settings, const arguments *given, 
     long long rounds = untimed ? 0 : SETTING_UNSET;
     TRY(flag_integer(&rounds, given, "rounds", 1, 10000, error));
     settings->timing.rounds = (int)rounds;
-    TRY(read_time(&settings->timing.slice, given, "slice", error));
-    TRY(read_time(&settings->timeout, given, "timeout", error));
+    TRY(flag_seconds(&settings->timing.slice, given, "slice", error));
+    TRY(flag_seconds(&settings->timeout, given, "timeout", error));
     const char *part = flag_text(given, "shard");
     if (part && !shard_from_text(&settings->part, part)) {
         return FAIL(error, IKB_BAD_INPUT,
@@ -71,13 +78,9 @@ static ikb_status read_request(run_request *request, const arguments *given, ikb
     request->summary = stdout;
     long long batch = 0;
     TRY(flag_integer(&batch, given, "batch", 1, INT_MAX, error));
-    request->choices = (plan_choices){.solvers = flag_values(given, "solver"),
-                                      .isas = flag_text(given, "isa"),
-                                      .precisions = flag_text(given, "precision"),
-                                      .threads = flag_text(given, "threads"),
-                                      .plugins = flag_values(given, "plugin"),
-                                      .pinned = flag_given(given, "pin"),
-                                      .batch = (int)batch};
+    request->choices = choices_from_flags(given);
+    request->choices.pinned = flag_given(given, "pin");
+    request->choices.batch = (int)batch;
     return read_settings(&request->settings, given, error);
 }
 
