@@ -1,5 +1,6 @@
 #include "solvers/algorithms/characters/bodies.h"
 
+#include "solvers/algorithms/characters/anatomy.h"
 #include "solvers/support/error.h"
 
 #define LEAST_SIZE 0.05 /* of a body, in reaches: a bone of no length must not spin freely */
@@ -89,6 +90,35 @@ ikb_status bodies_init(bodies *self, wave *w, real inertia, ikb_error *error) {
     return IKB_OK;
 }
 
+void bodies_guard_knees(bodies *self, const model *m) {
+    for (int g = 0; g < m->goal_count; g++) {
+        pin *p = &self->pins[g];
+        p->bones = anatomy_limb(m, g);
+        const node *middle = p->bones.root >= 0 ? &m->nodes[p->bones.middle] : NULL;
+        /* The last two bones of a lone chain are no limb, unless a pole says so. */
+        if (middle && middle->kind == NODE_BALL && !middle->limited &&
+            (m->goal_count > 1 || m->goals[g].has_pole)) {
+            p->knee = body_of(self, m, p->bones.middle);
+            p->knee->is_knee = true;
+            /* This much bend shortens the limb by an eighth of the tolerance. */
+            p->least_bend = (real)sqrt(m->position_tolerance / limb_size(m, g, p->bones));
+        }
+    }
+}
+
+static void measure_knee(const pin *p, const wframe *frames) {
+    wvec middle = frames[p->bones.middle].position;
+    wvec upper = wvec_sub(middle, frames[p->bones.root].position);
+    wvec lower = wvec_sub(p->bones.end >= 0 ? frames[p->bones.end].position : p->position, middle);
+    wvec normal = wvec_cross(upper, lower);
+    wide bend = watan2(wvec_length(normal), wvec_dot(upper, lower));
+    wide margin = splat(p->least_bend / 2);
+    p->knee->axis = wvec_unit(normal);
+    p->knee->is_bent = less(margin, bend) & less(bend, REAL_PI - margin);
+    p->knee->least = small_sincos(wmin(p->least_bend - bend, splat(0)) * REAL(0.5)).sine;
+    p->knee->most = small_sincos((REAL_PI - bend) * REAL(0.5)).sine;
+}
+
 LANE_INLINE void measure_room(body *b, const wide *pose) {
     const node *n = b->node;
     b->axis = wquat_z_axis(b->link);
@@ -128,6 +158,9 @@ void bodies_release(bodies *self, const wave *w) {
     }
     for (pin *p = self->pins; p < self->pins + m->goal_count; p++) {
         p->lever = wvec_sub(p->position, p->body->centre);
+        if (p->knee) {
+            measure_knee(p, w->frames);
+        }
     }
 }
 
@@ -193,7 +226,7 @@ LANE_INLINE wquat yielded(const node *n, wquat turn) {
 LANE_INLINE wangle hinge_half_turn(const body *b, wquat turn) {
     wide sine = wvec_dot(wquat_vector(turn), b->axis);
     sine *= inverse_root(madd(sine, sine, turn.w * turn.w));
-    sine = b->node->limited ? wclamp(sine, b->least, b->most) : sine;
+    sine = b->node->limited || b->is_knee ? wclamp(sine, b->least, b->most) : sine;
     return (wangle){sine, wsqrt(wmax(nmadd(sine, sine, splat(1)), splat(0)))};
 }
 
@@ -214,16 +247,17 @@ LANE_INLINE wquat allowed_turn(const body *b, const wide *pose) {
         return wquat_identity();
     }
     wquat turn = yielded(n, joint_turn(b));
-    if (n->kind == NODE_HINGE) {
+    if (n->kind == NODE_HINGE || b->is_knee) {
         wangle half = hinge_half_turn(b, turn);
-        return wquat_of(wvec_scale(b->axis, half.sine), half.cosine);
+        wquat hinged = wquat_of(wvec_scale(b->axis, half.sine), half.cosine);
+        return b->is_knee ? wquat_pick(b->is_bent, hinged, turn) : hinged;
     }
     return n->limited ? ball_turn(b, pose, ball_limit(n, ball_value(b, pose, turn))) : turn;
 }
 
 LANE_INLINE void mend_rotation(body *b, const wide *pose) {
     const node *n = b->node;
-    if (n->kind == NODE_BALL && !n->limited && n->mobility == 1) {
+    if (n->kind == NODE_BALL && !n->limited && n->mobility == 1 && !b->is_knee) {
         return;
     }
     wquat allowed = wquat_mul(b->parent->turn, allowed_turn(b, pose));
@@ -281,7 +315,7 @@ void bodies_sweep(bodies *self, const wave *w) {
     }
 }
 
-/* Sets a translation's value, and gives how far the pivot has gone along the parent. */
+/* Moves a slider or a shift by as far as its pivot has gone from the parent's. */
 LANE_INLINE void assemble_travel(const body *b, wide *pose) {
     const node *n = b->node;
     wvec gap = pivot_gap(b, wquat_rotate(b->parent->turn, b->parent_lever),

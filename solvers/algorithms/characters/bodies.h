@@ -8,6 +8,7 @@
 #define IKBENCH_CHARACTERS_BODIES_H
 
 #include "solvers/algorithms/characters/chain.h"
+#include "solvers/lanes/poles.h"
 
 typedef struct body {
     wvec centre;
@@ -18,9 +19,11 @@ typedef struct body {
     wvec axis;                    /* of a hinge or slider */
     wide least, most;             /* a slider's room; the sine of half of a hinge's */
     wquat link;                   /* the link's rotation */
+    mask is_bent;                 /* a knee that works as a hinge for now */
 
     struct body *parent;
     const node *node;
+    bool is_knee;            /* a free ball in the middle of a limb */
     real lightness, agility; /* the inverses of mass and of inertia */
     real point_share;        /* 1 / the number of pivots and tips that the centre is the mean of */
 } body;
@@ -30,6 +33,9 @@ typedef struct pin {
     wvec lever, position;
     wquat turn;
     body *body;
+    body *knee; /* or NULL */
+    limb bones;
+    real least_bend;
     real position_strength, rotation_strength; /* 0 for a part that is not pulled */
 } pin;
 
@@ -43,6 +49,8 @@ typedef struct bodies {
 /* `inertia` is in units of a body's mass times its size squared. */
 ikb_status bodies_init(bodies *self, wave *w, real inertia, ikb_error *error)
     PER_VARIANT(bodies_init);
+/* Makes each free ball in the middle of a limb keep its plane and its side while it is bent. */
+void bodies_guard_knees(bodies *self, const model *m) PER_VARIANT(bodies_guard_knees);
 /* Places the bodies and the pins' levers by the wave's frames. */
 void bodies_release(bodies *self, const wave *w) PER_VARIANT(bodies_release);
 /* Pulls the tips, then mends each joint from the tips to the root and back. */

@@ -38,6 +38,8 @@ static const ikb_option options[] = {
     {"root", IKB_OPTION_CHOICE, ROOT_PULLED, 0, 2,
      "a floating root first moves by the tips' mean error, is left to the sweeps, or is held still",
      "pulled|free|pinned"},
+    {"knees", IKB_OPTION_FLAG, 1, 0, 1,
+     "a free ball in the middle of a limb keeps its plane and its side while it is bent"},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(20),
     {"shrink", IKB_OPTION_NUMBER, 0.8, 0.01, 1,
@@ -133,7 +135,11 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
     self->pulls_root =
         ikb_option_value(given, "root") == ROOT_PULLED && m->nodes->kind == NODE_SHIFT;
     self->drives = ARENA_NEW(&base->wave.memory, drive, m->goal_count);
-    return bodies_init(&self->bodies, &base->wave, (real)ikb_option_value(given, "inertia"), error);
+    TRY(bodies_init(&self->bodies, &base->wave, (real)ikb_option_value(given, "inertia"), error));
+    if (ikb_option_value(given, "knees") != 0) {
+        bodies_guard_knees(&self->bodies, m);
+    }
+    return IKB_OK;
 }
 
 /* The same task with every floating joint fully stiff, so that restarts leave them alone too. */
