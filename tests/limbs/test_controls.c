@@ -76,7 +76,10 @@ TEST(a_blend_keeps_within_the_limits_and_leaves_held_joints_alone) {
     EACH_VARIANT(walk, "two-bone", "") {
         trial_run(&problems, &walk);
         for (size_t i = 0; i < COUNT; i++) {
-            assert_for(walk, trial_within_limits(&problems, i));
+            double clamped[9];
+            memcpy(clamped, trial_answer(&problems, i), sizeof clamped);
+            ikb_pose_clamp(clamped, ikb_task_rig(problems.task));
+            assert_for(walk, turn_between(clamped, trial_answer(&problems, i)) < 1e-12);
             assert_for(walk,
                        turn_between(trial_answer(&problems, i) + 5, problems.starts + 5) < 1e-6);
         }

@@ -73,8 +73,10 @@ static void step(search *base) {
         rows_take(w->pose, self->kept_pose, rows, composing);
     }
     if (any(composing)) {
+        mask solved = w->solved; /* a race reads it after the step */
         rows_copy(self->kept_pose, w->pose, rows);
         compose(self);
+        w->solved = solved;
         rows_take(w->pose, self->kept_pose, rows, polishing);
     }
 }
