@@ -3,7 +3,6 @@ project('ikbench', 'c', version: '0.1.0', meson_version: '>=1.0',
     'pkgconfig.relocatable=true'])
 
 cc = meson.get_compiler('c')
-fs = import('fs')
 
 # Contraction is off so that answers do not depend on what a compiler chooses to fuse.
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', '-fno-math-errno', '-Wshadow', '-Wvla',
@@ -24,6 +23,8 @@ if get_option('harness')
   add_languages('cpp', native: false)
   subdir('scenarios')
   subdir('bench')
+  install_data('scripts/slurm', rename: 'ikbench-slurm', install_dir: get_option('bindir'),
+    install_mode: 'rwxr-xr-x')
 endif
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

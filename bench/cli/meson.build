@@ -7,10 +7,8 @@ cli_sources += custom_target(output: 'manual_files.c', command: embed,
   input: files('completion.bash'))
 command_list = []
 foreach name : commands
-  if fs.exists(name + '.c')
-    cli_sources += files(name + '.c')
-    command_list += f'X(@name@)'
-  endif
+  cli_sources += files(name + '.c')
+  command_list += f'X(@name@)'
 endforeach
 configure_file(output: 'commands.h', configuration: {'COMMANDS(X)': ' '.join(command_list)})
 

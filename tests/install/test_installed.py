@@ -60,6 +60,9 @@ class Installed(InstallTest):
         page = self.prefix / "share/man/man1/ikbench.1"
         self.assertEqual(output("sh", "-c", 'groff -man -ww -z -Tutf8 "$0" 2>&1', page), "")
 
+    def test_the_slurm_script_is_beside_the_program(self):
+        self.assertIn("ikbench-slurm", output(self.prefix / "bin/ikbench-slurm", "--help"))
+
     def test_both_libraries_export_exactly_the_public_functions(self):
         headers = "".join(path.read_text() for path in self.prefix.glob("include/ikbench/*.h"))
         public = set(re.findall(r"^IKB_API [^(]*\b(ikb_\w+)\(", headers, re.MULTILINE))
