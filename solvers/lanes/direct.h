@@ -8,7 +8,7 @@
 
 enum { DIRECT_POSE_LIMIT = 8 };
 
-#define EACH_LANE(lane) _Pragma("GCC unroll 16") for (int lane = 0; (lane) < LANES; (lane)++)
+#define ALL_UNROLLED _Pragma("GCC unroll 16") /* before a loop over the lanes */
 
 /* The problems that are left: a whole number of waves. */
 typedef struct direct_run {
@@ -32,7 +32,8 @@ LANE_INLINE void direct_next(direct_run *run, int pose_size) {
 /* Four values from each of the wave's problems, which are `stride` apart. */
 LANE_INLINE wquat direct_load(const double *first, int stride) {
     const double *problems[LANES];
-    EACH_LANE(lane) {
+    ALL_UNROLLED
+    for (int lane = 0; lane < LANES; lane++) {
         problems[lane] = first + lane * stride;
     }
     wide rows[4];
@@ -83,12 +84,14 @@ LANE_INLINE void direct_claim(ikb_result *results, unsigned claims) {
 
 LANE_INLINE void direct_store(direct_run run, const wide *pose, int pose_size, mask solved) {
     double *answers[LANES];
-    EACH_LANE(lane) {
+    ALL_UNROLLED
+    for (int lane = 0; lane < LANES; lane++) {
         answers[lane] = run.answers + lane * pose_size;
     }
     rows_store(answers, pose, 4);
     for (int row = 4; row < pose_size; row++) {
-        EACH_LANE(lane) {
+        ALL_UNROLLED
+        for (int lane = 0; lane < LANES; lane++) {
             answers[lane][row] = lane_get(&pose[row], lane);
         }
     }
