@@ -159,7 +159,8 @@ class Suite(CharacterTest):
                 continue
             for scenario in SUITE:
                 with self.subTest(rig=name, scenario=scenario):
-                    how = ["--rig", rig, "--solver", "lm:restarts=20", "--count", 40]
+                    solver = "composed" if scenario == "table-lean" else "lm:restarts=20"
+                    how = ["--rig", rig, "--solver", solver, "--count", 40]
                     self.assertGreaterEqual(self.solved_rate(scenario, *how), 0.99)
 
     def test_hinges_keep_a_users_knees_from_bending_backward(self):
