@@ -84,12 +84,12 @@ static void draw_lines(chart *self, const scenario_result *scenario, const char 
 
 chart *threads_chart(const scenario_result *scenario) {
     chart *self = chart_create(scenario->run->memory, "Threads",
-                               "Throughput against threads, with warm caches and the best batch "
+                               "Throughput against threads, with warm caches and the largest batch "
                                "size. Each point is the median round.");
     self->x = (axis){"Threads", QUANTITY_COUNT, .log = true};
     draw_lines(self, scenario,
                SETTINGS "SELECT pinned != 0, threads, MAX(rate) FROM settings WHERE cache = 'warm' "
-                        "GROUP BY 1, 2 ORDER BY 1, 2",
+                        "AND batch = (SELECT MAX(batch) FROM settings) GROUP BY 1, 2 ORDER BY 1, 2",
                (const char *const[]){"Free to move", "Pinned to cores"});
     return self;
 }
