@@ -3,6 +3,8 @@
  * best of those is timed again at each batch size. Of equal times, the least demanding wins. */
 #include "bench/tune/hardware.h"
 
+#include <assert.h>
+
 #include "bench/report/statistics.h"
 #include "bench/report/words.h"
 #include "bench/run/cores.h"
@@ -66,7 +68,13 @@ static void plan_batches(survey *self, const tune_request *request) {
     }
 }
 
+static int fewest_threads(const survey *self) {
+    assert(self->threads.items);
+    return (int)self->threads.items[0];
+}
+
 static int largest_batch(const survey *self) {
+    assert(self->batches.items);
     return (int)self->batches.items[self->batches.count - 1];
 }
 
@@ -117,7 +125,7 @@ static ikb_status judge_builds(survey *self, const tune_request *request, ikb_er
         progress_stage(planned.count, "%s: judging each build", self->owner->scenario->name);
     }
     for (int i = 0; status == IKB_OK && i < planned.count; i++) {
-        if (planned.items[i].threads == self->threads.items[0]) {
+        if (planned.items[i].threads == fewest_threads(self)) {
             status = judge_build(self, &planned.items[i], error);
         }
         progress_advance(1);
@@ -137,9 +145,11 @@ static trial_list ranked_by(const survey *self, trial_list trials, const aim *go
 /* The owner's aim; or if no build meets that, a rate that cannot be told from the best one. */
 static aim attainable_aim(const survey *self) {
     aim goal = self->owner->goal;
-    const trial *best = ranked_by(self, self->builds, &goal).items[0];
-    if (best->is_complete && !trial_meets(best, &goal)) {
-        goal.sample_rate = wilson_interval((double)best->solved, (double)best->problems).low;
+    trial_list ranked = ranked_by(self, self->builds, &goal);
+    const trial *best = ranked.items ? ranked.items[0] : NULL;
+    if (best && best->is_complete && !trial_meets(best, &goal)) {
+        estimate rate = wilson_interval((double)best->solved, (double)best->problems);
+        goal.sample_rate = fmin(rate.low, rate.value);
     }
     return goal;
 }
@@ -222,7 +232,7 @@ static ikb_status time_curves(survey *self, const aim *goal, ikb_error *error) {
 static ikb_status settle_batch(const trial **best, survey *self, const aim *goal,
                                ikb_error *error) {
     setup how = (*best)->setup;
-    if (how.threads == self->threads.items[0] || self->batches.count == 1) {
+    if (how.threads == fewest_threads(self) || self->batches.count == 1) {
         return IKB_OK;
     }
     trial_list sizes = {0};
@@ -267,9 +277,6 @@ ikb_status search_hardware(testbed *bed, const tune_request *request, ikb_error 
     survey self = {bed, bed->owner, bed->owner->memory};
     plan_batches(&self, request);
     TRY(judge_builds(&self, request, error));
-    if (self.builds.count == 0) {
-        return IKB_OK;
-    }
     aim goal = attainable_aim(&self);
     TRY(time_curves(&self, &goal, error));
     const trial *best = choose(&self, self.owner->curves, NULL, &goal);

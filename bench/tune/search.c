@@ -3,6 +3,8 @@
  * noisy trials is partly the luckiest, so the choice is made afterwards, on other problems. */
 #include "bench/tune/search.h"
 
+#include <assert.h>
+
 #include "bench/report/words.h"
 #include "bench/run/progress.h"
 #include "bench/tune/space.h"
@@ -37,7 +39,13 @@ typedef struct search {
 
 typedef LIST(search) search_list;
 
+static const trial *leader_of(const heat *among) {
+    assert(among->ranked.items);
+    return among->ranked.items[0];
+}
+
 static point point_of(const heat *among, int rank) {
+    assert(among->ranked.items && among->points.items);
     return among->points.items[word_index(among->specs, among->ranked.items[rank]->setup.spec)];
 }
 
@@ -51,7 +59,7 @@ static ikb_status try_point(search *self, heat *in, point at, ikb_error *error) 
     APPEND(self->memory, in->specs, tried.spec);
     APPEND(self->memory, in->points, at);
     trial *entered = testbed_enter(in->bed, tried, self->typed, in->stage);
-    TRY(testbed_try(in->bed, entered, in->ranked.count > 0 ? in->ranked.items[0] : NULL, error));
+    TRY(testbed_try(in->bed, entered, in->ranked.count > 0 ? leader_of(in) : NULL, error));
     trial_rank(&in->ranked, self->memory, entered, &in->bed->owner->goal);
     progress_advance(1);
     return IKB_OK;
@@ -82,7 +90,7 @@ static ikb_status rehearse(search *self, int trials, ikb_error *error) {
     TRY(try_point(self, &self->rehearsal, space_start(&self->space), error));
     for (int idle = 0; ranked->count < trials && idle < DRAWS;) {
         int before = ranked->count;
-        if (before >= MOST_FAILURES && ranked->items[0]->failure) {
+        if (before >= MOST_FAILURES && leader_of(&self->rehearsal)->failure) {
             break;
         }
         TRY(try_point(self, &self->rehearsal, draw_point(self, trials, idle), error));
@@ -95,7 +103,7 @@ static ikb_status rehearse(search *self, int trials, ikb_error *error) {
 static ikb_status photo_finish(search *self, ikb_error *error) {
     heat *finals = &self->finals;
     const aim *goal = &finals->bed->owner->goal;
-    double least_rate = fmin(goal->sample_rate, trial_rate(finals->ranked.items[0]));
+    double least_rate = fmin(goal->sample_rate, trial_rate(leader_of(finals)));
     trial_list entered = finals->ranked;
     trial_list close = {0};
     for (int i = 0; i < entered.count; i++) {
@@ -131,11 +139,12 @@ static const trial *choose(const search *self, const char *untuned) {
     const trial_list *ranked = &self->finals.ranked;
     for (int i = 0; i < ranked->count; i++) {
         if (strcmp(ranked->items[i]->setup.spec, untuned) == 0 &&
-            trial_matches(ranked->items[i], ranked->items[0], &self->finals.bed->owner->goal)) {
+            trial_matches(ranked->items[i], leader_of(&self->finals),
+                          &self->finals.bed->owner->goal)) {
             return ranked->items[i];
         }
     }
-    return ranked->items[0];
+    return leader_of(&self->finals);
 }
 
 static ikb_status run_search(finding *found, search *self, int trials, ikb_error *error) {
@@ -146,9 +155,10 @@ static ikb_status run_search(finding *found, search *self, int trials, ikb_error
     progress_stage(trials + 4 * (FINALISTS + 1), "%s: tuning %s", self->finals.bed->scenario->name,
                    self->typed);
     TRY(rehearse(self, trials, error));
-    found->untuned = self->rehearsal.specs.items[0];
+    point start = space_start(&self->space);
+    found->untuned = space_spec(&self->space, &start, self->memory);
     found->trials = self->rehearsal.ranked.count;
-    if ((found->skipped = self->rehearsal.ranked.items[0]->failure)) {
+    if ((found->skipped = leader_of(&self->rehearsal)->failure)) {
         return IKB_OK;
     }
     TRY(hold_finals(self, error));

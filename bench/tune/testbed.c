@@ -16,6 +16,8 @@ static const double TURN_NS = 5e6; /* what a timing should fill */
 static const double LONG_NS = 5e7; /* a batch this long is timed well enough by one pass */
 /* A trial is too slow only by a margin that a noisy timing will not cross. */
 static const double HOPELESS = 1.5;
+/* A time is guessed from other batches, and small ones leave most lanes idle. */
+static const double GUESS_MARGIN = 4;
 
 ikb_status testbed_open(testbed *self, tuning *owner, int draw, size_t count, double timeout,
                         ikb_error *error) {
@@ -78,7 +80,7 @@ static ikb_status ask(job_reply *reply, testbed *self, trial *tried, job asked, 
                       .pinned = how->pinned};
     asked.call_size = (size_t)how->batch;
     double solves = (double)asked.count * self->scenario->frames * (double)asked.repeats;
-    asked.expected_seconds = fmax(tried->ns * solves * 1e-9, self->host.timeout / 8);
+    asked.expected_seconds = fmax(GUESS_MARGIN * tried->ns * solves * 1e-9, self->host.timeout / 8);
     *reply = (job_reply){0};
     ikb_error reason;
     ikb_status status = worker_ask(reply, &self->host, &solver, asked, &reason);
@@ -145,7 +147,7 @@ static job whole_batch(const testbed *self, const trial *tried) {
 
 ikb_status testbed_try(testbed *self, trial *tried, const trial *leader, ikb_error *error) {
     bar least = bar_of(leader, &self->owner->goal);
-    job_reply reply;
+    job_reply reply = {0};
     for (size_t clips = FIRST_CLIPS; !tried->is_complete; clips *= STAGE_GROWTH) {
         clips = 2 * clips > self->clips ? self->clips : clips;
         TRY(ask(&reply, self, tried, (job){JOB_BATCHES, 0, clips, .repeats = 1}, error));

@@ -11,7 +11,7 @@ from ikbench_testing import IKBENCH, SOURCE
 from run_testing import PLUGIN, UNTIMED, RunTest
 
 SCRIPT = SOURCE / "scripts/slurm"
-OUT = "the 'run' $HOME"
+OUT = "the 'run' $HOME 100%j"
 
 
 class SlurmTest(RunTest):

@@ -67,7 +67,7 @@ class TuneTest(RunTest):
         self.assertEqual(self.value("tuned", "SELECT seed FROM scenarios"), 7)
         self.assertIn(f"extends: {self.folder.resolve()}/arm.yaml", self.preset())
         figures = itemgetter("solver", "isa", "solved_rate", "position_error_p50")
-        again = set(map(figures, self.run_preset(*PLUGIN)))
+        again = {figures(row) for row in self.run_preset(*PLUGIN) if row["solver"] != "opaque"}
         self.assertGreaterEqual(len(again), 3)
         self.assertLessEqual(again, set(map(figures, self.summary("tuned"))))
 
