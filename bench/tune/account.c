@@ -47,6 +47,11 @@ void account_findings(FILE *out, const tuning *tuned, bool for_cpu) {
             put_text(found, "spec", "Tuned", single_line(memory, each->best->setup.spec));
         }
     }
+    if (tuned->goal.within_ns == 0) {
+        APPEND(memory, remarks,
+               region_format(memory, "To show that rate, these problems must be %s solved.",
+                             quantity_text(memory, QUANTITY_RATE, tuned->goal.sample_rate)));
+    }
     terminal_heading(
         out, tuned->scenario->name,
         region_format(memory, "%s, on the problems of the tuning", aim_text(&tuned->goal, memory)));
