@@ -29,7 +29,7 @@ static void step(search *base) {
     dls *self = (dls *)base;
     wave *w = &base->wave;
     for (int g = 0; g < w->model.goal_count; g++) {
-        self->system.damping[g] = self->damping / (w->trust * w->trust);
+        self->system.damping[g] = self->damping + wave_caution(w, w->errors[g].merit);
     }
     errors_clamp(w, self->longest_error);
     damped_step(&self->system, base);

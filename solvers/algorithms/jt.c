@@ -13,6 +13,7 @@ typedef struct jt {
     screw *motions;                 /* per goal */
     wide *direction, *old_gradient; /* per freedom */
     wide old_steepness;
+    mask overshot; /* the last step crossed the valley and climbed the other side */
     real longest_step;
     bool conjugate, drops;
 } jt;
@@ -40,8 +41,9 @@ static wide momentum(jt *self) {
         self->old_gradient[f] = j->gradient[f];
     }
     wide share = (steepness - overlap) / (self->old_steepness + REAL_TINY);
+    self->overshot = less(overlap, self->old_steepness * REAL(-0.5)) & unless(self->search.fresh);
     self->old_steepness = steepness;
-    return pick(self->search.fresh, splat(0), share);
+    return pick(self->search.fresh | self->overshot, splat(0), share);
 }
 
 /* Sets the direction, and gives <e, J d>. */
@@ -80,7 +82,7 @@ static void step(search *base) {
         jacobian_block(j);
     }
     wide slope = choose_direction(self);
-    wide alpha = slope / curvature(self);
+    wide alpha = slope / curvature(self) * pick(self->overshot, splat(REAL(0.5)), splat(1));
     for (int f = 0; f < base->wave.model.freedom_count; f++) {
         j->step[f] = alpha * self->direction[f];
     }

@@ -33,10 +33,9 @@ static void step(search *base) {
     svd *system = &self->system;
     errors_clamp(&base->wave, self->longest_error);
     svd_factor(system, base);
-    wide boldness = base->wave.trust * base->wave.trust;
+    wide most = self->damping + wave_caution(&base->wave, base->wave.merit);
     for (svd_term *term = system->terms; term < system->terms + system->rows; term++) {
-        wide damping =
-            wmax(self->damping / boldness - term->square * (self->fade * self->damping), splat(0));
+        wide damping = wmax(most - term->square * (self->fade * self->damping), splat(0));
         term->gain =
             pick(svd_term_counts(system, term, splat(0)), 1 / (term->square + damping), splat(0));
     }

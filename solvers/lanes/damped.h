@@ -69,7 +69,7 @@ void damped_step(damped *self, const struct search *progress) PER_VARIANT(damped
 
 /* Less damping than this would be lost in rounding. The solve over a tree loses more. */
 LANE_INLINE double damped_least_damping(const damped *self) {
-    return REAL_EPSILON * (self->jacobian.wave->model.goal_count > 1 ? 64 : 1);
+    return (double)REAL_EPSILON * (self->jacobian.wave->model.goal_count > 1 ? 64 : 1);
 }
 
 /* The back ends. Each sets `solve` and `workspace`. */

@@ -49,6 +49,11 @@ void wave_place(wave *self, const wide *pose) PER_VARIANT(wave_place);
 /* `errors`, `merit` and `solved` from `frames`. */
 void wave_compare(wave *self) PER_VARIANT(wave_compare);
 
+/* Damping to add for lost trust: none while steps succeed, and at most the merit given. */
+LANE_INLINE wide wave_caution(const wave *self, wide merit) {
+    return merit * (1 - self->trust) * (1 - self->trust);
+}
+
 LANE_INLINE wvec target_position(const wave *self, int g) {
     return wvec_read(self->targets + g * self->model.target_rows);
 }
