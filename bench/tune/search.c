@@ -12,7 +12,7 @@
 
 enum {
     PARENTS = 3,   /* the best points, near which the search goes on */
-    FINALISTS = 4, /* the best points, each of which enters the finals with a harder twin */
+    FINALISTS = 4, /* the best points, each of which enters the finals with a safer twin */
     TWIN_RUNGS = 2,
     DRAWS = 1000, /* that find nothing new, before a space counts as exhausted */
     MOST_FAILURES = 8
@@ -65,16 +65,12 @@ static ikb_status try_point(search *self, heat *in, point at, ikb_error *error) 
     return IKB_OK;
 }
 
-static point hardest_start(const search *self) {
-    return space_harder(&self->space, space_start(&self->space), SWEEP_LIMIT);
-}
-
 /* `idle` counts the draws in a row that were not new. */
 static point draw_point(search *self, int trials, int idle) {
     const heat *past = &self->rehearsal;
     double spent = (double)past->ranked.count / trials;
     if (past->ranked.count == 1 && idle == 0) {
-        return hardest_start(self);
+        return space_harder(&self->space, space_start(&self->space), SWEEP_LIMIT);
     }
     if (spent < 0.25 || idle > DRAWS / 2) {
         return space_random(&self->space, &self->stream);
@@ -120,17 +116,23 @@ static ikb_status photo_finish(search *self, ikb_error *error) {
     return IKB_OK;
 }
 
-/* The twins are there because the fastest point that met a rate has often only just met it. */
+/* The best point that met an aim has often only just met it. This one has more in hand. */
+static point safer(const search *self, point from, int rungs) {
+    return self->finals.bed->owner->goal.within_ns > 0 ? space_easier(&self->space, from, rungs)
+                                                       : space_harder(&self->space, from, rungs);
+}
+
 static ikb_status hold_finals(search *self, ikb_error *error) {
     const heat *past = &self->rehearsal;
     for (int i = 0; i < FINALISTS && i < past->ranked.count && !past->ranked.items[i]->failure;
          i++) {
         point at = point_of(past, i);
         TRY(try_point(self, &self->finals, at, error));
-        TRY(try_point(self, &self->finals, space_harder(&self->space, at, TWIN_RUNGS), error));
+        TRY(try_point(self, &self->finals, safer(self, at, TWIN_RUNGS), error));
     }
-    TRY(try_point(self, &self->finals, space_start(&self->space), error));
-    TRY(try_point(self, &self->finals, hardest_start(self), error));
+    point start = space_start(&self->space);
+    TRY(try_point(self, &self->finals, start, error));
+    TRY(try_point(self, &self->finals, safer(self, start, SWEEP_LIMIT), error));
     return photo_finish(self, error);
 }
 

@@ -203,3 +203,13 @@ point space_harder(const space *self, point from, int rungs) {
     }
     return affordable(self, from);
 }
+
+point space_easier(const space *self, point from, int rungs) {
+    const int budgets[] = {find_knob(self, "restarts"), find_knob(self, "iterations")};
+    for (int i = 0; i < 2; i++) {
+        if (turns(self, budgets[i])) {
+            turn(self, &from, budgets[i], -rungs);
+        }
+    }
+    return from;
+}

@@ -40,5 +40,7 @@ point space_random(const space *self, random_stream *stream);
 point space_nearby(const space *self, point from, double reach, random_stream *stream);
 /* With some rungs more of restarts, or where those are fixed of iterations. */
 point space_harder(const space *self, point from, int rungs);
+/* With some rungs fewer of both. */
+point space_easier(const space *self, point from, int rungs);
 
 #endif

@@ -50,6 +50,11 @@ class TuneTest(RunTest):
         self.assertEqual(self.chosen(), {"angle": "40", "depth": "0"})
         self.assertEqual(len(self.trials(stage="search")), 4)
 
+    def test_finalists_for_a_time_limit_include_a_smaller_budget(self):
+        self.tune("arm.yaml", "--within", "1s", "--sample", 20, "--trials", 1)
+        finalists = [options(row["spec"]) for row in self.trials(stage="finals")]
+        self.assertIn({"iterations": "4"}, finalists)
+
     def test_every_solver_gets_the_same_trials_on_seeds_that_are_not_reported(self):
         solvers = ["--solver", "dls", "--solver", "lm:restarts=3", "--solver", "faulty"]
         self.tune("arm.yaml", *solvers, *PLUGIN, *BRIEFLY, "--trials", 8, "--seed", 7)
