@@ -67,6 +67,15 @@ ikb_isa isa_best(void) {
     return best;
 }
 
+ikb_status isa_require(ikb_isa isa, ikb_error *error) {
+    if (ikb_isa_available(isa)) {
+        return IKB_OK;
+    }
+    return FAIL(error, IKB_BAD_INPUT, "%s has no %s; the widest available here is %s",
+                isa_is_built(isa) ? "this CPU" : "this build", ikb_isa_name(isa),
+                ikb_isa_name(isa_best()));
+}
+
 const ikb_method *registry_method(const ikb_solver_config *config, int index) {
     int offered = index - ((int)COUNT_OF(built_in) - 1);
     if (offered < 0) {
@@ -105,11 +114,7 @@ ikb_status registry_find(const ikb_method **method, const ikb_solver_config *con
     if (!config->spec || !ikb_isa_name(config->isa)) {
         return FAIL(error, IKB_BAD_INPUT, "a solver needs a spec and a known instruction set");
     }
-    if (!ikb_isa_available(config->isa)) {
-        return FAIL(error, IKB_BAD_INPUT, "%s has no %s; the widest available here is %s",
-                    isa_is_built(config->isa) ? "this CPU" : "this build",
-                    ikb_isa_name(config->isa), ikb_isa_name(isa_best()));
-    }
+    TRY(isa_require(config->isa, error));
     size_t length = strcspn(config->spec, ":");
     const char *name = NULL;
     const ikb_method *candidate;

@@ -16,6 +16,8 @@ ikb_status registry_find(const ikb_method **method, const ikb_solver_config *con
 /* The widest instruction set that is available. */
 ikb_isa isa_best(void);
 bool isa_is_built(ikb_isa isa);
+/* IKB_BAD_INPUT, with the cause, for one that is not available. */
+ikb_status isa_require(ikb_isa isa, ikb_error *error);
 int isa_lane_count(ikb_isa isa, ikb_precision precision);
 const char *precision_name(ikb_precision precision);
 

@@ -39,7 +39,7 @@ static ikb_status read_isa(int *value, const char *word, ikb_error *error) {
     suggestion nearest = {.typed = word};
     for (*value = IKB_ISA_BEST; ikb_isa_name(*value); ++*value) {
         if (strcmp(ikb_isa_name(*value), word) == 0) {
-            return IKB_OK;
+            return isa_require(*value, error);
         }
         suggestion_offer(&nearest, ikb_isa_name(*value));
     }

@@ -298,7 +298,9 @@ void sheet_warn_of_unread(const sheet *self, const char *what) {
             }
         }
         ikb_error advice = {""};
-        suggestion_append(&advice, &nearest);
+        if (2 * (size_t)nearest.distances[0] <= strlen(nearest.typed)) {
+            suggestion_append(&advice, &nearest); /* anything further off is no misspelling */
+        }
         warn_user("%s:%zu: ignoring column '%.80s', which names no %s%s", self->path,
                   self->header_line, nearest.typed, what, advice.message);
     }
