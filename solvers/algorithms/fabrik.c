@@ -29,7 +29,9 @@ static const ikb_option options[] = {
 /* The point one bone from `anchor`, on the line towards `old`. */
 LANE_INLINE wvec reach_towards(wvec anchor, wvec old, const bone *b) {
     wvec line = wvec_sub(wvec_add(old, wvec_splat(b->bias)), anchor);
-    return wvec_madd(line, b->length / wvec_length(line), anchor);
+    wide squared = wvec_dot(line, line);
+    /* length / |line|, with the root and the division side by side: each joint waits for this. */
+    return wvec_madd(line, wsqrt(squared) * (b->length / squared), anchor);
 }
 
 /* points[i] is the far end of bone i. */

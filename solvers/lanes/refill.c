@@ -29,6 +29,26 @@ LANE_INLINE wide lane_numbers(void) {
     return numbers;
 }
 
+static void prefetch(const void *memory, size_t bytes) {
+    enum { LINE = 64, MOST_BYTES = 8192 }; /* the CPU finds longer runs by itself */
+    for (size_t at = 0; at < bytes && at < MOST_BYTES; at += LINE) {
+        __builtin_prefetch((const char *)memory + at);
+    }
+}
+
+/* Lanes read and write a wave's problems side by side, which defeats the CPU's own prefetching. */
+static void prefetch_next_wave(const search *self) {
+    const schedule *plan = self->schedule;
+    size_t left = plan->batch.count - plan->loaded;
+    size_t count = left < LANES ? left : LANES;
+    size_t pose_size = (size_t)self->wave.model.pose_size;
+    size_t goal_count = (size_t)self->wave.model.goal_count;
+    prefetch(plan->batch.starts + plan->loaded * pose_size, count * pose_size * sizeof(double));
+    prefetch(plan->batch.answers + plan->loaded * pose_size, count * pose_size * sizeof(double));
+    prefetch(plan->batch.targets + plan->loaded * goal_count,
+             count * goal_count * sizeof(ikb_target));
+}
+
 static void load_incoming(search *self) {
     schedule *plan = self->schedule;
     wide *targets = plan->incoming.rows + 1;
@@ -44,6 +64,9 @@ static void load_incoming(search *self) {
     plan->incoming.used = 0;
     plan->incoming.filled = left < LANES ? (int)left : LANES;
     plan->loaded += (size_t)plan->incoming.filled;
+    if (LANES > 1) {
+        prefetch_next_wave(self);
+    }
 }
 
 static void store_outgoing(search *self) {

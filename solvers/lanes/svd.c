@@ -86,7 +86,7 @@ static mask sweep(svd *self, mask lanes, wide noise) {
             turns[count].a = &self->terms[a];
             turns[count].b = &self->terms[b];
             unfinished |= measure_pair(&turns[count], self->columns, lanes, noise);
-            count += LANES > 1 || any(turns[count].lanes); /* many lanes seldom all agree */
+            count += any(turns[count].lanes);
         }
         for (int i = 0; i < count; i++) {
             choose_angle(&turns[i]);

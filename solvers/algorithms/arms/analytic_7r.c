@@ -10,6 +10,9 @@
 #include "solvers/lanes/search.h"
 #include "solvers/support/error.h"
 
+/* The first samples are not polished: the next one usually succeeds, and a polish in one lane costs
+ * them all. */
+enum { EAGER_SAMPLES = 10 };
 #define POLISH_DAMPING REAL(0.03)
 #define POLISH_PAYS REAL(0.7) /* the most of the squared error that a step may leave */
 
@@ -49,7 +52,8 @@ static void step(search *base) {
     self->samples = pick(base->fresh, splat(0), self->samples);
     mask polishing = less(w->merit, pick(base->fresh, splat(self->close), self->polish_below));
     mask sampling = base->stepping & unless(polishing);
-    self->polish_below = pick(polishing, w->merit * POLISH_PAYS, splat(self->close));
+    wide close = pick(less(self->samples, splat(EAGER_SAMPLES)), splat(0), splat(self->close));
+    self->polish_below = pick(polishing, w->merit * POLISH_PAYS, close);
 
     if (any(base->stepping & polishing)) {
         self->system.damping[0] =
