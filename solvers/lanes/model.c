@@ -197,7 +197,7 @@ static int longest_path(const model *m) {
 
 static void compile_tolerances(model *m) {
     const ikb_task_config *settings = ikb_task_settings(m->task);
-    double rounding = REAL_EPSILON * (8 + m->depth);
+    double rounding = REAL_EPSILON * (4 + m->depth / 2.0);
     double position = settings->position_tolerance;
     double rotation = fmin(settings->rotation_tolerance, PI);
     double root_energy = sqrt(settings->energy_tolerance);
