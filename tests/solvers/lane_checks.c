@@ -131,7 +131,7 @@ TEST(the_jacobian_matches_finite_differences) {
             }
             screw motions[SKETCH_GOALS];
             for (int k = 0; k < m->freedom_count; k++) {
-                j.step[k] = splat(k == f);
+                j.step[k] = splat((real)(k == f));
             }
             jacobian_apply(&j, motions, j.step);
             frame ahead = tip_after(&b, &j, f, h, lane, g);
