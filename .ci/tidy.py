@@ -18,6 +18,8 @@ from pathlib import Path
 ANALYSED_VARIANT = ("SCALAR", "F64")
 PARSED_VARIANT = ("AVX512", "F32")
 EVERY_VARIANT = "lane_checks.c"
+# How many steps the path analyser takes in one function. Its own 225,000 cost four times as long.
+ANALYSER_STEPS = os.environ.get("IKBENCH_ANALYSER_STEPS", "15000")
 NEEDS_PINOCCHIO = "bench/peers/pinocchio"
 
 Job = tuple[list[str], str]  # a command, and the folder to run it in
@@ -41,6 +43,7 @@ def jobs(builds: list[str], sources: set[Path]) -> Iterator[Job]:
             seen.add((source, variant))
             flags = clang_flags(entry["command"])
             if variant in ((), ANALYSED_VARIANT) or source.name == EVERY_VARIANT:
+                flags += ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={ANALYSER_STEPS}"]
                 yield ["clang-tidy", "--quiet", str(source), "--", *flags], entry["directory"]
             elif variant == PARSED_VARIANT:
                 yield ["clang", "-fsyntax-only", str(source), *flags], entry["directory"]
