@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-ANALYSED_VARIANT = ("SCALAR", "F64")
+ANALYSED_VARIANT = ("SSE2", "F64")  # several lanes, and no large header of intrinsics
 PARSED_VARIANT = ("AVX512", "F32")
 EVERY_VARIANT = "lane_checks.c"
 # How many steps the path analyser takes in one function. Its own 225,000 cost four times as long.

@@ -40,7 +40,8 @@ class Packages(InstallTest):
     def assert_installs_from(self, sources):
         shutil.rmtree(self.checkout)
         prefix = self.top / "a prefix"
-        output("meson", "setup", "build", "--prefix", prefix, "-Dtests=disabled", *QUICK, cwd=sources)
+        options = ["--prefix", prefix, "-Dtests=disabled", *QUICK]
+        output("meson", "setup", "build", *options, cwd=sources)
         output("meson", "install", "-C", "build", cwd=sources)
         shutil.rmtree(sources)
         self.assert_runs_its_main_job(prefix / "bin/ikbench", self.top / "elsewhere")
@@ -81,7 +82,8 @@ class Packages(InstallTest):
         output("meson", "setup", "build", *options, cwd=parent)
         output("ninja", "-C", parent / "build")
         self.assertEqual(output(parent / "build/example"), EXAMPLE_PRINTS)
-        self.assertEqual(output("meson", "introspect", "--installed", parent / "build").strip(), "{}")
+        installed = output("meson", "introspect", "--installed", parent / "build")
+        self.assertEqual(installed.strip(), "{}")
 
 
 if __name__ == "__main__":

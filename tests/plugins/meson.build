@@ -7,7 +7,8 @@ foreach name, needs : {'loading_and_check': [flawed], 'new_solver': [], 'export'
   test(name, python, args: files(f'test_@name@.py'), env: test_env, depends: [ikbench] + needs,
     suite: 'cli', timeout: 300)
 endforeach
+peer_tests = {'kdl': 'KdlTest', 'pinocchio': 'PinocchioTest', 'textbook': 'TextbookTest'}
 foreach name, plugin : peer_plugins
-  test('peer-' + name, python, args: [files('test_peers.py'), name == 'kdl' ? 'KdlTest' : 'PinocchioTest'], env: test_env,
+  test('peer-' + name, python, args: [files('test_peers.py'), peer_tests[name]], env: test_env,
     depends: [ikbench, plugin], suite: 'cli', timeout: 300)
 endforeach

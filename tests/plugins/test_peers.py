@@ -9,8 +9,8 @@ from ikbench_testing import CommandTest, rows
 class PeerTest(CommandTest):
     plugin = ""
 
-    def rate(self, scenario, solver, count):
-        words = ["--count", count, "--plugin", self.plugin, "--solver", solver]
+    def rate(self, scenario, solver, count, *how):
+        words = ["--count", count, "--plugin", self.plugin, "--solver", solver, *how]
         table = rows(self.ikbench("solve", scenario, *words).stdout)
         return sum(row["outcome"] == "solved" for row in table) / len(table)
 
@@ -53,6 +53,17 @@ class PinocchioTest(PeerTest):
         for scenario in ["ur5", "panda", "chain-10", "chain-tight", "humanoid"]:
             with self.subTest(scenario):
                 self.assertGreaterEqual(self.rate(scenario, "pinocchio-lm:restarts=100", 200), 0.99)
+
+
+class TextbookTest(PeerTest):
+    plugin = "textbook"
+
+    def test_it_keeps_the_contract(self):
+        self.ikbench("check", "--plugin", "textbook")
+
+    def test_it_solves_a_chain_of_balls(self):
+        rate = self.rate("chain-10", "textbook-fabrik", 200, "--precision", "f32")
+        self.assertGreaterEqual(rate, 0.95)
 
 
 if __name__ == "__main__":
