@@ -31,7 +31,7 @@ LANE_INLINE pull pull_begin(const node *n, wframe frame) {
 }
 
 /* A rotation with Gibbs vector g takes a to b exactly when b - a = g x (a + b), which is linear in
- * g (Mortari, Markley and Singla 2007). Both are first given the same length. */
+ * g (the optimal linear attitude estimator). Both are first given the same length. */
 LANE_INLINE void pull_ball_point(pull *self, wvec a, wvec b, wide weight) {
     wide a_length = wvec_length(a);
     wide b_length = wvec_length(b);
