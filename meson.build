@@ -1,6 +1,6 @@
 project('ikbench', 'c', version: '0.1.0', meson_version: '>=1.0',
   default_options: ['c_std=c17', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2',
-    'pkgconfig.relocatable=true'])
+    'b_pch=false', 'pkgconfig.relocatable=true'])
 
 cc = meson.get_compiler('c')
 

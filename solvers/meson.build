@@ -53,6 +53,8 @@ configure_file(output: 'built.h', configuration: built)
 variant_libs = []
 foreach variant, flags : variants
   variant_libs += static_library('lanes_' + variant, lane_sources, c_args: flags,
+    c_pch: variant.startswith('avx') ? 'pch/intrinsics.h' : [],
+    override_options: variant.startswith('portable') ? ['optimization=1'] : [], # never timed
     include_directories: includes, dependencies: solver_deps, gnu_symbol_visibility: 'hidden')
 endforeach
 
