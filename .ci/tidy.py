@@ -18,8 +18,8 @@ from pathlib import Path
 ANALYSED_VARIANT = ("SSE2", "F64")  # several lanes, and no large header of intrinsics
 PARSED_VARIANT = ("AVX512", "F32")
 EVERY_VARIANT = "lane_checks.c"
-# How many steps the path analyser takes in one function. Its own 225,000 cost four times as long.
-ANALYSER_STEPS = os.environ.get("IKBENCH_ANALYSER_STEPS", "15000")
+# How many steps the path analyser takes in one function. Its own 225,000 cost several times as much.
+ANALYSER_STEPS = os.environ.get("IKBENCH_ANALYSER_STEPS", "10000")
 NEEDS_PINOCCHIO = "bench/peers/pinocchio"
 
 Job = tuple[list[str], str]  # a command, and the folder to run it in

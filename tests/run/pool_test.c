@@ -105,6 +105,20 @@ TEST(shards_cover_every_problem_once_and_cut_no_block) {
     scenario_destroy(of);
 }
 
+/* LLVM's OpenMP library loses blocks of its own when a team grows. Only the slow unwinder tells
+ * those from ours. NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer calls these by name. */
+const char *__asan_default_options(void);
+const char *__lsan_default_suppressions(void);
+
+const char *__asan_default_options(void) {
+    return "fast_unwind_on_malloc=0";
+}
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:___kmp_allocate";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_threads_gives_the_same_answers_and_restores_the_affinity),
