@@ -12,7 +12,7 @@ if cc.get_id() == 'clang'
   add_project_arguments('-Wno-pass-failed', language: 'c')
 endif
 
-# Includes name their file from the top of the tree, and point down: bench, scenarios, solvers.
+# Includes name their file from the top of the tree, in the direction that .ci/layers.py checks.
 includes = include_directories('.', 'solvers/include')
 
 subdir('solvers')
@@ -21,6 +21,9 @@ if meson.is_subproject()
 endif
 if get_option('harness')
   add_languages('cpp', native: false)
+  folders = {} # name: the sources of its static library
+  harness_deps = []
+  subdir('base')
   subdir('scenarios')
   subdir('bench')
   install_data('scripts/slurm', rename: 'ikbench-slurm', install_dir: get_option('bindir'),

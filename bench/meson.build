@@ -1,15 +1,19 @@
-bench_sources = []
-bench_deps = [dependency('sqlite3'), dependency('openmp', language: 'c'), dependency('dl')]
-foreach part : ['judge', 'motion', 'store', 'plugins', 'run', 'report', 'tune', 'micro']
-  subdir(part)
+foreach folder : ['judge', 'execute', 'store', 'report', 'run', 'tools']
+  subdir(folder)
 endforeach
 
-harness_lib = static_library('harness', scenario_sources, bench_sources,
-  include_directories: includes, dependencies: scenario_deps + bench_deps + solver_deps,
-  gnu_symbol_visibility: 'hidden')
+folder_libs = {}
+foreach name, sources : folders
+  folder_libs += {name: static_library(name, sources, include_directories: includes,
+    dependencies: harness_deps + solver_deps, gnu_symbol_visibility: 'hidden')}
+endforeach
+harness_libs = []
+foreach name, library : folder_libs
+  harness_libs = [library] + harness_libs
+endforeach
 # Everything but the command line, for the program and the tests.
-harness_dep = declare_dependency(link_with: harness_lib,
-  dependencies: [solvers_dep] + scenario_deps + bench_deps)
+harness_dep = declare_dependency(link_with: harness_libs,
+  dependencies: [solvers_dep] + harness_deps)
 
 subdir('cli')
 subdir('peers')

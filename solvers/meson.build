@@ -8,9 +8,11 @@ solver_deps = has_lapack ? [libm] + lapack : [libm]
 # `methods` names the solvers. `lane_sources` are compiled once per variant, `plain_sources` once.
 methods = []
 lane_sources = []
-plain_sources = files('kinematics/pose.c', 'kinematics/rig.c', 'kinematics/task.c', 'options.c',
-  'registry.c', 'single_search.c', 'solver.c', 'support/suggest.c')
-subdir('lanes')
+plain_sources = []
+subdir('core')
+subdir('kinematics')
+subdir('linear')
+subdir('search')
 subdir('algorithms')
 
 # In the order of enum ikb_isa: the architecture that has it, and its compiler flags.
@@ -88,7 +90,7 @@ import('pkgconfig').generate(name: 'ikbench', description: 'Batched inverse-kine
 install_headers('include/ikbench/ikbench.h', 'include/ikbench/plugin.h', subdir: 'ikbench')
 
 # The lane layer as source, for the plugins that `ikbench new-solver --lanes` writes.
-foreach folder : ['kinematics', 'lanes', 'support']
+foreach folder : ['core', 'lanes', 'kinematics', 'linear', 'search']
   install_subdir(folder, install_dir: get_option('includedir') / 'ikbench/sdk/solvers',
     exclude_files: 'meson.build')
 endforeach

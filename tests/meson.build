@@ -1,28 +1,44 @@
-# Each area lists its cmocka programs in `library_tests` (the solver library alone, so that they
-# also run when cross-built) or in `harness_tests`, as name: sources. Scripts call test() directly.
-library_tests = {}
-harness_tests = {}
+# A test is tests/AREA/test_NAME.c or .py, and is called AREA-NAME. Each area's meson.build lists
+# its files in `listed`, each with any of these:
+#   suite      by default `harness` for C and `cli` for Python. `library` links the solver library
+#              alone, and so also runs when cross-built
+#   link, link_args   what a C test needs beyond that
+#   needs, args, timeout
 test_env = environment({'IKBENCH_SOURCE': meson.project_source_root(),
   'IKBENCH_BUILD': meson.project_build_root(), 'OPENBLAS_NUM_THREADS': '1',
-  'PYTHONPATH': meson.current_source_dir(), 'PYTHONDONTWRITEBYTECODE': '1'})
+  'PYTHONDONTWRITEBYTECODE': '1'})
+test_env.set('PYTHONPATH', meson.current_source_dir(), meson.current_source_dir() / 'run')
+test_build = {'include_directories': includes, 'override_options': ['optimization=1']}
 
-foreach area : ['solvers', 'limbs', 'arms']
-  subdir(area)
-endforeach
+areas = ['solvers', 'limbs', 'arms']
 if get_option('harness')
   test_env.set('IKBENCH', ikbench.full_path())
   # Debian's interpreter is the one that sees Debian's NumPy and SciPy.
   python = find_program('/usr/bin/python3', 'python3')
-  foreach area : ['formats', 'loader', 'judge', 'run', 'report', 'characters', 'plugins', 'tune',
-                  'install']
-    subdir(area)
-  endforeach
+  areas += ['formats', 'loader', 'judge', 'run', 'report', 'characters', 'plugins', 'tune',
+    'install']
 endif
 
-foreach name, sources : library_tests + harness_tests
-  under_test = name in library_tests ? solvers_dep : harness_dep
-  program = executable(name.underscorify(), sources, dependencies: [under_test, cmocka],
-    override_options: ['optimization=1'])
-  test(name, program, env: test_env, timeout: 300,
-    suite: name in library_tests ? 'library' : 'harness')
+foreach area : areas
+  subdir(area)
+  foreach file, how : listed
+    name = area + '-' + file.split('.')[0].substring(5).replace('_', '-')
+    suite = how.get('suite', file.endswith('.c') ? 'harness' : 'cli')
+    if suite != 'library' and not get_option('harness')
+      continue
+    endif
+    args = how.get('args', [])
+    needs = how.get('needs', [])
+    if file.endswith('.c')
+      program = executable(name, area / file, kwargs: test_build,
+        dependencies: [suite == 'library' ? solvers_dep : harness_dep, cmocka],
+        link_with: how.get('link', []), link_args: how.get('link_args', []))
+    else
+      program = python
+      args = files(area / file) + args
+      needs += ikbench
+    endif
+    test(name, program, args: args, depends: needs, env: test_env, suite: suite,
+      timeout: how.get('timeout', 300))
+  endforeach
 endforeach

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "bench/cli/command.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "solvers/core/error.h"
+#include "solvers/core/suggest.h"
 
 struct arguments {
     const command *command;
@@ -35,13 +35,7 @@ static int find_flag(const command *self, const char *name, size_t length) {
 }
 
 static ikb_status append(text_list *list, const char *word, ikb_error *error) {
-    char **items = realloc(list->items, ((size_t)list->count + 1) * sizeof *items);
-    if (!items) {
-        return FAIL_MEMORY(error);
-    }
-    list->items = items;
-    list->items[list->count++] = (char *)word;
-    return IKB_OK;
+    return TRY_APPEND(NULL, *list, word) ? IKB_OK : FAIL_MEMORY(error);
 }
 
 static bool is_flag(const char *word) {
@@ -61,7 +55,7 @@ static ikb_status unknown_flag(const command *self, const char *word, ikb_error 
 
 /* Reads the flag at `*at` with its values, and leaves `*at` on the last word that it used. */
 static ikb_status read_flag(arguments *given, int *at, ikb_error *error) {
-    char **words = given->words.items;
+    const char **words = given->words.items;
     const char *word = words[*at];
     const char *attached = strchr(word, '=');
     int index = find_flag(given->command, word + 2, strcspn(word + 2, "="));

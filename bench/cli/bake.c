@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include "bench/cli/command.h"
-#include "bench/judge/walk.h"
-#include "bench/motion/baking.h"
-#include "bench/motion/lineup.h"
+#include "bench/execute/walk.h"
+#include "bench/tools/bake/baking.h"
+#include "bench/tools/lineup.h"
 #include "scenarios/characters/scene.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct baking {
     lineup cast;
@@ -81,7 +81,7 @@ static ikb_status solve_clip(baking *self, ikb_error *error) {
 }
 
 static ikb_status bake(baking *self, const arguments *given, ikb_error *error) {
-    static char *default_solver[] = {"auto"};
+    static const char *default_solver[] = {"auto"};
     TRY(check_flags(given, error));
     scenario_overrides overrides = overrides_from_flags(given);
     overrides.solvers =

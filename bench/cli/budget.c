@@ -1,14 +1,14 @@
 /* ikbench budget: whether a crowd fits in a frame, solver by solver. */
 #include <stdlib.h>
 
+#include "base/warnings.h"
 #include "bench/cli/command.h"
-#include "bench/motion/crowd.h"
-#include "bench/motion/lineup.h"
+#include "bench/execute/cores.h"
 #include "bench/report/output/terminal.h"
-#include "bench/run/cores.h"
-#include "scenarios/formats/text.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "bench/tools/budget/crowd.h"
+#include "bench/tools/lineup.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 enum { MOST_PROBLEMS = 20000 };
 
@@ -16,7 +16,7 @@ typedef struct budgeting {
     lineup cast;
     problem_set set;
     crowd_question asked;
-    region memory;
+    arena memory;
     table *answers;
 } budgeting;
 
@@ -125,7 +125,7 @@ static ikb_status measure_contender(budgeting *self, const contender *which, ikb
 }
 
 static void print_table(budgeting *self) {
-    const char *question = region_format(
+    const char *question = formatted(
         &self->memory, "%s in %s", counted(&self->memory, self->asked.characters, "character"),
         quantity_text(&self->memory, QUANTITY_TIME, self->asked.frame_ns));
     terminal_heading(stdout, self->cast.from->name, question);
@@ -134,7 +134,7 @@ static void print_table(budgeting *self) {
         "A crowd fits if 99% of its frames do. 'solved' and the errors (rig units, radians) are "
         "those within the frame: where the crowd does not fit, with each solve stopped after 'cap' "
         "iterations, the most at which it does.";
-    terminal_paragraphs(stdout, (word_list){&legend, 1});
+    terminal_paragraphs(stdout, (text_list){&legend, 1});
 }
 
 static ikb_status budget(budgeting *self, const arguments *given, ikb_error *error) {
@@ -160,7 +160,7 @@ static ikb_status budget(budgeting *self, const arguments *given, ikb_error *err
 static ikb_status run(const arguments *given, ikb_error *error) {
     budgeting self = {0};
     ikb_status status = budget(&self, given, error);
-    region_free(&self.memory);
+    arena_free(self.memory);
     problem_set_free(&self.set);
     lineup_free(&self.cast);
     return status;

@@ -1,7 +1,7 @@
 /* ikbench check: does a plugin keep the contract? */
 #include "bench/cli/command.h"
-#include "bench/plugins/checker.h"
-#include "solvers/support/error.h"
+#include "bench/tools/check/checker.h"
+#include "solvers/core/error.h"
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     if (!flag_given(given, "plugin")) {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "bench/plugins/plugins.h"
+#include "bench/execute/plugins.h"
 #include "scenarios/loader/scenario.h"
 
 typedef struct flag {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/cli/report.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* A bare 5 could mean 5% or five times, so the sign is required. */
 static ikb_status read_percentage(double *fraction, const char *text, ikb_error *error) {

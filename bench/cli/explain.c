@@ -1,10 +1,10 @@
 /* ikbench explain: why one problem of a run came out as it did. */
 #include <limits.h>
 
+#include "base/text.h"
 #include "bench/cli/command.h"
-#include "bench/judge/explain/explain.h"
-#include "bench/report/region.h"
-#include "solvers/support/error.h"
+#include "bench/tools/explain/explain.h"
+#include "solvers/core/error.h"
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     plugin_set plugins = {0};
@@ -17,12 +17,12 @@ static ikb_status run(const arguments *given, ikb_error *error) {
                                .plugins = &plugins,
                                .out = flag_text(given, "out")};
     TRY(flag_integer(&request.problem, given, "problem", 0, LLONG_MAX / 2, error));
-    region memory = {0};
-    request.out = request.out ? request.out : region_format(&memory, "%s/explain", request.run);
+    arena memory = {0};
+    request.out = request.out ? request.out : formatted(&memory, "%s/explain", request.run);
     ikb_status status = plugins_from_flags(&plugins, given, error);
     status = status == IKB_OK ? explain_problem(&request, error) : status;
     plugins_free(&plugins);
-    region_free(&memory);
+    arena_free(memory);
     return status;
 }
 

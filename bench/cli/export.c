@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "bench/cli/command.h"
-#include "bench/judge/walk.h"
-#include "bench/plugins/export.h"
-#include "solvers/support/error.h"
+#include "bench/execute/walk.h"
+#include "bench/tools/export/export.h"
+#include "solvers/core/error.h"
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     const char *folder = flag_text(given, "out");

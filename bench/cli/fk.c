@@ -1,11 +1,13 @@
 /* ikbench fk: where every link of a rig is, in a given pose. */
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/numbers.h"
+#include "base/warnings.h"
 #include "bench/cli/inspect.h"
 #include "scenarios/formats/rotations.h"
 #include "scenarios/formats/tables.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 static void print_frames(size_t row, const asset *loaded, const ikb_transform *frames) {
     if (row == 0) {

@@ -2,7 +2,7 @@
 #include "bench/cli/inspect.h"
 
 #include "scenarios/formats/describe.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 const flag rig_flags[] = {
     {"rig", "FILE", "a URDF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},

@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "bench/cli/command.h"
-#include "bench/judge/answer_sheet.h"
-#include "bench/judge/walk.h"
+#include "bench/execute/walk.h"
+#include "bench/judge/answer_table.h"
 #include "bench/run/external.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct judging {
     scenario *from;

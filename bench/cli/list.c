@@ -1,9 +1,9 @@
 /* ikbench list: the solvers, scenarios and instruction sets, straight from their declarations. */
 #include "bench/cli/command.h"
-#include "solvers/options.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "solvers/core/error.h"
+#include "solvers/core/options.h"
+#include "solvers/core/registry.h"
+#include "solvers/core/suggest.h"
 
 enum { VALUE_TEXT_SIZE = 256 };
 

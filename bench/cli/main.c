@@ -1,11 +1,13 @@
 /* Finds the command, runs it, and turns its status into the exit code. */
 #include <errno.h>
 
+#include "base/progress.h"
+#include "base/warnings.h"
 #include "bench/cli/command.h"
 #include "bench/cli/commands.h"
 #include "bench/run/process.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "solvers/core/error.h"
+#include "solvers/core/suggest.h"
 
 #define DECLARE(name) extern const command name##_command;
 #define ADDRESS(name) &name##_command,
@@ -98,7 +100,14 @@ static ikb_status dispatch(int count, char **words, ikb_error *error) {
     return status;
 }
 
+static void print_warning(void *context, const char *message) {
+    (void)context;
+    progress_clear();
+    fprintf(stderr, "warning: %s\n", message);
+}
+
 int main(int argc, char **argv) {
+    warnings_send_to((warning_sink){print_warning});
     process_prepare(argv);
     ikb_error error = {""};
     ikb_status status = dispatch(argc - 1, argv + 1, &error);

@@ -1,7 +1,7 @@
 /* ikbench manual: the man page and bash completion, from the commands' own declarations. */
+#include "base/embedded.h"
 #include "bench/cli/command.h"
-#include "scenarios/embedded.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 extern const embedded_file manual_files[];
 

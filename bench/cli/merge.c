@@ -2,7 +2,7 @@
 #include "bench/store/merge.h"
 #include "bench/cli/command.h"
 #include "bench/run/record.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 static ikb_status fill(store *into, const arguments *given, ikb_error *error) {
     if (!into->is_new) {

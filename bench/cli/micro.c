@@ -1,9 +1,9 @@
 /* ikbench micro */
-#include "bench/micro/micro.h"
+#include "bench/tools/micro/micro.h"
 
 #include "bench/cli/command.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     long long rounds = 30;

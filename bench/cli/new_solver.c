@@ -1,7 +1,7 @@
 /* ikbench new-solver: a working plugin to start from. */
 #include "bench/cli/command.h"
-#include "bench/plugins/scaffold.h"
-#include "solvers/support/error.h"
+#include "bench/tools/scaffold/scaffold.h"
+#include "solvers/core/error.h"
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     const char *name = arguments_operands(given).items[0];

@@ -1,6 +1,6 @@
 #include "bench/cli/report.h"
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 const flag report_flags[] = {
     {"solver", "NAME", "show only this solver: a spec, a bare name or a pattern", .repeats = true},
@@ -9,8 +9,8 @@ const flag report_flags[] = {
     {"width", "LENGTH", "of the figures, in in, cm, mm or pt (7in)"},
     {0}};
 
-static word_list as_words(text_list texts) {
-    return (word_list){(const char **)texts.items, texts.count};
+static text_list as_words(text_list texts) {
+    return (text_list){(const char **)texts.items, texts.count};
 }
 
 ikb_status report_request_from_flags(report_request *request, const arguments *given,
@@ -35,20 +35,20 @@ ikb_status report_request_from_flags(report_request *request, const arguments *g
 static ikb_status run(const arguments *given, ikb_error *error) {
     report_request request;
     TRY(report_request_from_flags(&request, given, error));
-    region memory = {0};
+    arena memory = {0};
     if (!request.output
              .folder) { /* a run's own summary.csv always covers that run, and all of it */
         bool filtered = request.filter.solvers.count + request.filter.scenarios.count > 0;
-        request.output.folder = region_format(&memory, "%s%s", request.folders.items[0],
-                                              request.folders.count > 1 ? "/combined"
-                                              : filtered                ? "/selection"
-                                                                        : "");
+        request.output.folder = formatted(&memory, "%s%s", request.folders.items[0],
+                                          request.folders.count > 1 ? "/combined"
+                                          : filtered                ? "/selection"
+                                                                    : "");
     }
     ikb_status status = report_write(&request, error);
     if (status == IKB_OK) {
         fprintf(stderr, "The report is in %s\n", request.output.folder);
     }
-    region_free(&memory);
+    arena_free(memory);
     return status;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 static const flag own_flags[] = {
     {"out", "DIR", "the run's folder; by default a fresh one under results/"},

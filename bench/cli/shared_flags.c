@@ -1,6 +1,6 @@
 /* The flags that several commands take. */
 #include "bench/cli/command.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 const flag task_flags[] = {
     {"rig", "FILE", "a URDF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "bench/cli/command.h"
-#include "bench/judge/walk.h"
-#include "bench/run/pool.h"
+#include "bench/execute/pool.h"
+#include "bench/execute/walk.h"
 #include "scenarios/formats/tables.h"
-#include "solvers/registry.h"
-#include "solvers/support/arena.h"
-#include "solvers/support/error.h"
+#include "solvers/core/arena.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 enum { SOLUTION_LIMIT = 256 };
 

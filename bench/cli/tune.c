@@ -1,10 +1,10 @@
 /* ikbench tune: each solver's best options, or the best way to use this CPU. */
-#include "bench/tune/tune.h"
+#include "bench/tools/tune/tune.h"
 
 #include <stdlib.h>
 
 #include "bench/cli/run.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 enum { USUAL_TRIALS = 100, MOST_TRIALS = 10000, MOST_SAMPLE = 16384 };
 
@@ -38,7 +38,7 @@ static ikb_status read_aim(aim *goal, const arguments *given, ikb_error *error) 
                       text);
 }
 
-static ikb_status read_batches(tune_request *request, region *memory, const char *list,
+static ikb_status read_batches(tune_request *request, arena *memory, const char *list,
                                ikb_error *error) {
     for (const char *at = list; at;) {
         char *end;
@@ -68,7 +68,7 @@ static ikb_status check_flags(const arguments *given, ikb_error *error) {
                : IKB_OK;
 }
 
-static ikb_status read_request(tune_request *request, region *memory, const arguments *given,
+static ikb_status read_request(tune_request *request, arena *memory, const arguments *given,
                                ikb_error *error) {
     long long trials = USUAL_TRIALS;
     long long sample = 0;
@@ -91,13 +91,13 @@ static ikb_status read_request(tune_request *request, region *memory, const argu
 }
 
 static ikb_status tune(const arguments *given, ikb_error *error) {
-    region memory = {0};
+    arena memory = {0};
     tune_request request;
     ikb_status status = read_request(&request, &memory, given, error);
     if (status == IKB_OK) {
         status = tune_execute(&request, error);
     }
-    region_free(&memory);
+    arena_free(memory);
     return status;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/judge/descent.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* Solvers keep a margin from the limits, which is widest in single precision. */
 #define AT_LIMIT_MARGIN 1e-4

@@ -1,3 +1,4 @@
-bench_sources += files('answer_sheet.c', 'curvature.c', 'descent.c', 'joints.c', 'judge.c', 'model.c',
-  'normal_equations.c', 'posture.c', 'walk.c',
-  'explain/explain.c', 'explain/picture.c', 'explain/rerun.c')
+sources = files('answer_table.c', 'curvature.c', 'descent.c', 'joints.c', 'judge.c', 'model.c',
+  'normal_equations.c', 'posture.c', 'motion/anatomy.c', 'motion/figures.c', 'motion/joints.c',
+  'motion/replay.c', 'motion/sketch.c')
+folders += {'judge': sources}

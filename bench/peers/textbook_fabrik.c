@@ -5,7 +5,7 @@
 
 #include <ikbench/plugin.h>
 
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 typedef struct point {
     float x, y, z;

@@ -2,7 +2,7 @@
 
 #include "bench/report/compare/contents.h"
 #include "bench/report/data/selection.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* A gate that has nothing to judge by must not pass. */
 static ikb_status check_evidence(const comparison *self, regression_gate gate, ikb_error *error) {
@@ -28,14 +28,14 @@ static ikb_status check_evidence(const comparison *self, regression_gate gate, i
 
 static const char *slowdown_text(const comparison *self, const change *which) {
     estimate ratio = which->time_ratio;
-    return region_format(self->memory, "%s is %.0f%% slower (%.0f%% to %.0f%%).",
-                         change_subject(self, which), 100 * (ratio.value - 1),
-                         100 * (ratio.low - 1), 100 * (ratio.high - 1));
+    return formatted(self->memory, "%s is %.0f%% slower (%.0f%% to %.0f%%).",
+                     change_subject(self, which), 100 * (ratio.value - 1), 100 * (ratio.low - 1),
+                     100 * (ratio.high - 1));
 }
 
 static const char *worsening_text(const comparison *self, const change *which) {
     bool faulty = fault_count(which->after) > 0 && fault_count(which->before) == 0;
-    return region_format(
+    return formatted(
         self->memory, "%s is worse: it solves %s against %s%s.", change_subject(self, which),
         quantity_text(self->memory, QUANTITY_RATE, which->after->quality.solved.value),
         quantity_text(self->memory, QUANTITY_RATE, which->before->quality.solved.value),
@@ -43,7 +43,7 @@ static const char *worsening_text(const comparison *self, const change *which) {
 }
 
 static ikb_status apply_gate(const comparison *self, regression_gate gate, ikb_error *error) {
-    word_list failures = {0};
+    text_list failures = {0};
     for (int i = 0; i < self->changes.count; i++) {
         const change *each = &self->changes.items[i];
         if (change_is_slower(each, gate.slower)) {
@@ -68,7 +68,7 @@ static ikb_status read_and_compare(comparison *self, const report_request *reque
                                    regression_gate gate, ikb_error *error) {
     for (int run = 0; run < self->run_count; run++) {
         TRY(results_read(&self->runs[run], self->memory,
-                         (word_list){request->folders.items + run, 1}, request->filter, error));
+                         (text_list){request->folders.items + run, 1}, request->filter, error));
         self->runs[run].runs.items[0]->name = run_name(self->memory, request->folders, run);
     }
     TRY(comparison_match(self, error));
@@ -88,13 +88,13 @@ static ikb_status read_and_compare(comparison *self, const report_request *reque
 }
 
 ikb_status compare_runs(const report_request *request, regression_gate gate, ikb_error *error) {
-    region memory = {0};
+    arena memory = {0};
     comparison self = {&memory, NEW(&memory, results, request->folders.count),
                        request->folders.count};
     ikb_status status = read_and_compare(&self, request, gate, error);
     for (int run = 0; run < self.run_count; run++) {
         results_close(&self.runs[run]);
     }
-    region_free(&memory);
+    arena_free(memory);
     return status;
 }

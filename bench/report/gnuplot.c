@@ -6,13 +6,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/report/words.h"
-#include "solvers/support/error.h"
+#include "bench/report/format.h"
+#include "solvers/core/error.h"
 
 #define WORD_JOINER "\u2060"
 
 void gnuplot_write_text(FILE *script, const char *text) {
-    region memory = {0};
+    arena memory = {0};
     fputc('"', script);
     for (const char *at = single_line(&memory, utf8_repaired(&memory, text)); *at; at++) {
         if (strchr("\"'`\\@$", *at)) {
@@ -27,7 +27,7 @@ void gnuplot_write_text(FILE *script, const char *text) {
         }
     }
     fputc('"', script);
-    region_free(&memory);
+    arena_free(memory);
 }
 
 typedef struct gnuplot_process {
@@ -35,7 +35,7 @@ typedef struct gnuplot_process {
     FILE *messages;
 } gnuplot_process;
 
-static ikb_status start(gnuplot_process *process, const char *folder, word_list words,
+static ikb_status start(gnuplot_process *process, const char *folder, text_list words,
                         ikb_error *error) {
     process->messages = tmpfile();
     posix_spawn_file_actions_t actions;
@@ -95,18 +95,18 @@ ikb_status gnuplot_run(const char *folder, const char *const *scripts, int count
     int shares = (int)fmin(fmin(PROCESS_LIMIT, fmax(1, (double)sysconf(_SC_NPROCESSORS_ONLN))),
                            ceil((double)count / LEAST_SHARE));
     gnuplot_process processes[PROCESS_LIMIT] = {0};
-    region memory = {0};
+    arena memory = {0};
     ikb_status status = IKB_OK;
     for (int share = 0; share < shares && status == IKB_OK; share++) {
-        word_list words = {0};
+        text_list words = {0};
         APPEND(&memory, words, "gnuplot");
         APPEND(&memory, words, "-d");
         if (format) {
             APPEND(&memory, words, "-e");
-            APPEND(&memory, words, region_format(&memory, "format = '%s'", format));
+            APPEND(&memory, words, formatted(&memory, "format = '%s'", format));
         }
         for (int i = share; i < count; i += shares) {
-            APPEND(&memory, words, region_format(&memory, "./%s", scripts[i]));
+            APPEND(&memory, words, formatted(&memory, "./%s", scripts[i]));
         }
         APPEND(&memory, words, NULL);
         status = start(&processes[share], folder, words, error);
@@ -114,6 +114,6 @@ ikb_status gnuplot_run(const char *folder, const char *const *scripts, int count
     for (int share = 0; share < shares; share++) {
         status = finish(&processes[share], status, error);
     }
-    region_free(&memory);
+    arena_free(memory);
     return status;
 }

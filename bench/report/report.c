@@ -4,7 +4,7 @@
 #include "bench/report/content/findings.h"
 #include "bench/report/content/tables.h"
 #include "bench/report/output/terminal.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* A terminal has room for the first few figures. */
 static void print_motion(FILE *out, table *motion) {
@@ -50,14 +50,14 @@ static ikb_status write_results(const results *all, const report_request *reques
 }
 
 ikb_status report_write(const report_request *request, ikb_error *error) {
-    region memory = {0};
+    arena memory = {0};
     results all;
     ikb_status status = results_read(&all, &memory, request->folders, request->filter, error);
     if (status == IKB_OK) {
         status = write_results(&all, request, error);
     }
     results_close(&all);
-    region_free(&memory);
+    arena_free(memory);
     return status;
 }
 

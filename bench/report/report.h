@@ -12,7 +12,7 @@
 ikb_status report_run(const char *folder, FILE *terminal, ikb_error *error);
 
 typedef struct report_request {
-    word_list folders;
+    text_list folders;
     results_filter filter;
     output_options output;
     FILE *terminal; /* or NULL */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/report/region.h"
-#include "solvers/support/random.h"
+#include "base/text.h"
+#include "solvers/core/random.h"
 
 estimate wilson_interval(double successes, double trials) {
     if (trials <= 0) {
@@ -113,7 +113,7 @@ static double resampled_log_ratio(const resampler *self, random_stream *stream) 
 log_ratio paired_bootstrap(const double *over, const double *under, int count, int cluster,
                            average kind) {
     enum { RESAMPLES = 1000 };
-    region scratch = {0};
+    arena scratch = {0};
     int clusters = count / cluster;
     resampler draws = {{over, under},
                        clusters > 0 ? clusters : 1,
@@ -134,7 +134,7 @@ log_ratio paired_bootstrap(const double *over, const double *under, int count, i
         double variance = fmax(0, squares - sum * sum / RESAMPLES) / (RESAMPLES - 1);
         ratio.error = sqrt(variance * clusters / ratio.freedoms);
     }
-    region_free(&scratch);
+    arena_free(scratch);
     return ratio;
 }
 

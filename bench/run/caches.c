@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bench/run/split.h"
-#include "solvers/support/error.h"
+#include "bench/execute/split.h"
+#include "solvers/core/error.h"
 
 enum { LINE = 64, LEAST_BYTES = 32 << 20, MOST_BYTES = 256 << 20 };
 

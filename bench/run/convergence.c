@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "bench/run/split.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "bench/execute/split.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 enum {
     SAMPLED_PROBLEMS = 256,

@@ -3,7 +3,7 @@
 #ifndef IKBENCH_RUN_CONVERGENCE_H
 #define IKBENCH_RUN_CONVERGENCE_H
 
-#include "bench/run/jury.h"
+#include "bench/execute/judge_pool.h"
 #include "bench/run/worker.h"
 
 /* How many of a scenario's first problems tracing needs. */

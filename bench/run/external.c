@@ -1,11 +1,11 @@
 #include "bench/run/external.h"
 
-#include "bench/run/jury.h"
+#include "bench/execute/judge_pool.h"
+#include "bench/execute/split.h"
 #include "bench/run/machine.h"
 #include "bench/run/record.h"
-#include "bench/run/split.h"
 #include "bench/store/catalogue.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct addition {
     store *store;

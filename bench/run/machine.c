@@ -6,10 +6,11 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/files.h"
+#include "bench/execute/cores.h"
 #include "bench/run/build.h"
-#include "bench/run/cores.h"
 #include "bench/run/process.h"
-#include "bench/run/stopwatch.h"
 
 #ifdef __clang__
 #define COMPILER "clang " __clang_version__
@@ -86,7 +87,7 @@ static double seconds_used(int who) {
 }
 
 load_mark load_now(void) {
-    load_mark mark = {.wall = stopwatch_now_ns() * 1e-9,
+    load_mark mark = {.wall = clock_now_ns() * 1e-9,
                       .own = seconds_used(RUSAGE_SELF) + seconds_used(RUSAGE_CHILDREN)};
     FILE *file = fopen("/proc/stat", "re");
     char line[512];

@@ -1,8 +1,9 @@
-bench_sources += files('board.c', 'caches.c', 'convergence.c', 'cores.c', 'counters.c',
-  'external.c', 'jury.c', 'machine.c', 'passes.c', 'plan.c', 'pool.c', 'process.c', 'progress.c',
-  'protocol.c', 'quality.c', 'record.c', 'run.c', 'serve.c', 'solving.c', 'split.c', 'stopwatch.cc',
-  'sweep.c', 'timing.c', 'worker.c', 'yardstick.c')
-bench_deps += [dependency('benchmark'), dependency('jansson'), dependency('threads')]
+sources = files('caches.c', 'convergence.c', 'core_speed_probe.c', 'counters.c', 'external.c',
+  'fault_isolation.c', 'machine.c', 'passes.c', 'plan.c', 'process.c', 'protocol.c', 'quality.c',
+  'record.c', 'run.c', 'serve.c', 'shared_batch.c', 'stopwatch.cc', 'sweep.c', 'timing.c',
+  'worker.c')
+folders += {'run': sources}
+harness_deps += dependency('benchmark')
 
 # How this build was made, for the run's record and its warning about debug builds.
 build_kind = '@0@, -O@1@'.format(get_option('buildtype'), get_option('optimization'))

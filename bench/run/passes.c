@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
+#include "base/progress.h"
+#include "base/warnings.h"
 #include "bench/run/convergence.h"
 #include "bench/run/machine.h"
-#include "bench/run/progress.h"
 #include "bench/run/quality.h"
-#include "scenarios/formats/text.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 /* A variant, with what its stored unit says of the problems of `set`. Free its `left_out`. */
 static contender enter(workbench *bench, const variant *solver, const problem_set *set) {

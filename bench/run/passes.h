@@ -3,7 +3,7 @@
 #ifndef IKBENCH_RUN_PASSES_H
 #define IKBENCH_RUN_PASSES_H
 
-#include "bench/run/split.h"
+#include "bench/execute/split.h"
 #include "bench/run/timing.h"
 
 typedef struct run_settings {

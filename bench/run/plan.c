@@ -3,21 +3,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/plugins/plugins.h"
-#include "bench/run/cores.h"
-#include "bench/run/pool.h"
+#include "bench/execute/cores.h"
+#include "bench/execute/plugins.h"
+#include "bench/execute/pool.h"
 #include "bench/run/sweep.h"
 #include "bench/run/worker.h"
-#include "solvers/options.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "solvers/core/error.h"
+#include "solvers/core/options.h"
+#include "solvers/core/registry.h"
+#include "solvers/core/suggest.h"
 
 /* Default counts are too small to keep more threads than this busy. */
 enum { AXIS_LIMIT = 64, MOST_DEFAULT_THREADS = 8 };
 
 /* For a scenario that names none. */
-static char *usual_solvers[] = {"ccd", "fabrik", "jt", "dls", "lm", "lm:restarts=100", "auto"};
+static const char *usual_solvers[] = {"ccd", "fabrik",          "jt",  "dls",
+                                      "lm",  "lm:restarts=100", "auto"};
 
 typedef struct axis {
     int values[AXIS_LIMIT];
@@ -30,7 +31,7 @@ typedef struct planner {
     axis isas, precisions, threads;
     variant common;
     plugin_set plugins;
-    region memory;
+    arena memory;
 } planner;
 
 typedef ikb_status word_reader(int *value, const char *word, ikb_error *error);
@@ -252,7 +253,7 @@ ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choi
                                .batch = choices->batch > 0 ? choices->batch : of->batch}};
     ikb_status status = add_specs(&self, of, choices, error);
     plugins_free(&self.plugins);
-    region_free(&self.memory);
+    arena_free(self.memory);
     return status;
 }
 

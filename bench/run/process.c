@@ -5,9 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
-
-static atomic_bool interrupted;
+#include "solvers/core/error.h"
 
 /* OpenBLAS starts a spinning thread pool at load. The variable keeps it out of every worker, but
  * comes too late for this process, whose pool has to be shut down. The functions are looked up by
@@ -29,26 +27,6 @@ void process_prepare(char **argv) {
     stop_blas_threads();
     signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, as a full disk does */
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, a worker's fate would be lost */
-}
-
-static void note_interrupt(int signal_number) {
-    (void)signal_number;
-    interrupted = true;
-}
-
-void process_catch_interrupts(bool catching) {
-    struct sigaction action = {.sa_handler = catching ? note_interrupt : SIG_DFL,
-                               .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-bool process_interrupted(void) {
-    return interrupted;
-}
-
-ikb_status process_check(ikb_error *error) {
-    return interrupted ? FAIL(error, IKB_FAILED, "interrupted") : IKB_OK;
 }
 
 const char *process_blas(void) {

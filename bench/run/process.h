@@ -7,12 +7,6 @@
 /* Call before anything else. */
 void process_prepare(char **argv);
 
-/* While catching, the first Ctrl-C or SIGTERM only asks the work to stop. */
-void process_catch_interrupts(bool catching);
-bool process_interrupted(void);
-/* IKB_FAILED once interrupted. */
-ikb_status process_check(ikb_error *error);
-
 /* The OpenBLAS build that is loaded, or "none". */
 const char *process_blas(void);
 

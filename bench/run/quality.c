@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "bench/run/progress.h"
-#include "scenarios/formats/text.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "base/progress.h"
+#include "base/warnings.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 bool variant_needs_quality(const variant *each) {
     return !each->done && !each->skipped && each->quality_from == each->id;

@@ -2,9 +2,9 @@
 #ifndef IKBENCH_RUN_QUALITY_H
 #define IKBENCH_RUN_QUALITY_H
 
-#include "bench/run/jury.h"
-#include "bench/run/solving.h"
-#include "bench/run/split.h"
+#include "bench/execute/judge_pool.h"
+#include "bench/execute/split.h"
+#include "bench/run/fault_isolation.h"
 
 /* What the passes over one stored scenario work with. */
 typedef struct workbench {

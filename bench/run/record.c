@@ -6,7 +6,7 @@
 
 #include "bench/report/report.h"
 #include "bench/store/benchmark_json.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 static const char *time_now(char text[32], const char *format) {
     time_t now = time(NULL);

@@ -4,13 +4,14 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "bench/micro/micro.h"
-#include "bench/run/cores.h"
+#include "base/interrupts.h"
+#include "base/numbers.h"
+#include "base/warnings.h"
+#include "bench/execute/cores.h"
 #include "bench/run/machine.h"
-#include "bench/run/process.h"
 #include "bench/run/record.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "bench/tools/micro/micro.h"
+#include "solvers/core/error.h"
 
 static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01},
                                       .timeout = USUAL_TIMEOUT};
@@ -284,10 +285,10 @@ static ikb_status work(run *self, ikb_error *error) {
 }
 
 static ikb_status plan_and_work(run *self, ikb_error *error) {
-    process_catch_interrupts(true);
+    interrupts_catch(true);
     TRY(plan(self, error));
     ikb_status status = work(self, error);
-    process_catch_interrupts(false);
+    interrupts_catch(false);
     if (status == IKB_OK) {
         status = record_publish(&self->store, self->request->summary, error);
     }
@@ -302,7 +303,7 @@ static ikb_status plan_and_work(run *self, ikb_error *error) {
 ikb_status run_execute(const run_request *request, ikb_error *error) {
     run self = {.request = request, .store = {.lock = -1}};
     ikb_status status = plan_and_work(&self, error);
-    process_catch_interrupts(false);
+    interrupts_catch(false);
     store_close(&self.store);
     for (int i = 0; i < self.plan_count; i++) {
         scenario_destroy(self.plan[i].rebuilt);

@@ -7,15 +7,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "bench/plugins/plugins.h"
-#include "bench/run/board.h"
+#include "base/clock.h"
+#include "base/warnings.h"
+#include "bench/execute/plugins.h"
+#include "bench/execute/pool.h"
+#include "bench/execute/split.h"
 #include "bench/run/caches.h"
-#include "bench/run/pool.h"
+#include "bench/run/core_speed_probe.h"
 #include "bench/run/protocol.h"
-#include "bench/run/split.h"
-#include "bench/run/yardstick.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "bench/run/shared_batch.h"
+#include "solvers/core/error.h"
 
 enum { KEPT_BYTES = 192 << 20 }; /* of solvers, between the rounds that time them in turn */
 
@@ -117,11 +118,11 @@ static void solve_batches(void *context) {
 static void solve_in_laps(void *context) {
     batches *work = context;
     if (work->repeats_done == 0) {
-        work->lap_began_ns = stopwatch_now_ns();
+        work->lap_began_ns = clock_now_ns();
     }
     solve_batches(work);
     if (++work->repeats_done % work->lap_repeats == 0) {
-        double now = stopwatch_now_ns();
+        double now = clock_now_ns();
         work->fastest_lap_ns = fmin(work->fastest_lap_ns, now - work->lap_began_ns);
         work->lap_began_ns = now;
     }
@@ -170,8 +171,8 @@ static ikb_batch single_batch(const board *shared, size_t place) {
 static double clock_cost_ns(void) {
     double least = INFINITY;
     for (int trial = 0; trial < 32; trial++) {
-        double began = stopwatch_now_ns();
-        least = fmin(least, stopwatch_now_ns() - began);
+        double began = clock_now_ns();
+        least = fmin(least, clock_now_ns() - began);
     }
     return least;
 }
@@ -183,16 +184,16 @@ static void serve_singles(board *shared, pool *solver, const job *asked) {
         ikb_batch batch = single_batch(shared, place);
         board_erase(shared, board_row(shared, place), 1);
         *shared->activity = (long long)place;
-        double began = stopwatch_now_ns();
+        double began = clock_now_ns();
         pool_solve(solver, &batch);
-        shared->latencies[place] = (float)fmax(1, stopwatch_now_ns() - began - clock_cost);
+        shared->latencies[place] = (float)fmax(1, clock_now_ns() - began - clock_cost);
     }
 }
 
 static double time_call(pool *solver, const ikb_batch *batch) {
-    double began = stopwatch_now_ns();
+    double began = clock_now_ns();
     pool_solve(solver, batch);
-    return stopwatch_now_ns() - began;
+    return clock_now_ns() - began;
 }
 
 static ikb_status serve_cold(job_reply *reply, server *self, pool *solver, const job *asked) {
@@ -202,7 +203,7 @@ static ikb_status serve_cold(job_reply *reply, server *self, pool *solver, const
     for (int64_t repeat = 0; repeat < asked->repeats; repeat++) {
         TRY(caches_empty(&self->sweeper, &reply->error));
         *self->board.activity = ACTIVITY_BATCH;
-        stopwatch_now_ns(); /* the clock's own code is not the solver's to fetch */
+        clock_now_ns(); /* the clock's own code is not the solver's to fetch */
         cold = fmin(cold, time_call(solver, &batch));
         warm = fmin(warm, time_call(solver, &batch));
     }
@@ -258,7 +259,7 @@ ikb_status worker_serve(ikb_error *error) {
     if (!socket_receive(WORKER_SOCKET, &hello, sizeof hello) || !bind_to_parent(hello.parent)) {
         return FAIL(error, IKB_BAD_INPUT, "only 'ikbench run' can start a worker");
     }
-    warnings_mute(); /* the parent has given them already */
+    warnings_send_to((warning_sink){0}); /* the parent has given them already */
     server self = {.counters = counters_open()};
     job_reply ready = {0};
     ready.status = set_up(&self, &hello, &ready.error);

@@ -1,6 +1,5 @@
 #include "bench/run/stopwatch.h"
 
-#include <chrono>
 #include <vector>
 
 #include <benchmark/benchmark.h>
@@ -54,9 +53,4 @@ stopwatch_reading stopwatch_repeat(stopwatch_body *body, void *context, int64_t 
 
 stopwatch_reading stopwatch_fill(stopwatch_body *body, void *context, double seconds) {
     return measure(body, context, 0, seconds);
-}
-
-double stopwatch_now_ns(void) {
-    auto now = std::chrono::steady_clock::now().time_since_epoch();
-    return std::chrono::duration<double, std::nano>(now).count();
 }

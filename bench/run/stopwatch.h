@@ -20,9 +20,6 @@ stopwatch_reading stopwatch_repeat(stopwatch_body *body, void *context, int64_t 
 /* Times as many calls as fill `seconds`, after shorter trials that find how many. */
 stopwatch_reading stopwatch_fill(stopwatch_body *body, void *context, double seconds);
 
-/* A monotonic clock, for single events. */
-double stopwatch_now_ns(void);
-
 #ifdef __cplusplus
 }
 #endif

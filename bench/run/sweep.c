@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-#include "scenarios/formats/text.h"
-#include "solvers/options.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "base/numbers.h"
+#include "solvers/core/error.h"
+#include "solvers/core/options.h"
+#include "solvers/core/registry.h"
 
 /* One option's values while they are read. */
 typedef struct reader {
-    region *memory;
+    arena *memory;
     const ikb_method *method;
     const char *key;
     sweep_setting setting;
@@ -37,7 +37,7 @@ static ikb_status read_value(double *value, reader *self, const char *text, ikb_
     ikb_options options;
     ikb_error reason;
     const char *spec =
-        region_format(self->memory, ":%s%s%s", self->key, text ? "=" : "", text ? text : "");
+        formatted(self->memory, ":%s%s%s", self->key, text ? "=" : "", text ? text : "");
     if (options_parse(&options, self->method, spec, &reason) != IKB_OK) {
         const char *cause = strstr(reason.message, "': "); /* past the spec, which nobody typed */
         return FAIL(error, IKB_BAD_INPUT, "%s", cause ? cause + 3 : reason.message);
@@ -121,11 +121,11 @@ static double range_value(const range *self, int index) {
 /* Four digits keep names short, and alike on every machine. A fine range gets more. */
 static const char *spell_between(const reader *self, double value, double step) {
     if (self->setting.option->kind == IKB_OPTION_INTEGER) {
-        return region_format(self->memory, "%ld", lround(value));
+        return formatted(self->memory, "%ld", lround(value));
     }
     double rounded = fabs(value) < 1e-9 * step ? 0 : value;
     for (int digits = 4; rounded != 0 && digits <= 17; digits++) {
-        text_to_number(&rounded, region_format(self->memory, "%.*g", digits, value));
+        text_to_number(&rounded, formatted(self->memory, "%.*g", digits, value));
         if (fabs(rounded - value) <= step / 100) {
             break;
         }
@@ -159,7 +159,7 @@ static ikb_status read_values(reader *self, char *text, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status read_setting(sweep *self, region *memory, char *text, ikb_error *error) {
+static ikb_status read_setting(sweep *self, arena *memory, char *text, ikb_error *error) {
     text += strspn(text, " ");
     reader values = {memory, self->method, cut(&text, "=")};
     double unused;
@@ -177,8 +177,7 @@ static ikb_status read_setting(sweep *self, region *memory, char *text, ikb_erro
     }
     APPEND(memory, self->settings, values.setting);
     if (values.setting.varies) {
-        self->keys =
-            self->keys ? region_format(memory, "%s,%s", self->keys, values.key) : values.key;
+        self->keys = self->keys ? formatted(memory, "%s,%s", self->keys, values.key) : values.key;
     }
     return IKB_OK;
 }
@@ -195,9 +194,9 @@ static ikb_status find_method(sweep *self, const plugin_set *plugins, ikb_error 
     return IKB_BAD_INPUT;
 }
 
-ikb_status sweep_parse(sweep *self, region *memory, const char *spec, const plugin_set *plugins,
+ikb_status sweep_parse(sweep *self, arena *memory, const char *spec, const plugin_set *plugins,
                        ikb_error *error) {
-    char *rest = region_format(memory, "%s", spec);
+    char *rest = formatted(memory, "%s", spec);
     *self = (sweep){.name = cut(&rest, ":")};
     TRY(find_method(self, plugins, error));
     while (rest) {
@@ -217,13 +216,13 @@ double sweep_size(const sweep *self) {
     return size;
 }
 
-const char *sweep_point(const sweep *self, region *memory, int index) {
+const char *sweep_point(const sweep *self, arena *memory, int index) {
     const char *tail = "";
     for (int i = self->settings.count - 1; i >= 0; i--) {
         const sweep_setting *each = &self->settings.items[i];
-        tail = region_format(memory, "%c%s=%s%s", i > 0 ? ',' : ':', each->option->name,
-                             each->values.items[index % each->values.count], tail);
+        tail = formatted(memory, "%c%s=%s%s", i > 0 ? ',' : ':', each->option->name,
+                         each->values.items[index % each->values.count], tail);
         index /= each->values.count;
     }
-    return region_format(memory, "%s%s", self->name, tail);
+    return formatted(memory, "%s%s", self->name, tail);
 }

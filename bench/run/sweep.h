@@ -7,14 +7,14 @@
 #ifndef IKBENCH_RUN_SWEEP_H
 #define IKBENCH_RUN_SWEEP_H
 
-#include "bench/plugins/plugins.h"
-#include "bench/report/region.h"
+#include "base/text.h"
+#include "bench/execute/plugins.h"
 
 enum { SWEEP_LIMIT = 4096 }; /* of one option's values, and of the points that a run takes */
 
 typedef struct sweep_setting {
     const ikb_option *option;
-    word_list values;    /* distinct, valid, and as a spec spells them */
+    text_list values;    /* distinct, valid, and as a spec spells them */
     number_list numbers; /* what each of them means */
     bool varies;         /* it was typed as a list or a range */
 } sweep_setting;
@@ -26,11 +26,11 @@ typedef struct sweep {
     const char *keys;             /* of those that vary, comma-separated; NULL if none does */
 } sweep;
 
-ikb_status sweep_parse(sweep *self, region *memory, const char *spec, const plugin_set *plugins,
+ikb_status sweep_parse(sweep *self, arena *memory, const char *spec, const plugin_set *plugins,
                        ikb_error *error);
 /* The number of combinations, which may be huge. */
 double sweep_size(const sweep *self);
 /* The plain spec of one combination. The last option changes fastest. */
-const char *sweep_point(const sweep *self, region *memory, int index);
+const char *sweep_point(const sweep *self, arena *memory, int index);
 
 #endif

@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/run/progress.h"
-#include "bench/run/split.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "base/progress.h"
+#include "bench/execute/split.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 enum {
     SLOW_SLICES = 3, /* a variant whose batch takes more slices than this is slow, */

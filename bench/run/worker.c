@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/run/cores.h"
-#include "bench/run/process.h"
-#include "solvers/support/error.h"
+#include "base/interrupts.h"
+#include "bench/execute/cores.h"
+#include "solvers/core/error.h"
 
 enum {
     TICK_MS = 50,
@@ -103,7 +103,7 @@ static double patience_seconds(const worker *self, const job *asked, long long a
 static bool await_reply(const worker *self, const job *asked) {
     long long activity = *self->board.activity;
     double waited = 0;
-    while (!process_interrupted() && waited < patience_seconds(self, asked, activity)) {
+    while (!interrupted() && waited < patience_seconds(self, asked, activity)) {
         struct pollfd watched = {self->socket, POLLIN, 0};
         if (poll(&watched, 1, TICK_MS) > 0) {
             return true;
@@ -158,7 +158,7 @@ ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job
     }
     *reply = (job_reply){.hung = !answered};
     describe_death(reply->fault, self, reply->hung, reap(self, true));
-    TRY(process_check(error));
+    TRY(interrupts_check(error));
     if (*self->board.activity == ACTIVITY_STARTING) {
         return FAIL(error, IKB_FAILED, "the worker %s before it reached a solver", reply->fault);
     }

@@ -5,8 +5,8 @@
 
 #include <sys/types.h>
 
-#include "bench/run/board.h"
 #include "bench/run/protocol.h"
+#include "bench/run/shared_batch.h"
 #include "bench/store/catalogue.h"
 
 enum { USUAL_TIMEOUT = 10 };

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "bench/store/identity.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 #define VARIANT_TEXTS(each)                                                                        \
     {                                                                                              \

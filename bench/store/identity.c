@@ -1,7 +1,7 @@
 #include "bench/store/identity.h"
 
-#include "solvers/support/error.h"
-#include "solvers/support/random.h"
+#include "solvers/core/error.h"
+#include "solvers/core/random.h"
 
 enum { OPENING_PROBLEMS = 2000 };
 

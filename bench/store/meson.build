@@ -1,3 +1,5 @@
-bench_sources += files('benchmark_json.c', 'catalogue.c', 'identity.c', 'merge.c', 'open.c',
-  'results.c', 'store.c')
-bench_sources += custom_target(output: 'store_files.c', input: files('schema.sql'), command: embed)
+sources = files('benchmark_json.c', 'catalogue.c', 'identity.c', 'merge.c', 'open.c', 'results.c',
+  'store.c')
+sources += custom_target(output: 'store_files.c', input: files('schema.sql'), command: embed)
+folders += {'store': sources}
+harness_deps += dependency('sqlite3')

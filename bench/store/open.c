@@ -8,9 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "bench/store/records.h"
 #include "bench/store/store.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 enum { BUSY_WAIT_MS = 120000 }; /* a reader and the writer wait this long for each other */
 
@@ -78,27 +79,9 @@ ikb_status store_open(sqlite3 **db, const char *folder, ikb_error *error) {
     return status;
 }
 
-static ikb_status make_folders(const char *folder, ikb_error *error) {
-    char *path = strdup(folder);
-    if (!path) {
-        return FAIL_MEMORY(error);
-    }
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777); /* a failure shows in the last one */
-        *slash = '/';
-    }
-    free(path);
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
-        return FAIL(error, errno == ENOSPC ? IKB_FAILED : IKB_BAD_INPUT,
-                    "cannot make the folder '%s': %s", folder, strerror(errno));
-    }
-    return IKB_OK;
-}
-
 ikb_status store_write(store *self, const char *folder, ikb_error *error) {
     *self = (store){.folder = folder, .lock = -1};
-    TRY(make_folders(folder, error));
+    TRY(folders_make(folder, error));
     self->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (self->lock < 0) {
         return FAIL(error, IKB_BAD_INPUT, "%s: %s", folder, strerror(errno));

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 ikb_status fault_list_add(fault_list *list, uint64_t problem, const char *cause, ikb_error *error) {
     fault *items = realloc(list->items, (list->count + 1) * sizeof *items);

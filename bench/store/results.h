@@ -3,7 +3,7 @@
 #ifndef IKBENCH_STORE_RESULTS_H
 #define IKBENCH_STORE_RESULTS_H
 
-#include "bench/motion/motion.h"
+#include "bench/judge/motion/motion.h"
 #include "bench/store/records.h"
 #include "bench/store/store.h"
 

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/embedded.h"
 #include "bench/store/records.h"
-#include "scenarios/embedded.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 extern const embedded_file store_files[];
 

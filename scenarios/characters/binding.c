@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* Hinges that together stand for one ball are fitted in turn, each with the others held. */
 enum { SPLIT_JOINT_SWEEPS = 24 };

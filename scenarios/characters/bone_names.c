@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 enum { KEY_SIZE = 128 };
 

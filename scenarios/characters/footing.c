@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define PLANTED_SPEED 0.3   /* metres a second */
 #define PLANTED_HEIGHT 0.35 /* above the floor; clips have their own steps and boxes */

@@ -2,7 +2,7 @@
 #ifndef IKBENCH_CHARACTERS_FOOTING_H
 #define IKBENCH_CHARACTERS_FOOTING_H
 
-#include "scenarios/characters/take.h"
+#include "scenarios/characters/clip_instance.h"
 
 /* `soles` holds where the left and the right sole belong in each frame, and is overwritten. */
 ikb_status footing_apply(take *self, frame *soles, ikb_error *error);

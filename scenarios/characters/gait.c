@@ -1,7 +1,7 @@
 /* A walk on flat ground. Time is counted in cycles of two steps, from a heel strike of the left
  * foot. A foot lands on its heel, lies flat, rolls over its ball, and swings to its next footfall.
  */
-#include "scenarios/characters/actor.h"
+#include "scenarios/characters/motion_generator.h"
 
 #define TOE_OFF 0.62
 #define HIPS_OVER_ANKLE 0.22

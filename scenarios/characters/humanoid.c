@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "scenarios/characters/poses.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define FIGURE_HEIGHT 1.8
 #define HEEL_LENGTH 0.05

@@ -1,3 +1,4 @@
-scenario_sources += files('actor.c', 'binding.c', 'bone_names.c', 'footing.c', 'gait.c',
-  'humanoid.c', 'moves.c', 'poses.c', 'puppet.c', 'recording.c', 'roles.c', 'scene.c', 'script.c',
-  'spaces.c', 'take.c', 'terrain.c', 'tracking.c')
+sources = files('binding.c', 'bone_names.c', 'clip_instance.c', 'footing.c', 'gait.c', 'humanoid.c',
+  'motion_generator.c', 'moves.c', 'pose_editor.c', 'poses.c', 'recording.c', 'roles.c', 'scene.c',
+  'script.c', 'spaces.c', 'terrain.c', 'tracking.c')
+folders += {'characters': sources}

@@ -1,5 +1,5 @@
 /* The generated motions. Angles are in radians. */
-#include "scenarios/characters/actor.h"
+#include "scenarios/characters/motion_generator.h"
 
 /* Each side has signals of its own. */
 static double wander_side(const actor *self, int side, const char *name, double hertz, double lower,

@@ -1,6 +1,6 @@
 #include "scenarios/characters/poses.h"
 
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 quat pose_rotation(const ikb_rig *rig, const double *pose, int joint) {
     const ikb_joint *about = ikb_rig_joint(rig, joint);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define SHORTEST_CLIP 0.25 /* seconds; anything shorter is a pose */
 #define GOLDEN_RATIO 0.6180339887498949

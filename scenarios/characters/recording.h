@@ -2,7 +2,7 @@
 #ifndef IKBENCH_CHARACTERS_RECORDING_H
 #define IKBENCH_CHARACTERS_RECORDING_H
 
-#include "scenarios/characters/take.h"
+#include "scenarios/characters/clip_instance.h"
 
 typedef struct recording {
     int clip_index;    /* -1 for generated motion */

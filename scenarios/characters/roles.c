@@ -3,7 +3,7 @@
 #include "scenarios/characters/roles.h"
 
 #include "scenarios/characters/poses.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 const char *const role_names[ROLE_COUNT + 1] = {"hips",
                                                 "spine",

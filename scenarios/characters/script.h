@@ -4,7 +4,7 @@
 #define IKBENCH_CHARACTERS_SCRIPT_H
 
 #include "scenarios/characters/humanoid.h"
-#include "scenarios/loader/setting.h"
+#include "scenarios/settings/setting.h"
 
 typedef enum motion_kind {
     MOTION_WALK,

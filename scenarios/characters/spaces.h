@@ -2,8 +2,8 @@
 #ifndef IKBENCH_CHARACTERS_SPACES_H
 #define IKBENCH_CHARACTERS_SPACES_H
 
+#include "scenarios/characters/clip_instance.h"
 #include "scenarios/characters/script.h"
-#include "scenarios/characters/take.h"
 
 /* `spare_pose` is room for one pose of the take. */
 void spaces_apply(take *self, const script *plan, double *spare_pose);

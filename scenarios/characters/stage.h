@@ -3,7 +3,7 @@
 #ifndef IKBENCH_CHARACTERS_STAGE_H
 #define IKBENCH_CHARACTERS_STAGE_H
 
-#include "solvers/kinematics/geometry.h"
+#include "solvers/core/geometry.h"
 
 #define STAGE_ACROSS ((vec3){1, 0, 0})
 #define STAGE_UP ((vec3){0, 1, 0})

@@ -3,7 +3,7 @@
 #define IKBENCH_CHARACTERS_TERRAIN_H
 
 #include "scenarios/characters/stage.h"
-#include "solvers/support/random.h"
+#include "solvers/core/random.h"
 
 typedef enum terrain_kind { TERRAIN_FLAT, TERRAIN_UP, TERRAIN_UNEVEN, TERRAIN_DOWN } terrain_kind;
 

@@ -2,7 +2,7 @@
 #ifndef IKBENCH_FORMATS_AFFINE_H
 #define IKBENCH_FORMATS_AFFINE_H
 
-#include "solvers/kinematics/geometry.h"
+#include "solvers/core/geometry.h"
 
 /* Scale, then rotate, then translate. */
 typedef struct placement {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "scenarios/formats/bounds.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 ikb_status animation_create(asset *owner, const char *path, ikb_error *error) {
     owner->animation = calloc(1, sizeof *owner->animation);

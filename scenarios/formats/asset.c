@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/files.h"
+#include "base/text_file.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/readers.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct file_format {
     ikb_status (*read)(asset *self, source *file, ikb_error *error);

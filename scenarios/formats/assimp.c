@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "scenarios/formats/assimp_library.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define ASSIMP_FUNCTIONS(X)                                                                        \
     X(aiCreatePropertyStore)                                                                       \

@@ -2,10 +2,10 @@
 #ifndef IKBENCH_FORMATS_BOUNDS_H
 #define IKBENCH_FORMATS_BOUNDS_H
 
-#include "solvers/kinematics/joint.h" /* RIG_JOINT_LIMIT */
+#include "base/files.h"         /* FILE_SIZE_LIMIT */
+#include "solvers/core/joint.h" /* RIG_JOINT_LIMIT */
 
 enum {
-    FILE_SIZE_LIMIT = 1 << 30,
     XML_DEPTH_LIMIT = 256,
     BONE_DEPTH_LIMIT = 10000,
     FRAME_LIMIT = 10000000,

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/numbers.h"
+#include "base/warnings.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/readers.h"
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* A channel is 3 * its track_target + its axis. */
 static const char *const channel_names[] = {"Xposition", "Yposition", "Zposition",

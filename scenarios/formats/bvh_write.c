@@ -1,12 +1,13 @@
 /* Writes BVH. The format has no rest rotations, so each key holds a link's whole rotation in its
  * parent's frame, and every link reads back with the frame that it had. */
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/numbers.h"
 #include "scenarios/formats/collections.h"
 #include "scenarios/formats/motion_writers.h"
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 static void write_vector(FILE *out, const char *before, vec3 v) {
     char x[NUMBER_TEXT_SIZE];

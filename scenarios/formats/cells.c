@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/numbers.h"
 #include "scenarios/formats/bounds.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define DIGITS "0123456789"
 #define NO_BREAK_SPACE "\xC2\xA0"

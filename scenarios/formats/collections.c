@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 void *list_add(list *self, size_t count, size_t item_size) {
     if (!self->items || self->count + count > self->capacity) {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "scenarios/formats/collections.h"
-#include "solvers/kinematics/joint.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/core/joint.h"
 
 enum { DEEPEST_INDENT = 16, WIDEST_NAME_COLUMN = 48 };
 

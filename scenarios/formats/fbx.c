@@ -7,10 +7,11 @@
  * must be cancelled for the clip. (Asked not to keep them, it still keys the absent helpers.) */
 #include <stdlib.h>
 
+#include "base/text_file.h"
+#include "base/warnings.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/assimp.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define HELPER_MARK "_$AssimpFbx$_"
 

@@ -1,6 +1,6 @@
 /* Stands in for fbx.c in a build without Assimp. */
 #include "scenarios/formats/readers.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 ikb_status fbx_read(asset *self __attribute__((unused)), source *file, ikb_error *error) {
     return FAIL(error, IKB_UNSUPPORTED,

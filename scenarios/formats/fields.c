@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "scenarios/formats/rotations.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* Lower case, without punctuation or the accents of Latin-1, whether those are composed or not. */
 static char *make_key(const char *name, size_t length) {

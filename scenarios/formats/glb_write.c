@@ -3,7 +3,7 @@
 
 #include "scenarios/formats/gltf.h"
 #include "scenarios/formats/motion_writers.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct glb_writer {
     const baked_motion *motion;

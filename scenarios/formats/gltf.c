@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
+#include "base/warnings.h"
 #include "scenarios/formats/readers.h"
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef ikb_status item_reader(gltf_document *document, json_t *item, json_t *owner);
 

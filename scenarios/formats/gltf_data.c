@@ -4,10 +4,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/files.h"
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/gltf.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct gltf_buffer {
     char *owned;

@@ -6,7 +6,7 @@
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/motion_writers.h"
 #include "scenarios/formats/readers.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef ikb_status motion_writer(FILE *out, const baked_motion *motion, ikb_error *error);
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 typedef struct baked_motion {
     const ikb_rig *rig;

@@ -3,8 +3,8 @@
 
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/rotations.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "solvers/core/error.h"
+#include "solvers/core/suggest.h"
 
 typedef struct key_span {
     size_t key;    /* the last one that has been reached, or the first */

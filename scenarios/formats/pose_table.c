@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/sheet.h"
-#include "solvers/kinematics/joint.h"
-#include "solvers/support/error.h"
+#include "scenarios/formats/table_reader.h"
+#include "solvers/core/error.h"
+#include "solvers/core/joint.h"
 
 /* A row's slots are a pose, and then these. */
 static const char *const extra_names[] = {"problem", "iterations", "claimed", "ns"};

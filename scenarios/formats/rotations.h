@@ -2,7 +2,7 @@
 #ifndef IKBENCH_FORMATS_ROTATIONS_H
 #define IKBENCH_FORMATS_ROTATIONS_H
 
-#include "solvers/kinematics/geometry.h"
+#include "solvers/core/geometry.h"
 
 #define DEGREE (PI / 180)
 

@@ -6,11 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/warnings.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct node_facts {
     int depth;

@@ -1,11 +1,13 @@
 /* Reads and writes tables of targets. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/numbers.h"
+#include "base/warnings.h"
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/sheet.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "scenarios/formats/table_reader.h"
+#include "solvers/core/error.h"
 
 /* Where each part starts among one tip's slots. */
 enum { POSITION = 0, QUATERNION = 3, ANGLES = 7, POLE = 10, TIP_SLOTS = 13 };

@@ -1,12 +1,13 @@
 /* Joins a URDF file's links and joints into a rig. */
 #include "scenarios/formats/urdf.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/warnings.h"
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "solvers/core/error.h"
+#include "solvers/core/suggest.h"
 
 /* The nodes of the tree are the joints in the file's order, and after them the root link. */
 typedef struct urdf_tree {

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/numbers.h"
+#include "base/warnings.h"
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/rotations.h"
-#include "scenarios/formats/text.h"
 #include "scenarios/formats/urdf.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "solvers/core/error.h"
+#include "solvers/core/suggest.h"
 
 typedef struct xml_reader {
     XML_Parser parser;

@@ -2,7 +2,7 @@
  * Per-axis controls split a ball into hinges, and stretch puts a slider in a bone. */
 #include "scenarios/characters/scene.h"
 #include "scenarios/loader/task_draft.h"
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 /* Solvers should bend a limb before they lengthen it. */
 #define STRETCH_STIFFNESS 0.9
@@ -115,7 +115,7 @@ static int add_stretch(rig_draft *rig, const joint_plan *plan, int parent) {
         return parent;
     }
     ikb_joint *slider =
-        draft_add(rig, IKB_SLIDER, arena_print(rig->memory, "%s_stretch", plan->joint.name));
+        draft_add(rig, IKB_SLIDER, text_print(rig->memory, "%s_stretch", plan->joint.name));
     slider->parent = parent;
     vec3_write(slider->axis, bone);
     slider->lower = 0;
@@ -144,7 +144,7 @@ static ikb_status add_hinges(rig_draft *rig, const joint_plan *plan, ikb_error *
             controls = NULL;
         }
         ikb_joint *hinge =
-            draft_add(rig, IKB_HINGE, arena_print(rig->memory, "%s_%c", plan->joint.name, *letter));
+            draft_add(rig, IKB_HINGE, text_print(rig->memory, "%s_%c", plan->joint.name, *letter));
         vec3_write(hinge->axis, (vec3){axis == 0, axis == 1, axis == 2});
         hinge->stiffness = plan->joint.stiffness;
         TRY(setting_keys(controls, WORDS("limits", "stiffness", "preferred"), error));

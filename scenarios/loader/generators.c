@@ -1,6 +1,6 @@
 /* Generated limbs, chains and trees. Every bone lies along its own Z axis. */
 #include "scenarios/loader/rigs.h"
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 enum { BONE_LIMIT = 10000 };
 
@@ -49,7 +49,7 @@ static ikb_joint *add_bone(rig_draft *draft, const bone_style *style, int place,
     bool odd = place % 2 == 1;
     bool is_ball = style->joints == ALL_BALLS || (style->joints == BALLS_AND_HINGES && !odd);
     ikb_joint *joint = draft_add(draft, is_ball ? IKB_BALL : IKB_HINGE,
-                                 arena_print(draft->memory, "bone%d", draft->count + 1));
+                                 text_print(draft->memory, "bone%d", draft->count + 1));
     bool about_y = style->joints == CROSSED_HINGES && odd;
     vec3_write(joint->axis, is_ball ? (vec3){0, 0, 1} : (vec3){!about_y, about_y, 0});
     joint->origin.position[2] = offset;
@@ -87,7 +87,7 @@ ikb_status generate_chain(rig_draft *draft, const setting *options, ikb_error *e
 static void add_branches(rig_draft *draft, tree_shape *shape, int level) {
     int fork = draft->count - 1;
     if (level == shape->levels) {
-        const char *name = arena_print(draft->memory, "tip%d", ++shape->tip_count);
+        const char *name = text_print(draft->memory, "tip%d", ++shape->tip_count);
         draft_add(draft, IKB_FIXED, name)->origin.position[2] = shape->style.length;
         return;
     }

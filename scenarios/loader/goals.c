@@ -3,7 +3,7 @@
 
 #include "scenarios/characters/scene.h"
 #include "scenarios/loader/task_draft.h"
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 enum { GOAL_LIMIT = 1024, LEAVES_SHOWN = 12 };
 

@@ -1,7 +1,7 @@
 /* The generated humanoid: a T-pose in metres, Y up, facing +Z with its left side at +X, and its
  * soles at y = 0. At rest every bone's frame is parallel to the world's. */
 #include "scenarios/loader/rigs.h"
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 #define HEIGHT 1.8
 #define DEGREES (PI / 180)
@@ -48,7 +48,7 @@ static const body_part leg[] = {
 /* `side` is 1, or -1 for the mirror image. */
 static void add_part(rig_draft *draft, const body_part *part, const char *prefix, double side) {
     ikb_joint *joint =
-        draft_add(draft, part->kind, arena_print(draft->memory, "%s%s", prefix, part->name));
+        draft_add(draft, part->kind, text_print(draft->memory, "%s%s", prefix, part->name));
     vec3_write(joint->origin.position,
                (vec3){side * part->offset.x, part->offset.y, part->offset.z});
     if (part->kind != IKB_HINGE && part->kind != IKB_BALL) {

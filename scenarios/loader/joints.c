@@ -1,6 +1,6 @@
 /* Joints as they are written in YAML. */
 #include "scenarios/loader/rigs.h"
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 /* In the order of ikb_joint_kind. */
 #define KIND_NAMES "fixed", "hinge", "slider", "ball", "floating"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* A share of the reach, well above rounding, by which a proof must clear the tolerance. */
 #define PROOF_MARGIN 1e-10

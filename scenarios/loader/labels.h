@@ -2,8 +2,8 @@
 #ifndef IKBENCH_LOADER_LABELS_H
 #define IKBENCH_LOADER_LABELS_H
 
-#include "scenarios/loader/envelope.h"
 #include "scenarios/loader/problems.h"
+#include "scenarios/loader/reach_bound.h"
 
 typedef struct goal_bounds {
     envelope tip;

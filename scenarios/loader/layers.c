@@ -1,8 +1,8 @@
 /* How one layer of settings, or the command line, changes those under it. */
 #include "scenarios/loader/layers.h"
 
-#include "scenarios/loader/document.h"
 #include "scenarios/loader/rigs.h"
+#include "scenarios/settings/document.h"
 
 static void resolve_path(arena *memory, setting *path, const char *beside) {
     if (path && path->kind == SETTING_TEXT) {
@@ -97,7 +97,7 @@ static setting *flag_split(arena *memory, const char *flag, const char *text) {
     while (text) {
         text += strspn(text, " ");
         int length = (int)strcspn(text, ",");
-        setting_append(list, flag_value(memory, flag, arena_print(memory, "%.*s", length, text)));
+        setting_append(list, flag_value(memory, flag, text_print(memory, "%.*s", length, text)));
         text = text[length] ? text + length + 1 : NULL;
     }
     return list;
@@ -156,7 +156,7 @@ static void note_other_rig(setting *flat, arena *memory, const char *rig) {
     setting *description = setting_find(flat, "description");
     const char *name = path_stem(memory, rig);
     if (description && description->text && name) {
-        description->text = arena_print(memory, "%s (but on the rig %s)", description->text, name);
+        description->text = text_print(memory, "%s (but on the rig %s)", description->text, name);
     }
 }
 

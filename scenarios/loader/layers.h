@@ -4,7 +4,7 @@
 #define IKBENCH_LOADER_LAYERS_H
 
 #include "scenarios/loader/scenario.h"
-#include "scenarios/loader/tree.h"
+#include "scenarios/settings/tree.h"
 
 /* Appends to `flat` a map for each scenario of a built-in scenario, a suite or a file. */
 ikb_status layers_expand(setting *flat, arena *memory, const char *source, ikb_error *error);

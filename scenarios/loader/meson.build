@@ -1,5 +1,6 @@
-scenario_sources += files('controls.c', 'document_read.c', 'document_write.c', 'envelope.c',
-  'generators.c', 'goals.c', 'how.c', 'humanoid.c', 'joints.c', 'labels.c', 'layers.c', 'paths.c',
-  'pivots.c', 'poser.c', 'problems.c', 'problems_hash.c', 'recipe.c', 'rigs.c', 'scenario.c',
-  'setting.c', 'singular.c', 'suites.c', 'sway.c', 'tree.c')
-scenario_deps += dependency('yaml-0.1')
+sources = files('controls.c', 'generators.c', 'goals.c', 'humanoid.c', 'joint_path.c', 'joints.c',
+  'labels.c', 'layers.c', 'pivots.c', 'pose_sampler.c', 'problem_config.c', 'problems.c',
+  'problems_hash.c', 'reach_bound.c', 'rigs.c', 'run_options.c', 'scenario.c', 'singular.c',
+  'suites.c')
+sources += [builtin_rigs, builtin_suites]
+folders += {'loader': sources}

@@ -6,7 +6,7 @@
 #ifndef IKBENCH_LOADER_PIVOTS_H
 #define IKBENCH_LOADER_PIVOTS_H
 
-#include "solvers/kinematics/joint.h"
+#include "solvers/core/joint.h"
 
 /* In the base's frame, at the survey's pose. */
 typedef struct pivot {

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "scenarios/characters/scene.h"
+#include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
-#include "scenarios/loader/poser.h"
-#include "scenarios/loader/recipe.h"
-#include "scenarios/loader/sway.h"
-#include "solvers/support/random.h"
+#include "scenarios/loader/pose_sampler.h"
+#include "scenarios/loader/problem_config.h"
+#include "solvers/core/random.h"
 
 /* What random numbers are for. Each purpose has a seed of its own, so that no start, target or
  * solver's restart repeats another's draws. */

@@ -1,9 +1,9 @@
 /* Tells problem sets apart. Values are rounded first, far below any tolerance that matters for
  * that, so that machines whose sines differ in the last bit still agree. */
 #include "scenarios/loader/problems.h"
-#include "solvers/kinematics/joint.h"
-#include "solvers/support/error.h"
-#include "solvers/support/random.h"
+#include "solvers/core/error.h"
+#include "solvers/core/joint.h"
+#include "solvers/core/random.h"
 
 #define STEPS_PER_UNIT 0x1p24
 

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "scenarios/embedded.h"
-#include "scenarios/loader/document.h"
+#include "base/embedded.h"
 #include "scenarios/loader/scenario.h"
-#include "solvers/kinematics/joint.h"
-#include "solvers/support/suggest.h"
+#include "scenarios/settings/document.h"
+#include "solvers/core/joint.h"
+#include "solvers/core/suggest.h"
 
 #define GENERATOR_NAMES "two-bone", "chain", "tree", "humanoid"
 

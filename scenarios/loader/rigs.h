@@ -3,7 +3,7 @@
 #define IKBENCH_LOADER_RIGS_H
 
 #include "scenarios/formats/asset.h"
-#include "scenarios/loader/tree.h"
+#include "scenarios/settings/tree.h"
 
 /* From the value of a scenario's `rig`. */
 ikb_status rig_from_setting(asset **out, arena *memory, const setting *value, ikb_error *error);

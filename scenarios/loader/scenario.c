@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "scenarios/characters/scene.h"
-#include "scenarios/loader/document.h"
-#include "scenarios/loader/how.h"
 #include "scenarios/loader/layers.h"
+#include "scenarios/loader/run_options.h"
 #include "scenarios/loader/task_draft.h"
+#include "scenarios/settings/document.h"
 
 #define SCENARIO_KEYS                                                                              \
     "name", "description", "extends", "rig", "base", "root", "limits", "joints", "goals",          \

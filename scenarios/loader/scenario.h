@@ -2,12 +2,8 @@
 #ifndef IKBENCH_LOADER_SCENARIO_H
 #define IKBENCH_LOADER_SCENARIO_H
 
+#include "base/list.h"
 #include "scenarios/formats/asset.h"
-
-typedef struct text_list {
-    char **items;
-    int count;
-} text_list;
 
 /* What the command line may put in place of a scenario's values, as typed. NULL or empty leaves a
  * value alone. */

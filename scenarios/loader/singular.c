@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "scenarios/loader/pivots.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* Loose enough for files whose right angles are rounded. Of radians, and of the reach. */
 #define NEGLIGIBLE 1e-6

@@ -1,10 +1,10 @@
 /* Finds scenarios by name or path, and follows suites and `extends` to their flat settings. */
 #include <unistd.h>
 
-#include "scenarios/embedded.h"
-#include "scenarios/loader/document.h"
+#include "base/embedded.h"
 #include "scenarios/loader/layers.h"
-#include "solvers/support/suggest.h"
+#include "scenarios/settings/document.h"
+#include "solvers/core/suggest.h"
 
 enum { REFERENCE_DEPTH_LIMIT = 32, ENTRY_LIMIT = 10000 };
 

@@ -3,7 +3,7 @@
 #ifndef IKBENCH_LOADER_TASK_DRAFT_H
 #define IKBENCH_LOADER_TASK_DRAFT_H
 
-#include "scenarios/loader/recipe.h"
+#include "scenarios/loader/problem_config.h"
 #include "scenarios/loader/rigs.h"
 
 typedef struct goal_draft {

@@ -1,2 +1,2 @@
-scenario_sources += custom_target(output: 'builtin_rigs.c', command: embed,
+builtin_rigs = custom_target(output: 'builtin_rigs.c', command: embed,
   input: files('biped.yaml', 'leg.yaml', 'panda.yaml', 'ur5.yaml', 'wrist-arm.yaml'))

@@ -3,11 +3,11 @@
  * has them all. Both run in this variant's instruction set and precision. */
 #include <stdio.h>
 
+#include "solvers/core/arena.h"
+#include "solvers/core/error.h"
+#include "solvers/core/options.h"
+#include "solvers/core/registry.h"
 #include "solvers/lanes/wide.h"
-#include "solvers/options.h"
-#include "solvers/registry.h"
-#include "solvers/support/arena.h"
-#include "solvers/support/error.h"
 
 enum {
     LEFTOVER_ROOM = 256,   /* problems that are gathered for one call of `lm` */

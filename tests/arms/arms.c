@@ -1,6 +1,6 @@
 #include "tests/arms/arms.h"
 
-#include "solvers/support/random.h"
+#include "solvers/core/random.h"
 
 static const vec3 X = {1, 0, 0};
 static const vec3 Z = {0, 0, 1};

@@ -1,5 +1,5 @@
 /* What auto chooses, and how it joins a closed form to the numerical search. */
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 #include "tests/arms/arms.h"
 
 enum { COUNT = 40, MOST_VALUES = COUNT * 16 };

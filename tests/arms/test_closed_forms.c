@@ -1,6 +1,6 @@
 /* analytic-3r, -6r and -7r on random arms of every pattern, against forward kinematics. */
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 #include "tests/arms/arms.h"
 
 enum { MOST_LISTED = 8 };

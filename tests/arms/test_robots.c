@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "scenarios/loader/problems.h"
-#include "solvers/registry.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 #include "tests/arms/arms.h"
 
 typedef struct robot {

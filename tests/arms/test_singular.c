@@ -1,5 +1,5 @@
 /* The closed forms at singular poses, on limits and at the edge of reach. */
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 #include "tests/arms/arms.h"
 
 enum { COUNT = 64 };

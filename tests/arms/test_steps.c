@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "solvers/built.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 #include "tests/arms/arms.h"
 
 enum { COUNT = 19, MOST_VALUES = COUNT * SKETCH_VALUES };

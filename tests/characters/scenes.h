@@ -2,9 +2,9 @@
 #ifndef IKBENCH_TESTS_CHARACTERS_SCENES_H
 #define IKBENCH_TESTS_CHARACTERS_SCENES_H
 
-#include "bench/motion/motion.h"
+#include "bench/judge/motion/motion.h"
 #include "scenarios/characters/stage.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 #include "tests/testing.h"
 
 typedef struct scene {

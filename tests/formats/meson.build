@@ -1,8 +1,14 @@
-harness_tests += {'formats-tables': files('tables_test.c'), 'formats-motion': files('motion_test.c')}
-
-foreach name : ['urdf', 'joint_tables', 'bvh', 'gltf', 'public_rigs'] + (assimp.found() ? ['fbx'] : [])
-  test('formats-' + name.replace('_', '-'), python, args: files(name + '_test.py'), env: test_env,
-    depends: ikbench, suite: 'cli', timeout: 300)
-endforeach
+listed = {
+  'test_tables.c': {},
+  'test_motion.c': {},
+  'test_urdf.py': {},
+  'test_joint_tables.py': {},
+  'test_bvh.py': {},
+  'test_gltf.py': {},
+  'test_public_rigs.py': {},
+}
+if assimp.found()
+  listed += {'test_fbx.py': {}}
+endif
 
 subdir('fuzz')

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "solvers/support/random.h"
+#include "solvers/core/random.h"
 #include "tests/testing.h"
 
 enum { RANDOM_JOINTS = 16, RANDOM_POSE_LIMIT = 7 * RANDOM_JOINTS };

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "bench/judge/judge.h"
-#include "solvers/kinematics/geometry.h"
+#include "solvers/core/geometry.h"
 
 enum { MOST_JOINTS = 1024, MOST_GOALS = 4 };
 

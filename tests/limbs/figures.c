@@ -1,6 +1,6 @@
 #include "tests/limbs/figures.h"
 
-#include "solvers/support/random.h"
+#include "solvers/core/random.h"
 
 void limit_joint(ikb_joint *joint, double lower, double upper, double swing) {
     joint->lower = lower;

@@ -1,8 +1,12 @@
-figures = static_library('limb_figures', 'figures.c', include_directories: includes,
-  dependencies: cmocka, override_options: ['optimization=1'])
+limb_figures = static_library('limb_figures', 'figures.c', kwargs: test_build,
+  dependencies: cmocka)
+on_figures = {'suite': 'library', 'link': [limb_figures, solver_fixtures]}
 
-foreach name : ['two_bone', 'limb', 'aim', 'full_body', 'controls', 'batches']
-  program = executable('test_' + name, 'test_' + name + '.c', link_with: [figures, fixtures],
-    dependencies: [solvers_dep, cmocka], override_options: ['optimization=1'])
-  test('limbs-' + name, program, env: test_env, timeout: 300, suite: 'library')
-endforeach
+listed = {
+  'test_two_bone.c': on_figures,
+  'test_limb.c': on_figures,
+  'test_aim.c': on_figures,
+  'test_full_body.c': on_figures,
+  'test_controls.c': on_figures,
+  'test_batches.c': on_figures,
+}

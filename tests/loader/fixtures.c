@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "scenarios/loader/tree.h"
+#include "scenarios/settings/tree.h"
 
 enum { KEPT_LIMIT = 512 };
 
@@ -43,7 +43,7 @@ const char *printed(const char *format, ...) {
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     assert_true(length >= 0);
-    const char *kept = arena_print(&memory, "%s", text);
+    const char *kept = text_print(&memory, "%s", text);
     free(text);
     return kept;
 }

@@ -3,8 +3,8 @@
 #define IKBENCH_TESTS_LOADER_FIXTURES_H
 
 #include "scenarios/loader/problems.h"
-#include "solvers/kinematics/geometry.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/core/geometry.h"
 #include "tests/testing.h"
 
 #define DEGREES (PI / 180)

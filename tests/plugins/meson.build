@@ -1,14 +1,17 @@
-harness_tests += {'restarts': files('restarts.c')}
-
 flawed = shared_module('flawed', 'flawed.c', name_prefix: '', include_directories: includes,
   dependencies: libm, override_options: ['b_lundef=false'])
-foreach name, needs : {'loading_and_check': [flawed], 'new_solver': [], 'export': [],
-                       'tutorial': []}
-  test(name, python, args: files(f'test_@name@.py'), env: test_env, depends: [ikbench] + needs,
-    suite: 'cli', timeout: 300)
+
+listed = {
+  'test_restarts.c': {},
+  'test_loading_and_check.py': {'needs': [flawed]},
+  'test_new_solver.py': {},
+  'test_export.py': {},
+  'test_tutorial.py': {},
+}
+peer_cases = []
+foreach name, cases : {'kdl': 'KdlTest', 'pinocchio': 'PinocchioTest', 'textbook': 'TextbookTest'}
+  peer_cases += name in peer_plugins ? [cases] : []
 endforeach
-peer_tests = {'kdl': 'KdlTest', 'pinocchio': 'PinocchioTest', 'textbook': 'TextbookTest'}
-foreach name, plugin : peer_plugins
-  test('peer-' + name, python, args: [files('test_peers.py'), peer_tests[name]], env: test_env,
-    depends: [ikbench, plugin], suite: 'cli', timeout: 300)
-endforeach
+if peer_cases.length() > 0
+  listed += {'test_peers.py': {'needs': peer_targets, 'args': peer_cases}}
+endif

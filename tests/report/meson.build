@@ -1,5 +1,7 @@
-foreach name, suite : {'summary': 'cli', 'ranking': 'cli', 'figures': 'cli', 'compare': 'cli',
-                       'browser': 'browser'}
-  test(f'report_@name@', python, args: files(f'test_@name@.py'), env: test_env, depends: ikbench,
-    suite: suite, timeout: 300)
-endforeach
+listed = {
+  'test_summary.py': {},
+  'test_ranking.py': {},
+  'test_figures.py': {},
+  'test_compare.py': {},
+  'test_browser.py': {'suite': 'browser'},
+}

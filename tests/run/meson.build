@@ -1,7 +1,8 @@
-harness_tests += {'pool': files('pool_test.c')}
-
 faulty = shared_module('faulty', 'faulty.c', name_prefix: '', include_directories: includes)
-foreach name : ['run', 'faults', 'shards']
-  test(name, python, args: files(f'test_@name@.py'), env: test_env, depends: [ikbench, faulty],
-    suite: 'cli', timeout: 300)
-endforeach
+
+listed = {
+  'test_pool.c': {},
+  'test_run.py': {'needs': [faulty]},
+  'test_faults.py': {'needs': [faulty]},
+  'test_shards.py': {'needs': [faulty]},
+}

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "solvers/registry.h"
-#include "solvers/support/random.h"
+#include "solvers/core/random.h"
+#include "solvers/core/registry.h"
 
 void sketch_begin(sketch *self, double position_tolerance, double rotation_tolerance) {
     self->count = 0;

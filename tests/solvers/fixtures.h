@@ -4,7 +4,7 @@
 
 #include <ikbench/plugin.h>
 
-#include "solvers/kinematics/geometry.h"
+#include "solvers/core/geometry.h"
 #include "tests/testing.h"
 
 enum { SKETCH_JOINTS = 40, SKETCH_GOALS = 6, SKETCH_VALUES = 7 * SKETCH_JOINTS };

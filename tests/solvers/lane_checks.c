@@ -1,8 +1,8 @@
 /* The lane layer against libm, double-precision kinematics and finite differences. */
 #include "tests/solvers/lane_checks.h"
 
-#include "solvers/lanes/damped.h"
-#include "solvers/lanes/lapack.h"
+#include "solvers/linear/damped.h"
+#include "solvers/linear/lapack.h"
 #include "tests/solvers/fixtures.h"
 
 static vec3 lane_vector(wvec v, int lane) {

@@ -1,6 +1,6 @@
 /* Rigs, tasks and solver specs: what is accepted, and what is said about the rest. */
-#include "solvers/options.h"
-#include "solvers/registry.h"
+#include "solvers/core/options.h"
+#include "solvers/core/registry.h"
 #include "tests/solvers/fixtures.h"
 
 static const vec3 Z = {0, 0, 1};

@@ -1,5 +1,5 @@
 /* What holds for every iterative solver, in every variant. */
-#include "solvers/registry.h"
+#include "solvers/core/registry.h"
 #include "tests/solvers/fixtures.h"
 
 /* The linker sends the library's allocations here; see meson.build. */

@@ -6,7 +6,7 @@
 
 #include <ikbench/plugin.h>
 
-#include "solvers/support/random.h"
+#include "solvers/core/random.h"
 
 static const ikb_option options[] = {
     {"angle", IKB_OPTION_NUMBER, 1, 0, 1000, "best from 20 to 80", NULL, 0.1, 1000},

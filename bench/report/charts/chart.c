@@ -1,10 +1,10 @@
 #include "bench/report/charts/chart.h"
 
+#include "base/output_file.h"
 #include "bench/report/charts/points.h"
 #include "bench/report/charts/script.h"
 #include "bench/report/gnuplot.h"
-#include "bench/report/output/files.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* Seven of Okabe and Ito's colours and three of Paul Tol's. The three cycles have no common
  * factor, so no look comes round again. */
@@ -28,7 +28,7 @@ look numbered_look(int index) {
 
 const look guide_look = {SOFT_INK, .dash = 5, .size = 0.6};
 
-chart *chart_create(region *memory, const char *title, const char *caption) {
+chart *chart_create(arena *memory, const char *title, const char *caption) {
     chart *self = NEW(memory, chart, 1);
     *self = (chart){.memory = memory, .title = title, .caption = caption};
     return self;
@@ -119,22 +119,22 @@ bool chart_is_empty(const chart *self) {
 static ikb_status write_sources(const chart *self, const char *folder, double width,
                                 ikb_error *error) {
     output_file file;
-    TRY(output_open(&file, self->memory, folder, self->name, ".csv", error));
+    TRY(output_open_in(&file, folder, self->name, ".csv", error));
     chart_write_data(file.out, self);
-    TRY(output_close(&file, error));
-    TRY(output_open(&file, self->memory, folder, self->name, ".gp", error));
+    TRY(output_close(&file, IKB_OK, error));
+    TRY(output_open_in(&file, folder, self->name, ".gp", error));
     chart_write_script(file.out, self, width);
-    return output_close(&file, error);
+    return output_close(&file, IKB_OK, error);
 }
 
 ikb_status charts_write(chart_list charts, const char *folder, int formats, double width,
                         ikb_error *error) {
     static const char *const names[] = {"svg", "pdf", "png"};
-    word_list scripts = {0};
+    text_list scripts = {0};
     for (int i = 0; i < charts.count; i++) {
         const chart *each = charts.items[i];
         TRY(write_sources(each, folder, width, error));
-        APPEND(each->memory, scripts, region_format(each->memory, "%s.gp", each->name));
+        APPEND(each->memory, scripts, formatted(each->memory, "%s.gp", each->name));
     }
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (formats >> i & 1) {

@@ -5,7 +5,7 @@
 
 #include <ikbench/ikbench.h>
 
-#include "bench/report/words.h"
+#include "bench/report/format.h"
 
 #define INK "#22262B"
 #define SOFT_INK "#5F6670"
@@ -87,7 +87,7 @@ typedef struct axis {
 } axis;
 
 typedef struct chart {
-    region *memory;
+    arena *memory;
     const char *name; /* of its files: a-z, 0-9 and '-' */
     const char *title, *caption;
     axis x, y, colour;
@@ -101,7 +101,7 @@ typedef struct chart {
 
 typedef LIST(chart *) chart_list;
 
-chart *chart_create(region *memory, const char *title, const char *caption);
+chart *chart_create(arena *memory, const char *title, const char *caption);
 panel_group *chart_add_group(chart *self, const char *title);
 /* To the last group, which is made if there is none. */
 panel *chart_add_panel(chart *self, const char *title);

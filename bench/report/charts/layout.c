@@ -21,7 +21,7 @@ static void place_text(layout *self, placed_text text) {
 }
 
 /* `like.y` is the middle of the first line. */
-static void place_lines(layout *self, word_list lines, placed_text like) {
+static void place_lines(layout *self, text_list lines, placed_text like) {
     for (int i = 0; i < lines.count; i++) {
         like.text = lines.items[i];
         place_text(self, like);
@@ -60,7 +60,7 @@ static double place_legend(layout *self, const panel_group *group, double left, 
     for (int i = 0; i < group->legend.count; i++) {
         legend_entry entry = group->legend.items[i];
         double sample = stacked ? widest_sample(group) : sample_width(entry.mark);
-        word_list lines =
+        text_list lines =
             text_wrapped(self->chart->memory, entry.name, right - left - sample - EDGE);
         double width = sample + EDGE + lines_width(lines);
         if (stacked || x + width > right) {
@@ -85,7 +85,7 @@ static void plan_rows(const layout *self, columns *plan) {
     double notes = 0;
     for (int i = 0; i < owner->y.categories.count; i++) {
         category row = owner->y.categories.items[i];
-        word_list lines =
+        text_list lines =
             text_wrapped(owner->memory, row.name, (self->width > WIDE ? 0.38 : 0.44) * self->width);
         plan->name_width = fmax(plan->name_width, lines_width(lines) * (row.heading ? 1.14 : 1));
         notes = fmax(notes, row.note ? text_width(row.note) : 0);
@@ -178,7 +178,7 @@ static void place_rows(layout *self, const columns *plan, double top) {
                                    ALIGN_RIGHT, .soft = true});
     for (int i = 0; i < owner->y.categories.count; i++) {
         category row = owner->y.categories.items[i];
-        word_list lines = text_wrapped(owner->memory, row.name, plan->name_width + 0.01);
+        text_list lines = text_wrapped(owner->memory, row.name, plan->name_width + 0.01);
         double middle = top + (i + 0.5) * pitch;
         place_lines(self, lines,
                     (placed_text){NULL, plan->left - GAP,
@@ -195,7 +195,7 @@ static double place_panel_row(layout *self, const columns *plan, const panel_gro
     bool labelled =
         self->chart->notes_heading || (self->chart->x.guide_label && self->panels.count == 0);
     double titles = labelled ? LINE_HEIGHT : 0;
-    word_list *lines = NEW(self->chart->memory, word_list, count);
+    text_list *lines = NEW(self->chart->memory, text_list, count);
     for (int i = 0; i < count; i++) {
         const char *title = group->panels.items[first + i]->title;
         if (title) {

@@ -2,8 +2,8 @@
 #ifndef IKBENCH_REPORT_LAYOUT_H
 #define IKBENCH_REPORT_LAYOUT_H
 
-#include "bench/report/charts/lettering.h"
 #include "bench/report/charts/scale.h"
+#include "bench/report/charts/text_metrics.h"
 
 #define SAMPLE_WIDTH 24.0 /* of a line in a legend */
 

@@ -1,7 +1,7 @@
 #include "bench/report/charts/points.h"
 
 #include "scenarios/formats/tables.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 static const char *category_name(const axis *along, double place) {
     int index = (int)lround(place);

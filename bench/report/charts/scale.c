@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bench/report/charts/lettering.h"
+#include "bench/report/charts/text_metrics.h"
 
 static void include(scale *self, double value) {
     if (isfinite(value) && (!self->log || value > 0)) {
@@ -62,41 +62,41 @@ scale scale_fit(const chart *self, const axis *which) {
     return (scale){fitted.least - padding, fitted.most + padding};
 }
 
-static const char *power_text(region *memory, double value) {
+static const char *power_text(arena *memory, double value) {
     static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
     int exponent = (int)floor(log10(fabs(value)) + 1e-9);
     double mantissa = value / pow(10, exponent);
-    const char *text = fabs(mantissa - 1) < 1e-6 ? "" : region_format(memory, "%.3g×", mantissa);
-    text = region_format(memory, "%s10%s", text, exponent < 0 ? "⁻" : "");
-    for (const char *digit = region_format(memory, "%d", abs(exponent)); *digit; digit++) {
-        text = region_format(memory, "%s%s", text, raised[*digit - '0']);
+    const char *text = fabs(mantissa - 1) < 1e-6 ? "" : formatted(memory, "%.3g×", mantissa);
+    text = formatted(memory, "%s10%s", text, exponent < 0 ? "⁻" : "");
+    for (const char *digit = formatted(memory, "%d", abs(exponent)); *digit; digit++) {
+        text = formatted(memory, "%s%s", text, raised[*digit - '0']);
     }
     return text;
 }
 
-static const char *tick_text(region *memory, const scale *self, quantity kind, double value) {
+static const char *tick_text(arena *memory, const scale *self, quantity kind, double value) {
     static const char *const times[] = {" ns", " µs", " ms", " s"};
     static const char *const counts[] = {"", "k", "M", "G"};
     int thousands = (int)fmin(3, fmax(0, floor(log10(fmax(value, 1)) / 3 + 1e-9)));
     switch (kind) {
     case QUANTITY_RATE:
-        return region_format(memory, "%.6g%%", 100 * value);
+        return formatted(memory, "%.6g%%", 100 * value);
     case QUANTITY_RATIO:
-        return region_format(memory, "%.6g×", value);
+        return formatted(memory, "%.6g×", value);
     case QUANTITY_TIME:
-        return region_format(memory, "%.4g%s", value / pow(1000, thousands), times[thousands]);
+        return formatted(memory, "%.4g%s", value / pow(1000, thousands), times[thousands]);
     case QUANTITY_COUNT:
-        return value < 1e4 ? region_format(memory, "%.6g", value)
-                           : region_format(memory, "%.4g%s", value / pow(1000, thousands),
-                                           counts[thousands]);
+        return value < 1e4
+                   ? formatted(memory, "%.6g", value)
+                   : formatted(memory, "%.4g%s", value / pow(1000, thousands), counts[thousands]);
     default:
         return self->log && (self->least < 1e-3 || self->most > 1e5)
                    ? power_text(memory, value)
-                   : region_format(memory, "%.6g", value);
+                   : formatted(memory, "%.6g", value);
     }
 }
 
-static void add_tick(scale *self, region *memory, const axis *which, double place, bool named) {
+static void add_tick(scale *self, arena *memory, const axis *which, double place, bool named) {
     double slack = 1e-9 * (self->log ? place : self->most - self->least);
     bool impossible = which->kind == QUANTITY_RATE && (place < -slack || place > 1 + slack);
     if (place >= self->least - slack && place <= self->most + slack && !impossible) {
@@ -106,7 +106,7 @@ static void add_tick(scale *self, region *memory, const axis *which, double plac
 }
 
 /* Each `coarseness` gives fewer names than the one before. */
-static void propose_linear(scale *self, region *memory, const axis *which, int coarseness) {
+static void propose_linear(scale *self, arena *memory, const axis *which, int coarseness) {
     static const double steps[] = {1, 2, 5};
     double unit = pow(10, floor(log10((self->most - self->least) / 10)));
     double step = steps[coarseness % 3] * unit * pow(10, floor(coarseness / 3.0));
@@ -116,7 +116,7 @@ static void propose_linear(scale *self, region *memory, const axis *which, int c
     }
 }
 
-static void propose_logarithmic(scale *self, region *memory, const axis *which, int coarseness) {
+static void propose_logarithmic(scale *self, arena *memory, const axis *which, int coarseness) {
     static const unsigned named_digits[] = {1 << 1 | 1 << 2 | 1 << 5, 1 << 1 | 1 << 3};
     double decades = log10(self->most / self->least);
     int stride = coarseness < 2 ? 1 : coarseness - 1;
@@ -129,7 +129,7 @@ static void propose_logarithmic(scale *self, region *memory, const axis *which, 
     }
 }
 
-static void propose(scale *self, region *memory, const axis *which, int coarseness) {
+static void propose(scale *self, arena *memory, const axis *which, int coarseness) {
     self->ticks.count = 0;
     if (which->categories.count > 0) {
         for (int i = 0; i < which->categories.count; i += coarseness + 1) {
@@ -171,7 +171,7 @@ static bool legible(const scale *self, double length, double least_gap) {
     return before != NULL;
 }
 
-void scale_add_ticks(scale *self, region *memory, const axis *which, double length, bool level) {
+void scale_add_ticks(scale *self, arena *memory, const axis *which, double length, bool level) {
     bool given = which->categories.count > 0 || which->ticks.count > 0;
     for (int coarseness = 0; !which->hidden && coarseness < 64; coarseness++) {
         propose(self, memory, which, coarseness);

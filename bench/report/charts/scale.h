@@ -18,7 +18,7 @@ typedef struct scale {
 /* `which` is the chart's x, y or colour. */
 scale scale_fit(const chart *self, const axis *which);
 /* As many ticks as are legible along `length` points. */
-void scale_add_ticks(scale *self, region *memory, const axis *which, double length, bool level);
+void scale_add_ticks(scale *self, arena *memory, const axis *which, double length, bool level);
 double widest_tick(const scale *self);
 
 #endif

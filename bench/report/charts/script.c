@@ -2,7 +2,7 @@
 
 #include "bench/report/charts/layout.h"
 #include "bench/report/gnuplot.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define GRID_INK "#E2E5E9"
 #define STRIPE_INK "#F4F5F7"

@@ -1,8 +1,8 @@
 #include "bench/report/compare/changes.h"
 
 #include "bench/report/data/noise.h"
-#include "bench/report/words.h"
-#include "solvers/support/error.h"
+#include "bench/report/format.h"
+#include "solvers/core/error.h"
 
 const char *compared_name(const comparison *self, int run) {
     return self->runs[run].runs.items[0]->name;
@@ -13,7 +13,7 @@ const char *change_build(const change *self) {
     const char *after = variant_build(self->after);
     return strcmp(before, after) == 0
                ? before
-               : region_format(self->before->run->memory, "%s → %s", before, after);
+               : formatted(self->before->run->memory, "%s → %s", before, after);
 }
 
 bool change_is_slower(const change *self, double allowed) {
@@ -106,7 +106,7 @@ static bool is_matched(const comparison *self, const variant_result *variant, in
 
 /* Names what run `owner` has and run `other` lacks. One of the two is the baseline. */
 static void note_unmatched(comparison *self, int owner, int other) {
-    word_list names = {0};
+    text_list names = {0};
     for (int s = 0; s < self->runs[owner].scenarios.count; s++) {
         const scenario_result *scenario = self->runs[owner].scenarios.items[s];
         const scenario_result *twin = find_scenario(&self->runs[other], scenario->name);
@@ -116,22 +116,22 @@ static void note_unmatched(comparison *self, int owner, int other) {
                 continue;
             }
             const variant_result *absent = twin ? find_same(twin->absent, variant) : NULL;
-            const char *name = twin ? region_format(self->memory, "%s (%s) on %s", variant->solver,
-                                                    variant_build(variant), scenario->name)
+            const char *name = twin ? formatted(self->memory, "%s (%s) on %s", variant->solver,
+                                                variant_build(variant), scenario->name)
                                     : scenario->name;
             if (owner == 0 && absent && absent->skipped) {
                 APPEND(self->memory, self->dropped,
-                       region_format(self->memory, "%s skips %s: %s.", compared_name(self, other),
-                                     name, absent->skipped));
+                       formatted(self->memory, "%s skips %s: %s.", compared_name(self, other), name,
+                                 absent->skipped));
             } else {
-                word_intern(self->memory, &names, name);
+                text_intern(self->memory, &names, name);
             }
         }
     }
     if (names.count > 0) {
         APPEND(self->memory, self->unmatched,
-               region_format(self->memory, "In %s but not in %s: %s.", compared_name(self, owner),
-                             compared_name(self, other), listed(self->memory, names, 6)));
+               formatted(self->memory, "In %s but not in %s: %s.", compared_name(self, owner),
+                         compared_name(self, other), listed(self->memory, names, 6)));
     }
 }
 
@@ -162,7 +162,7 @@ static ikb_status match_scenario(comparison *self, const scenario_result *baseli
 }
 
 /* Variants that differ only in threads share their answers, and so are one test. */
-static void adjust_tests(change_list changes, region *memory) {
+static void adjust_tests(change_list changes, arena *memory) {
     double *p_values = NEW(memory, double, changes.count);
     int *test_of = NEW(memory, int, changes.count);
     for (int i = 0; i < changes.count; i++) {

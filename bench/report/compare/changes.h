@@ -18,12 +18,12 @@ typedef struct change {
 typedef LIST(change) change_list;
 
 typedef struct comparison {
-    region *memory;
+    arena *memory;
     results *runs; /* each of one run, read on its own */
     int run_count;
     change_list changes; /* by scenario, then variant, then run */
-    word_list unmatched; /* sentences on what only one side has */
-    word_list dropped;   /* and on what the baseline solved but a later run skips */
+    text_list unmatched; /* sentences on what only one side has */
+    text_list dropped;   /* and on what the baseline solved but a later run skips */
 } comparison;
 
 /* Refuses scenarios of one name that have different problems, and runs with nothing in common. */

@@ -6,9 +6,9 @@
 #include "bench/report/output/terminal.h"
 
 const char *change_subject(const comparison *self, const change *which) {
-    return region_format(self->memory, "%s (%s) on %s in %s", which->before->solver,
-                         change_build(which), which->before->scenario->name,
-                         compared_name(self, which->run));
+    return formatted(self->memory, "%s (%s) on %s in %s", which->before->solver,
+                     change_build(which), which->before->scenario->name,
+                     compared_name(self, which->run));
 }
 
 /* The changes from `first` on that belong to the same scenario. */
@@ -21,14 +21,14 @@ static change_list scenario_changes(const comparison *self, int first) {
     return part;
 }
 
-static const char *change_verdict(region *memory, const change *self) {
+static const char *change_verdict(arena *memory, const change *self) {
     const char *parts[] = {change_is_worse(self)    ? "worse"
                            : change_is_better(self) ? "better"
                                                     : "",
                            change_is_slower(self, 0) ? "slower"
                            : change_is_faster(self)  ? "faster"
                                                      : ""};
-    const char *verdict = joined(memory, (word_list){parts, 2}, ", ");
+    const char *verdict = joined(memory, (text_list){parts, 2}, ", ");
     return *verdict ? verdict : "no detectable difference";
 }
 
@@ -65,10 +65,10 @@ static void put_change(table *into, const change *self, bool in_full) {
 static table *changes_table(const comparison *self, change_list changes, bool in_full) {
     table *into = table_create(
         self->memory, "Changes",
-        region_format(self->memory,
-                      "Against %s. Times are per solve, in the fastest batch; a ratio above 1 is "
-                      "slower, and its range is what noise could explain.",
-                      compared_name(self, 0)));
+        formatted(self->memory,
+                  "Against %s. Times are per solve, in the fastest batch; a ratio above 1 is "
+                  "slower, and its range is what noise could explain.",
+                  compared_name(self, 0)));
     for (int run = 1; run < self->run_count; run++) {
         for (int i = 0; i < changes.count; i++) {
             if (changes.items[i].run != run) {
@@ -114,8 +114,8 @@ static chart *changes_chart(const comparison *self, change_list changes, bool ti
     for (int i = 0, row = 0; i < changes.count; i++) {
         const change *each = &changes.items[i];
         if (i == 0 || each->before != changes.items[i - 1].before) {
-            row = chart_add_row(into,
-                                (category){region_format(self->memory, "%s, %s", each->before->name,
+            row =
+                chart_add_row(into, (category){formatted(self->memory, "%s, %s", each->before->name,
                                                          variant_build(each->before))});
             if (!time) {
                 add_estimate(into, self, 0, row, each->before->quality.solved);
@@ -144,26 +144,25 @@ static const char *run_finding(const comparison *self, change_list changes, int 
             log_sum += isnan(each->time_ratio.value) ? 0 : log(each->time_ratio.value);
         }
     }
-    word_list parts = {0};
+    text_list parts = {0};
     for (int i = 0; i < 4; i++) {
         if (counts[i] > 0) {
-            APPEND(self->memory, parts,
-                   region_format(self->memory, "%s in %d", names[i], counts[i]));
+            APPEND(self->memory, parts, formatted(self->memory, "%s in %d", names[i], counts[i]));
         }
     }
-    const char *mean = region_format(
-        self->memory, " Its time is %s that of %s, as a geometric mean.",
-        quantity_text(self->memory, QUANTITY_RATIO, exp(log_sum / timed)), compared_name(self, 0));
+    const char *mean = formatted(self->memory, " Its time is %s that of %s, as a geometric mean.",
+                                 quantity_text(self->memory, QUANTITY_RATIO, exp(log_sum / timed)),
+                                 compared_name(self, 0));
     return variants == 0
                ? ""
-               : region_format(self->memory, "%s %s%s of %s.%s", compared_name(self, run),
-                               parts.count > 0 ? "is " : "shows no detectable difference in any",
-                               listed(self->memory, parts, 4),
-                               counted(self->memory, variants, "variant"), timed > 0 ? mean : "");
+               : formatted(self->memory, "%s %s%s of %s.%s", compared_name(self, run),
+                           parts.count > 0 ? "is " : "shows no detectable difference in any",
+                           listed(self->memory, parts, 4),
+                           counted(self->memory, variants, "variant"), timed > 0 ? mean : "");
 }
 
-static word_list findings_of(const comparison *self, change_list changes) {
-    word_list sentences = {0};
+static text_list findings_of(const comparison *self, change_list changes) {
+    text_list sentences = {0};
     for (int run = 1; run < self->run_count; run++) {
         const char *sentence = run_finding(self, changes, run);
         if (*sentence) {
@@ -173,8 +172,8 @@ static word_list findings_of(const comparison *self, change_list changes) {
     return sentences;
 }
 
-static word_list cautions_of(const comparison *self) {
-    word_list sentences = {0};
+static text_list cautions_of(const comparison *self) {
+    text_list sentences = {0};
     for (int run = 0; run < self->run_count; run++) {
         append_run_cautions(&sentences, self->runs[run].runs.items[0], true);
     }
@@ -183,12 +182,11 @@ static word_list cautions_of(const comparison *self) {
         disturbed += self->changes.items[i].disturbed;
     }
     if (disturbed > 0) {
-        APPEND(
-            self->memory, sentences,
-            region_format(self->memory,
-                          "The machine itself ran at different speeds for %s, whose ranges are "
-                          "wider for it. More --rounds, or a quieter machine, would narrow them.",
-                          counted(self->memory, disturbed, "variant")));
+        APPEND(self->memory, sentences,
+               formatted(self->memory,
+                         "The machine itself ran at different speeds for %s, whose ranges are "
+                         "wider for it. More --rounds, or a quieter machine, would narrow them.",
+                         counted(self->memory, disturbed, "variant")));
     }
     for (int i = 0; i < self->dropped.count; i++) {
         APPEND(self->memory, sentences, self->dropped.items[i]);
@@ -199,20 +197,19 @@ static word_list cautions_of(const comparison *self) {
     return sentences;
 }
 
-static word_list describe_runs(const comparison *self,
+static text_list describe_runs(const comparison *self,
                                const char *(*describe)(const run_result *)) {
-    word_list lines = {0};
+    text_list lines = {0};
     for (int run = 0; run < self->run_count; run++) {
         APPEND(self->memory, lines,
-               region_format(self->memory, "%s%s: %s.", compared_name(self, run),
-                             run == 0 ? " (baseline)" : "",
-                             describe(self->runs[run].runs.items[0])));
+               formatted(self->memory, "%s%s: %s.", compared_name(self, run),
+                         run == 0 ? " (baseline)" : "", describe(self->runs[run].runs.items[0])));
     }
     return lines;
 }
 
 void comparison_contents(document *into, const comparison *self) {
-    const char *methods = region_format(
+    const char *methods = formatted(
         self->memory,
         "%s The runs had the same problems. Solve rates were compared by the exact McNemar test, "
         "with Holm's correction. Each time is that of the run's fastest batch, and a ratio's range "

@@ -6,15 +6,15 @@
 #include "bench/report/figures/figures.h"
 
 static void add_sweeps(section *into, const ranking *ranks) {
-    region *memory = into->document->memory;
-    word_list sweeps = scenario_sweeps(ranks->scenario);
+    arena *memory = into->document->memory;
+    text_list sweeps = scenario_sweeps(ranks->scenario);
     section_add_chart(into, "pareto", pareto_chart(ranks));
     for (int i = 0; i < sweeps.count; i++) {
         const char *sweep = sweeps.items[i];
         int solver = (int)strcspn(sweep, ":");
-        section_add_chart(into, region_format(memory, "sweep %.*s solved", solver, sweep),
+        section_add_chart(into, formatted(memory, "sweep %.*s solved", solver, sweep),
                           sweep_chart(ranks, sweep, "solved_rate"));
-        section_add_chart(into, region_format(memory, "sweep %.*s time", solver, sweep),
+        section_add_chart(into, formatted(memory, "sweep %.*s time", solver, sweep),
                           sweep_chart(ranks, sweep, "ns_per_solve"));
     }
 }
@@ -62,7 +62,7 @@ static void add_scenario(section *findings, const results *all, const ranking *r
     const scenario_result *scenario = ranks->scenario;
     section *into =
         document_add_section(findings->document, scenario->title, scenario_outline(scenario));
-    word_list sentences = scenario_findings(all, ranks);
+    text_list sentences = scenario_findings(all, ranks);
     const char *faults = joined(all->memory, scenario_faults(ranks), " ");
     for (int i = 0; !minor && i < sentences.count; i++) {
         section_add_finding(findings, into, sentences.items[i]);
@@ -92,8 +92,8 @@ static void add_series(section *findings, const results *all, const ranking *ran
                        const char *series) {
     static const char *const views[][2] = {
         {"Time per solve", "time"}, {"Time per iteration", "iteration"}, {"Solve rate", "solved"}};
-    section *into = document_add_section(findings->document,
-                                         region_format(all->memory, "Scaling: %s", series), "");
+    section *into =
+        document_add_section(findings->document, formatted(all->memory, "Scaling: %s", series), "");
     const char *verdict = series_finding(all, rankings, series);
     section_add_finding(findings, into, verdict);
     for (scaling_view view = SCALING_TIME; view <= SCALING_SOLVED; view++) {
@@ -124,26 +124,26 @@ static void add_closing_sections(document *into, const results *all) {
 }
 
 void report_contents(document *into, const results *all, const ranking *rankings) {
-    word_list names = {0};
-    word_list outlines = {0};
+    text_list names = {0};
+    text_list outlines = {0};
     for (int i = 0; i < all->runs.count; i++) {
         APPEND(all->memory, names, all->runs.items[i]->name);
-        word_intern(all->memory, &outlines, run_outline(all->runs.items[i]));
+        text_intern(all->memory, &outlines, run_outline(all->runs.items[i]));
     }
     *into = (document){all->memory,
                        "report",
                        "Inverse kinematics benchmark",
-                       region_format(all->memory, "%s: %s", listed(all->memory, names, 6),
-                                     joined(all->memory, outlines, " / ")),
+                       formatted(all->memory, "%s: %s", listed(all->memory, names, 6),
+                                 joined(all->memory, outlines, " / ")),
                        methods_paragraph(all),
                        summary_table(all)};
     into->summary->name = "summary";
     section *findings = document_add_section(into, "Findings", "");
     section_add_sentences(findings, BLOCK_CAUTION, run_cautions(all));
-    word_list series = {0};
+    text_list series = {0};
     for (int i = 0; i < all->scenarios.count; i++) {
         if (extends_series(all, i)) {
-            word_intern(all->memory, &series, all->scenarios.items[i]->series);
+            text_intern(all->memory, &series, all->scenarios.items[i]->series);
         } else {
             add_scenario(findings, all, &rankings[i], false);
         }

@@ -1,94 +1,93 @@
 #include "bench/report/content/findings.h"
 
 #include "bench/report/data/timings.h"
-#include "bench/report/words.h"
+#include "bench/report/format.h"
 
 enum { NAMES_SHOWN = 4 };
 
 const char *scenario_outline(const scenario_result *scenario) {
-    region *memory = scenario->run->memory;
+    arena *memory = scenario->run->memory;
     const char *tolerance = chosen_number_text(memory, scenario->tol_pos);
     if (scenario->tol_energy > 0) {
         tolerance =
-            region_format(memory, "%s in energy", chosen_number_text(memory, scenario->tol_energy));
+            formatted(memory, "%s in energy", chosen_number_text(memory, scenario->tol_energy));
     } else if (scenario_has_rotations(scenario)) {
-        tolerance = region_format(memory, "%s and %s rad", tolerance,
-                                  chosen_number_text(memory, scenario->tol_rot));
+        tolerance = formatted(memory, "%s and %s rad", tolerance,
+                              chosen_number_text(memory, scenario->tol_rot));
     }
     const char *clips =
         scenario->frames > 1
-            ? region_format(memory, " in %s",
-                            counted(memory, ceil(scenario->problems / scenario->frames), "clip"))
+            ? formatted(memory, " in %s",
+                        counted(memory, ceil(scenario->problems / scenario->frames), "clip"))
             : "";
-    return region_format(memory, "%s%s, %s of freedom, %s, tolerance %s",
-                         counted(memory, scenario->problems, *clips ? "frame" : "problem"), clips,
-                         counted(memory, scenario->freedoms, "degree"),
-                         counted(memory, scenario->goals, "goal"), tolerance);
+    return formatted(memory, "%s%s, %s of freedom, %s, tolerance %s",
+                     counted(memory, scenario->problems, *clips ? "frame" : "problem"), clips,
+                     counted(memory, scenario->freedoms, "degree"),
+                     counted(memory, scenario->goals, "goal"), tolerance);
 }
 
 static const char *achievement(const ranking *ranks, const variant_result *variant) {
-    region *memory = variant->run->memory;
+    arena *memory = variant->run->memory;
     if (ranks->by_excess) {
-        return region_format(memory,
-                             "ends within %s of the least possible error on 99%% of targets",
-                             quantity_text(memory, QUANTITY_NUMBER, variant->quality.excess.p99));
+        return formatted(memory, "ends within %s of the least possible error on 99%% of targets",
+                         quantity_text(memory, QUANTITY_NUMBER, variant->quality.excess.p99));
     }
-    return region_format(memory, "solves %s",
-                         quantity_text(memory, QUANTITY_RATE, variant->quality.solved.value));
+    return formatted(memory, "solves %s",
+                     quantity_text(memory, QUANTITY_RATE, variant->quality.solved.value));
 }
 
 static const char *speed_clause(const variant_result *variant) {
-    region *memory = variant->run->memory;
+    arena *memory = variant->run->memory;
     return isnan(variant->speed.ns.value)
                ? ""
-               : region_format(memory, " at %s per solve (%s)",
-                               quantity_text(memory, QUANTITY_TIME, variant->speed.ns.value),
-                               variant_build(variant));
+               : formatted(memory, " at %s per solve (%s)",
+                           quantity_text(memory, QUANTITY_TIME, variant->speed.ns.value),
+                           variant_build(variant));
 }
 
 static const char *runner_up(const ranking *ranks, const contender *second) {
-    region *memory = second->variant->run->memory;
-    const char *next = region_format(memory, " Next, %s %s", second->variant->name,
-                                     achievement(ranks, second->variant));
+    arena *memory = second->variant->run->memory;
+    const char *next = formatted(memory, " Next, %s %s", second->variant->name,
+                                 achievement(ranks, second->variant));
     if (second->contends && time_differs(second) && second->time_ratio.value > 1) {
-        return region_format(memory, "%s but takes %s as long.", next,
-                             quantity_text(memory, QUANTITY_RATIO, second->time_ratio.value));
+        return formatted(memory, "%s but takes %s as long.", next,
+                         quantity_text(memory, QUANTITY_RATIO, second->time_ratio.value));
     }
-    word_list alike = {0};
+    text_list alike = {0};
     if (!ranks->by_excess && second->solved_p >= SIGNIFICANCE) {
         APPEND(memory, alike, "solve rate");
     }
     if (time_was_tested(second) && !time_differs(second) && (second->contends || alike.count > 0)) {
         APPEND(memory, alike, "time");
     }
-    return region_format(memory, "%s%s%s%s.", next, speed_clause(second->variant),
-                         alike.count > 0 ? ": no detectable difference in " : "",
-                         joined(memory, alike, " or "));
+    return formatted(memory, "%s%s%s%s.", next, speed_clause(second->variant),
+                     alike.count > 0 ? ": no detectable difference in " : "",
+                     joined(memory, alike, " or "));
 }
 
 static const char *league_finding(const ranking *ranks, int league) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     contender_list list = ranks->leagues[league];
     const char *setting = league == WITH_RESTARTS                   ? " with restarts"
                           : ranks->leagues[WITH_RESTARTS].count > 0 ? " with a single search"
                                                                     : "";
     if (!league_has_winner(ranks, league)) {
-        return region_format(memory, "No solver solves any problem%s.", setting);
+        return formatted(memory, "No solver solves any problem%s.", setting);
     }
     const variant_result *first = list.items[0].variant;
     const char *speed = speed_clause(first);
     if (list.count == 1) {
-        return region_format(memory, "The only solver%s, %s, %s%s.", setting, first->name,
-                             achievement(ranks, first), speed);
+        return formatted(memory, "The only solver%s, %s, %s%s.", setting, first->name,
+                         achievement(ranks, first), speed);
     }
     const contender *second = &list.items[1];
     bool clear = time_differs(second) && second->time_ratio.value > 1;
     clear = clear || (ranks->by_excess ? !second->contends
                                        : second->solved_p < SIGNIFICANCE &&
                                              second->only_first > second->only_it);
-    return region_format(memory, "The %s%s is %s, which %s%s.%s",
-                         clear ? "winner" : "nominal winner", setting, first->name,
-                         achievement(ranks, first), speed, runner_up(ranks, second));
+    return formatted(memory, "The %s%s is %s, which %s%s.%s", clear ? "winner" : "nominal winner",
+                     setting, first->name, achievement(ranks, first), speed,
+                     runner_up(ranks, second));
 }
 
 /* Animators care about pops first, so say where the winner is not the smoothest choice. */
@@ -106,14 +105,14 @@ static const char *pop_finding(const results *all, const ranking *ranks, int fig
     if (smoothest == first) {
         return NULL;
     }
-    return region_format(
+    return formatted(
         all->memory, "The pop rate of %s is lower: %s against %s for %s.", smoothest->name,
         quantity_text(all->memory, QUANTITY_NUMBER, smoothest->motion[figure]),
         quantity_text(all->memory, QUANTITY_NUMBER, first->motion[figure]), first->name);
 }
 
-word_list scenario_findings(const results *all, const ranking *ranks) {
-    word_list sentences = {0};
+text_list scenario_findings(const results *all, const ranking *ranks) {
+    text_list sentences = {0};
     for (int league = 0; league < LEAGUES; league++) {
         if (ranks->leagues[league].count > 0) {
             APPEND(all->memory, sentences, league_finding(ranks, league));
@@ -132,8 +131,8 @@ word_list scenario_findings(const results *all, const ranking *ranks) {
     return sentences;
 }
 
-static const char *sizes_text(region *memory, number_list sizes) {
-    word_list words = {0};
+static const char *sizes_text(arena *memory, number_list sizes) {
+    text_list words = {0};
     sort_numbers(sizes.items, sizes.count);
     for (int i = 0; i < sizes.count; i++) {
         APPEND(memory, words, quantity_text(memory, QUANTITY_COUNT, sizes.items[i]));
@@ -143,21 +142,21 @@ static const char *sizes_text(region *memory, number_list sizes) {
 
 static const char *series_winners(const results *all, const ranking *rankings, const char *series,
                                   int league) {
-    word_list names = {0};
+    text_list names = {0};
     number_list *sizes = NEW(all->memory, number_list, all->scenarios.count);
     const char *unit = "";
     for (int i = 0; i < all->scenarios.count; i++) {
         const scenario_result *scenario = all->scenarios.items[i];
         if (scenario_in_series(scenario, series) && league_has_winner(&rankings[i], league)) {
             const char *name = rankings[i].leagues[league].items[0].variant->name;
-            int index = word_intern(all->memory, &names, name);
+            int index = text_intern(all->memory, &names, name);
             APPEND(all->memory, sizes[index], scenario->series_value);
             unit = scenario->series_axis;
         }
     }
     for (int i = 0; i < names.count; i++) {
-        names.items[i] = region_format(all->memory, "%s at %s %s", names.items[i],
-                                       sizes_text(all->memory, sizes[i]), unit);
+        names.items[i] = formatted(all->memory, "%s at %s %s", names.items[i],
+                                   sizes_text(all->memory, sizes[i]), unit);
     }
     return joined(all->memory, names, "; ");
 }
@@ -166,12 +165,12 @@ const char *series_finding(const results *all, const ranking *rankings, const ch
     const char *single = series_winners(all, rankings, series, SINGLE_SEARCH);
     const char *restarted = series_winners(all, rankings, series, WITH_RESTARTS);
     const char *parts[] = {
-        *single ? region_format(all->memory, "The leader%s is %s.",
-                                *restarted ? " with a single search" : "", single)
+        *single ? formatted(all->memory, "The leader%s is %s.",
+                            *restarted ? " with a single search" : "", single)
                 : "",
-        *restarted ? region_format(all->memory, "The leader with restarts is %s.", restarted) : "",
+        *restarted ? formatted(all->memory, "The leader with restarts is %s.", restarted) : "",
         *single || *restarted ? "" : "No solver solves any problem."};
-    return joined(all->memory, (word_list){parts, 3}, " ");
+    return joined(all->memory, (text_list){parts, 3}, " ");
 }
 
 typedef double variant_measure(const variant_result *variant);
@@ -208,30 +207,30 @@ static double timed_elsewhere(const variant_result *variant) {
 
 /* Appends "LEAD: a (3) and b (5).", each solver with the most of any of its variants, unless all
  * measure 0. QUANTITY_TEXT gives the names alone. */
-static void name_those(word_list *sentences, const ranking *ranks, const char *lead,
+static void name_those(text_list *sentences, const ranking *ranks, const char *lead,
                        variant_measure *measure, quantity kind) {
-    region *memory = ranks->scenario->run->memory;
-    word_list names = {0};
+    arena *memory = ranks->scenario->run->memory;
+    text_list names = {0};
     double *most = NEW(memory, double, ranks->scenario->variants.count);
     for (int i = 0; i < ranks->scenario->variants.count; i++) {
         const variant_result *variant = ranks->scenario->variants.items[i];
         if (measure(variant) > 0) {
-            int index = word_intern(memory, &names, variant->name);
+            int index = text_intern(memory, &names, variant->name);
             most[index] = fmax(most[index], measure(variant));
         }
     }
     for (int i = 0; kind != QUANTITY_TEXT && i < names.count; i++) {
         names.items[i] =
-            region_format(memory, "%s (%s)", names.items[i], quantity_text(memory, kind, most[i]));
+            formatted(memory, "%s (%s)", names.items[i], quantity_text(memory, kind, most[i]));
     }
     if (names.count > 0) {
         APPEND(memory, *sentences,
-               region_format(memory, "%s: %s.", lead, listed(memory, names, NAMES_SHOWN)));
+               formatted(memory, "%s: %s.", lead, listed(memory, names, NAMES_SHOWN)));
     }
 }
 
-word_list scenario_faults(const ranking *ranks) {
-    word_list sentences = {0};
+text_list scenario_faults(const ranking *ranks) {
+    text_list sentences = {0};
     name_those(&sentences, ranks, "Crashed or hung", crashes, QUANTITY_COUNT);
     name_those(&sentences, ranks, "Invalid answers", invalid_answers, QUANTITY_COUNT);
     name_those(&sentences, ranks, "Claims of success that the judge refused",
@@ -241,10 +240,10 @@ word_list scenario_faults(const ranking *ranks) {
     return sentences;
 }
 
-static void remark_on_absent(word_list *sentences, const scenario_result *scenario) {
-    region *memory = scenario->run->memory;
-    word_list reasons = {0};
-    word_list *names = NEW(memory, word_list, scenario->absent.count);
+static void remark_on_absent(text_list *sentences, const scenario_result *scenario) {
+    arena *memory = scenario->run->memory;
+    text_list reasons = {0};
+    text_list *names = NEW(memory, text_list, scenario->absent.count);
     for (int i = 0; i < scenario->absent.count; i++) {
         const variant_result *variant = scenario->absent.items[i];
         bool others_ran = false;
@@ -252,23 +251,22 @@ static void remark_on_absent(word_list *sentences, const scenario_result *scenar
             others_ran =
                 others_ran || strcmp(scenario->variants.items[k]->name, variant->name) == 0;
         }
-        int reason = word_intern(memory, &reasons, variant->skipped ? variant->skipped : "");
-        word_intern(memory, &names[reason],
-                    others_ran
-                        ? region_format(memory, "%s (%s)", variant->name, variant_build(variant))
-                        : variant->name);
+        int reason = text_intern(memory, &reasons, variant->skipped ? variant->skipped : "");
+        text_intern(memory, &names[reason],
+                    others_ran ? formatted(memory, "%s (%s)", variant->name, variant_build(variant))
+                               : variant->name);
     }
     for (int i = 0; i < reasons.count; i++) {
         const char *who = listed(memory, names[i], NAMES_SHOWN);
         APPEND(memory, *sentences,
-               *reasons.items[i] ? region_format(memory, "Skipped %s: %s.", who, reasons.items[i])
-                                 : region_format(memory, "Not yet run: %s.", who));
+               *reasons.items[i] ? formatted(memory, "Skipped %s: %s.", who, reasons.items[i])
+                                 : formatted(memory, "Not yet run: %s.", who));
     }
 }
 
-word_list scenario_remarks(const ranking *ranks) {
-    region *memory = ranks->scenario->run->memory;
-    word_list sentences = {0};
+text_list scenario_remarks(const ranking *ranks) {
+    arena *memory = ranks->scenario->run->memory;
+    text_list sentences = {0};
     if (ranks->shown.count > 0) {
         const quality_result *quality = &ranks->shown.items[0]->quality;
         if (ranks->by_excess) {
@@ -277,18 +275,17 @@ word_list scenario_remarks(const ranking *ranks) {
                    "beyond the least possible.");
         } else if (quality->attainable < quality->problems) {
             APPEND(memory, sentences,
-                   region_format(memory, "Proved unreachable: %s, so at most %s can be solved.",
-                                 counted(memory, quality->problems - quality->attainable, "target"),
-                                 quantity_text(memory, QUANTITY_RATE,
-                                               quality->attainable / quality->problems)));
+                   formatted(memory, "Proved unreachable: %s, so at most %s can be solved.",
+                             counted(memory, quality->problems - quality->attainable, "target"),
+                             quantity_text(memory, QUANTITY_RATE,
+                                           quality->attainable / quality->problems)));
         }
         if (quality->unknown > 0) {
-            APPEND(
-                memory, sentences,
-                region_format(memory,
-                              "Of unknown reachability: %s. A failure or local minimum at one of "
-                              "these may only mean that no solution exists.",
-                              counted(memory, quality->unknown, "target")));
+            APPEND(memory, sentences,
+                   formatted(memory,
+                             "Of unknown reachability: %s. A failure or local minimum at one of "
+                             "these may only mean that no solution exists.",
+                             counted(memory, quality->unknown, "target")));
         }
     }
     name_those(&sentences, ranks, "Outcomes that the judge left undetermined", undetermined,
@@ -301,31 +298,31 @@ word_list scenario_remarks(const ranking *ranks) {
     return sentences;
 }
 
-void append_run_cautions(word_list *sentences, const run_result *run, bool several) {
-    region *memory = run->memory;
-    const char *subject = several ? region_format(memory, "The run %s", run->name) : "This run";
+void append_run_cautions(text_list *sentences, const run_result *run, bool several) {
+    arena *memory = run->memory;
+    const char *subject = several ? formatted(memory, "The run %s", run->name) : "This run";
     const char *shard = run_fact(run, "shard", "");
     if (!run_is_complete(run)) {
         APPEND(memory, *sentences,
-               region_format(memory,
-                             "%s is unfinished, and its figures cover only the work done so far. "
-                             "Repeat its command with --resume to complete it.",
-                             subject));
+               formatted(memory,
+                         "%s is unfinished, and its figures cover only the work done so far. "
+                         "Repeat its command with --resume to complete it.",
+                         subject));
     }
     if (*shard && strcmp(shard, "0/1") != 0) {
-        APPEND(memory, *sentences,
-               region_format(memory, "%s is shard %s. 'ikbench merge' joins the shards.", subject,
-                             shard));
+        APPEND(
+            memory, *sentences,
+            formatted(memory, "%s is shard %s. 'ikbench merge' joins the shards.", subject, shard));
     }
     if (run->warnings.count > 0) {
         APPEND(memory, *sentences,
-               region_format(memory, "%s may have unsound timings, because %s.", subject,
-                             joined(memory, run->warnings, "; ")));
+               formatted(memory, "%s may have unsound timings, because %s.", subject,
+                         joined(memory, run->warnings, "; ")));
     }
 }
 
-word_list run_cautions(const results *all) {
-    word_list sentences = {0};
+text_list run_cautions(const results *all) {
+    text_list sentences = {0};
     for (int i = 0; i < all->runs.count; i++) {
         append_run_cautions(&sentences, all->runs.items[i], all->runs.count > 1);
     }

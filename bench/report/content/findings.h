@@ -7,16 +7,16 @@
 /* "10,000 problems, 6 degrees of freedom, 1 goal, within 1e-5 and 1e-5 rad". */
 const char *scenario_outline(const scenario_result *scenario);
 /* Who wins, and by how much: a sentence or two for each league. */
-word_list scenario_findings(const results *all, const ranking *ranks);
+text_list scenario_findings(const results *all, const ranking *ranks);
 /* Who wins at which sizes. `rankings` has one for each scenario. */
 const char *series_finding(const results *all, const ranking *rankings, const char *series);
 /* Faults of solvers that a reader must not miss: crashes, invalid answers, false claims. */
-word_list scenario_faults(const ranking *ranks);
+text_list scenario_faults(const ranking *ranks);
 /* What else bears on the figures: skipped solvers, unknown reachability, missing answers. */
-word_list scenario_remarks(const ranking *ranks);
+text_list scenario_remarks(const ranking *ranks);
 /* Unfinished runs, and reasons to distrust the timings. */
-word_list run_cautions(const results *all);
+text_list run_cautions(const results *all);
 /* Those of one run, which is called by its name if it is one of `several`. */
-void append_run_cautions(word_list *sentences, const run_result *run, bool several);
+void append_run_cautions(text_list *sentences, const run_result *run, bool several);
 
 #endif

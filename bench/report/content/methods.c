@@ -1,59 +1,59 @@
 #include "bench/report/content/methods.h"
 
 #include "bench/report/content/findings.h"
-#include "bench/report/words.h"
+#include "bench/report/format.h"
 
 const char *run_outline(const run_result *run) {
-    word_list parts = {0};
+    text_list parts = {0};
     for (int i = 0; i < run->machines.count; i++) {
         const machine_result *machine = &run->machines.items[i];
-        word_intern(run->memory, &parts,
-                    region_format(run->memory, "%s, %s", machine->cpu,
-                                  counted(run->memory, machine->cores, "core")));
-        word_intern(run->memory, &parts, machine->compiler);
+        text_intern(run->memory, &parts,
+                    formatted(run->memory, "%s, %s", machine->cpu,
+                              counted(run->memory, machine->cores, "core")));
+        text_intern(run->memory, &parts, machine->compiler);
     }
     APPEND(run->memory, parts,
-           region_format(run->memory, "%.10s", run_fact(run, "started", "undated")));
+           formatted(run->memory, "%.10s", run_fact(run, "started", "undated")));
     return joined(run->memory, parts, "; ");
 }
 
 /* The library and its version, without the build flags that follow them. */
-static const char *blas_name(region *memory, const char *blas) {
+static const char *blas_name(arena *memory, const char *blas) {
     size_t length = strcspn(blas, " ");
     length += blas[length] ? 1 + strcspn(blas + length + 1, " ") : 0;
-    return region_format(memory, "%.*s", (int)length, blas);
+    return formatted(memory, "%.*s", (int)length, blas);
 }
 
 const char *run_provenance(const run_result *run) {
-    region *memory = run->memory;
-    word_list machines = {0};
+    arena *memory = run->memory;
+    text_list machines = {0};
     for (int i = 0; i < run->machines.count; i++) {
         const machine_result *machine = &run->machines.items[i];
-        word_intern(memory, &machines,
-                    region_format(memory, "%s with %s under %s, built with %s (%s; BLAS: %s)",
-                                  machine->cpu, counted(memory, machine->cores, "core"),
-                                  machine->system, machine->compiler, machine->build,
-                                  blas_name(memory, machine->blas)));
+        text_intern(memory, &machines,
+                    formatted(memory, "%s with %s under %s, built with %s (%s; BLAS: %s)",
+                              machine->cpu, counted(memory, machine->cores, "core"),
+                              machine->system, machine->compiler, machine->build,
+                              blas_name(memory, machine->blas)));
     }
-    return region_format(memory, "ikbench %s%s%s", run_fact(run, "version", "of unknown version"),
-                         machines.count > 0 ? " on " : "", listed(memory, machines, 8));
+    return formatted(memory, "ikbench %s%s%s", run_fact(run, "version", "of unknown version"),
+                     machines.count > 0 ? " on " : "", listed(memory, machines, 8));
 }
 
 static const char *problems_sentence(const results *all) {
     enum { SCENARIOS_SHOWN = 8 };
-    word_list sets = {0};
+    text_list sets = {0};
     for (int i = 0; i < all->scenarios.count; i++) {
         const scenario_result *scenario = all->scenarios.items[i];
         APPEND(all->memory, sets,
-               region_format(all->memory, "%s (%s; seed %.0f)", scenario->title,
-                             scenario_outline(scenario), scenario->seed));
+               formatted(all->memory, "%s (%s; seed %.0f)", scenario->title,
+                         scenario_outline(scenario), scenario->seed));
     }
-    return region_format(all->memory, "Every solver was given the same problems: %s.",
-                         sets.count > 0 ? listed(all->memory, sets, SCENARIOS_SHOWN) : "none yet");
+    return formatted(all->memory, "Every solver was given the same problems: %s.",
+                     sets.count > 0 ? listed(all->memory, sets, SCENARIOS_SHOWN) : "none yet");
 }
 
 typedef struct coverage {
-    word_list solvers, builds, external;
+    text_list solvers, builds, external;
     double fewest_rounds, most_rounds;
     bool latency;
 } coverage;
@@ -63,17 +63,16 @@ static coverage survey(const results *all) {
     for (int s = 0; s < all->scenarios.count; s++) {
         for (int i = 0; i < all->scenarios.items[s]->variants.count; i++) {
             const variant_result *variant = all->scenarios.items[s]->variants.items[i];
-            word_intern(all->memory, &found.solvers, variant->family);
+            text_intern(all->memory, &found.solvers, variant->family);
             if (strcmp(variant->origin, "external") == 0) {
-                word_intern(all->memory, &found.external, variant->name);
+                text_intern(all->memory, &found.external, variant->name);
                 continue;
             }
-            word_intern(
-                all->memory, &found.builds,
-                region_format(all->memory, "%s %s%s", variant->isa, variant->precision,
-                              variant->threads > 1
-                                  ? region_format(all->memory, " on %.0f threads", variant->threads)
-                                  : ""));
+            text_intern(all->memory, &found.builds,
+                        formatted(all->memory, "%s %s%s", variant->isa, variant->precision,
+                                  variant->threads > 1
+                                      ? formatted(all->memory, " on %.0f threads", variant->threads)
+                                      : ""));
             if (variant->speed.round_count > 0) {
                 found.fewest_rounds = fmin(found.fewest_rounds, variant->speed.round_count);
                 found.most_rounds = fmax(found.most_rounds, variant->speed.round_count);
@@ -84,35 +83,35 @@ static coverage survey(const results *all) {
     return found;
 }
 
-static const char *timing_sentences(region *memory, coverage found) {
+static const char *timing_sentences(arena *memory, coverage found) {
     const char *rounds = counted(memory, found.most_rounds, "interleaved round");
     if (found.fewest_rounds < found.most_rounds) {
-        rounds = region_format(memory, "%.0f to %s", found.fewest_rounds, rounds);
+        rounds = formatted(memory, "%.0f to %s", found.fewest_rounds, rounds);
     }
-    return region_format(memory,
-                         "Time per solve is the wall time of a batch over its problems, failures "
-                         "and packing included, as the median of %s%s. Time ratios carry 95%% "
-                         "intervals from a paired bootstrap.",
-                         rounds,
-                         found.latency ? "; latency is that of single queries, timed apart" : "");
+    return formatted(memory,
+                     "Time per solve is the wall time of a batch over its problems, failures "
+                     "and packing included, as the median of %s%s. Time ratios carry 95%% "
+                     "intervals from a paired bootstrap.",
+                     rounds,
+                     found.latency ? "; latency is that of single queries, timed apart" : "");
 }
 
 const char *methods_paragraph(const results *all) {
-    region *memory = all->memory;
+    arena *memory = all->memory;
     coverage found = survey(all);
-    word_list sources = {0};
+    text_list sources = {0};
     for (int i = 0; i < all->runs.count; i++) {
-        word_intern(memory, &sources, run_provenance(all->runs.items[i]));
+        text_intern(memory, &sources, run_provenance(all->runs.items[i]));
     }
-    word_list sentences = {0};
+    text_list sentences = {0};
     APPEND(memory, sentences,
-           region_format(memory, "We compared %s%s%s using %s.",
-                         found.solvers.count > 0 ? listed(memory, found.solvers, 12) : "no solvers",
-                         found.builds.count > 0 ? ", as " : "",
-                         found.builds.count > 0
-                             ? region_format(memory, "%s,", listed(memory, found.builds, 8))
-                             : "",
-                         listed(memory, sources, 8)));
+           formatted(memory, "We compared %s%s%s using %s.",
+                     found.solvers.count > 0 ? listed(memory, found.solvers, 12) : "no solvers",
+                     found.builds.count > 0 ? ", as " : "",
+                     found.builds.count > 0
+                         ? formatted(memory, "%s,", listed(memory, found.builds, 8))
+                         : "",
+                     listed(memory, sources, 8)));
     APPEND(memory, sentences, problems_sentence(all));
     APPEND(memory, sentences,
            "An independent double-precision judge saw only the joint values, and counted a problem "
@@ -127,8 +126,8 @@ const char *methods_paragraph(const results *all) {
     }
     if (found.external.count > 0) {
         APPEND(memory, sentences,
-               region_format(memory, "The answers of %s, and any times, came from outside ikbench.",
-                             listed(memory, found.external, 8)));
+               formatted(memory, "The answers of %s, and any times, came from outside ikbench.",
+                         listed(memory, found.external, 8)));
     }
     APPEND(memory, sentences, joined(memory, run_cautions(all), " "));
     return joined(memory, sentences, " ");

@@ -92,8 +92,8 @@ table *record_table(const results *all) {
         for (int i = 0; i < run->machines.count; i++) {
             const machine_result *machine = &run->machines.items[i];
             add_fact(self, run->name, "cpu",
-                     region_format(all->memory, "%s, %s", machine->cpu,
-                                   counted(all->memory, machine->cores, "core")));
+                     formatted(all->memory, "%s, %s", machine->cpu,
+                               counted(all->memory, machine->cores, "core")));
             add_fact(self, run->name, "system", machine->system);
             add_fact(self, run->name, "compiler", machine->compiler);
             add_fact(self, run->name, "build", machine->build);
@@ -103,8 +103,8 @@ table *record_table(const results *all) {
     for (int s = 0; s < all->scenarios.count; s++) {
         const scenario_result *scenario = all->scenarios.items[s];
         add_fact(self, "Problem sets", scenario->title,
-                 region_format(all->memory, "seed %.0f, hash %s", scenario->seed,
-                               scenario->hash ? scenario->hash : "not yet known"));
+                 formatted(all->memory, "seed %.0f, hash %s", scenario->seed,
+                           scenario->hash ? scenario->hash : "not yet known"));
     }
     return self;
 }

@@ -2,7 +2,7 @@
 
 #include "bench/report/data/query.h"
 #include "bench/report/data/timings.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 typedef struct wanted {
     const char *column;
@@ -121,11 +121,11 @@ table *ranking_table(const ranking *ranks) {
     return self;
 }
 
-static const char *test_verdict(region *memory, const contender *entry) {
+static const char *test_verdict(arena *memory, const contender *entry) {
     const char *rate = entry->only_it > entry->only_first ? "solves more" : "solves fewer";
     const char *time = entry->time_ratio.value > 1 ? "slower" : "faster";
     if (entry->solved_p < SIGNIFICANCE) {
-        return time_differs(entry) ? region_format(memory, "%s, %s", rate, time) : rate;
+        return time_differs(entry) ? formatted(memory, "%s, %s", rate, time) : rate;
     }
     if (!time_was_tested(entry)) {
         return "no detectable difference in solve rate";
@@ -160,8 +160,7 @@ table *tests_table(const ranking *ranks) {
     for (int league = 0; league < LEAGUES; league++) {
         contender_list list = ranks->leagues[league];
         for (int i = 1; i < list.count; i++) {
-            table_add_row(self,
-                          region_format(self->memory, "Against %s", list.items[0].variant->name));
+            table_add_row(self, formatted(self->memory, "Against %s", list.items[0].variant->name));
             put_solver(self, list.items[i].variant);
             put_tests(self, &list.items[i]);
         }
@@ -225,16 +224,15 @@ table *trapped_joints_table(const ranking *ranks) {
                                "One answer may push on several.");
     for (int i = 0; i < ranks->shown.count; i++) {
         const variant_result *variant = ranks->shown.items[i];
-        word_list joints = {0};
+        text_list joints = {0};
         query rows = query_start(variant->run,
                                  "SELECT joint, SUM(count) FROM trapped_joints WHERE variant = ?1 "
                                  "GROUP BY joint ORDER BY 2 DESC, 1",
                                  variant->quality_id);
         while (query_next(&rows)) {
-            APPEND(
-                self->memory, joints,
-                region_format(self->memory, "%s (%s)", query_text(&rows, 0, ""),
-                              quantity_text(self->memory, QUANTITY_COUNT, query_number(&rows, 1))));
+            APPEND(self->memory, joints,
+                   formatted(self->memory, "%s (%s)", query_text(&rows, 0, ""),
+                             quantity_text(self->memory, QUANTITY_COUNT, query_number(&rows, 1))));
         }
         if (joints.count > 0) {
             table_add_row(self, NULL);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define VARIANT(field) FROM_VARIANT, offsetof(variant_result, field)
 #define ESTIMATE(field) FROM_ESTIMATE, offsetof(variant_result, field)

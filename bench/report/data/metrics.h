@@ -3,7 +3,7 @@
 #define IKBENCH_REPORT_METRICS_H
 
 #include "bench/report/data/results.h"
-#include "bench/report/words.h"
+#include "bench/report/format.h"
 
 typedef enum metric_source {
     FROM_VARIANT,

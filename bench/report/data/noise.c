@@ -15,7 +15,7 @@ typedef struct floor_reading {
 } floor_reading;
 
 static floor_reading read_floor(const speed_result *speed) {
-    region scratch = {0};
+    arena scratch = {0};
     int count = speed->rounds.count;
     double *times = NEW(&scratch, double, count);
     for (int i = 0; i < count; i++) {
@@ -33,7 +33,7 @@ static floor_reading read_floor(const speed_result *speed) {
     }
     sort_numbers(yardsticks.items, yardsticks.count);
     reading.yardstick = sorted_percentile(yardsticks.items, yardsticks.count, 0.5);
-    region_free(&scratch);
+    arena_free(scratch);
     return reading;
 }
 

@@ -1,7 +1,7 @@
 #include "bench/report/data/query.h"
 
-#include "bench/report/words.h"
-#include "solvers/support/error.h"
+#include "bench/report/format.h"
+#include "solvers/core/error.h"
 
 void run_damaged(run_result *run, const char *cause) {
     if (!run->fault.message[0]) {

@@ -5,7 +5,7 @@
 #include "bench/report/data/noise.h"
 #include "bench/report/data/timings.h"
 #include "bench/report/data/verdicts.h"
-#include "bench/report/words.h"
+#include "bench/report/format.h"
 
 const char *league_name(int league) {
     return league == SINGLE_SEARCH ? "Single search" : "With restarts";
@@ -121,13 +121,13 @@ static int by_standing(const void *left, const void *right, void *context) {
 typedef LIST(variant_list) family_list;
 
 static family_list league_families(const scenario_result *scenario, int league) {
-    region *memory = scenario->run->memory;
+    arena *memory = scenario->run->memory;
     family_list families = {NEW(memory, variant_list, scenario->variants.count)};
-    word_list names = {0};
+    text_list names = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
         variant_result *variant = scenario->variants.items[i];
         if (variant->restarts == (league == WITH_RESTARTS)) {
-            int index = word_intern(memory, &names, variant->family);
+            int index = text_intern(memory, &names, variant->family);
             APPEND(memory, families.items[index], variant);
             families.count = names.count;
         }
@@ -136,7 +136,7 @@ static family_list league_families(const scenario_result *scenario, int league) 
 }
 
 static contender_list rank_league(ranking *ranks, int league) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     family_list families = league_families(ranks->scenario, league);
     variant_list chosen = {0};
     for (int i = 0; i < families.count; i++) {
@@ -198,7 +198,7 @@ static void test_against(contender *self, const variant_result *first) {
 }
 
 static void test_leagues(ranking *ranks) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     double *solved_p = NEW(memory, double, ranks->shown.count);
     double *time_p = NEW(memory, double, ranks->shown.count);
     LIST(contender *) tested = {0};

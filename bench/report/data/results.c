@@ -6,12 +6,12 @@
 #include "bench/report/data/selection.h"
 #include "bench/report/data/timings.h"
 #include "bench/report/data/verdicts.h"
-#include "bench/report/words.h"
+#include "bench/report/format.h"
 #include "bench/store/open.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 const char *run_fact(const run_result *run, const char *key, const char *absent) {
-    int index = word_index(run->keys, key);
+    int index = text_index(run->keys, key);
     return index < 0 ? absent : run->values.items[index];
 }
 
@@ -20,10 +20,9 @@ bool run_is_complete(const run_result *run) {
 }
 
 const char *variant_build(const variant_result *variant) {
-    region *memory = variant->run->memory;
-    const char *threads =
-        variant->threads > 1 ? region_format(memory, " ×%.0f", variant->threads) : "";
-    return region_format(memory, "%s %s%s", variant->isa, variant->precision, threads);
+    arena *memory = variant->run->memory;
+    const char *threads = variant->threads > 1 ? formatted(memory, " ×%.0f", variant->threads) : "";
+    return formatted(memory, "%s %s%s", variant->isa, variant->precision, threads);
 }
 
 bool same_build(const variant_result *a, const variant_result *b) {
@@ -36,8 +35,8 @@ const char *variant_option(const variant_result *variant, const char *key) {
     for (const char *at = variant->options; *at; at += *at == ',') {
         size_t span = strcspn(at, ",");
         if (strncmp(at, key, length) == 0 && at[length] == '=') {
-            return region_format(variant->run->memory, "%.*s", (int)(span - length - 1),
-                                 at + length + 1);
+            return formatted(variant->run->memory, "%.*s", (int)(span - length - 1),
+                             at + length + 1);
         }
         at += span;
     }
@@ -58,10 +57,10 @@ bool scenario_has_rotations(const scenario_result *scenario) {
     return false;
 }
 
-const char *scenario_mismatch(region *memory, const scenario_result *a, const scenario_result *b) {
+const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b) {
     if (a->problems != b->problems) {
-        return region_format(memory, "%s against %s", counted(memory, a->problems, "problem"),
-                             quantity_text(memory, QUANTITY_COUNT, b->problems));
+        return formatted(memory, "%s against %s", counted(memory, a->problems, "problem"),
+                         quantity_text(memory, QUANTITY_COUNT, b->problems));
     }
     if (a->tol_pos != b->tol_pos || a->tol_rot != b->tol_rot || a->tol_energy != b->tol_energy) {
         return "the tolerances differ";
@@ -70,13 +69,13 @@ const char *scenario_mismatch(region *memory, const scenario_result *a, const sc
         return NULL;
     }
     if (a->seed != b->seed) {
-        return region_format(memory, "seed %.0f against %.0f", a->seed, b->seed);
+        return formatted(memory, "seed %.0f against %.0f", a->seed, b->seed);
     }
     if (!a->hash || !b->hash) {
         return "one run has not generated all of its problems; finish or merge it first";
     }
-    return region_format(memory, "the rig, starts or targets differ (hash %s against %s)", a->hash,
-                         b->hash);
+    return formatted(memory, "the rig, starts or targets differ (hash %s against %s)", a->hash,
+                     b->hash);
 }
 
 static void read_record(run_result *run) {
@@ -96,7 +95,7 @@ static void read_record(run_result *run) {
     }
     rows = query_start(run, "SELECT message FROM warnings", 0);
     while (query_next(&rows)) {
-        word_intern(run->memory, &run->warnings, query_text(&rows, 0, ""));
+        text_intern(run->memory, &run->warnings, query_text(&rows, 0, ""));
     }
     rows = query_start(run, "SELECT MAX(rowid) FROM units", 0);
     while (query_next(&rows)) {
@@ -182,8 +181,8 @@ static scenario_result *join_scenario(results *all, scenario_result read) {
             if (!scenario_mismatch(all->memory, known, &read)) {
                 return known;
             }
-            known->title = region_format(all->memory, "%s [%s]", known->name, known->run->name);
-            read.title = region_format(all->memory, "%s [%s]", read.name, read.run->name);
+            known->title = formatted(all->memory, "%s [%s]", known->name, known->run->name);
+            read.title = formatted(all->memory, "%s [%s]", read.name, read.run->name);
         }
     }
     scenario_result *added = NEW(all->memory, scenario_result, 1);
@@ -253,7 +252,7 @@ static void measure_scenario(const results *all, scenario_result *scenario) {
     timings_read(scenario);
 }
 
-ikb_status results_read(results *all, region *memory, word_list folders, results_filter filter,
+ikb_status results_read(results *all, arena *memory, text_list folders, results_filter filter,
                         ikb_error *error) {
     *all = (results){.memory = memory};
     for (int i = 0; i < folders.count; i++) {

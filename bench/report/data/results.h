@@ -6,8 +6,8 @@
 
 #include <ikbench/ikbench.h>
 
+#include "base/text.h"
 #include "bench/judge/outcome.h"
-#include "bench/report/region.h"
 #include "bench/report/statistics.h"
 
 typedef struct machine_result {
@@ -17,13 +17,13 @@ typedef struct machine_result {
 } machine_result;
 
 typedef struct run_result {
-    region *memory;
+    arena *memory;
     const char *folder, *name;
     sqlite3 *db;
     ikb_error fault;
     int64_t last_unit; /* units that a running run adds after this one are not read */
-    word_list keys, values;
-    word_list warnings;
+    text_list keys, values;
+    text_list warnings;
     LIST(machine_result) machines;
 } run_result;
 
@@ -104,7 +104,7 @@ typedef struct motion_column {
 } motion_column;
 
 typedef struct results {
-    region *memory;
+    arena *memory;
     LIST(run_result *) runs;
     LIST(scenario_result *) scenarios;
     LIST(motion_column) motion;
@@ -112,12 +112,12 @@ typedef struct results {
 
 /* Names or shell patterns; an empty list keeps all. A solver also answers to its bare name. */
 typedef struct results_filter {
-    word_list solvers, scenarios;
+    text_list solvers, scenarios;
 } results_filter;
 
 /* Scenarios of several runs become one where they have the same name, tolerances and problems.
  * Call results_close() whatever this returns. */
-ikb_status results_read(results *all, region *memory, word_list folders, results_filter filter,
+ikb_status results_read(results *all, arena *memory, text_list folders, results_filter filter,
                         ikb_error *error);
 /* The first fault of any query so far. */
 ikb_status results_check(const results *all, ikb_error *error);
@@ -131,7 +131,7 @@ bool scenario_in_series(const scenario_result *scenario, const char *series);
 /* Whether any goal has a rotation, as shown by the errors of the answers. */
 bool scenario_has_rotations(const scenario_result *scenario);
 /* Why answers to the two cannot be paired, or NULL if they can. */
-const char *scenario_mismatch(region *memory, const scenario_result *a, const scenario_result *b);
+const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b);
 /* "avx2 f32", or "avx2 f32 ×4" on four threads. */
 const char *variant_build(const variant_result *variant);
 bool same_build(const variant_result *a, const variant_result *b);

@@ -3,24 +3,24 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "bench/report/words.h"
-#include "solvers/support/error.h"
-#include "solvers/support/suggest.h"
+#include "bench/report/format.h"
+#include "solvers/core/error.h"
+#include "solvers/core/suggest.h"
 
-static const char *folder_name(region *memory, const char *folder) {
+static const char *folder_name(arena *memory, const char *folder) {
     char *full = realpath(folder, NULL);
     const char *name = utf8_repaired(memory, full ? strrchr(full, '/') + 1 : folder);
     free(full);
     return name;
 }
 
-const char *run_name(region *memory, word_list folders, int index) {
+const char *run_name(arena *memory, text_list folders, int index) {
     const char *folder = folders.items[index];
     const char *name = folder_name(memory, folder);
     bool shared = false;
     for (int i = 0; i < folders.count; i++) {
         if (i != index && strcmp(folders.items[i], folder) == 0) {
-            return region_format(memory, "%s #%d", name, index + 1);
+            return formatted(memory, "%s #%d", name, index + 1);
         }
         shared = shared || (i != index && strcmp(folder_name(memory, folders.items[i]), name) == 0);
     }
@@ -32,7 +32,7 @@ static const char *with_run(const variant_result *variant, const char *name) {
     for (int i = 0; i < others.count; i++) {
         if (others.items[i]->run != variant->run &&
             strcmp(others.items[i]->solver, variant->solver) == 0) {
-            return region_format(variant->run->memory, "%s [%s]", name, variant->run->name);
+            return formatted(variant->run->memory, "%s [%s]", name, variant->run->name);
         }
     }
     return name;
@@ -42,12 +42,12 @@ static const char *with_run(const variant_result *variant, const char *name) {
 static bool in_large_sweep(const variant_result *variant) {
     enum { FEW_POINTS = 6 };
     const char *seen[FEW_POINTS + 1];
-    word_list points = {seen, 0};
+    text_list points = {seen, 0};
     variant_list others = variant->scenario->variants;
     for (int i = 0; variant->sweep && i < others.count && points.count <= FEW_POINTS; i++) {
         const variant_result *other = others.items[i];
         if (other->sweep && strcmp(other->sweep, variant->sweep) == 0 &&
-            word_index(points, other->solver) < 0) {
+            text_index(points, other->solver) < 0) {
             seen[points.count++] = other->solver;
         }
     }
@@ -55,7 +55,7 @@ static bool in_large_sweep(const variant_result *variant) {
 }
 
 void name_variants(results *all) {
-    word_list families = {0};
+    text_list families = {0};
     for (int skipped = 0; skipped <= 1; skipped++) { /* those that ran get the first colours */
         for (int s = 0; s < all->scenarios.count; s++) {
             variant_list variants = all->scenarios.items[s]->variants;
@@ -65,7 +65,7 @@ void name_variants(results *all) {
                     variant->name = with_run(variant, variant->solver);
                     variant->family =
                         in_large_sweep(variant) ? with_run(variant, variant->sweep) : variant->name;
-                    variant->look = word_intern(all->memory, &families, variant->family);
+                    variant->look = text_intern(all->memory, &families, variant->family);
                 }
             }
         }
@@ -73,17 +73,17 @@ void name_variants(results *all) {
 }
 
 typedef struct matcher {
-    word_list patterns;
+    text_list patterns;
     bool *used;
-    word_list known;
+    text_list known;
 } matcher;
 
 /* `group` is a name that stands for several: a bare solver, or a series. It may be NULL. */
-static bool matches(region *memory, matcher *self, const char *name, const char *group) {
+static bool matches(arena *memory, matcher *self, const char *name, const char *group) {
     bool any = self->patterns.count == 0;
     for (int i = 0; i < self->patterns.count; i++) {
         const char *pattern = self->patterns.items[i];
-        word_intern(memory, &self->known, name);
+        text_intern(memory, &self->known, name);
         if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0 ||
             (group && strcmp(pattern, group) == 0)) {
             any = self->used[i] = true;
@@ -107,11 +107,11 @@ static ikb_status check_used(const matcher *self, const char *kind, ikb_error *e
     return IKB_OK;
 }
 
-static void keep_solvers(region *memory, matcher *solvers, variant_list *variants) {
+static void keep_solvers(arena *memory, matcher *solvers, variant_list *variants) {
     int kept = 0;
     for (int i = 0; i < variants->count; i++) {
         const char *spec = variants->items[i]->solver;
-        const char *bare = region_format(memory, "%.*s", (int)strcspn(spec, ":"), spec);
+        const char *bare = formatted(memory, "%.*s", (int)strcspn(spec, ":"), spec);
         if (matches(memory, solvers, spec, bare)) {
             variants->items[kept++] = variants->items[i];
         }

@@ -5,7 +5,7 @@
 #include "bench/report/data/results.h"
 
 /* The last part of its folder's path, or as much more as tells it from the others. */
-const char *run_name(region *memory, word_list folders, int index);
+const char *run_name(arena *memory, text_list folders, int index);
 /* Sets each variant's name, family and look. Done before filtering, which so changes no colour. */
 void name_variants(results *all);
 /* Refuses a pattern that matches nothing. */

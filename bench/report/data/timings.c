@@ -12,7 +12,7 @@ static query query_timed(const variant_result *variant, const machine_result *ma
     return rows;
 }
 
-static number_list read_latencies(region *memory, const variant_result *variant,
+static number_list read_latencies(arena *memory, const variant_result *variant,
                                   const machine_result *machine) {
     number_list latencies = {0};
     query rows = query_timed(variant, machine,
@@ -41,7 +41,7 @@ static double median_of(number_list values) {
 
 speed_result timings_on(const variant_result *variant, const machine_result *machine) {
     enum { WALL, CPU, CYCLES, INSTRUCTIONS, KINDS };
-    region scratch = {0};
+    arena scratch = {0};
     speed_result speed = {0};
     number_list values[KINDS] = {0};
     query rows = query_timed(
@@ -75,7 +75,7 @@ speed_result timings_on(const variant_result *variant, const machine_result *mac
     speed.latency_p99 = sorted_percentile(latencies.items, latencies.count, 0.99);
     speed.latency_worst = sorted_percentile(latencies.items, latencies.count, 1);
     speed.machine = speed.rounds.count > 0 || latencies.count > 0 ? machine : NULL;
-    region_free(&scratch);
+    arena_free(scratch);
     return speed;
 }
 

@@ -201,7 +201,7 @@ static void summarise_tally(quality_result *quality, const tally *sum) {
 }
 
 void verdicts_summarise(quality_result *quality, const variant_result *variant) {
-    region scratch = {0};
+    arena scratch = {0};
     error_counts *counts = NEW(&scratch, error_counts, ERROR_KINDS);
     tally sum = {0};
     for (cursor at = cursor_start(variant); cursor_next(&at);) {
@@ -220,7 +220,7 @@ void verdicts_summarise(quality_result *quality, const variant_result *variant) 
         summarise_errors(&quality->rotation, &counts[ROTATION]);
         summarise_errors(&quality->excess, &counts[EXCESS]);
     }
-    region_free(&scratch);
+    arena_free(scratch);
 }
 
 const uint8_t *verdicts_first_outcomes(const variant_result *variant, int count) {

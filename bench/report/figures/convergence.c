@@ -37,7 +37,7 @@ static trace_step read_step(const scenario_result *scenario, const query *rows) 
     trace_step step = {query_number(rows, 0), query_number(rows, 1)};
     int count;
     const char *records = query_records(rows, 2, sizeof(stored_sample), &count);
-    region scratch = {0};
+    arena scratch = {0};
     double *errors = NEW(&scratch, double, count);
     for (int i = 0; i < count; i++) {
         stored_sample sample;
@@ -53,7 +53,7 @@ static trace_step read_step(const scenario_result *scenario, const query *rows) 
     for (int level = 0; level < LEVELS; level++) {
         step.error[level] = sorted_percentile(errors, count, shares[level]);
     }
-    region_free(&scratch);
+    arena_free(scratch);
     return step;
 }
 
@@ -115,7 +115,7 @@ static void add_bands(chart *self, const variant_result *variant, trace steps) {
 static void add_ladder(chart *self, crowd members, const trace *traces) {
     for (int rung = 0; rung < RUNGS; rung++) {
         chart_add_panel(self, ladder[rung] > 1
-                                  ? region_format(self->memory, "%g × tolerance", ladder[rung])
+                                  ? formatted(self->memory, "%g × tolerance", ladder[rung])
                                   : "Tolerance");
         for (int i = 0; i < members.variants.count; i++) {
             const variant_result *variant = members.variants.items[i];
@@ -161,7 +161,7 @@ static void create_charts(chart *charts[CONVERGENCE_VIEWS], const scenario_resul
 }
 
 void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     create_charts(charts, ranks->scenario);
     variant_list traced = {0};
     trace *traces = NEW(memory, trace, ranks->shown.count);

@@ -23,7 +23,7 @@ chart *kernels_chart(const results *all);
 chart *strips_chart(const ranking *ranks);
 chart *knee_chart(const ranking *ranks);
 
-word_list scenario_sweeps(const scenario_result *scenario);
+text_list scenario_sweeps(const scenario_result *scenario);
 /* `column` names a metric. */
 chart *sweep_chart(const ranking *ranks, const char *sweep, const char *column);
 chart *pareto_chart(const ranking *ranks);

@@ -24,15 +24,15 @@ typedef LIST(throughput_line) line_list;
 static void read_lines(line_list *lines, variant_list variants, const char *sql) {
     for (int i = 0; i < variants.count; i++) {
         const variant_result *variant = variants.items[i];
-        region *memory = variant->run->memory;
+        arena *memory = variant->run->memory;
         throughput_line *line = NULL;
         query rows = query_start(variant->run, sql, variant->id);
         while (query_next(&rows)) {
             if (!line || line->side != query_integer(&rows, 0)) {
                 APPEND(memory, *lines,
                        (throughput_line){variant,
-                                         region_format(memory, "%s, %s %s", variant->name,
-                                                       variant->isa, variant->precision),
+                                         formatted(memory, "%s, %s %s", variant->name, variant->isa,
+                                                   variant->precision),
                                          (int)query_integer(&rows, 0)});
                 line = &lines->items[lines->count - 1];
             }
@@ -59,8 +59,8 @@ static void draw_lines(chart *self, const scenario_result *scenario, const char 
     read_lines(&lines, scenario->absent, sql);
     self->y = (axis){"Solves per second", QUANTITY_COUNT, .log = true};
     self->panel_width = 150;
-    word_list builds = {0};
-    word_list names = {0};
+    text_list builds = {0};
+    text_list names = {0};
     for (int side = 0; side < 2; side++) {
         const panel *drawn = NULL;
         for (int i = 0; i < lines.count; i++) {
@@ -72,7 +72,7 @@ static void draw_lines(chart *self, const scenario_result *scenario, const char 
             look style =
                 build_look(self->memory, &builds, each->variant->isa, each->variant->precision, 1);
             style.colour = solver_look(each->variant).colour;
-            style.dash = numbered_look(word_intern(self->memory, &names, each->name)).dash;
+            style.dash = numbered_look(text_intern(self->memory, &names, each->name)).dash;
             layer *line = chart_add_series(self, MARK_LINE, style, each->name);
             for (int k = 0; k < each->points.count; k++) {
                 APPEND(self->memory, line->points, each->points.items[k]);
@@ -113,15 +113,15 @@ chart *kernels_chart(const results *all) {
                                "peak measured for the same instruction set and precision.");
     self->x = (axis){"Share of the arithmetic peak", QUANTITY_RATE, .most = 1};
     self->ruled = true;
-    word_list builds = {0};
+    text_list builds = {0};
     for (int r = 0; r < all->runs.count && self->y.categories.count == 0; r++) {
-        word_list kernels = {0};
+        text_list kernels = {0};
         query rows = query_start(all->runs.items[r],
                                  "SELECT name, isa, precision, flops / ns / peak_flops_per_ns FROM "
                                  "kernels WHERE machine = (SELECT MIN(machine) FROM kernels)",
                                  0);
         while (query_next(&rows)) {
-            int row = word_intern(all->memory, &kernels, query_text(&rows, 0, ""));
+            int row = text_intern(all->memory, &kernels, query_text(&rows, 0, ""));
             if (row == self->y.categories.count) {
                 chart_add_row(self, (category){kernels.items[row]});
             }
@@ -129,7 +129,7 @@ chart *kernels_chart(const results *all) {
             const char *precision = query_text(&rows, 2, "");
             layer *dot = chart_add_series(self, MARK_POINTS,
                                           build_look(all->memory, &builds, isa, precision, 1),
-                                          region_format(all->memory, "%s %s", isa, precision));
+                                          formatted(all->memory, "%s %s", isa, precision));
             chart_add_point(self, dot, query_number(&rows, 3),
                             row + (dot->look.shape & FILLED ? -0.19 : 0.19));
             self->x.most = fmax(self->x.most, query_number(&rows, 3));

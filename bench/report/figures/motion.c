@@ -6,13 +6,12 @@
 static layer *add_sketch(chart *self, const variant_result *variant, const char *kind, int line,
                          mark how, look style) {
     layer *drawn = chart_add_layer(self, how, style, kind);
-    query rows =
-        query_start(variant->run,
-                    region_format(self->memory,
-                                  "SELECT frame, line, x, y FROM sketches WHERE variant = ?1 "
-                                  "AND kind = '%s' ORDER BY frame, line, rowid",
-                                  kind),
-                    variant->quality_id);
+    query rows = query_start(variant->run,
+                             formatted(self->memory,
+                                       "SELECT frame, line, x, y FROM sketches WHERE variant = ?1 "
+                                       "AND kind = '%s' ORDER BY frame, line, rowid",
+                                       kind),
+                             variant->quality_id);
     int64_t stroke[2] = {0};
     while (query_next(&rows)) {
         int64_t next[2] = {query_integer(&rows, 0), query_integer(&rows, 1)};
@@ -31,8 +30,8 @@ static layer *add_sketch(chart *self, const variant_result *variant, const char 
 static bool has_sketch(const variant_result *variant, const char *kind) {
     query rows = query_start(
         variant->run,
-        region_format(variant->run->memory,
-                      "SELECT 1 FROM sketches WHERE variant = ?1 AND kind = '%s' LIMIT 1", kind),
+        formatted(variant->run->memory,
+                  "SELECT 1 FROM sketches WHERE variant = ?1 AND kind = '%s' LIMIT 1", kind),
         variant->quality_id);
     bool found = query_next(&rows);
     query_end(&rows);

@@ -1,22 +1,22 @@
 #include "bench/report/figures/parts.h"
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 look solver_look(const variant_result *variant) {
     return numbered_look(variant->look);
 }
 
-look build_look(region *memory, word_list *seen, const char *isa, const char *precision,
+look build_look(arena *memory, text_list *seen, const char *isa, const char *precision,
                 double threads) {
     static const int shapes[] = {CIRCLE, SQUARE, TRIANGLE, DIAMOND, WEDGE, PENTAGON};
-    int index = word_intern(memory, seen, region_format(memory, "%s %g", isa, threads));
+    int index = text_intern(memory, seen, formatted(memory, "%s %g", isa, threads));
     int lap = index / (int)COUNT_OF(shapes);
     int shape = shapes[(size_t)index % COUNT_OF(shapes)];
     return (look){SOFT_INK, .shape = shape + (strcmp(precision, "f32") == 0 ? FILLED : 0),
                   .size = 1.1 + 0.5 * lap};
 }
 
-crowd_list split_crowds(region *memory, variant_list variants) {
+crowd_list split_crowds(arena *memory, variant_list variants) {
     enum { MOST_LINES = 8 };
     crowd_list crowds = {0};
     if (variants.count <= MOST_LINES) {
@@ -36,9 +36,8 @@ crowd_list split_crowds(region *memory, variant_list variants) {
             int from = count * part / parts;
             int to = count * (part + 1) / parts;
             APPEND(memory, crowds,
-                   (crowd){parts > 1
-                               ? region_format(memory, "%s, %d of %d", league, part + 1, parts)
-                               : league,
+                   (crowd){parts > 1 ? formatted(memory, "%s, %d of %d", league, part + 1, parts)
+                                     : league,
                            {variants.items + first + from, to - from}});
         }
     }

@@ -6,7 +6,7 @@
 
 look solver_look(const variant_result *variant);
 /* The shape tells the instruction set and threads, and is filled for f32. `seen` numbers them. */
-look build_look(region *memory, word_list *seen, const char *isa, const char *precision,
+look build_look(arena *memory, text_list *seen, const char *isa, const char *precision,
                 double threads);
 
 typedef struct crowd {
@@ -18,7 +18,7 @@ typedef LIST(crowd) crowd_list;
 
 /* Few enough lines for a panel each: all of them, or else parts of one league at a time.
  * `variants` has those with restarts last. */
-crowd_list split_crowds(region *memory, variant_list variants);
+crowd_list split_crowds(arena *memory, variant_list variants);
 
 /* The row for `ranks->shown.items[index]`, under its league's heading where there are two. */
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note);

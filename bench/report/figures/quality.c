@@ -16,7 +16,7 @@ static const look outcome_looks[OUTCOME_COUNT] = {
     [OUTCOME_CRASHED] = {"#000000", .shape = STAR}};
 
 chart *outcomes_chart(const ranking *ranks) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     chart *self = chart_create(
         memory, "Outcomes",
         "What the judge found for each answer. An unfinished answer needed only more iterations; "
@@ -79,7 +79,7 @@ static axis error_axis(const ranking *ranks, bool rotation) {
 }
 
 chart *accuracy_chart(const ranking *ranks, bool rotation) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     chart *self = chart_create(memory, rotation ? "Rotation accuracy" : "Accuracy",
                                "The share of answers whose worst goal is within each error. Higher "
                                "and further left is better; solvers stop at the tolerance.");

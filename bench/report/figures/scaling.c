@@ -23,7 +23,7 @@ static bool same_line(const variant_result *a, const variant_result *b) {
 }
 
 /* One variant for each solver, with those that restart last. */
-static variant_list distinct_lines(region *memory, variant_list members) {
+static variant_list distinct_lines(arena *memory, variant_list members) {
     variant_list lines = {0};
     for (int restarts = 0; restarts <= 1; restarts++) {
         for (int i = 0; i < members.count; i++) {
@@ -73,7 +73,7 @@ chart *scaling_chart(const results *all, const ranking *rankings, const char *se
     for (int s = 0; s < all->scenarios.count; s++) {
         const scenario_result *scenario = all->scenarios.items[s];
         if (scenario_in_series(scenario, series) && scenario->series_value > 0) {
-            self->x.label = region_format(all->memory, "Number of %s", scenario->series_axis);
+            self->x.label = formatted(all->memory, "Number of %s", scenario->series_axis);
             APPEND(all->memory, self->x.ticks, scenario->series_value);
             for (int i = 0; i < rankings[s].shown.count; i++) {
                 APPEND(all->memory, members, rankings[s].shown.items[i]);

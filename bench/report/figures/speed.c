@@ -26,7 +26,7 @@ static double rail_offset(const variant_result *variant) {
     return 0;
 }
 
-static void add_builds(chart *self, const variant_result *ranked, int row, word_list *builds) {
+static void add_builds(chart *self, const variant_result *ranked, int row, text_list *builds) {
     variant_list variants = ranked->scenario->variants;
     for (int i = 0; i < variants.count; i++) {
         const variant_result *each = variants.items[i];
@@ -49,7 +49,7 @@ chart *throughput_chart(const ranking *ranks) {
                                "left is faster. Lines run from the fastest round to the slowest.");
     self->x = (axis){"Time per solve", QUANTITY_TIME, .log = true};
     self->ruled = true;
-    word_list builds = {0};
+    text_list builds = {0};
     for (int i = 0; i < ranks->scenario->variants.count; i++) {
         const variant_result *each = ranks->scenario->variants.items[i];
         if (timed_with_the_rest(each)) {
@@ -94,7 +94,7 @@ chart *latency_chart(const ranking *ranks) {
 
 /* Each solver's time on each problem over the least of any that solved it, in rising order, and
  * infinite where it failed. Gives the number of problems. */
-static int profile_ratios(region *memory, variant_list variants, number_list *times) {
+static int profile_ratios(arena *memory, variant_list variants, number_list *times) {
     int count = INT32_MAX;
     for (int i = 0; i < variants.count; i++) {
         count = times[i].count < count ? times[i].count : count;
@@ -136,7 +136,7 @@ static void add_profile(chart *self, const variant_result *variant, const double
 }
 
 chart *profile_chart(const ranking *ranks) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     chart *self = chart_create(memory, "Performance profile",
                                "The share of problems that a solver solves within a factor of the "
                                "time of the fastest solver on that problem, one query at a time.");

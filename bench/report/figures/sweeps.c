@@ -1,16 +1,16 @@
 /* Sweeps over options: a heat map of each, and their fronts of solve rate against time. */
 #include <stdlib.h>
 
+#include "base/numbers.h"
 #include "bench/report/data/metrics.h"
 #include "bench/report/data/timings.h"
 #include "bench/report/figures/parts.h"
-#include "scenarios/formats/text.h"
 
-word_list scenario_sweeps(const scenario_result *scenario) {
-    word_list sweeps = {0};
+text_list scenario_sweeps(const scenario_result *scenario) {
+    text_list sweeps = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
         if (scenario->variants.items[i]->sweep) {
-            word_intern(scenario->run->memory, &sweeps, scenario->variants.items[i]->sweep);
+            text_intern(scenario->run->memory, &sweeps, scenario->variants.items[i]->sweep);
         }
     }
     return sweeps;
@@ -43,13 +43,13 @@ static const char *sweep_key(const variant_result *point, int index) {
         at += strcspn(at, ",");
         at += *at == ',';
     }
-    return *at ? region_format(point->run->memory, "%.*s", (int)strcspn(at, ","), at) : NULL;
+    return *at ? formatted(point->run->memory, "%.*s", (int)strcspn(at, ","), at) : NULL;
 }
 
 /* The place of the point's value of `key` among those in `seen`, which gains a category for it. */
-static int place_on(chart *self, axis *along, word_list *seen, const variant_result *point) {
+static int place_on(chart *self, axis *along, text_list *seen, const variant_result *point) {
     const char *value = along->label ? variant_option(point, along->label) : NULL;
-    int index = word_intern(self->memory, seen, value ? value : "");
+    int index = text_intern(self->memory, seen, value ? value : "");
     double number;
     if (index == along->categories.count) {
         bool long_number = value && text_to_number(&number, value) && number != rint(number);
@@ -61,24 +61,23 @@ static int place_on(chart *self, axis *along, word_list *seen, const variant_res
 }
 
 chart *sweep_chart(const ranking *ranks, const char *sweep, const char *column) {
-    region *memory = ranks->scenario->run->memory;
+    arena *memory = ranks->scenario->run->memory;
     metric shown = metric_named(column);
     variant_list points = sweep_points(ranks, sweep);
     chart *self = chart_create(
         memory,
-        region_format(memory, "Sweep of %.*s: %s", (int)strcspn(sweep, ":"), sweep, shown.label),
-        "");
+        formatted(memory, "Sweep of %.*s: %s", (int)strcspn(sweep, ":"), sweep, shown.label), "");
     if (points.count == 0) {
         return self;
     }
-    self->caption = region_format(
+    self->caption = formatted(
         memory, "%s, as %s. Lighter is better.%s", sweep, variant_build(points.items[0]),
         sweep_key(points.items[0], 2) ? " Each cell shows the point that solves most." : "");
     self->x.label = sweep_key(points.items[0], 0);
     self->y.label = sweep_key(points.items[0], 1);
     self->colour = (axis){shown.label, shown.kind, .log = shown.kind == QUANTITY_TIME};
-    word_list columns = {0};
-    word_list rows = {0};
+    text_list columns = {0};
+    text_list rows = {0};
     layer *cells = chart_add_layer(self, MARK_CELLS, (look){INK}, column);
     double *solved = NEW(memory, double, points.count);
     for (int i = 0; i < points.count; i++) {
@@ -126,7 +125,7 @@ static void add_front(chart *self, variant_list points, const char *name) {
         return;
     }
     qsort(all->points.items, (size_t)all->points.count, sizeof(chart_point), by_time);
-    const char *front_name = region_format(self->memory, "%s (front)", name);
+    const char *front_name = formatted(self->memory, "%s (front)", name);
     layer *front = chart_add_layer(self, MARK_POINTS, style, front_name);
     for (int i = 0; i < all->points.count; i++) {
         if (i == 0 || all->points.items[i].y > front->points.items[front->points.count - 1].y) {
@@ -144,7 +143,7 @@ chart *pareto_chart(const ranking *ranks) {
                      "joins the points that no other of that sweep beats on both.");
     self->x = (axis){"Time per solve", QUANTITY_TIME, .log = true};
     self->y = (axis){"Solved", QUANTITY_RATE};
-    word_list sweeps = scenario_sweeps(ranks->scenario);
+    text_list sweeps = scenario_sweeps(ranks->scenario);
     for (int i = 0; i < sweeps.count; i++) {
         variant_list points = sweep_points(ranks, sweeps.items[i]);
         if (points.count > 0) {

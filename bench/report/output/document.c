@@ -18,7 +18,7 @@ void section_add_text(section *self, block_kind kind, const char *text) {
     }
 }
 
-void section_add_sentences(section *self, block_kind kind, word_list sentences) {
+void section_add_sentences(section *self, block_kind kind, text_list sentences) {
     for (int i = 0; i < sentences.count; i++) {
         section_add_text(self, kind, sentences.items[i]);
     }
@@ -28,10 +28,10 @@ void section_add_finding(section *self, const section *about, const char *text) 
     add_block(self, (block){BLOCK_FINDING, .text = text, .about = about});
 }
 
-static const char *file_name(const section *self, word_list *taken, const char *name) {
-    region *memory = self->document->memory;
+static const char *file_name(const section *self, text_list *taken, const char *name) {
+    arena *memory = self->document->memory;
     return unique_slug(memory, taken,
-                       region_format(memory, "%.36s %s", self->anchor, name ? name : ""));
+                       formatted(memory, "%.36s %s", self->anchor, name ? name : ""));
 }
 
 void section_add_table(section *self, const char *name, table *added) {

@@ -34,19 +34,19 @@ struct section {
 };
 
 typedef struct document {
-    region *memory;
+    arena *memory;
     const char *name; /* of its files */
     const char *title, *subtitle, *methods;
     table *summary; /* every figure in full, as SUMMARY.csv */
     LIST(section *) sections;
     LIST(table *) tables;
     chart_list charts;
-    word_list anchors, table_names, chart_names;
+    text_list anchors, table_names, chart_names;
 } document;
 
 section *document_add_section(document *self, const char *title, const char *outline);
 void section_add_text(section *self, block_kind kind, const char *text);
-void section_add_sentences(section *self, block_kind kind, word_list sentences);
+void section_add_sentences(section *self, block_kind kind, text_list sentences);
 void section_add_finding(section *self, const section *about, const char *text);
 /* Each is left out if empty. Its files are named by the section and `name`, or by the section
  * alone if that is NULL. */

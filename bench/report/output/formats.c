@@ -1,10 +1,11 @@
 /* Which files each format stands for. */
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/report/output/files.h"
+#include "base/output_file.h"
+#include "base/warnings.h"
 #include "bench/report/output/writers.h"
-#include "scenarios/formats/text.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 ikb_status formats_parse(int *formats, const char *text, ikb_error *error) {
     static const char *names[] = {"svg", "pdf", "png", "html", "latex", "markdown", "csv", "json"};
@@ -12,7 +13,7 @@ ikb_status formats_parse(int *formats, const char *text, ikb_error *error) {
         char name[32];
         size_t length = strcspn(at, ",");
         snprintf(name, sizeof name, "%.*s", (int)length, at);
-        int index = word_index((word_list){names, COUNT_OF(names)}, name);
+        int index = text_index((text_list){names, COUNT_OF(names)}, name);
         if (index < 0) {
             return FAIL(error, IKB_BAD_INPUT,
                         "--format: there is no format '%s'; choose from html, svg, pdf, png, "
@@ -32,7 +33,7 @@ ikb_status width_parse(double *points, const char *text, ikb_error *error) {
     static const double sizes[] = {72, 72 / 2.54, 72 / 25.4, 72 / 72.27}; /* TeX's point */
     char *end;
     double number = strtod(text, &end);
-    int unit = word_index((word_list){units, COUNT_OF(units)}, end + strspn(end, " "));
+    int unit = text_index((text_list){units, COUNT_OF(units)}, end + strspn(end, " "));
     if (end == text || unit < 0) {
         return FAIL(error, IKB_BAD_INPUT,
                     "--width is a number with in, cm, mm or pt, such as 3.3in or 85mm, not '%s'",
@@ -47,14 +48,14 @@ ikb_status width_parse(double *points, const char *text, ikb_error *error) {
 
 static ikb_status write_csv(const table *self, const char *folder, ikb_error *error) {
     output_file file;
-    TRY(output_open(&file, self->memory, folder, self->name, ".csv", error));
+    TRY(output_open_in(&file, folder, self->name, ".csv", error));
     table_write_csv(file.out, self);
-    return output_close(&file, error);
+    return output_close(&file, IKB_OK, error);
 }
 
 static ikb_status write_tables(const section *self, output_options options, ikb_error *error) {
-    region *memory = self->document->memory;
-    const char *folder = region_format(memory, "%s/tables", options.folder);
+    arena *memory = self->document->memory;
+    const char *folder = formatted(memory, "%s/tables", options.folder);
     for (int i = 0; i < self->blocks.count; i++) {
         const table *each = self->blocks.items[i].table;
         if (each && (options.formats & FORMAT_CSV)) {
@@ -62,12 +63,11 @@ static ikb_status write_tables(const section *self, output_options options, ikb_
         }
         if (each && (options.formats & FORMAT_LATEX)) {
             output_file file;
-            TRY(output_open(&file, memory, folder, each->name, ".tex", error));
-            latex_write_table(file.out, each,
-                              *self->outline
-                                  ? region_format(memory, "%s (%s)", self->title, self->outline)
-                                  : NULL);
-            TRY(output_close(&file, error));
+            TRY(output_open_in(&file, folder, each->name, ".tex", error));
+            latex_write_table(
+                file.out, each,
+                *self->outline ? formatted(memory, "%s (%s)", self->title, self->outline) : NULL);
+            TRY(output_close(&file, IKB_OK, error));
         }
     }
     return IKB_OK;
@@ -78,31 +78,31 @@ static ikb_status write_pages(const document *self, output_options options, int 
                               ikb_error *error) {
     output_file file;
     if (options.formats & FORMAT_HTML) {
-        TRY(output_open(&file, self->memory, options.folder, self->name, ".html", error));
+        TRY(output_open_in(&file, options.folder, self->name, ".html", error));
         html_write(file.out, self,
-                   images & IMAGE_SVG ? region_format(self->memory, "%s/figures", options.folder)
+                   images & IMAGE_SVG ? formatted(self->memory, "%s/figures", options.folder)
                                       : NULL,
                    options.width);
-        TRY(output_close(&file, error));
+        TRY(output_close(&file, IKB_OK, error));
     }
     if (options.formats & FORMAT_MARKDOWN) {
-        TRY(output_open(&file, self->memory, options.folder, self->name, ".md", error));
+        TRY(output_open_in(&file, options.folder, self->name, ".md", error));
         markdown_write(file.out, self,
                        images & IMAGE_SVG   ? "svg"
                        : images & IMAGE_PNG ? "png"
                                             : NULL);
-        TRY(output_close(&file, error));
+        TRY(output_close(&file, IKB_OK, error));
     }
     if (options.formats & FORMAT_JSON) {
-        TRY(output_open(&file, self->memory, options.folder, self->name, ".json", error));
+        TRY(output_open_in(&file, options.folder, self->name, ".json", error));
         json_write(file.out, self);
-        TRY(output_close(&file, error));
+        TRY(output_close(&file, IKB_OK, error));
     }
     if (options.formats & FORMAT_LATEX) {
-        TRY(output_open(&file, self->memory, options.folder, "methods", ".tex", error));
+        TRY(output_open_in(&file, options.folder, "methods", ".tex", error));
         latex_write_text(file.out, self->methods);
         fputc('\n', file.out);
-        TRY(output_close(&file, error));
+        TRY(output_close(&file, IKB_OK, error));
     }
     return IKB_OK;
 }
@@ -120,10 +120,9 @@ ikb_status document_publish(const document *self, output_options options, ikb_er
     int images = asked | (needs_svg ? IMAGE_SVG : 0);
     ikb_error cause = {""};
     ikb_status drawn =
-        images
-            ? charts_write(self->charts, region_format(self->memory, "%s/figures", options.folder),
-                           images, options.width, &cause)
-            : IKB_OK;
+        images ? charts_write(self->charts, formatted(self->memory, "%s/figures", options.folder),
+                              images, options.width, &cause)
+               : IKB_OK;
     TRY(write_pages(self, options, drawn == IKB_OK ? images : 0, error));
     if (drawn != IKB_OK && asked) {
         return FAIL(error, IKB_FAILED, "the figures were not drawn: %s", cause.message);

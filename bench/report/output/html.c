@@ -1,9 +1,10 @@
 /* One page that needs no other file and no network. It reads in full without its script. */
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/embedded.h"
+#include "base/files.h"
 #include "bench/report/output/writers.h"
-#include "scenarios/embedded.h"
-#include "scenarios/formats/text.h"
 
 extern const embedded_file page_files[];
 
@@ -38,7 +39,7 @@ static void write_cell(FILE *out, const table *self, int row, int column) {
     fputs(cell->strong ? "<b>" : "", out);
     const char *text = cell_text(self, row, column);
     for (const char *comma; cell->marked && (comma = strchr(text, ',')); text = comma + 1) {
-        write_between(out, "", region_format(self->memory, "%.*s", (int)(comma - text), text),
+        write_between(out, "", formatted(self->memory, "%.*s", (int)(comma - text), text),
                       ",<wbr>");
     }
     write_between(out, "", text, cell->strong ? "</b>" : "");
@@ -120,7 +121,7 @@ static void write_svg(FILE *out, const char *svg, const char *name) {
 static void write_chart(FILE *out, const chart *self, const char *folder, double width) {
     char *svg;
     size_t length;
-    const char *path = folder ? region_format(self->memory, "%s/%s.svg", folder, self->name) : NULL;
+    const char *path = folder ? formatted(self->memory, "%s/%s.svg", folder, self->name) : NULL;
     if (!path || bytes_read_file(&svg, &length, path, NULL) != IKB_OK) {
         return;
     }

@@ -22,9 +22,9 @@ static json_t *row_json(const table *self, const table_row *row) {
                                 ? json_string(cell->text)
                                 : number_json(cell->number.value, column->kind));
         if (column->ranged) {
-            json_object_set_new(object, region_format(self->memory, "%s_low", column->key),
+            json_object_set_new(object, formatted(self->memory, "%s_low", column->key),
                                 number_json(cell->number.low, column->kind));
-            json_object_set_new(object, region_format(self->memory, "%s_high", column->key),
+            json_object_set_new(object, formatted(self->memory, "%s_high", column->key),
                                 number_json(cell->number.high, column->kind));
         }
     }

@@ -1,6 +1,6 @@
 /* LaTeX that compiles with booktabs alone, under any engine and font encoding. */
 #include "bench/report/output/writers.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 enum { ROWS_PER_FLOAT = 44, COLUMN_CHARACTERS = 56, LONGEST_CELL = 40 };
 
@@ -80,7 +80,7 @@ static bool is_shown(const table *self, int column) {
 static int longest_text(const table *self, int column) {
     int longest = 0;
     for (int row = 0; row < self->rows.count; row++) {
-        longest = (int)fmax(longest, utf8_length(cell_text(self, row, column)));
+        longest = (int)fmax(longest, utf8_width(cell_text(self, row, column)));
     }
     return longest;
 }
@@ -88,32 +88,32 @@ static int longest_text(const table *self, int column) {
 static int longest_interval(const table *self, int column) {
     int longest = 0;
     for (int row = 0; row < self->rows.count; row++) {
-        longest = (int)fmax(longest, utf8_length(cell_interval(self, row, column, true)));
+        longest = (int)fmax(longest, utf8_width(cell_interval(self, row, column, true)));
     }
     return longest;
 }
 
 /* A long heading takes two lines, and its unit a third. */
-static word_list heading_lines(const table *self, int column) {
+static text_list heading_lines(const table *self, int column) {
     enum { LONGEST_LINE = 14 };
     const table_column *at = &self->columns.items[column];
     size_t length = strlen(at->label);
     const char *space = length > LONGEST_LINE ? strchr(at->label + length / 3, ' ') : NULL;
-    word_list lines = {0};
+    text_list lines = {0};
     APPEND(self->memory, lines,
-           region_format(self->memory, "%.*s", (int)(space ? (size_t)(space - at->label) : length),
-                         at->label));
+           formatted(self->memory, "%.*s", (int)(space ? (size_t)(space - at->label) : length),
+                     at->label));
     if (space) {
         APPEND(self->memory, lines, space + 1);
     }
     if (at->unit) {
-        APPEND(self->memory, lines, region_format(self->memory, "(%s)", at->unit));
+        APPEND(self->memory, lines, formatted(self->memory, "(%s)", at->unit));
     }
     return lines;
 }
 
 static void write_column_heading(FILE *out, const table *self, int column) {
-    word_list lines = heading_lines(self, column);
+    text_list lines = heading_lines(self, column);
     bool ranged = longest_interval(self, column) > 0;
     fputs(ranged ? "\\multicolumn{2}{c}{" : "", out);
     fputs(lines.count > 1 ? "\\begin{tabular}[b]{@{}r@{}}" : "", out);
@@ -150,12 +150,12 @@ static int write_heading(FILE *out, const table *self) {
 }
 
 /* A long spec may break after each of its separators. */
-static void write_breakable(FILE *out, region *memory, const char *text) {
+static void write_breakable(FILE *out, arena *memory, const char *text) {
     fputs("\\raggedright ", out);
     while (*text) {
         size_t length = strcspn(text, ",:");
         length += text[length] != '\0';
-        write_between(out, "", region_format(memory, "%.*s", (int)length, text), "\\allowbreak{}");
+        write_between(out, "", formatted(memory, "%.*s", (int)length, text), "\\allowbreak{}");
         text += length;
     }
 }
@@ -168,7 +168,7 @@ static void write_row(FILE *out, const table *self, int row) {
         const char *text = cell_text(self, row, i);
         fputs(i > 0 ? " & " : "", out);
         fputs(self->rows.items[row].cells.items[i].strong ? "\\bfseries " : "", out);
-        if (utf8_length(text) > LONGEST_CELL) {
+        if (utf8_width(text) > LONGEST_CELL) {
             write_breakable(out, self->memory, text);
         } else {
             latex_write_text(out, text);
@@ -200,7 +200,7 @@ static bool needs_both_columns(const table *self) {
     double characters = 0;
     for (int i = 0; i < self->columns.count; i++) {
         double cells = fmin(longest_text(self, i), LONGEST_CELL) + longest_interval(self, i);
-        characters += is_shown(self, i) ? 2 + fmax(cells, utf8_length(column_heading(self, i))) : 0;
+        characters += is_shown(self, i) ? 2 + fmax(cells, utf8_width(column_heading(self, i))) : 0;
     }
     return characters > COLUMN_CHARACTERS;
 }

@@ -1,9 +1,11 @@
 #include "bench/report/output/table.h"
 
-#include "scenarios/formats/tables.h"
-#include "scenarios/formats/text.h"
+#include <stdio.h>
 
-table *table_create(region *memory, const char *title, const char *caption) {
+#include "base/numbers.h"
+#include "scenarios/formats/tables.h"
+
+table *table_create(arena *memory, const char *title, const char *caption) {
     table *self = NEW(memory, table, 1);
     *self = (table){.memory = memory, .title = title, .caption = caption};
     return self;
@@ -75,7 +77,7 @@ void table_trim(table *self) {
 
 const char *column_heading(const table *self, int column) {
     const table_column *at = &self->columns.items[column];
-    return at->unit ? region_format(self->memory, "%s (%s)", at->label, at->unit) : at->label;
+    return at->unit ? formatted(self->memory, "%s (%s)", at->label, at->unit) : at->label;
 }
 
 const char *cell_text(const table *self, int row, int column) {

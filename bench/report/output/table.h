@@ -35,14 +35,14 @@ typedef struct table_row {
 } table_row;
 
 typedef struct table {
-    region *memory;
+    arena *memory;
     const char *name; /* of its files; given by the document */
     const char *title, *caption;
     LIST(table_column) columns;
     LIST(table_row) rows;
 } table;
 
-table *table_create(region *memory, const char *title, const char *caption);
+table *table_create(arena *memory, const char *title, const char *caption);
 /* Every row must then be given the same columns in the same order. */
 table_row *table_add_row(table *self, const char *group);
 /* Each result is valid until the next cell is put. */

@@ -16,29 +16,29 @@ static const char *style(FILE *out, const char *code) {
 }
 
 void terminal_heading(FILE *out, const char *title, const char *aside) {
-    region memory = {0};
+    arena memory = {0};
     fprintf(out, "\n%s%s%s", style(out, BOLD), single_line(&memory, title), style(out, PLAIN));
     fprintf(out, "%s%s\n", *aside ? ": " : "", single_line(&memory, aside));
-    region_free(&memory);
+    arena_free(memory);
 }
 
 static void write_paragraph(FILE *out, const char *text) {
-    region memory = {0};
+    arena memory = {0};
     int column = fprintf(out, " ");
     for (const char *at = single_line(&memory, text); *at; at += strspn(at, " ")) {
-        const char *word = region_format(&memory, "%.*s", (int)strcspn(at, " "), at);
-        if (column > 3 && column + 1 + utf8_length(word) > LINE_WIDTH) {
+        const char *word = formatted(&memory, "%.*s", (int)strcspn(at, " "), at);
+        if (column > 3 && column + 1 + utf8_width(word) > LINE_WIDTH) {
             column = fprintf(out, "\n   ") - 1;
         }
         fprintf(out, " %s", word);
-        column += 1 + utf8_length(word);
+        column += 1 + utf8_width(word);
         at += strlen(word);
     }
     fputc('\n', out);
-    region_free(&memory);
+    arena_free(memory);
 }
 
-void terminal_paragraphs(FILE *out, word_list texts) {
+void terminal_paragraphs(FILE *out, text_list texts) {
     for (int i = 0; i < texts.count; i++) {
         write_paragraph(out, texts.items[i]);
     }
@@ -51,20 +51,20 @@ typedef struct column_width {
 static column_width measure_column(const table *self, int column) {
     column_width width = {0};
     for (int row = 0; row < self->rows.count; row++) {
-        int text = utf8_length(cell_text(self, row, column));
-        int interval = utf8_length(cell_interval(self, row, column, true));
+        int text = utf8_width(cell_text(self, row, column));
+        int interval = utf8_width(cell_interval(self, row, column, true));
         width.text = text > width.text && (column > 0 || text <= LONGEST_NAME) ? text : width.text;
         width.interval =
             interval > 0 && interval + 3 > width.interval ? interval + 3 : width.interval;
     }
-    int heading = utf8_length(column_heading(self, column));
+    int heading = utf8_width(column_heading(self, column));
     width.text = heading > width.text + width.interval ? heading - width.interval : width.text;
     return width;
 }
 
 /* Spaces are held back until something follows them, so that no line ends in any. */
 static void put_padded(FILE *out, int *spaces, const char *text, int width, bool left) {
-    int padding = width > utf8_length(text) ? width - utf8_length(text) : 0;
+    int padding = width > utf8_width(text) ? width - utf8_width(text) : 0;
     *spaces += left ? 0 : padding;
     if (*text) {
         fprintf(out, "%*s%s", *spaces, "", text);
@@ -85,12 +85,12 @@ static void write_row(FILE *out, const table *self, int row, const column_width 
         fputs(self->rows.items[row].cells.items[i].strong ? style(out, BOLD) : "", out);
         put_padded(out, &spaces, text, widths[i].text,
                    self->columns.items[i].kind == QUANTITY_TEXT);
-        if (utf8_length(text) > widths[i].text) { /* a long name gets a line of its own */
+        if (utf8_width(text) > widths[i].text) { /* a long name gets a line of its own */
             fputc('\n', out);
             spaces = 2 + widths[i].text;
         }
         fprintf(out, "%s%s", style(out, PLAIN), style(out, FAINT));
-        put_padded(out, &spaces, *interval ? region_format(self->memory, " (%s)", interval) : "",
+        put_padded(out, &spaces, *interval ? formatted(self->memory, " (%s)", interval) : "",
                    widths[i].interval, true);
         fputs(style(out, PLAIN), out);
         spaces += 2;

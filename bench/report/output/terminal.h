@@ -7,6 +7,6 @@
 void terminal_heading(FILE *out, const char *title, const char *aside);
 void terminal_table(FILE *out, const table *self);
 /* Each indented, and wrapped between words. */
-void terminal_paragraphs(FILE *out, word_list texts);
+void terminal_paragraphs(FILE *out, text_list texts);
 
 #endif

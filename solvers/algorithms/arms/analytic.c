@@ -4,9 +4,9 @@
  * the real rig checks each one, so no claim rests on the idealised geometry. A branch that all but
  * passes, because the file's numbers or our own were rounded, is polished by Newton's method. */
 #include "solvers/algorithms/arms/branches.h"
-#include "solvers/lanes/closed.h"
-#include "solvers/lanes/damped.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/linear/damped.h"
+#include "solvers/search/closed.h"
 
 /* Two solutions that are nearer than this in every joint are one. */
 #define SAME_ANGLE BY_PRECISION(3e-3, 1e-5)

@@ -6,9 +6,9 @@
  * that is already close takes damped Newton steps on all seven, for as long as they pay. That also
  * keeps an arm that tracks a path on its branch. */
 #include "solvers/algorithms/arms/branches.h"
-#include "solvers/lanes/damped.h"
-#include "solvers/lanes/search.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/linear/damped.h"
+#include "solvers/search/search.h"
 
 /* The first samples are not polished: the next one usually succeeds, and a polish in one lane costs
  * them all. */

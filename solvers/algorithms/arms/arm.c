@@ -1,6 +1,6 @@
 #include "solvers/algorithms/arms/arm.h"
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* What rounding in a file can explain: 3.14 is 0.0016 short of pi. */
 #define NEARLY_PARALLEL 4e-3

@@ -9,7 +9,7 @@
 #ifndef IKBENCH_ARMS_ARM_H
 #define IKBENCH_ARMS_ARM_H
 
-#include "solvers/kinematics/geometry.h"
+#include "solvers/core/geometry.h"
 
 enum { ARM_LINKS = 6, ARM_MOST_HINGES = 7 };
 

@@ -1,6 +1,6 @@
 #include "solvers/algorithms/arms/branches.h"
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* Beyond any squared distance between branches. */
 #define MISSED REAL(1e3)

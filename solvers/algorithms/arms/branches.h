@@ -3,7 +3,7 @@
 #define IKBENCH_ARMS_BRANCHES_H
 
 #include "solvers/algorithms/arms/arm.h"
-#include "solvers/lanes/wave.h"
+#include "solvers/kinematics/wave.h"
 
 enum { MOST_BRANCHES = 8 };
 

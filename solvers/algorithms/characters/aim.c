@@ -5,10 +5,10 @@
  * that, further passes hand the rest to the joints that still have room. */
 #include "solvers/algorithms/characters/chain.h"
 #include "solvers/algorithms/characters/sight.h"
-#include "solvers/lanes/closed.h"
-#include "solvers/lanes/direct.h"
-#include "solvers/lanes/swivel.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/kinematics/swivel.h"
+#include "solvers/search/closed.h"
+#include "solvers/search/direct.h"
 
 #define BLOCKED_WEIGHT REAL(0.01) /* of a joint at its limit, against its usual one */
 

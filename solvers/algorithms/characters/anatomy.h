@@ -2,7 +2,7 @@
 #ifndef IKBENCH_CHARACTERS_ANATOMY_H
 #define IKBENCH_CHARACTERS_ANATOMY_H
 
-#include "solvers/lanes/poles.h"
+#include "solvers/kinematics/poles.h"
 
 /* The nearest node above a goal that carries another goal too, or -1. */
 static inline int anatomy_fork(const model *m, int g) {

@@ -1,7 +1,7 @@
 #include "solvers/algorithms/characters/bodies.h"
 
 #include "solvers/algorithms/characters/anatomy.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 #define LEAST_SIZE 0.05 /* of a body, in reaches: a bone of no length must not spin freely */
 

@@ -8,7 +8,7 @@
 #define IKBENCH_CHARACTERS_BODIES_H
 
 #include "solvers/algorithms/characters/chain.h"
-#include "solvers/lanes/poles.h"
+#include "solvers/kinematics/poles.h"
 
 typedef struct body {
     wvec centre;

@@ -2,7 +2,7 @@
  * and the pole, swivel into the limits, and turn the end to the target's rotation. */
 #include "solvers/algorithms/characters/bones.h"
 
-#include "solvers/lanes/swivel.h"
+#include "solvers/kinematics/swivel.h"
 
 enum { STRETCH_PASSES = 3 };
 #define END_SAY REAL(0.7) /* in the easiest swivel, against the root's */

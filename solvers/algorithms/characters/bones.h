@@ -12,7 +12,7 @@
 
 #include "solvers/algorithms/characters/align.h"
 #include "solvers/algorithms/characters/chain.h"
-#include "solvers/lanes/poles.h"
+#include "solvers/kinematics/poles.h"
 
 /* In the root's link frame. */
 typedef struct limb_shape {

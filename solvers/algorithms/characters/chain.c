@@ -1,6 +1,6 @@
 #include "solvers/algorithms/characters/chain.h"
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 /* Takes a frame from the link of `below` to that of `above`. */
 LANE_INLINE wframe lift(const model *m, const wide *pose, int above, int below, wframe inner) {

@@ -2,8 +2,8 @@
 #ifndef IKBENCH_CHARACTERS_CHAIN_H
 #define IKBENCH_CHARACTERS_CHAIN_H
 
-#include "solvers/kinematics/geometry.h"
-#include "solvers/lanes/wave.h"
+#include "solvers/core/geometry.h"
+#include "solvers/kinematics/wave.h"
 
 LANE_INLINE bool node_moves(const node *n) {
     return n->column >= 0;

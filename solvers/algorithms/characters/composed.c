@@ -6,9 +6,9 @@
  * damped least-squares steps on the whole body. */
 #include "solvers/algorithms/characters/anatomy.h"
 #include "solvers/algorithms/characters/trunk.h"
-#include "solvers/lanes/damped.h"
-#include "solvers/lanes/search.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/linear/damped.h"
+#include "solvers/search/search.h"
 
 #define POLISH_DAMPING REAL(0.05) /* per squared error */
 

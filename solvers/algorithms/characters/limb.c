@@ -5,7 +5,7 @@
  * about the line from shoulder to wrist. It is the one asked for, or the nearest to it that the
  * limits of both balls allow. See bones.h and swivel.h. */
 #include "solvers/algorithms/characters/limb_set.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 static const ikb_option options[] = {
     {"swivel", IKB_OPTION_NUMBER, 0, -2 * PI, 2 * PI,

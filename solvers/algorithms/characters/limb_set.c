@@ -1,6 +1,6 @@
 #include "solvers/algorithms/characters/limb_set.h"
 
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
 
 enum { MOST_STATIONS = 3 };
 

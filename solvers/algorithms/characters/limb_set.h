@@ -3,7 +3,7 @@
 #define IKBENCH_CHARACTERS_LIMB_SET_H
 
 #include "solvers/algorithms/characters/bones.h"
-#include "solvers/lanes/closed.h"
+#include "solvers/search/closed.h"
 
 typedef struct limb_set {
     wave wave;

@@ -3,5 +3,3 @@ foreach method : ['two-bone', 'limb', 'aim', 'pbik', 'composed']
   lane_sources += files(method.underscorify() + '.c')
 endforeach
 lane_sources += files('bodies.c', 'bones.c', 'bones_shape.c', 'chain.c', 'limb_set.c', 'trunk.c')
-plain_sources += files('../../controls/blend.c', '../../controls/controls.c',
-  '../../controls/soften.c')

@@ -5,8 +5,8 @@
  * back as joint values. Sweeps alone converge slowly near a straight limb, so each step pulls the
  * tips past their targets by a share of the last pull, which acts as momentum. */
 #include "solvers/algorithms/characters/bodies.h"
-#include "solvers/lanes/search.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/search/search.h"
 
 typedef enum root_rule { ROOT_PULLED, ROOT_FREE, ROOT_PINNED } root_rule;
 

@@ -4,7 +4,7 @@
 #include "solvers/algorithms/characters/trunk.h"
 
 #include "solvers/algorithms/characters/anatomy.h"
-#include "solvers/lanes/cholesky.h"
+#include "solvers/linear/cholesky.h"
 
 #define PELVIS_TRAVEL 2.0 /* how readily each part moves, against a joint of the spine */
 #define PELVIS_TURN 1.0

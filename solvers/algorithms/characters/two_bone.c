@@ -3,8 +3,8 @@
  * The law of cosines bends the middle joint until the limb is as long as the target is far. The
  * root then turns the limb onto the target, with the middle joint towards the pole. See bones.h. */
 #include "solvers/algorithms/characters/limb_set.h"
-#include "solvers/lanes/direct.h"
-#include "solvers/support/error.h"
+#include "solvers/core/error.h"
+#include "solvers/search/direct.h"
 
 enum { BARE_POSE = 5 }; /* a ball and a hinge */
 

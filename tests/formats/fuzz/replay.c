@@ -1,8 +1,9 @@
 /* Runs a fuzz target on every file of a folder, as an ordinary test. */
 #include <glob.h>
+#include <stdio.h>
 #include <unistd.h>
 
-#include "scenarios/formats/text.h"
+#include "base/files.h"
 #include "tests/formats/fuzz/fuzz.h"
 
 int main(int argc, char **argv) {

@@ -2,9 +2,11 @@
 #ifndef IKBENCH_TESTS_RIG_FUZZ_H
 #define IKBENCH_TESTS_RIG_FUZZ_H
 
+#include <stdio.h>
+
+#include "base/text_file.h"
 #include "scenarios/formats/describe.h"
 #include "scenarios/formats/readers.h"
-#include "scenarios/formats/text.h"
 #include "tests/formats/fuzz/fuzz.h"
 
 static inline void exercise_asset(const asset *loaded) {
@@ -29,7 +31,6 @@ typedef ikb_status rig_reader(asset *self, source *file, ikb_error *error);
 
 /* The file is placed in a folder that does not exist, so that it can refer to no other. */
 static inline int fuzz_rig(rig_reader *read, bool is_text, const uint8_t *data, size_t size) {
-    warnings_mute();
     source file = {.path = "/dev/null/rig", .bytes = fuzz_copy(data, size), .length = size};
     asset *loaded = calloc(1, sizeof *loaded);
     PROMISE(loaded);

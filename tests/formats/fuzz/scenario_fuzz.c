@@ -1,10 +1,8 @@
 /* Any text as a scenario. One that loads must load again from the text that workers are sent. */
-#include "scenarios/formats/text.h"
 #include "scenarios/loader/scenario.h"
 #include "tests/formats/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    warnings_mute();
     /* A scenario can name files. Those of other folders are kept out of the fuzzer's reach. */
     if (memchr(data, '/', size)) {
         return 0;

@@ -1,6 +1,6 @@
 /* Any text as a solver spec. Every value that is taken must be one that a spec can spell. */
-#include "solvers/options.h"
-#include "solvers/registry.h"
+#include "solvers/core/options.h"
+#include "solvers/core/registry.h"
 #include "tests/formats/fuzz/fuzz.h"
 
 static void check_spellings(const ikb_options *options, const ikb_method *method) {

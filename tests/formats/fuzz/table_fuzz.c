@@ -1,9 +1,9 @@
 /* Any bytes as a table of targets, of joints and of answers. Only answers may hold a NaN. */
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "scenarios/formats/tables.h"
-#include "scenarios/formats/text.h"
 #include "tests/formats/fuzz/fuzz.h"
 
 static const char *const names[] = {"a", "b", "c", "d"};
@@ -48,7 +48,6 @@ static void read_poses(const char *path, pose_table_kind kind) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    warnings_mute();
     int file = memfd_create("table", 0);
     PROMISE(file >= 0 && write(file, data, size) == (ssize_t)size);
     char path[32];

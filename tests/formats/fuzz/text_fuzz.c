@@ -1,7 +1,8 @@
 /* Decoding gives clean UTF-8, and a number that is read can be written and read again. */
 #include <jansson.h>
 
-#include "scenarios/formats/text.h"
+#include "base/numbers.h"
+#include "base/text_file.h"
 #include "tests/formats/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

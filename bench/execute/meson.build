@@ -1,0 +1,14 @@
+# Installed folders as seen from the program's, so that an installation can be moved.
+to_prefix = ''
+foreach part : get_option('bindir').split('/')
+  to_prefix += '../'
+endforeach
+places = configuration_data()
+places.set_quoted('INSTALLED_PLUGINS', to_prefix + get_option('libdir') + '/ikbench')
+places.set_quoted('INSTALLED_HEADERS', to_prefix + get_option('includedir'))
+configure_file(output: 'places.h', configuration: places)
+
+sources = files('cores.c', 'declaration.c', 'judge_pool.c', 'plugins.c', 'pool.c', 'split.c',
+  'walk.c')
+folders += {'execute': sources}
+harness_deps += [dependency('openmp', language: 'c'), dependency('dl'), dependency('threads')]

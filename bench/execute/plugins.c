@@ -1,0 +1,150 @@
+#include "bench/execute/plugins.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "bench/execute/declaration.h"
+#include "bench/execute/places.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
+
+static char *find_peer(const char *name) {
+    static const char *const folders[] = {"../peers", INSTALLED_PLUGINS};
+    char *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(folders); i++) {
+        char relative[PATH_MAX];
+        (void)snprintf(relative, sizeof relative, "%s/%s.so", folders[i], name);
+        found = path_from_program(relative);
+    }
+    return found;
+}
+
+static bool is_file(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+static ikb_status locate(char **absolute, const char *path, ikb_error *error) {
+    bool bare = !strpbrk(path, "/.");
+    *absolute = bare && !is_file(path) ? find_peer(path) : NULL;
+    *absolute = *absolute ? *absolute : realpath(path, NULL);
+    if (!*absolute) {
+        return FAIL(error, IKB_BAD_INPUT, "%s",
+                    bare ? "no such file, and no peer of that name was built" : strerror(errno));
+    }
+    return is_file(*absolute) ? IKB_OK
+                              : FAIL(error, IKB_BAD_INPUT, "not a file; give the plugin's .so");
+}
+
+/* The dynamic loader maps segments without looking, and a short file kills the process. */
+static bool is_cut_short(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return false;
+    }
+    struct stat facts;
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+    bool cut = false;
+    if (fstat(fileno(file), &facts) == 0 && fread(&header, sizeof header, 1, file) == 1 &&
+        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_phentsize == sizeof segment &&
+        fseeko(file, (off_t)header.e_phoff, SEEK_SET) == 0) {
+        for (int i = 0; !cut && i < header.e_phnum; i++) {
+            cut = fread(&segment, sizeof segment, 1, file) != 1 ||
+                  segment.p_offset + segment.p_filesz > (uint64_t)facts.st_size;
+        }
+    }
+    (void)fclose(file);
+    return cut;
+}
+
+static ikb_status open_plugin(const ikb_plugin **plugin, const char *path, ikb_error *error) {
+    if (is_cut_short(path)) {
+        return FAIL(error, IKB_BAD_INPUT, "the file is cut short; build or copy it again");
+    }
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        return FAIL(error, IKB_BAD_INPUT, "cannot be loaded as a plugin: %s", dlerror());
+    }
+    const ikb_plugin *(*entry)(void);
+    *(void **)&entry = dlsym(library, "ikb_plugin_entry");
+    if (!entry) {
+        return FAIL(error, IKB_BAD_INPUT, "not an ikbench plugin: it exports no ikb_plugin_entry");
+    }
+    *plugin = entry();
+    return plugin_validate(*plugin, error);
+}
+
+static ikb_status check_names_free(const plugin_set *set, const ikb_plugin *plugin,
+                                   ikb_error *error) {
+    ikb_solver_config config = plugins_config(set);
+    const ikb_method *known;
+    for (int k = 0; (known = registry_method(&config, k)); k++) {
+        for (int i = 0; i < plugin->method_count; i++) {
+            if (strcmp(known->name, plugin->methods[i]->name) == 0) {
+                return FAIL(error, IKB_BAD_INPUT, "there is already a solver named '%s'",
+                            known->name);
+            }
+        }
+    }
+    return IKB_OK;
+}
+
+static ikb_status add_plugin(plugin_set *set, const char *path, ikb_error *error) {
+    for (int i = 0; i < set->method_count; i++) {
+        if (strcmp(set->paths[i], path) == 0) {
+            return IKB_OK;
+        }
+    }
+    const ikb_plugin *plugin;
+    TRY(open_plugin(&plugin, path, error));
+    TRY(check_names_free(set, plugin, error));
+    size_t count = (size_t)set->method_count + (size_t)plugin->method_count;
+    const ikb_method **methods = realloc(set->methods, count * sizeof(ikb_method *));
+    set->methods = methods ? methods : set->methods;
+    char **paths = realloc(set->paths, count * sizeof *paths);
+    set->paths = paths ? paths : set->paths;
+    for (int i = 0; i < plugin->method_count; i++) {
+        char *copy = methods && paths ? strdup(path) : NULL;
+        if (!copy) {
+            return FAIL_MEMORY(error);
+        }
+        paths[set->method_count] = copy;
+        methods[set->method_count++] = plugin->methods[i];
+    }
+    return IKB_OK;
+}
+
+ikb_status plugins_load(plugin_set *set, const char *path, ikb_error *error) {
+    char *absolute;
+    ikb_status status = locate(&absolute, path, error);
+    status = status == IKB_OK ? add_plugin(set, absolute, error) : status;
+    free(absolute);
+    if (status != IKB_OK) {
+        error_prefix(error, "%s: ", path);
+    }
+    return status;
+}
+
+void plugins_free(plugin_set *set) {
+    for (int i = 0; i < set->method_count; i++) {
+        free(set->paths[i]);
+    }
+    free(set->methods);
+    free(set->paths);
+    *set = (plugin_set){0};
+}
+
+ikb_solver_config plugins_config(const plugin_set *set) {
+    ikb_solver_config config = ikb_default_solver_config();
+    config.methods = set->methods;
+    config.method_count = set->method_count;
+    return config;
+}

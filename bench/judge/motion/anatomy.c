@@ -1,0 +1,166 @@
+/* The figures that need a body: its feet, its elbows and knees, and its volume. Captured motion has
+ * faults of its own, so a solver answers only for what it adds to the source's. */
+#include "bench/judge/motion/measures.h"
+
+#define STILL_SPEED 0.1 /* metres a second */
+#define LEAST_BEND (5 * DEGREE)
+
+static bool solves_limb(const replay *played, const body_limb *limb) {
+    return replay_solves(played, limb->root) && replay_solves(played, limb->end);
+}
+
+static bool solves_leg(const replay *played, int side) {
+    return played->take.body && solves_limb(played, &played->take.body->limbs[LIMB_LEG + side]);
+}
+
+enum { HEEL, BALL, SOLE_POINT_COUNT };
+
+static vec3 sole_point(const replay *played, const track *which, int f, int side, int point) {
+    const body_foot *foot = &played->take.body->feet[side];
+    return frame_apply(replay_sole(played, which, f, side),
+                       point == HEEL ? foot->heel : foot->ball);
+}
+
+static vec3 sole_velocity(const replay *played, const track *which, int f, int side, int point) {
+    vec3 step = vec3_sub(sole_point(played, which, f, side, point),
+                         sole_point(played, which, f - 1, side, point));
+    return vec3_scale(step, 1 / played->frame_time);
+}
+
+void measure_foot_slide(motion_tally *tally, const replay *played) {
+    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
+        for (int f = 1; f < played->frames && solves_leg(played, side); f++) {
+            for (int point = HEEL; point < SOLE_POINT_COUNT; point++) {
+                vec3 source = sole_velocity(played, &played->source, f, side, point);
+                vec3 added =
+                    vec3_sub(sole_velocity(played, &played->answer, f, side, point), source);
+                if (vec3_length(source) < STILL_SPEED) {
+                    tally_add(tally, hypot(added.x, added.z) / MILLIMETRE);
+                }
+            }
+        }
+    }
+}
+
+static double depth_in_ground(const replay *played, const track *which, int f, int side) {
+    double depth = 0;
+    for (int point = HEEL; point < SOLE_POINT_COUNT; point++) {
+        vec3 at = sole_point(played, which, f, side, point);
+        depth = fmax(depth, terrain_height(&played->take.ground, at) - at.y);
+    }
+    return depth;
+}
+
+void measure_ground_penetration(motion_tally *tally, const replay *played) {
+    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
+        for (int f = 0; f < played->frames && solves_leg(played, side); f++) {
+            double added = depth_in_ground(played, &played->answer, f, side) -
+                           depth_in_ground(played, &played->source, f, side);
+            tally_add(tally, fmax(added, 0) / MILLIMETRE);
+        }
+    }
+}
+
+static void measure_pole(motion_tally *tally, const replay *played, int goal,
+                         const body_limb *limb) {
+    for (int f = 0; f < played->frames; f++) {
+        const frame *links = replay_links(played, &played->answer, f);
+        vec3 root = links[limb->root].position;
+        vec3 end = links[limb->end].position;
+        vec3 pole = replay_target_point(played, f, replay_target(played, f, goal)->pole);
+        double angle =
+            vec3_angle_about(vec3_sub(pole, root), vec3_sub(links[limb->middle].position, root),
+                             vec3_unit(vec3_sub(end, root)));
+        angle = remainder(angle - ikb_task_goal(played->task, goal)->pole_angle, 2 * PI);
+        /* A limb that should be straight has no bend plane to get right. */
+        if (fabs(replay_flexion(played, &played->source, f, limb)) > LEAST_BEND) {
+            tally_add(tally, fabs(angle) / DEGREE);
+        }
+    }
+}
+
+void measure_poles(motion_tally *tally, const replay *played) {
+    for (int g = 0; g < ikb_task_settings(played->task)->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(played->task, g);
+        const body_limb *limb =
+            humanoid_limb_ending_at(played->take.body, played->binding.whole_joints[goal->tip]);
+        if (goal->has_pole && goal->match != IKB_MATCH_AIM && limb && solves_limb(played, limb)) {
+            measure_pole(tally, played, g, limb);
+        }
+    }
+}
+
+void measure_backward_bends(motion_tally *tally, const replay *played) {
+    for (int i = 0; i < LIMB_COUNT && played->take.body; i++) {
+        const body_limb *limb = &played->take.body->limbs[i];
+        for (int f = 0; f < played->frames && solves_limb(played, limb); f++) {
+            tally_add(tally, replay_flexion(played, &played->answer, f, limb) < -LEAST_BEND &&
+                                 replay_flexion(played, &played->source, f, limb) > 0);
+        }
+    }
+}
+
+typedef struct capsule {
+    vec3 from, to;
+    double radius;
+} capsule;
+
+/* The trunk and the head, then the upper and the lower bone of each limb. */
+enum { TRUNK, HEAD, FIRST_BONE, CAPSULE_COUNT = FIRST_BONE + 2 * LIMB_COUNT };
+
+static void wrap_body(capsule *capsules, const humanoid *body, const frame *links) {
+    const int *roles = body->roles;
+    vec3 hips =
+        vec3_mix(links[roles[ROLE_THIGH]].position, links[roles[ROLE_THIGH + 1]].position, 0.5);
+    vec3 shoulders = vec3_mix(links[roles[ROLE_UPPER_ARM]].position,
+                              links[roles[ROLE_UPPER_ARM + 1]].position, 0.5);
+    capsules[TRUNK] =
+        (capsule){vec3_mix(hips, shoulders, 0.1), vec3_mix(hips, shoulders, 0.85), 0.11};
+    frame head = links[roles[ROLE_HEAD]];
+    quat turn = quat_mul(head.rotation, quat_inverse(body->rest[roles[ROLE_HEAD]].rotation));
+    capsules[HEAD] = (capsule){vec3_add(head.position, quat_rotate(turn, (vec3){0, 0.05, 0})),
+                               vec3_add(head.position, quat_rotate(turn, (vec3){0, 0.1, 0})), 0.08};
+    for (int i = 0; i < LIMB_COUNT; i++) {
+        const body_limb *limb = &body->limbs[i];
+        vec3 middle = links[limb->middle].position;
+        /* The top of a limb is always in the trunk. */
+        vec3 top = vec3_mix(links[limb->root].position, middle, 0.5);
+        capsules[FIRST_BONE + 2 * i] = (capsule){top, middle, i < LIMB_LEG ? 0.04 : 0.06};
+        capsules[FIRST_BONE + 2 * i + 1] =
+            (capsule){middle, links[limb->end].position, i < LIMB_LEG ? 0.03 : 0.045};
+    }
+}
+
+/* The nearest points of the two lines, and then of the segments, each given the other's. */
+static double overlap(const capsule *a, const capsule *b) {
+    vec3 along_a = vec3_sub(a->to, a->from);
+    vec3 along_b = vec3_sub(b->to, b->from);
+    vec3 normal = vec3_cross(along_a, along_b);
+    double share = vec3_dot(vec3_cross(vec3_sub(b->from, a->from), along_b), normal) /
+                   fmax(vec3_dot(normal, normal), 1e-30);
+    vec3 on_b =
+        nearest_on_segment(vec3_mix(a->from, a->to, clamp_between(share, 0, 1)), b->from, b->to);
+    return a->radius + b->radius - vec3_distance(nearest_on_segment(on_b, a->from, a->to), on_b);
+}
+
+static double deepest_overlap(const replay *played, const track *which, int f) {
+    const humanoid *body = played->take.body;
+    capsule capsules[CAPSULE_COUNT];
+    wrap_body(capsules, body, replay_links(played, which, f));
+    double deepest = 0;
+    for (int bone = FIRST_BONE; bone < CAPSULE_COUNT; bone++) {
+        int own_first = bone - (bone - FIRST_BONE) % 2;
+        for (int other = 0; other < own_first; other++) {
+            deepest = fmax(deepest, overlap(&capsules[bone], &capsules[other]));
+        }
+    }
+    return deepest;
+}
+
+void measure_body_penetration(motion_tally *tally, const replay *played) {
+    for (int f = 0; f < played->frames && played->take.body; f++) {
+        double added = deepest_overlap(played, &played->answer, f);
+        added -= added > 0 ? deepest_overlap(played, &played->source, f) : 0;
+        tally_add(tally, fmax(added, 0) / MILLIMETRE);
+    }
+}

@@ -1,0 +1,71 @@
+/* Every motion figure: its column, its label, its unit, its definition and its measure. */
+#include "bench/judge/motion/measures.h"
+#include "solvers/core/error.h"
+
+static const struct {
+    motion_figure figure;
+    measure *add_clip;
+} figures[] = {
+    {{"pop_rate", "Pops", "share of frames",
+      "Frames in which a joint lands more than 3 degrees further from where its last step was "
+      "leading than it does in the source. One jump counts twice, going and stopping."},
+     measure_pops},
+    {{"jitter", "Jitter", "m/s^3",
+      "Mean jerk (third derivative) of each joint's displacement from its place in the source."},
+     measure_jitter},
+    {{"foot_slide", "Foot slide", "mm/s",
+      "Mean level speed that a heel or the ball of a foot gains while the source holds it still."},
+     measure_foot_slide},
+    {{"ground_penetration", "Ground penetration", "mm",
+      "Mean depth of each sole in the ground, beyond that in the source."},
+     measure_ground_penetration},
+    {{"pole_error", "Pole error", "deg",
+      "Mean angle about a limb's line between its elbow or knee and its pole."},
+     measure_poles},
+    {{"backward_bend_rate", "Backward bends", "share of limb frames",
+      "Elbows and knees bent more than 5 degrees the wrong way, where the source's are not."},
+     measure_backward_bends},
+    {{"twist_drift", "Twist drift", "deg",
+      "Twist about its own bone that the worst ball joint gains on the source from the first frame "
+      "of a clip to the last, whole turns included."},
+     measure_twist_drift},
+    {{"body_penetration", "Body penetration", "mm",
+      "Mean of the deepest overlap between a limb's capsules and those of the trunk, the head or "
+      "another limb, beyond that in the source."},
+     measure_body_penetration},
+    {{"arc_error", "Departure from arcs", "mm",
+      "Mean distance of elbows, knees, hands, feet and head from the path that each draws in the "
+      "source within a quarter of a second."},
+     measure_arcs},
+    {{"joint_error", "Joint error", "deg",
+      "Mean angle between each solved joint's rotation and its rotation in the true pose."},
+     measure_joint_angles},
+    {{"joint_position_error", "Joint position error", "mm",
+      "Mean distance between each solved joint and its place in the true pose."},
+     measure_joint_positions}};
+
+_Static_assert(COUNT_OF(figures) <= MOTION_FIGURE_LIMIT, "too many motion figures");
+
+int motion_figure_count(void) {
+    return (int)COUNT_OF(figures);
+}
+
+const motion_figure *motion_figure_at(int index) {
+    return index >= 0 && index < motion_figure_count() ? &figures[index].figure : NULL;
+}
+
+ikb_status motion_score(motion_tally *tallies, const scenario *from, const problem_set *set,
+                        const double *answers, ikb_error *error) {
+    size_t frames = (size_t)from->frames;
+    ikb_status status = IKB_OK;
+    for (size_t row = 0; frames > 1 && row + frames <= set->count && status == IKB_OK;
+         row += frames) {
+        replay played;
+        status = replay_create(&played, from, set, answers, row, error);
+        for (size_t i = 0; i < COUNT_OF(figures) && status == IKB_OK; i++) {
+            figures[i].add_clip(&tallies[i], &played);
+        }
+        replay_free(&played);
+    }
+    return status;
+}

@@ -1,0 +1,37 @@
+/* One function per motion figure. Each adds a clip to a tally, or leaves the tally alone where the
+ * figure does not apply. Angles are in degrees and lengths in millimetres of the stage. */
+#ifndef IKBENCH_MOTION_MEASURES_H
+#define IKBENCH_MOTION_MEASURES_H
+
+#include "bench/judge/motion/motion.h"
+#include "bench/judge/motion/replay.h"
+
+#define MILLIMETRE 1e-3
+
+typedef void measure(motion_tally *tally, const replay *played);
+
+/* joints.c */
+measure measure_pops, measure_jitter, measure_twist_drift, measure_arcs, measure_joint_angles,
+    measure_joint_positions;
+/* Whether this joint pops on arriving at this frame. */
+bool joint_pops(const replay *played, int frame_index, int link);
+
+/* anatomy.c, for humanoids */
+measure measure_foot_slide, measure_ground_penetration, measure_poles, measure_backward_bends,
+    measure_body_penetration;
+
+static inline void tally_add(motion_tally *tally, double value) {
+    tally->sum += value;
+    tally->weight += 1;
+}
+
+static inline vec3 nearest_on_segment(vec3 point, vec3 from, vec3 to) {
+    vec3 line = vec3_sub(to, from);
+    double along = vec3_dot(vec3_sub(point, from), line);
+    double length_squared = vec3_dot(line, line);
+    return along <= 0                ? from
+           : along >= length_squared ? to
+                                     : vec3_mix(from, to, along / length_squared);
+}
+
+#endif

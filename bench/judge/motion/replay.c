@@ -1,0 +1,127 @@
+#include "bench/judge/motion/replay.h"
+
+#include <stdlib.h>
+
+#include "scenarios/characters/scene.h"
+#include "solvers/core/error.h"
+
+static bool links_are_finite(const ikb_transform *links, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        quat rotation = quat_read(links[i].rotation);
+        sum += vec3_length(vec3_read(links[i].position)) + quat_dot(rotation, rotation);
+    }
+    return isfinite(sum);
+}
+
+static void place_links(const replay *self, const track *which, int f,
+                        const ikb_transform *solved) {
+    int count = ikb_rig_joint_count(self->binding.whole);
+    frame *links = which->links + (size_t)f * (size_t)count;
+    binding_compose(links, &self->binding, self->take.poses ? take_pose(&self->take, f) : NULL,
+                    solved);
+    for (int link = 0; link < count; link++) {
+        links[link] = stage_from_world(&self->take.stage, links[link]);
+    }
+}
+
+static void play(replay *self, const double *start, const double *answers, const double *truth,
+                 ikb_transform *solved) {
+    const ikb_rig *rig = ikb_task_rig(self->task);
+    size_t pose_size = (size_t)ikb_rig_pose_size(rig);
+    const double *shown = start;
+    const double *first_shown = NULL;
+    for (int f = 0; f < self->frames; f++) {
+        ikb_forward_kinematics(solved, rig, answers + f * pose_size);
+        self->broken[f] = !links_are_finite(solved, ikb_rig_joint_count(rig));
+        if (self->broken[f]) {
+            ikb_forward_kinematics(solved, rig, shown);
+        } else {
+            shown = answers + f * pose_size;
+        }
+        place_links(self, &self->answer, f, solved);
+        first_shown = f == 0 ? shown : first_shown;
+        ikb_forward_kinematics(solved, rig, truth ? truth + f * pose_size : first_shown);
+        place_links(self, &self->source, f, solved);
+    }
+}
+
+static ikb_status set_scene(replay *self, const scenario *from, uint64_t clip_number,
+                            ikb_error *error) {
+    const binding *bound = character_binding(from);
+    const ikb_rig *whole = bound ? bound->whole : ikb_task_rig(from->task);
+    TRY(binding_create(&self->binding, whole, from->task, bound ? bound->base : -1, error));
+    self->take.stage = (stage){FRAME_IDENTITY, ikb_task_reach(from->task)};
+    return bound ? take_create(&self->take, from, clip_number, error) : IKB_OK;
+}
+
+ikb_status replay_create(replay *self, const scenario *from, const problem_set *set,
+                         const double *answers, size_t first_row, ikb_error *error) {
+    const ikb_rig *rig = ikb_task_rig(from->task);
+    size_t frames = (size_t)from->frames;
+    *self = (replay){.task = from->task,
+                     .targets = set->targets +
+                                first_row * (size_t)ikb_task_settings(from->task)->goal_count,
+                     .frames = from->frames,
+                     .frame_time = from->frame_time,
+                     .has_source = set->true_poses != NULL};
+    TRY(set_scene(self, from, (set->first + first_row) / frames, error));
+    size_t link_count = (size_t)ikb_rig_joint_count(self->binding.whole);
+    self->answer.links = calloc(frames * link_count, sizeof(frame));
+    self->source.links = calloc(frames * link_count, sizeof(frame));
+    self->broken = calloc(frames, sizeof *self->broken);
+    ikb_transform *solved = calloc((size_t)ikb_rig_joint_count(rig), sizeof *solved);
+    bool allocated = self->answer.links && self->source.links && self->broken && solved;
+    if (allocated) {
+        size_t offset = first_row * (size_t)ikb_rig_pose_size(rig);
+        play(self, set->starts + offset, answers + offset,
+             self->has_source ? set->true_poses + offset : NULL, solved);
+    }
+    free(solved);
+    return allocated ? IKB_OK : FAIL_MEMORY(error);
+}
+
+void replay_free(replay *self) {
+    take_free(&self->take);
+    binding_free(&self->binding);
+    free(self->answer.links);
+    free(self->source.links);
+    free(self->broken);
+}
+
+quat replay_joint_rotation(const replay *self, const track *which, int frame_index, int link) {
+    const frame *links = replay_links(self, which, frame_index);
+    int parent = joint_parent(self->binding.whole, link);
+    return parent < 0 ? links[link].rotation
+                      : quat_mul(quat_inverse(links[parent].rotation), links[link].rotation);
+}
+
+vec3 replay_target_point(const replay *self, int frame_index, const double *point) {
+    const stage *space = &self->take.stage;
+    frame base = self->binding.base < 0
+                     ? stage_from_world(space, FRAME_IDENTITY)
+                     : replay_links(self, &self->source, frame_index)[self->binding.base];
+    return frame_apply(base, vec3_scale(vec3_read(point), 1 / space->units_per_metre));
+}
+
+const ikb_target *replay_target(const replay *self, int frame_index, int goal) {
+    return &self->targets[frame_index * ikb_task_settings(self->task)->goal_count + goal];
+}
+
+frame replay_sole(const replay *self, const track *which, int frame_index, int side) {
+    const humanoid *body = self->take.body;
+    return frame_mul(replay_links(self, which, frame_index)[body->roles[ROLE_FOOT + side]],
+                     body->feet[side].sole);
+}
+
+/* The bend axis is carried by the upper bone, since a ball-jointed lower one can spin on itself. */
+double replay_flexion(const replay *self, const track *which, int frame_index,
+                      const body_limb *limb) {
+    const frame *links = replay_links(self, which, frame_index);
+    const frame *rest = self->take.body->rest;
+    quat turn = quat_mul(links[limb->root].rotation, quat_inverse(rest[limb->root].rotation));
+    vec3 axis = quat_rotate(quat_mul(turn, rest[limb->middle].rotation), limb->bend_axis);
+    vec3 upper = vec3_sub(links[limb->middle].position, links[limb->root].position);
+    vec3 lower = vec3_sub(links[limb->end].position, links[limb->middle].position);
+    return vec3_angle_about(upper, lower, axis);
+}

@@ -1,0 +1,163 @@
+/* Problems go to the worker in slices that grow to a fraction of a second each. When the worker
+ * dies, the slice is solved again one problem at a time, which pins the fault on a problem. An
+ * answer depends on its own problem alone, so the other answers are the same either way. */
+#include "bench/run/fault_isolation.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/progress.h"
+#include "base/warnings.h"
+#include "bench/execute/cores.h"
+#include "bench/execute/split.h"
+#include "solvers/core/error.h"
+#include "solvers/core/registry.h"
+
+static const double SLICE_SECONDS = 0.25;
+
+enum {
+    SLICE_GROWTH = 16,
+    /* A solver that has answered nothing is given up after 64 crashes or 8 hangs. */
+    PATIENCE = 64,
+    HANG_COST = 8
+};
+
+typedef struct attempt {
+    worker *host;
+    board *board;
+    variant together, singly;
+    answer_set *set;
+    int patience;
+    double clip_seconds;           /* in the last batch; 0 before the first */
+    char given_up[2 * CAUSE_SIZE]; /* why the remaining problems are not tried, or empty */
+    uint64_t lane_slots, busy_lane_slots;
+} attempt;
+
+static ikb_status record_fault(attempt *self, size_t place, const char *cause, ikb_error *error) {
+    size_t row = board_row(self->board, place);
+    board_erase(self->board, row, 1);
+    return fault_list_add(&self->set->faults, self->board->ids[row], cause, error);
+}
+
+static void weigh_giving_up(attempt *self, size_t place, const job_reply *reply) {
+    bool answered_any = place + 1 > self->set->faults.count;
+    self->patience -= reply->hung ? HANG_COST : 1;
+    if (!answered_any && self->patience <= 0) {
+        snprintf(self->given_up, sizeof self->given_up,
+                 "not tried: the solver answered none of the %zu problems before", place + 1);
+    }
+}
+
+static ikb_status solve_singly(attempt *self, size_t first_clip, size_t clips, ikb_error *error) {
+    size_t place = first_clip * self->board->frames;
+    size_t end = place + clips * self->board->frames;
+    while (place < end && !self->given_up[0]) {
+        job_reply reply;
+        job asked = {JOB_SINGLES, place, end - place};
+        TRY(worker_ask(&reply, self->host, &self->singly, asked, error));
+        long long struck = *self->board->activity;
+        if (!reply.fault[0]) {
+            return IKB_OK;
+        }
+        if (struck == ACTIVITY_CREATING) {
+            snprintf(self->given_up, sizeof self->given_up, "%s", reply.fault);
+            break;
+        }
+        place = struck > (long long)place && struck < (long long)end ? (size_t)struck : place;
+        TRY(record_fault(self, place, reply.fault, error));
+        weigh_giving_up(self, place++, &reply);
+    }
+    for (; place < end; place++) {
+        TRY(record_fault(self, place, self->given_up, error));
+    }
+    return IKB_OK;
+}
+
+/* In a batch, an answer that is not finite starts the next frame, and so spoils the whole clip. */
+static ikb_status mend_clips(attempt *self, size_t first_clip, size_t clips, ikb_error *error) {
+    const board *shared = self->board;
+    for (size_t clip_index = first_clip; clip_index < first_clip + clips; clip_index++) {
+        bool finite = true;
+        for (size_t frame = 0; finite && frame + 1 < shared->frames; frame++) {
+            finite = board_answer_is_finite(shared, frame * shared->contents->clips + clip_index);
+        }
+        if (!finite) {
+            TRY(solve_singly(self, clip_index, 1, error));
+        }
+    }
+    return IKB_OK;
+}
+
+static ikb_status solve_slice(attempt *self, size_t first, size_t clips, ikb_error *error) {
+    job_reply reply;
+    job asked = {JOB_BATCHES, first, clips, .repeats = 1,
+                 .expected_seconds = self->clip_seconds * (double)clips};
+    TRY(worker_ask(&reply, self->host, &self->together, asked, error));
+    if (!reply.fault[0]) {
+        self->clip_seconds = reply.reading.real_ns * 1e-9 / (double)clips;
+        self->lane_slots += reply.usage.lane_slots;
+        self->busy_lane_slots += reply.usage.busy_lane_slots;
+        return mend_clips(self, first, clips, error);
+    }
+    TRY(solve_singly(self, first, clips, error));
+    if (self->set->faults.count == 0 && !reply.hung) {
+        progress_clear();
+        warn_user("%s %s in a batch, but on none of its problems alone; is it safe on %d threads?",
+                  self->together.solver, reply.fault, self->together.threads);
+    }
+    return IKB_OK;
+}
+
+static ikb_status solve_slices(attempt *self, ikb_error *error) {
+    const variant *solver = &self->together;
+    size_t total = self->board->contents->clips;
+    size_t smallest = (size_t)isa_lane_count(solver->isa, solver->precision) * solver->threads;
+    size_t size = smallest;
+    for (size_t first = 0; first < total;) {
+        if (self->set->faults.count > 0) { /* more are likely, and a hang in a batch costs twice */
+            return solve_singly(self, first, total - first, error);
+        }
+        size_t clips = least_of(size, total - first);
+        TRY(solve_slice(self, first, clips, error));
+        first += clips;
+        double fitting = self->clip_seconds > 0 ? SLICE_SECONDS / self->clip_seconds : 0;
+        size = most_of(smallest, (size_t)fmin(fitting, (double)clips * SLICE_GROWTH));
+    }
+    return IKB_OK;
+}
+
+static ikb_status collect(answer_set *set, const board *shared, ikb_error *error) {
+    size_t count = shared->contents->clips * shared->frames;
+    size_t pose_bytes = shared->pose_size * sizeof(double);
+    set->poses = malloc(count * pose_bytes + 1);
+    set->results = malloc(count * sizeof *set->results + 1);
+    if (!set->poses || !set->results) {
+        return FAIL_MEMORY(error);
+    }
+    for (size_t place = 0; place < count; place++) {
+        size_t row = board_row(shared, place);
+        memcpy(&set->poses[place * shared->pose_size], board_answer(shared, row), pose_bytes);
+        set->results[place] = shared->results[row];
+    }
+    return IKB_OK;
+}
+
+ikb_status solve_posted(answer_set *set, worker *host, const variant *solver, ikb_error *error) {
+    *set = (answer_set){0};
+    attempt self = {host, &host->board, *solver, *solver, set, PATIENCE};
+    self.together.pinned = self.singly.pinned = false;
+    self.singly.threads = 1;
+    /* A plugin may not be safe on threads, and then only its threaded timing should suffer. */
+    self.together.threads = solver->plugin ? solver->threads : cores_usable();
+    TRY(solve_slices(&self, error));
+    set->lane_utilisation =
+        self.lane_slots > 0 ? (double)self.busy_lane_slots / (double)self.lane_slots : NAN;
+    return collect(set, &host->board, error);
+}
+
+void answer_set_free(answer_set *set) {
+    free(set->poses);
+    free(set->results);
+    fault_list_free(&set->faults);
+    *set = (answer_set){0};
+}

@@ -1,0 +1,280 @@
+/* Each character plays a clip forwards and backwards from a moment of its own, and is solved from
+ * its pose of the frame before. The clock runs from handing the library plain arrays until the
+ * answers are back in them, so packing into lanes and waking threads are both counted. */
+#include "bench/tools/budget/crowd.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+
+#include "base/clock.h"
+#include "bench/judge/judge.h"
+#include "bench/report/statistics.h"
+#include "solvers/core/error.h"
+
+#define CROWD_MEMORY 512e6
+#define PATIENCE_NS 1e9 /* spent on describing a crowd that is known not to fit */
+#define SEARCH_PRECISION 1.03
+
+enum { WARM_UP_FRAMES = 3, LEAST_FRAMES = 10, JUDGED_PER_FRAME = 32, MOST_ATTEMPTS = 3 };
+
+typedef struct crowd {
+    const crowd_question *asked;
+    pool *solver;
+    int threads;
+    judge *referee;
+    double *times, *position_errors, *rotation_errors;
+    int most_iterations; /* that any answer took */
+    bool preempted;      /* during the last frame */
+    bool disturbed;
+
+    /* Of the trial under way. */
+    size_t size, pose_size, goal_count;
+    double *poses, *blends, *fk_poses;
+    ikb_target *targets;
+    ikb_result *results;
+    int judged, solved;
+} crowd;
+
+static size_t character_bytes(const ikb_task *task) {
+    return (size_t)ikb_rig_pose_size(ikb_task_rig(task)) * sizeof(double) +
+           (size_t)ikb_task_settings(task)->goal_count * sizeof(ikb_target) + sizeof(ikb_result);
+}
+
+int crowd_limit(const ikb_task *task) {
+    return (int)fmax(1, CROWD_MEMORY / (double)character_bytes(task));
+}
+
+/* Without clips, every character takes another problem in every frame. */
+static size_t problem_of(const crowd *self, size_t character, size_t frame_number) {
+    size_t length = (size_t)self->asked->from->frames;
+    size_t clips = self->asked->set->count / length;
+    if (length == 1) {
+        return (character + frame_number * (self->size + 1)) % clips;
+    }
+    size_t step = (character * 37 + character / clips + frame_number) % (2 * length - 2);
+    return character % clips * length + (step < length ? step : 2 * length - 2 - step);
+}
+
+static void set_targets(crowd *self, size_t frame_number) {
+    const problem_set *set = self->asked->set;
+    size_t pose_bytes = self->pose_size * sizeof(double);
+    for (size_t i = 0; i < self->size; i++) {
+        size_t row = problem_of(self, i, frame_number);
+        memcpy(self->targets + i * self->goal_count, set->targets + row * self->goal_count,
+               self->goal_count * sizeof(ikb_target));
+        if (frame_number == 0 || self->asked->from->frames == 1) {
+            memcpy(self->poses + i * self->pose_size, set->starts + row * self->pose_size,
+                   pose_bytes);
+        }
+        if (self->blends) {
+            self->blends[i] = set->blends[row];
+        }
+        if (self->fk_poses) {
+            memcpy(self->fk_poses + i * self->pose_size, set->fk_poses + row * self->pose_size,
+                   pose_bytes);
+        }
+    }
+}
+
+static double process_cpu_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+/* In a game the rest of the frame passes before the next solve, and idle threads stop spinning and
+ * fall asleep. Waits until they have, or for a 60 Hz frame. */
+static void let_threads_sleep(void) {
+    enum { NAP_NS = 4000000, MOST_NAPS = 4 };
+    for (int naps = 0; naps < MOST_NAPS; naps++) {
+        double before = process_cpu_ns();
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+        if (process_cpu_ns() - before < NAP_NS / 4.0) {
+            return;
+        }
+    }
+}
+
+static long preemptions(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nivcsw;
+}
+
+static double solve_frame(crowd *self, size_t frame_number, int iteration_cap) {
+    set_targets(self, frame_number);
+    ikb_batch batch = ikb_default_batch();
+    batch.count = self->size;
+    batch.starts = batch.answers = self->poses;
+    batch.targets = self->targets;
+    batch.results = self->results;
+    batch.blends = self->blends;
+    batch.fk_poses = self->fk_poses;
+    batch.seed = self->asked->from->seed;
+    batch.first_id = frame_number * self->size;
+    batch.budget = iteration_cap;
+    if (self->threads > 1) {
+        let_threads_sleep();
+    }
+    long preempted_before = preemptions();
+    double start = clock_now_ns();
+    pool_solve(self->solver, &batch);
+    double ns = clock_now_ns() - start;
+    self->preempted = preemptions() > preempted_before;
+    return ns;
+}
+
+/* Characters take turns to be judged. An answer that is not finite is infinitely wrong. */
+static void judge_frame(crowd *self) {
+    for (size_t n = 0; n < JUDGED_PER_FRAME && n < self->size; n++) {
+        size_t i = (size_t)self->judged % self->size;
+        measurement found = judge_measure(self->referee, self->targets + i * self->goal_count,
+                                          self->poses + i * self->pose_size);
+        self->position_errors[self->judged] = fmin(found.position_error, HUGE_VAL);
+        self->rotation_errors[self->judged++] = fmin(found.rotation_error, HUGE_VAL);
+        self->solved += found.solved;
+        if (self->results[i].iterations > self->most_iterations) {
+            self->most_iterations = self->results[i].iterations;
+        }
+    }
+}
+
+static double percentile(double *values, int count, double share) {
+    sort_numbers(values, count);
+    return sorted_percentile(values, count, share);
+}
+
+/* Stops `patience_ns` after too many frames have been late for the crowd to fit. */
+static crowd_trial play(crowd *self, int iteration_cap, double patience_ns) {
+    const crowd_question *asked = self->asked;
+    int frames = 0;
+    int late = 0;
+    int late_undisturbed = 0;
+    double spent = 0;
+    self->judged = self->solved = 0;
+    for (size_t f = 0; f < WARM_UP_FRAMES; f++) {
+        solve_frame(self, f, iteration_cap);
+    }
+    while (frames < asked->frames &&
+           (late <= asked->frames / 100 || spent < patience_ns || frames < LEAST_FRAMES)) {
+        double ns = solve_frame(self, (size_t)frames + WARM_UP_FRAMES, iteration_cap);
+        judge_frame(self);
+        self->times[frames++] = ns;
+        late += ns > asked->frame_ns;
+        late_undisturbed += ns > asked->frame_ns && !self->preempted;
+        spent += ns;
+    }
+    crowd_trial trial = {.fits = late <= asked->frames / 100, .frames = frames};
+    trial.median_ns = percentile(self->times, frames, 0.5);
+    trial.disturbed = !trial.fits && late_undisturbed <= asked->frames / 100 &&
+                      trial.median_ns < 0.8 * asked->frame_ns;
+    trial.p99_ns = percentile(self->times, frames, 0.99);
+    trial.solved_rate = (double)self->solved / self->judged;
+    trial.position_error_p99 = percentile(self->position_errors, self->judged, 0.99);
+    trial.rotation_error_p99 = percentile(self->rotation_errors, self->judged, 0.99);
+    return trial;
+}
+
+static ikb_status try_crowd(crowd_trial *trial, crowd *self, int size, int iteration_cap,
+                            double patience_ns, ikb_error *error) {
+    const problem_set *set = self->asked->set;
+    self->size = (size_t)size;
+    self->poses = calloc(self->size, self->pose_size * sizeof(double));
+    self->targets = calloc(self->size, self->goal_count * sizeof(ikb_target));
+    self->results = calloc(self->size, sizeof(ikb_result));
+    self->blends = set->blends ? calloc(self->size, sizeof(double)) : NULL;
+    self->fk_poses = set->fk_poses ? calloc(self->size, self->pose_size * sizeof(double)) : NULL;
+    bool allocated = self->poses && self->targets && self->results &&
+                     !set->blends == !self->blends && !set->fk_poses == !self->fk_poses;
+    for (int attempt = 1; allocated; attempt++) {
+        *trial = play(self, iteration_cap, patience_ns);
+        if (!trial->disturbed || attempt == MOST_ATTEMPTS) {
+            self->disturbed |= trial->disturbed;
+            break;
+        }
+    }
+    free(self->poses);
+    free(self->targets);
+    free(self->results);
+    free(self->blends);
+    free(self->fk_poses);
+    return allocated ? IKB_OK : FAIL_MEMORY(error);
+}
+
+/* Narrows the gap between a size that fits and one that does not, from a guess in proportion. */
+static ikb_status find_largest_crowd(crowd_answer *answer, crowd *self, ikb_error *error) {
+    const crowd_question *asked = self->asked;
+    int limit = crowd_limit(asked->from->task);
+    int fitting = answer->as_given.fits ? asked->characters : 0;
+    int failing = answer->as_given.fits ? limit + 1 : asked->characters;
+    double guess = asked->characters * asked->frame_ns / answer->as_given.median_ns;
+    while (failing > fitting + 1 && failing > SEARCH_PRECISION * fitting) {
+        int size = (int)fmin(fmax(guess, fitting + 1), failing - 1);
+        crowd_trial trial;
+        TRY(try_crowd(&trial, self, size, -1, 0, error));
+        *(trial.fits ? &fitting : &failing) = size;
+        guess = fmin((fitting + failing) / 2.0, 2.0 * fmax(fitting, size));
+    }
+    answer->largest_crowd = fitting;
+    answer->largest_is_bound = failing > limit;
+    return IKB_OK;
+}
+
+/* A capped solver falls behind and then uses its whole cap, so caps are tried from the lowest. */
+static ikb_status find_iteration_cap(crowd_answer *answer, crowd *self, ikb_error *error) {
+    answer->iteration_cap = answer->as_given.fits ? -1 : 0;
+    answer->at_budget = answer->as_given;
+    if (answer->as_given.fits || !(pool_method(self->solver)->flags & IKB_METHOD_ITERATIVE)) {
+        return IKB_OK;
+    }
+    for (int failing = self->most_iterations + 1; failing > answer->iteration_cap + 1;) {
+        int fitting = answer->iteration_cap;
+        int cap = (int)fmin(2 * fitting + 1, (fitting + failing) / 2.0);
+        crowd_trial trial;
+        TRY(try_crowd(&trial, self, self->asked->characters, cap, 0, error));
+        *(trial.fits ? &answer->iteration_cap : &failing) = cap;
+        answer->at_budget = trial.fits ? trial : answer->at_budget;
+    }
+    return IKB_OK;
+}
+
+static ikb_status run_trials(crowd_answer *answer, crowd *self, ikb_error *error) {
+    const crowd_question *asked = self->asked;
+    TRY(judge_create(&self->referee, asked->from->task, error));
+    TRY(try_crowd(&answer->as_given, self, asked->characters, -1, PATIENCE_NS, error));
+    TRY(find_iteration_cap(answer, self, error));
+    TRY(find_largest_crowd(answer, self, error));
+    answer->disturbed = self->disturbed;
+    ikb_usage usage = pool_usage(self->solver);
+    size_t shared = (usage.workspace_bytes + usage.table_bytes) * (size_t)self->threads;
+    size_t own = character_bytes(asked->from->task) + (asked->set->blends ? sizeof(double) : 0) +
+                 (asked->set->fk_poses ? self->pose_size * sizeof(double) : 0);
+    answer->bytes_per_character = (double)own + (double)shared / asked->characters;
+    return IKB_OK;
+}
+
+ikb_status crowd_measure(crowd_answer *answer, const crowd_question *asked, pool *solver,
+                         int threads, ikb_error *error) {
+    const ikb_task *task = asked->from->task;
+    size_t frames = (size_t)asked->frames;
+    crowd self = {.asked = asked,
+                  .solver = solver,
+                  .threads = threads,
+                  .times = calloc(frames, sizeof(double)),
+                  .position_errors = calloc(frames * JUDGED_PER_FRAME, sizeof(double)),
+                  .rotation_errors = calloc(frames * JUDGED_PER_FRAME, sizeof(double)),
+                  .pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(task)),
+                  .goal_count = (size_t)ikb_task_settings(task)->goal_count};
+    *answer = (crowd_answer){0};
+    pool_wake(solver);
+    ikb_status status = self.times && self.position_errors && self.rotation_errors
+                            ? run_trials(answer, &self, error)
+                            : FAIL_MEMORY(error);
+    pool_rest(solver);
+    judge_destroy(self.referee);
+    free(self.times);
+    free(self.position_errors);
+    free(self.rotation_errors);
+    return status;
+}

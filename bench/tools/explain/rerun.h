@@ -1,0 +1,44 @@
+/* One problem, solved again at growing budgets. That shows the path of any solver, black box or
+ * not, since an answer depends on its own problem and the seed alone. */
+#ifndef IKBENCH_EXPLAIN_RERUN_H
+#define IKBENCH_EXPLAIN_RERUN_H
+
+#include "bench/execute/walk.h"
+
+enum { RERUN_STEP_LIMIT = 128 };
+
+typedef struct rerun_step {
+    int32_t budget; /* for the last step, the iterations that it took */
+    ikb_result result;
+    measurement measured;
+    double *pose;
+} rerun_step;
+
+typedef struct rerun {
+    const scenario *from;
+    problem_set clip;
+    problem_view problem;
+    rerun_step steps[RERUN_STEP_LIMIT]; /* the last had no budget, and is the answer */
+    int step_count;
+    verdict verdict;
+    judge *judge; /* which measured the answer last */
+    double *poses;
+} rerun;
+
+/* Whether the solver crashed on an earlier frame of the clip, which is then passed over. */
+typedef bool crash_test(void *context, uint64_t problem);
+
+/* Free the replay even after a failure. */
+ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, ikb_solver *solver,
+                         crash_test *crashed, void *context, ikb_error *error);
+void rerun_free(rerun *self);
+
+static inline const rerun_step *rerun_answer(const rerun *self) {
+    return &self->steps[self->step_count - 1];
+}
+
+/* Draws the poses and the errors, and says where. Without gnuplot it warns, and writes their data.
+ */
+ikb_status rerun_draw(const rerun *self, const char *solver, const char *folder, ikb_error *error);
+
+#endif

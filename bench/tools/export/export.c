@@ -1,0 +1,76 @@
+#include "bench/tools/export/export.h"
+
+#include <inttypes.h>
+
+#include "base/fresh_files.h"
+#include "bench/execute/walk.h"
+#include "scenarios/formats/tables.h"
+#include "solvers/core/error.h"
+
+typedef struct exporting {
+    const scenario *from;
+    const char *folder;
+    fresh_files files;
+    FILE *targets, *starts, *labels, *blends;
+} exporting;
+
+static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
+                                  const char *first_columns, ikb_error *error) {
+    TRY(fresh_open(out, &self->files, self->folder, name, error));
+    fputs(first_columns, *out);
+    poses_write_header(*out, ikb_task_rig(self->from->task));
+    fputc('\n', *out);
+    return IKB_OK;
+}
+
+static ikb_status export_chunk(void *context, problem_set *set, ikb_error *error) {
+    static const char *const reachabilities[] = {[REACH_UNKNOWN] = "unknown",
+                                                 [REACH_REACHABLE] = "reachable",
+                                                 [REACH_UNREACHABLE] = "unreachable"};
+    exporting *self = context;
+    const ikb_rig *rig = ikb_task_rig(self->from->task);
+    if (set->blends && !self->blends) {
+        TRY(open_pose_table(&self->blends, self, "blends.csv", "problem,blend", error));
+    }
+    for (size_t row = 0; row < set->count; row++) {
+        problem_view problem = problem_at(set, self->from, row);
+        targets_write_row(self->targets, self->from->task, problem.targets);
+        fprintf(self->starts, "%" PRIu64, problem.id);
+        poses_write_row(self->starts, rig, problem.start);
+        fputc('\n', self->starts);
+        fprintf(self->labels, "%" PRIu64 ",%s", problem.id, reachabilities[problem.label->reach]);
+        csv_write_numbers(self->labels, &problem.label->least_error, 1);
+        fputc('\n', self->labels);
+        if (set->blends) {
+            const double *poses = set->fk_poses ? set->fk_poses : set->starts;
+            fprintf(self->blends, "%" PRIu64, problem.id);
+            csv_write_numbers(self->blends, &set->blends[row], 1);
+            poses_write_row(self->blends, rig, poses + row * (size_t)ikb_rig_pose_size(rig));
+            fputc('\n', self->blends);
+        }
+    }
+    return IKB_OK;
+}
+
+static ikb_status export_files(exporting *self, ikb_error *error) {
+    FILE *out;
+    TRY(fresh_open(&out, &self->files, self->folder, "scenario.yaml", error));
+    fputs(self->from->text, out);
+    TRY(fresh_open(&out, &self->files, self->folder, "task.json", error));
+    TRY(export_task(out, self->from, error));
+    if (urdf_can_hold(ikb_task_rig(self->from->task))) {
+        TRY(fresh_open(&out, &self->files, self->folder, "rig.urdf", error));
+        export_urdf(out, self->from);
+    }
+    TRY(fresh_open(&self->targets, &self->files, self->folder, "targets.csv", error));
+    targets_write_header(self->targets, self->from->task);
+    TRY(open_pose_table(&self->starts, self, "starts.csv", "problem", error));
+    TRY(fresh_open(&self->labels, &self->files, self->folder, "labels.csv", error));
+    fputs("problem,reachability,least_error\n", self->labels);
+    return scenario_walk(self->from, export_chunk, self, error);
+}
+
+ikb_status export_scenario(const char *folder, const scenario *from, ikb_error *error) {
+    exporting self = {.from = from, .folder = folder};
+    return fresh_finish(&self.files, export_files(&self, error), error);
+}

@@ -1,0 +1,113 @@
+/* task.json. What is unbounded or absent is null, and links and leaders are given by index. */
+#include <jansson.h>
+
+#include "bench/tools/export/export.h"
+#include "solvers/core/error.h"
+
+enum { TASK_FORMAT_VERSION = 1 };
+
+static json_t *bound(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *known(double value) {
+    return value > 0 ? json_real(value) : json_null();
+}
+
+static json_t *index_or_null(int index) {
+    return index >= 0 ? json_integer(index) : json_null();
+}
+
+static json_t *numbers(const double *values, int count) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(list, json_real(values[i]));
+    }
+    return list;
+}
+
+static json_t *describe_joint(const ikb_task *task, int index) {
+    static const char *const kinds[] = {"fixed", "hinge", "slider", "ball", "floating"};
+    const ikb_joint *joint = ikb_rig_joint(ikb_task_rig(task), index);
+    json_t *mimic = joint->leader < 0
+                        ? json_null()
+                        : json_pack("{si sf sf}", "leader", joint->leader, "multiplier",
+                                    joint->multiplier, "offset", joint->offset);
+    json_t *preferred = joint->has_preferred
+                            ? numbers(joint->preferred, joint->kind == IKB_BALL ? 4 : 1)
+                            : json_null();
+    /* clang-format off */
+    return json_pack("{ss ss so ss so so so so so so so so so sb sf so}",
+                     "name", joint->name,
+                     "link", joint->link,
+                     "parent", index_or_null(joint->parent),
+                     "kind", kinds[joint->kind],
+                     "position", numbers(joint->origin.position, 3),
+                     "rotation", numbers(joint->origin.rotation, 4),
+                     "axis", numbers(joint->axis, 3),
+                     "lower", bound(joint->lower),
+                     "upper", bound(joint->upper),
+                     "swing", bound(joint->swing),
+                     "centre", numbers(joint->centre, 4),
+                     "mimic", mimic,
+                     "column", index_or_null(ikb_rig_pose_offset(ikb_task_rig(task), index)),
+                     "moves", ikb_task_joint_moves(task, index),
+                     "stiffness", joint->stiffness,
+                     "preferred", preferred);
+    /* clang-format on */
+}
+
+static json_t *describe_goal(const ikb_task *task, int index) {
+    static const char *const matches[] = {"position", "pose", "orientation", "aim"};
+    const ikb_goal *goal = ikb_task_goal(task, index);
+    /* clang-format off */
+    return json_pack("{si ss sf sf so so sb sf sf}",
+                     "tip", goal->tip,
+                     "match", matches[goal->match],
+                     "position_weight", goal->position_weight,
+                     "rotation_weight", goal->rotation_weight,
+                     "forward", numbers(goal->forward, 3),
+                     "up", numbers(goal->up, 3),
+                     "has_pole", goal->has_pole,
+                     "pole_angle", goal->pole_angle,
+                     "soften", goal->soften);
+    /* clang-format on */
+}
+
+static json_t *describe_all(json_t *(*describe)(const ikb_task *, int), const ikb_task *task,
+                            int count) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) {
+        if (json_array_append_new(list, describe(task, i)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+ikb_status export_task(FILE *out, const scenario *from, ikb_error *error) {
+    const ikb_task *task = from->task;
+    const ikb_task_config *settings = ikb_task_settings(task);
+    /* clang-format off */
+    json_t *root = json_pack("{si ss sI si so so sf s{sf sf so} so so}",
+        "version", TASK_FORMAT_VERSION,
+        "scenario", from->name,
+        "problems", (json_int_t)from->count,
+        "frames", from->frames,
+        "frame_time", known(from->frame_time),
+        "metres_per_unit", known(from->asset->metres_per_unit),
+        "reach", ikb_task_reach(task),
+        "tolerance", "position", settings->position_tolerance,
+                     "rotation", settings->rotation_tolerance,
+                     "energy", known(settings->energy_tolerance),
+        "goals", describe_all(describe_goal, task, settings->goal_count),
+        "joints", describe_all(describe_joint, task, ikb_rig_joint_count(ikb_task_rig(task))));
+    /* clang-format on */
+    bool written = root && json_dumpf(root, out, JSON_INDENT(1)) == 0;
+    json_decref(root);
+    fputc('\n', out);
+    return written ? IKB_OK
+                   : FAIL(error, IKB_FAILED,
+                          "cannot write task.json: a name is not UTF-8, or the disk is full");
+}

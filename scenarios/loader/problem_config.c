@@ -1,0 +1,142 @@
+#include "scenarios/loader/problem_config.h"
+
+#include <stdlib.h>
+
+#include "scenarios/loader/rigs.h"
+
+#define COUNT_LIMIT UINT64_C(1000000000000)
+
+enum { DEFAULT_COUNT = 1000, DEFAULT_PATH_FRAMES = 100, PATH_FRAME_LIMIT = 100000 };
+
+static bool key_applies(const char *key, target_source source) {
+    const struct {
+        const char *key;
+        bool applies;
+    } special[] = {{"radius", source_is_volume(source)}, {"frames", source == FROM_PATH},
+                   {"frame_time", source == FROM_PATH},  {"speed", source == FROM_PATH},
+                   {"clip", source == FROM_CLIP},        {"file", source == FROM_FILE},
+                   {"columns", source == FROM_FILE}};
+    for (size_t i = 0; i < COUNT_OF(special); i++) {
+        if (strcmp(key, special[i].key) == 0) {
+            return special[i].applies;
+        }
+    }
+    return true;
+}
+
+ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb_error *error) {
+    const char *const *names =
+        WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip", "file");
+    int source = setting_get(targets, "file") ? FROM_FILE : FROM_POSES;
+    TRY(setting_keys(targets,
+                     WORDS("from", "count", "seed", "radius", "frames", "frame_time", "speed",
+                           "clip", "file", "columns"),
+                     error));
+    TRY(setting_choice(&source, setting_get(targets, "from"), names, error));
+    recipe->source = (target_source)source;
+    SETTING_EACH(entry, targets) {
+        if (entry->kind != SETTING_EMPTY && !key_applies(entry->key, recipe->source)) {
+            return SETTING_FAIL(entry, error, "does not apply to targets with 'from: %s'",
+                                names[source]);
+        }
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_radius(target_recipe *recipe, const setting *value, ikb_error *error) {
+    static const double usual[][2] = {
+        [FROM_BALL] = {0, 1}, [FROM_SHELL] = {0.9, 1}, [FROM_BEYOND] = {1.1, 1.5}};
+    double *radius = memcpy(recipe->radius, usual[recipe->source], sizeof recipe->radius);
+    TRY(setting_numbers(radius, 2, value, error));
+    if (radius[0] < 0 || radius[0] > radius[1] || radius[1] > 1e6) {
+        return SETTING_FAIL(value, error, "expected [inner, outer], with 0 <= inner <= outer");
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_path(scenario *self, const setting *targets, ikb_error *error) {
+    const setting *frame_time = setting_get(targets, "frame_time");
+    self->frames = DEFAULT_PATH_FRAMES;
+    self->frame_time = 1.0 / 60;
+    self->recipe->speed = 1;
+    TRY(setting_integer(&self->frames, setting_get(targets, "frames"), 2, PATH_FRAME_LIMIT, error));
+    TRY(setting_number(&self->recipe->speed, setting_get(targets, "speed"), 0, 1000, error));
+    TRY(setting_duration(&self->frame_time, frame_time, error));
+    if (self->frame_time <= 0 || self->frame_time > 3600) {
+        return SETTING_FAIL(frame_time, error, "must be above 0 and at most an hour");
+    }
+    uint64_t frames = (uint64_t)self->frames;
+    self->count = (self->count + frames - 1) / frames * frames;
+    return IKB_OK;
+}
+
+static ikb_status read_targets(scenario *self, const setting *targets, ikb_error *error) {
+    target_recipe *recipe = self->recipe;
+    self->count = recipe->source == FROM_FILE ? recipe->table.count : DEFAULT_COUNT;
+    self->seed = 1;
+    self->frames = 1;
+    TRY(setting_count(&self->count, setting_get(targets, "count"), 1, COUNT_LIMIT, error));
+    TRY(setting_count(&self->seed, setting_get(targets, "seed"), 0, UINT64_MAX, error));
+    if (recipe->source == FROM_FILE && self->count > recipe->table.count) {
+        self->count = recipe->table.count;
+    }
+    if (recipe->source == FROM_SINGULAR) {
+        SETTING_TRY(targets, error,
+                    singularities_find(&recipe->singularities, self->task, recipe->start, error));
+    }
+    if (source_is_volume(recipe->source)) {
+        return read_radius(recipe, setting_get(targets, "radius"), error);
+    }
+    return recipe->source == FROM_PATH ? read_path(self, targets, error) : IKB_OK;
+}
+
+static ikb_status read_start_values(double *pose, const ikb_rig *rig, const setting *values,
+                                    length_units units, ikb_error *error) {
+    SETTING_EACH(value, values) {
+        int joint = ikb_rig_find_joint(rig, value->key);
+        const setting name = setting_key_of(value);
+        TRY(joint < 0 ? setting_link(&joint, &name, rig, error) : IKB_OK);
+        int offset = ikb_rig_pose_offset(rig, joint);
+        TRY(joint_read_value(offset < 0 ? pose : pose + offset, ikb_rig_joint(rig, joint), value,
+                             units, error));
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_start(target_recipe *recipe, const ikb_rig *rig, const setting *start,
+                             length_units units, ikb_error *error) {
+    enum { REST, MID, RANDOM };
+    recipe->start = calloc((size_t)ikb_rig_pose_size(rig), sizeof *recipe->start);
+    if (!recipe->start) {
+        return FAIL_MEMORY(error);
+    }
+    bool has_values = start && start->kind == SETTING_MAP;
+    int choice = has_values ? REST : MID;
+    TRY(setting_choice(&choice, has_values ? NULL : start, WORDS("rest", "mid", "random"), error));
+    (choice == REST ? ikb_pose_zero : ikb_pose_mid)(recipe->start, rig);
+    TRY(read_start_values(recipe->start, rig, start, units, error));
+    ikb_pose_clamp(recipe->start, rig);
+    recipe->start_rule = choice == RANDOM ? START_RANDOM : START_FIXED;
+    if (!start && recipe->source == FROM_PATH) {
+        recipe->start_rule = START_ON_PATH;
+    }
+    return IKB_OK;
+}
+
+ikb_status recipe_read(scenario *self, const setting *root, length_units units, ikb_error *error) {
+    target_recipe *recipe = self->recipe;
+    recipe->has_blend = setting_get(root, "blend") != NULL;
+    TRY(setting_number(&recipe->blend, setting_get(root, "blend"), 0, 1, error));
+    TRY(read_start(recipe, ikb_task_rig(self->task), setting_get(root, "start"), units, error));
+    return read_targets(self, setting_get(root, "targets"), error);
+}
+
+void recipe_destroy(target_recipe *recipe) {
+    if (recipe) {
+        target_table_free(&recipe->table);
+        free(recipe->singularities.items);
+        free(recipe->poles);
+        free(recipe->start);
+        free(recipe);
+    }
+}

@@ -1,0 +1,52 @@
+/* How a scenario's problems are made: its `targets`, `start` and `blend`. */
+#ifndef IKBENCH_LOADER_PROBLEM_CONFIG_H
+#define IKBENCH_LOADER_PROBLEM_CONFIG_H
+
+#include "scenarios/formats/tables.h"
+#include "scenarios/loader/scenario.h"
+#include "scenarios/loader/singular.h"
+#include "scenarios/settings/tree.h"
+
+typedef enum target_source {
+    FROM_POSES,
+    FROM_BALL,
+    FROM_SHELL,
+    FROM_BEYOND,
+    FROM_SINGULAR,
+    FROM_PATH,
+    FROM_CLIP,
+    FROM_FILE
+} target_source;
+
+typedef enum start_rule { START_FIXED, START_RANDOM, START_ON_PATH } start_rule;
+
+typedef struct fixed_pole {
+    bool is_given;
+    double point[3];
+} fixed_pole;
+
+typedef struct target_recipe {
+    target_source source;
+    double radius[2]; /* ball, shell and beyond: in shares of the chain's greatest extent */
+    double speed;     /* path */
+    target_table table;
+    singularity_list singularities;
+    fixed_pole *poles; /* one per goal */
+
+    start_rule start_rule;
+    double *start; /* a pose within limits, whatever the rule */
+    bool has_blend;
+    double blend;
+} target_recipe;
+
+/* Sets the recipe's source. Comes first, since the source decides what goals match by default. */
+ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb_error *error);
+/* Reads the rest, with the count, seed and frames, once the scenario has its task. */
+ikb_status recipe_read(scenario *self, const setting *root, length_units units, ikb_error *error);
+void recipe_destroy(target_recipe *recipe);
+
+static inline bool source_is_volume(target_source source) {
+    return source == FROM_BALL || source == FROM_SHELL || source == FROM_BEYOND;
+}
+
+#endif

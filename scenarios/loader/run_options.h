@@ -1,0 +1,13 @@
+/* The keys that say how a scenario is run: solvers, isa, precision, threads, pin and batch. */
+#ifndef IKBENCH_LOADER_RUN_OPTIONS_H
+#define IKBENCH_LOADER_RUN_OPTIONS_H
+
+#include "scenarios/loader/scenario.h"
+#include "scenarios/settings/setting.h"
+
+#define HOW_KEYS "solvers", "isa", "precision", "threads", "pin", "batch"
+
+ikb_status how_read(scenario *self, const setting *root, ikb_error *error);
+void how_free(scenario *self);
+
+#endif

@@ -1,0 +1,109 @@
+/* Cyclic coordinate descent (Wang and Chen 1991; Welman 1993).
+ *
+ * Each joint in turn takes the value that best serves the goals below it while all the others
+ * stand still. A sweep carries the effectors along, and so is linear in the length of the chain.
+ *
+ * The textbook sweeps from the tip, which curls a long chain up and is then slow to uncurl it, so
+ * by default this sweeps from the root. As in successive over-relaxation, it also overshoots. */
+#include "solvers/core/error.h"
+#include "solvers/linear/pull.h"
+#include "solvers/search/search.h"
+
+enum { OUTWARDS, INWARDS };
+
+typedef struct ccd {
+    search search;
+    real relax;
+} ccd;
+
+static const ikb_option options[] = {
+    {"relax", IKB_OPTION_NUMBER, 1.5, 0.01, 1.99,
+     "factor on each joint's best move while progress is slow; 1 is the textbook's", NULL, 0.5,
+     1.95},
+    {"order", IKB_OPTION_CHOICE, OUTWARDS, 0, 1,
+     "sweep from the root, or from the tips as the textbook does", "outwards|inwards", 0, 1},
+    ITERATIONS_OPTION(200),
+    PATIENCE_OPTION(15),
+    ROTATION_OPTION(0.04),
+    {0}};
+
+LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
+    const node *n = &w->model.nodes[index];
+    const int *below = w->model.goal_order + n->first_goal;
+    wframe frame = w->frames[index];
+    if (n->kind == NODE_BALL && n->goal_count == 1 && !w->model.goals[*below].has_rotation) {
+        wvec from = wvec_sub(w->errors[*below].effector, frame.position);
+        wvec to = wvec_sub(target_position(w, *below), frame.position);
+        return (motion){
+            ball_follow(n, w->pose, frame.rotation, turn_towards(from, to, w->model.reach), gain),
+            wvec_zero()};
+    }
+    pull wanted = pull_begin(n, frame);
+    for (const int *g = below; g < below + n->goal_count; g++) {
+        const goal_error *error = &w->errors[*g];
+        if (w->model.goals[*g].has_position) {
+            pull_point(&wanted, error->effector, target_position(w, *g), error->position_weight);
+        }
+        if (w->model.goals[*g].has_rotation) {
+            pull_turn(&wanted, error->turn, error->rotation_weight);
+        }
+    }
+    return pull_follow(&wanted, w->pose, gain);
+}
+
+LANE_INLINE void carry_effectors(wave *w, int index, motion made) {
+    const node *n = &w->model.nodes[index];
+    const int *below = w->model.goal_order + n->first_goal;
+    for (const int *g = below; g < below + n->goal_count; g++) {
+        goal_error *error = &w->errors[*g];
+        error->effector = motion_carry(n, made, w->frames[index].position, error->effector);
+        if (w->model.goals[*g].has_rotation) {
+            error->turn = wquat_mul(error->turn, wquat_inverse(made.turn));
+        }
+    }
+}
+
+static void sweep_inwards(search *base) {
+    wave *w = &base->wave;
+    wide relax = search_relaxation(base, ((ccd *)base)->relax);
+    for (int i = w->model.node_count - 1; i >= 0; i--) {
+        const node *n = &w->model.nodes[i];
+        if (n->column >= 0) {
+            carry_effectors(w, i, move_joint(w, i, relax * n->mobility));
+        }
+    }
+}
+
+/* Here each joint has been moved by those above it, and so is placed afresh. */
+static void sweep_outwards(search *base) {
+    wave *w = &base->wave;
+    wide relax = search_relaxation(base, ((ccd *)base)->relax);
+    for (int i = 0; i < w->model.node_count; i++) {
+        const node *n = &w->model.nodes[i];
+        w->frames[i] = node_place(n, w->frames[n->parent], w->pose);
+        if (n->column >= 0) {
+            motion made = move_joint(w, i, relax * n->mobility);
+            carry_effectors(w, i, made);
+            w->frames[i] = motion_carry_link(made, w->frames[i]);
+        }
+    }
+}
+
+static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    if (model_has_mimics(&base->wave.model)) {
+        return FAIL(
+            error, IKB_UNSUPPORTED,
+            "ccd moves one joint at a time, and a mimic joint in the chain ties two together");
+    }
+    ((ccd *)base)->relax = (real)ikb_option_value(given, "relax");
+    if (ikb_option_value(given, "order") == INWARDS) {
+        base->step = sweep_inwards;
+    }
+    return IKB_OK;
+}
+
+static const algorithm steps = {sizeof(ccd), prepare, sweep_outwards};
+
+const ikb_method METHOD(ccd) = {ITERATIVE(&steps), .name = "ccd",
+                                .summary = "cyclic coordinate descent, over-relaxed",
+                                .source = "Wang and Chen 1991; Welman 1993", .options = options};

@@ -1,0 +1,147 @@
+/* FABRIK: forward and backward reaching (Aristidou and Lasenby 2011).
+ *
+ * A chain is its joints' positions. One pass puts the tip on the target and drags each joint after
+ * it, along the line to where that joint was; the other puts the root back and does the same
+ * outwards. This file is that algorithm, for a chain of free balls with a position goal, and turns
+ * the points into rotations once, at the end. fabrik_links.c extends it to every other task. */
+#include "solvers/algorithms/numerical/fabrik.h"
+
+#include "solvers/core/error.h"
+
+/* From one joint to the next, or to the tip. */
+typedef struct bone {
+    real length;
+    real direction[3]; /* in the joint's frame */
+    real bias[3];      /* far below rounding: gives coincident points a direction */
+} bone;
+
+static const ikb_option options[] = {
+    {"hold", IKB_OPTION_NUMBER, 1.5, 0, 1e3,
+     "with hinges, limits or rotation goals: how firmly a link keeps its rotation, against its "
+     "ends' places",
+     NULL, 0.01, 10},
+    {"relax", IKB_OPTION_NUMBER, 3, 0.01, 10,
+     "factor by which the tip overreaches while progress is slow; 1 is the textbook's", NULL, 1, 5},
+    ITERATIONS_OPTION(200),
+    PATIENCE_OPTION(15),
+    {0}};
+
+/* The point one bone from `anchor`, on the line towards `old`. */
+LANE_INLINE wvec reach_towards(wvec anchor, wvec old, const bone *b) {
+    wvec line = wvec_sub(wvec_add(old, wvec_splat(b->bias)), anchor);
+    wide squared = wvec_dot(line, line);
+    /* length / |line|, with the root and the division side by side: each joint waits for this. */
+    return wvec_madd(line, wsqrt(squared) * (b->length / squared), anchor);
+}
+
+/* points[i] is the far end of bone i. */
+static void step(search *base) {
+    const fabrik *self = (fabrik *)base;
+    const bone *bones = self->bones;
+    wvec *points = (wvec *)base->wave.pose;
+    int last = base->wave.model.node_count - 1;
+
+    wvec error = wvec_sub(target_position(&base->wave, 0), points[last]);
+    wvec anchor = points[last] =
+        wvec_madd(error, search_relaxation(base, self->relax), points[last]);
+    for (int i = last; i > 0; i--) {
+        anchor = points[i - 1] = reach_towards(anchor, points[i - 1], &bones[i]);
+    }
+    anchor = wvec_splat(base->wave.model.nodes[0].offset);
+    for (int i = 0; i <= last; i++) {
+        anchor = points[i] = reach_towards(anchor, points[i], &bones[i]);
+    }
+}
+
+static void measure(search *base) {
+    wave *w = &base->wave;
+    const model *m = &w->model;
+    wvec error = wvec_sub(target_position(w, 0), ((wvec *)w->pose)[m->node_count - 1]);
+    wide squared = wvec_dot(error, error);
+    real allowed = m->energy_tolerance > 0 ? 2 * m->energy_tolerance
+                                           : m->position_tolerance * m->position_tolerance;
+    w->merit = squared * m->goals[0].position_weight;
+    w->solved = less(squared, splat(allowed));
+}
+
+static void points_from_pose(search *base, wide *rows, const wide *pose) {
+    const model *m = &base->wave.model;
+    wvec *points = (wvec *)rows;
+    wframe world = node_place(&m->nodes[0], base->wave.frames[-1], pose);
+    for (int i = 1; i < m->node_count; i++) {
+        world = node_place(&m->nodes[i], world, pose);
+        points[i - 1] = world.position;
+    }
+    points[m->node_count - 1] = wframe_apply(world, wvec_splat(m->goals[0].offset));
+}
+
+/* Each joint makes the shortest turn from its start that lays its bone along the points, and so
+ * adds no twist. */
+static void pose_from_points(search *base, wide *pose, const wide *rows) {
+    const model *m = &base->wave.model;
+    const bone *bones = ((fabrik *)base)->bones;
+    const wvec *points = (const wvec *)rows;
+    wvec from = wvec_splat(m->nodes[0].offset);
+    wquat world = wquat_identity();
+    for (int i = 0; i < m->node_count; i++) {
+        const node *n = &m->nodes[i];
+        wquat rest = n->has_turn ? wquat_mul(world, wquat_splat(n->turn)) : world;
+        wquat local = wquat_unit(wquat_read(pose + n->value));
+        if (bones[i].length > 0) {
+            wvec wanted = wquat_unrotate(rest, wvec_unit(wvec_sub(points[i], from)));
+            wvec now = wquat_rotate(local, wvec_splat(bones[i].direction));
+            local = wquat_mul(wquat_between(now, wanted), local);
+        }
+        wquat_write(pose + n->value, local);
+        world = wquat_mul(rest, local);
+        from = points[i];
+    }
+}
+
+static bool is_chain_of_free_balls(const model *m) {
+    for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        if (n->kind != NODE_BALL || n->limited || n->column < 0 || n->mobility < 1) {
+            return false;
+        }
+    }
+    return m->goal_count == 1 && m->goals[0].match == IKB_MATCH_POSITION && !m->has_poles;
+}
+
+static void use_points(fabrik *self) {
+    const model *m = &self->search.wave.model;
+    self->search.own =
+        (representation){3 * m->node_count, points_from_pose, pose_from_points, measure};
+    self->bones = ARENA_NEW(&self->search.wave.memory, bone, m->node_count);
+    for (int i = 0; self->bones && i < m->node_count; i++) {
+        const real *end = i + 1 < m->node_count ? m->nodes[i + 1].offset : m->goals[0].offset;
+        bone *b = &self->bones[i];
+        b->length = (real)hypot(hypot(end[0], end[1]), end[2]);
+        for (int k = 0; k < 3; k++) {
+            b->direction[k] = b->length > 0 ? end[k] / b->length : 1;
+            b->bias[k] = b->direction[k] * m->reach * REAL_EPSILON / 1024;
+        }
+    }
+}
+
+static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    fabrik *self = (fabrik *)base;
+    if (model_has_mimics(&base->wave.model)) {
+        return FAIL(
+            error, IKB_UNSUPPORTED,
+            "fabrik places one link at a time, and a mimic joint in the chain ties two together");
+    }
+    self->hold = (real)ikb_option_value(given, "hold");
+    self->relax = (real)ikb_option_value(given, "relax");
+    if (is_chain_of_free_balls(&base->wave.model)) {
+        use_points(self);
+    } else {
+        fabrik_use_links(self);
+    }
+    return IKB_OK;
+}
+
+static const algorithm steps = {sizeof(fabrik), prepare, step};
+
+const ikb_method METHOD(fabrik) = {ITERATIVE(&steps), .name = "fabrik",
+                                   .summary = "forward and backward reaching",
+                                   .source = "Aristidou and Lasenby 2011", .options = options};

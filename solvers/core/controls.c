@@ -1,0 +1,137 @@
+#include "solvers/core/controls.h"
+
+#include "solvers/core/arena.h"
+#include "solvers/core/blend.h"
+#include "solvers/core/error.h"
+#include "solvers/core/miss.h"
+#include "solvers/core/soften.h"
+
+/* A batch goes through in slices, because solving may not allocate. */
+enum { SLICE = 128, SLICE_BYTES = 1 << 18, LEAST_SLICE = 16 };
+
+struct controls {
+    arena memory;
+    const ikb_task *task;
+    size_t pose_size, goal_count, slice;
+    double *answers; /* a slice: the batch's own may be its starts, which a blend still needs */
+    ikb_transform *frames; /* of one pose */
+    int *soft_roots;       /* per goal; -1 for a goal that is not softened */
+    ikb_target *targets;   /* a slice; NULL if no goal is softened */
+    bool was_eased[SLICE];
+};
+
+ikb_status controls_create(controls **out, const ikb_task *task, ikb_error *error) {
+    arena memory = {0};
+    controls *self = ARENA_NEW(&memory, controls, 1);
+    if (!self) {
+        return FAIL_MEMORY(error);
+    }
+    const ikb_rig *rig = ikb_task_rig(task);
+    self->task = task;
+    self->pose_size = (size_t)ikb_rig_pose_size(rig);
+    self->goal_count = (size_t)ikb_task_settings(task)->goal_count;
+    self->slice = SLICE;
+    while (self->slice > LEAST_SLICE &&
+           self->slice * self->pose_size * sizeof(double) > SLICE_BYTES) {
+        self->slice /= 2;
+    }
+    self->answers = ARENA_NEW(&memory, double, self->slice * self->pose_size);
+    self->frames = ARENA_NEW(&memory, ikb_transform, ikb_rig_joint_count(rig));
+    self->soft_roots = ARENA_NEW(&memory, int, self->goal_count);
+    for (int g = 0; self->soft_roots && g < (int)self->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(task, g);
+        bool reaches = goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE;
+        self->soft_roots[g] = reaches && goal->soften > 0 ? soften_find_root(task, g) : -1;
+        if (self->soft_roots[g] >= 0 && !self->targets) {
+            self->targets = ARENA_NEW(&memory, ikb_target, self->slice * self->goal_count);
+        }
+    }
+    self->memory = memory;
+    if (memory.failed) {
+        arena_free(memory);
+        return FAIL_MEMORY(error);
+    }
+    *out = self;
+    return IKB_OK;
+}
+
+void controls_destroy(controls *self) {
+    if (self) {
+        arena_free(self->memory);
+    }
+}
+
+bool controls_soften(const controls *self) {
+    return self->targets != NULL;
+}
+
+static void ease_targets(controls *self, const ikb_batch *slice) {
+    memcpy(self->targets, slice->targets, slice->count * self->goal_count * sizeof(ikb_target));
+    for (size_t i = 0; i < slice->count; i++) {
+        const double *start = slice->starts + i * self->pose_size;
+        ikb_forward_kinematics(self->frames, ikb_task_rig(self->task), start);
+        self->was_eased[i] = false;
+        for (size_t g = 0; g < self->goal_count; g++) {
+            if (self->soft_roots[g] >= 0) {
+                self->was_eased[i] |=
+                    soften_target(&self->targets[i * self->goal_count + g], self->task, (int)g,
+                                  self->soft_roots[g], start, self->frames);
+            }
+        }
+    }
+}
+
+static bool meets_targets(controls *self, const double *pose, const ikb_target *targets) {
+    const ikb_task_config *settings = ikb_task_settings(self->task);
+    ikb_forward_kinematics(self->frames, ikb_task_rig(self->task), pose);
+    bool within = true;
+    double energy = 0;
+    for (int g = 0; g < settings->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(self->task, g);
+        goal_miss off = miss_of(goal, &targets[g], frame_read(&self->frames[goal->tip]));
+        within &= off.distance <= settings->position_tolerance &&
+                  off.angle <= settings->rotation_tolerance;
+        energy += (off.distance * off.distance + off.angle * off.angle) / 2;
+    }
+    return settings->energy_tolerance > 0 ? energy < settings->energy_tolerance : within;
+}
+
+/* Blends one answer and hands it over. Where a control has changed the problem or the answer, the
+ * solver's claim was about something else, and is made afresh. */
+static void deliver(controls *self, const ikb_batch *batch, size_t problem, size_t place) {
+    double *answer = self->answers + place * self->pose_size;
+    bool is_blended = batch->blends && !(batch->blends[problem] >= 1);
+    if (is_blended) {
+        const double *fk_poses = batch->fk_poses ? batch->fk_poses : batch->starts;
+        blend_pose(answer, fk_poses + problem * self->pose_size, batch->blends[problem],
+                   self->task);
+    }
+    if (is_blended || self->was_eased[place]) {
+        batch->results[problem].solved =
+            meets_targets(self, answer, batch->targets + problem * self->goal_count);
+    }
+    memcpy(batch->answers + problem * self->pose_size, answer, self->pose_size * sizeof *answer);
+}
+
+void controls_solve(controls *self, const ikb_batch *batch,
+                    void (*solve)(void *context, const ikb_batch *batch), void *context) {
+    for (size_t first = 0; first < batch->count; first += self->slice) {
+        ikb_batch slice = *batch;
+        slice.count = batch->count - first < self->slice ? batch->count - first : self->slice;
+        slice.starts += first * self->pose_size;
+        slice.targets += first * self->goal_count;
+        slice.results += first;
+        slice.first_id += first;
+        slice.ids = batch->ids ? batch->ids + first : NULL;
+        slice.answers = self->answers;
+        slice.blends = slice.fk_poses = NULL;
+        if (self->targets) {
+            ease_targets(self, &slice);
+            slice.targets = self->targets;
+        }
+        solve(context, &slice);
+        for (size_t place = 0; place < slice.count; place++) {
+            deliver(self, batch, first + place, place);
+        }
+    }
+}

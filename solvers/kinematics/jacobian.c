@@ -1,0 +1,281 @@
+#include "solvers/kinematics/jacobian.h"
+
+/* A freedom this near a limit, in its own unit, counts as being on it. */
+#define TOUCHING REAL(1e-5)
+
+void jacobian_init(jacobian *self, wave *measured) {
+    const model *m = &measured->model;
+    arena *memory = &measured->memory;
+    *self = (jacobian){.wave = measured,
+                       .columns = ARENA_NEW(memory, screw, m->column_count),
+                       .give = ARENA_NEW(memory, wide, m->freedom_count),
+                       .room_down = ARENA_NEW(memory, wide, m->freedom_count),
+                       .room_up = ARENA_NEW(memory, wide, m->freedom_count),
+                       .gradient = ARENA_NEW(memory, wide, m->freedom_count),
+                       .step = ARENA_NEW(memory, wide, m->freedom_count),
+                       .per_node = ARENA_NEW(memory, screw, m->node_count + 1)};
+    if (memory->failed) {
+        return;
+    }
+    self->per_node++;
+    for (int f = 0; f < m->freedom_count; f++) {
+        self->room_down[f] = self->room_up[f] = splat(REAL_INFINITY);
+    }
+}
+
+LANE_INLINE screw turning(wvec axis, wvec pivot_to_origin) {
+    return (screw){wvec_cross(axis, pivot_to_origin), axis};
+}
+
+LANE_INLINE wvec unit_axis(int which) {
+    return (wvec){splat(which == 0), splat(which == 1), splat(which == 2)};
+}
+
+/* Axes along which each limit of a ball is a bound on one freedom. In the limits' frame, with u
+ * the axis of the present swing s and v = z x u, the twist changes at w.z + w.v tan(s/2). So
+ * turning about u changes only the swing, about z only the twist, and about
+ * v cos(s/2) - z sin(s/2) neither. */
+static void build_limited_ball(jacobian *self, const node *n, wquat world, wvec arm) {
+    const ball_limits *limit = &n->ball;
+    swing_twist now = ball_split(n, wquat_read(self->wave->pose + n->value));
+    wquat swung = wquat_turn_z(wquat_mul(world, wquat_splat(limit->after)),
+                               (wangle){-now.twist.sine, now.twist.cosine});
+    mask centred = less(now.swing.sine, splat(REAL_EPSILON));
+    wide scale = 1 / now.swing.sine;
+    wvec away = wquat_rotate(swung, (wvec){pick(centred, splat(1), now.x * scale),
+                                           pick(centred, splat(0), now.y * scale), splat(0)});
+    wvec twist = wquat_z_axis(swung);
+    wvec around =
+        wvec_madd(wvec_cross(twist, away), now.swing.cosine, wvec_scale(twist, -now.swing.sine));
+    screw *columns = self->columns + n->column;
+    columns[0] = turning(away, arm);
+    columns[1] = turning(around, arm);
+    columns[2] = turning(twist, arm);
+    if (limit->swing_sine < 1) {
+        self->room_up[n->column] =
+            wmax(room_below(now.swing, limit->swing_sine, limit->swing_cosine), splat(0));
+    }
+    if (limit->swing_sine == 0) {
+        self->room_down[n->column] = self->room_down[n->column + 1] = self->room_up[n->column + 1] =
+            splat(0);
+    }
+    if (limit->twist_sine < 1) {
+        wangle back = {-now.twist.sine, now.twist.cosine};
+        self->room_up[n->column + 2] =
+            wmax(room_below(now.twist, limit->twist_sine, limit->twist_cosine), splat(0));
+        self->room_down[n->column + 2] =
+            wmax(room_below(back, limit->twist_sine, limit->twist_cosine), splat(0));
+    }
+}
+
+LANE_INLINE void build_scalar(jacobian *self, const node *n, wquat world, wvec arm) {
+    wvec axis = wquat_z_axis(world);
+    if (n->mimics) {
+        axis = wvec_scale(axis, splat(n->multiplier));
+    } else {
+        self->give[n->column] = splat(n->mobility * n->unit * n->unit);
+    }
+    self->columns[n->column] =
+        n->kind == NODE_HINGE ? turning(axis, arm) : (screw){axis, wvec_zero()};
+    if (n->limited) {
+        wide value = self->wave->pose[n->value];
+        self->room_down[n->column] = value - n->lower;
+        self->room_up[n->column] = n->upper - value;
+    }
+}
+
+void jacobian_build(jacobian *self) {
+    const wave *w = self->wave;
+    wvec origin = w->model.goal_count == 1 ? w->errors[0].effector : w->frames[0].position;
+    self->origin = origin;
+    for (int i = 0, count = w->model.node_count; i < count; i++) {
+        const node *n = &w->model.nodes[i];
+        if (n->column < 0) {
+            continue;
+        }
+        wquat world = w->frames[i].rotation;
+        wvec arm = wvec_sub(origin, w->frames[i].position);
+        if (node_freedoms(n) == 1) {
+            build_scalar(self, n, world, arm);
+            continue;
+        }
+        screw *columns = self->columns + n->column;
+        if (n->limited) {
+            build_limited_ball(self, n, world, arm);
+        } else if (n->kind == NODE_BALL) {
+            columns[0] = (screw){{splat(0), -arm.z, arm.y}, unit_axis(0)};
+            columns[1] = (screw){{arm.z, splat(0), -arm.x}, unit_axis(1)};
+            columns[2] = (screw){{-arm.y, arm.x, splat(0)}, unit_axis(2)};
+        } else {
+            UNROLLED
+            for (int k = 0; k < 3; k++) {
+                columns[k] = (screw){unit_axis(k), wvec_zero()};
+            }
+        }
+        UNROLLED
+        for (int k = 0; k < 3; k++) {
+            self->give[n->column + k] = splat(n->mobility * n->unit * n->unit);
+        }
+    }
+}
+
+/* Each freedom feels the loads of all the goals below it. */
+static void tree_gradient(jacobian *self) {
+    const model *m = &self->wave->model;
+    screw *loads = self->per_node;
+    memset(loads - 1, 0, (size_t)(m->node_count + 1) * sizeof *loads);
+    memset(self->gradient, 0, (size_t)m->freedom_count * sizeof(wide));
+    for (int g = 0; g < m->goal_count; g++) {
+        loads[m->goals[g].node] = screw_add(loads[m->goals[g].node], goal_load(self, g));
+    }
+    for (int i = m->node_count - 1; i >= 0; i--) {
+        const node *n = &m->nodes[i];
+        screw load = loads[i];
+        for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
+            self->gradient[n->freedom + k] += screw_dot(self->columns[n->column + k], load);
+        }
+        loads[n->parent] = screw_add(loads[n->parent], load);
+    }
+}
+
+void jacobian_gradient(jacobian *self) {
+    const model *m = &self->wave->model;
+    if (m->goal_count > 1 || model_has_mimics(m)) {
+        tree_gradient(self);
+        return;
+    }
+    screw load = goal_load(self, 0);
+    bool turns = m->goals[0].has_rotation;
+    const screw *columns = self->columns;
+    wide *gradient = self->gradient;
+    for (int f = 0, count = m->freedom_count; f < count; f++) {
+        gradient[f] =
+            turns ? screw_dot(columns[f], load) : wvec_dot(columns[f].linear, load.linear);
+    }
+}
+
+void jacobian_block(jacobian *self) {
+    const model *m = &self->wave->model;
+    for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        for (int f = n->column; n->limited && f >= 0 && f < n->column + node_freedoms(n); f++) {
+            wide room =
+                pick(less(self->gradient[f], splat(0)), self->room_down[f], self->room_up[f]);
+            self->give[f] = pick(less(room, splat(TOUCHING * n->unit)), splat(0), self->give[f]);
+        }
+    }
+}
+
+void jacobian_apply(jacobian *self, screw *motions, const wide *rates) {
+    const model *m = &self->wave->model;
+    screw *of_node = self->per_node;
+    screw motion = of_node[-1] = screw_zero();
+    for (int i = 0; i < m->node_count; i++) {
+        const node *n = &m->nodes[i];
+        if (n->parent != i - 1) {
+            motion = of_node[n->parent];
+        }
+        for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
+            motion = screw_madd(self->columns[n->column + k], rates[n->freedom + k], motion);
+        }
+        of_node[i] = motion;
+    }
+    for (int g = 0; g < m->goal_count; g++) {
+        motions[g] = motion_at_goal(self, of_node[m->goals[g].node], g);
+    }
+}
+
+static wide step_scale(const jacobian *self, real longest) {
+    const model *m = &self->wave->model;
+    wide allowed = longest / model_crowding(m) * self->wave->trust;
+    wide largest = allowed;
+    for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
+            wide size = wabs(self->step[n->freedom + k]);
+            largest = wmax(node_translates(n) ? size / n->unit : size, largest);
+        }
+    }
+    return allowed / largest;
+}
+
+static void advance_triple(jacobian *self, int index, wide scale) {
+    const node *n = &self->wave->model.nodes[index];
+    const wide *step = self->step + n->column;
+    const screw *columns = self->columns + n->column;
+    wide *pose = self->wave->pose;
+    wvec world = wvec_read(step);
+    if (n->limited) {
+        world = wvec_madd(
+            columns[0].angular, step[0],
+            wvec_madd(columns[1].angular, step[1], wvec_scale(columns[2].angular, step[2])));
+    }
+    wvec local = wquat_unrotate(self->wave->frames[index].rotation, wvec_scale(world, scale));
+    if (n->kind == NODE_SHIFT) {
+        wvec_write(pose + n->value, wvec_add(wvec_read(pose + n->value), local));
+        return;
+    }
+    /* (v, 2 - |v|^2 / 6) turns by |v| to fourth order, and by less than half a turn. */
+    wide w = wmax(nmadd(wvec_dot(local, local), splat(REAL(1.0 / 6)), splat(2)), splat(REAL(0.5)));
+    ball_set(n, pose, wquat_mul(wquat_read(pose + n->value), wquat_of(local, w)));
+}
+
+void jacobian_advance(jacobian *self, real longest) {
+    const model *m = &self->wave->model;
+    wide *pose = self->wave->pose;
+    wide scale = longest > 0 ? step_scale(self, longest) : splat(1);
+    for (int i = 0, count = m->node_count; i < count; i++) {
+        const node *n = &m->nodes[i];
+        if (n->column < 0 || n->mimics) {
+            continue;
+        }
+        if (node_freedoms(n) == 1) {
+            pose[n->value] = scalar_limit(n, madd(self->step[n->column], scale, pose[n->value]));
+        } else {
+            advance_triple(self, i, scale);
+        }
+    }
+}
+
+int jacobian_row_count(const model *m) {
+    int rows = 0;
+    for (int g = 0; g < m->goal_count; g++) {
+        rows += 3 * (m->goals[g].has_position + m->goals[g].has_rotation);
+    }
+    return rows;
+}
+
+/* Adds the rows that a goal matches of `s`, weighted and times `factor`. */
+static int add_goal_rows(wide *rows, const wave *w, int g, screw s, wide factor) {
+    int count = 0;
+    if (w->model.goals[g].has_position) {
+        wide weight = factor * wsqrt(w->errors[g].position_weight);
+        wvec_write(rows, wvec_madd(s.linear, weight, wvec_read(rows)));
+        count = 3;
+    }
+    if (w->model.goals[g].has_rotation) {
+        wide weight = factor * wsqrt(w->errors[g].rotation_weight);
+        wvec_write(rows + count, wvec_madd(s.angular, weight, wvec_read(rows + count)));
+        count += 3;
+    }
+    return count;
+}
+
+void jacobian_dense(const jacobian *self, wide *matrix, wide *residual) {
+    const wave *w = self->wave;
+    const model *m = &w->model;
+    size_t rows = (size_t)jacobian_row_count(m);
+    memset(matrix, 0, rows * (size_t)m->freedom_count * sizeof(wide));
+    memset(residual, 0, rows * sizeof(wide));
+    for (int g = 0, row = 0; g < m->goal_count; g++) {
+        for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
+            const node *n = &m->nodes[i];
+            for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
+                int f = n->freedom + k;
+                add_goal_rows(matrix + (size_t)f * rows + row, w, g,
+                              motion_at_goal(self, self->columns[n->column + k], g),
+                              wsqrt(self->give[f]));
+            }
+        }
+        row += add_goal_rows(residual + row, w, g,
+                             (screw){w->errors[g].position, w->errors[g].rotation}, splat(1));
+    }
+}

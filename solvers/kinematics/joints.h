@@ -1,0 +1,113 @@
+/* One joint across lanes: where it puts its link, and how its limits hold it. */
+#ifndef IKBENCH_KINEMATICS_JOINTS_H
+#define IKBENCH_KINEMATICS_JOINTS_H
+
+#include "solvers/kinematics/model.h"
+#include "solvers/lanes/space.h"
+
+LANE_INLINE wide node_scalar(const node *n, const wide *pose) {
+    return n->mimics ? madd(pose[n->value], splat(n->multiplier), splat(n->bias)) : pose[n->value];
+}
+
+/* The node's rotation in its parent's frame. */
+LANE_INLINE wquat node_rotation(const node *n, const wide *pose) {
+    if (n->kind == NODE_HINGE) {
+        return wquat_turn_z(wquat_splat(n->turn), half_sincos(node_scalar(n, pose)));
+    }
+    if (n->kind != NODE_BALL) {
+        return wquat_splat(n->turn);
+    }
+    wquat rotation = wquat_read(pose + n->value);
+    return n->has_turn ? wquat_mul(wquat_splat(n->turn), rotation) : rotation;
+}
+
+/* How far a slider or a shift has moved, in the node's own frame. */
+LANE_INLINE wvec node_travel(const node *n, const wide *pose) {
+    return n->kind == NODE_SHIFT ? wvec_read(pose + n->value)
+                                 : (wvec){splat(0), splat(0), node_scalar(n, pose)};
+}
+
+LANE_INLINE bool node_translates(const node *n) {
+    return n->kind == NODE_SLIDER || n->kind == NODE_SHIFT;
+}
+
+/* The node's world frame from its parent's, which is not read for a root. */
+LANE_INLINE wframe node_place(const node *n, wframe parent, const wide *pose) {
+    wframe world = {wvec_splat(n->offset), node_rotation(n, pose)};
+    if (n->parent >= 0) {
+        world.position = n->has_offset ? wframe_apply(parent, world.position) : parent.position;
+        world.rotation = wquat_mul(parent.rotation, world.rotation);
+    }
+    if (node_translates(n)) {
+        world.position = wframe_apply(world, node_travel(n, pose));
+    }
+    return world;
+}
+
+/* The nearest value of a hinge or slider within its range. */
+LANE_INLINE wide scalar_limit(const node *n, wide value) {
+    if (n->wraps) {
+        wide inside = wclamp(value, splat(n->lower), splat(n->upper));
+        wide excess = value - inside;
+        wide turns = times_sign(
+            wround(madd(wabs(excess), splat(1 / (2 * REAL_PI)), splat(REAL(0.5)))), excess);
+        value = nmadd(turns, splat(2 * REAL_PI), value);
+    }
+    return n->limited || n->wraps ? wclamp(value, splat(n->lower), splat(n->upper)) : value;
+}
+
+/* A ball's rotation as swing * twist about its centre. The angles are halves. */
+typedef struct swing_twist {
+    wide x, y; /* the swing's axis times the sine of its half angle */
+    wangle swing, twist;
+} swing_twist;
+
+LANE_INLINE swing_twist ball_split(const node *n, wquat rotation) {
+    wquat r =
+        wquat_mul(wquat_mul(wquat_splat(n->ball.before), rotation), wquat_splat(n->ball.after));
+    r = wquat_shortest(r);
+    r.w += REAL_EPSILON * REAL_EPSILON; /* gives a swing of half a turn a twist of zero */
+    wide cosine = wsqrt(madd(r.z, r.z, r.w * r.w));
+    wide scale = 1 / cosine;
+    wangle twist = {r.z * scale, r.w * scale};
+    return (swing_twist){.x = nmadd(r.y, twist.sine, r.x * twist.cosine),
+                         .y = madd(r.x, twist.sine, r.y * twist.cosine),
+                         .swing = {wsqrt(madd(r.x, r.x, r.y * r.y)), cosine},
+                         .twist = twist};
+}
+
+/* About how far an angle may grow before its half reaches the limit; negative beyond it. */
+LANE_INLINE wide room_below(wangle half, real limit_sine, real limit_cosine) {
+    return nmadd(half.sine, splat(2 * limit_cosine), half.cosine * (2 * limit_sine));
+}
+
+/* The nearest rotation within a ball's limits. */
+LANE_INLINE wquat ball_limit(const node *n, wquat rotation) {
+    if (!n->limited) {
+        return rotation;
+    }
+    const ball_limits *limit = &n->ball;
+    swing_twist now = ball_split(n, rotation);
+    wangle twist_size = {wabs(now.twist.sine), now.twist.cosine};
+    mask swung = less(room_below(now.swing, limit->swing_sine, limit->swing_cosine), splat(0));
+    mask twisted = less(room_below(twist_size, limit->twist_sine, limit->twist_cosine), splat(0));
+    if (!any(swung | twisted)) {
+        return rotation;
+    }
+    wide shrink = pick(swung, limit->swing_sine / now.swing.sine, splat(1));
+    wquat swing = {now.x * shrink, now.y * shrink, splat(0),
+                   pick(swung, splat(limit->swing_cosine), now.swing.cosine)};
+    wangle twist = {
+        pick(twisted, times_sign(splat(limit->twist_sine), now.twist.sine), now.twist.sine),
+        pick(twisted, splat(limit->twist_cosine), now.twist.cosine)};
+    wquat held = wquat_mul(wquat_inverse(wquat_splat(limit->before)), wquat_turn_z(swing, twist));
+    held = wquat_mul(held, wquat_inverse(wquat_splat(limit->after)));
+    return wquat_pick(swung | twisted, held, rotation);
+}
+
+/* Sets a ball to the nearest allowed rotation to one that need not have unit length. */
+LANE_INLINE void ball_set(const node *n, wide *pose, wquat rotation) {
+    wquat_write(pose + n->value, ball_limit(n, wquat_unit(rotation)));
+}
+
+#endif

@@ -1,0 +1,248 @@
+#include "solvers/kinematics/model.h"
+
+#include "solvers/core/error.h"
+#include "solvers/core/joint.h"
+
+/* Where a link of the task's rig is, in the frame of the nearest node at or above it. */
+typedef struct placement {
+    int node;
+    frame link;
+} placement;
+
+static void narrow(real *out, const double *values, int count) {
+    for (int i = 0; i < count; i++) {
+        out[i] = (real)values[i];
+    }
+}
+
+static void narrow_vector(real *out, vec3 v) {
+    narrow(out, (double[]){v.x, v.y, v.z}, 3);
+}
+static void narrow_rotation(real *out, quat q) {
+    narrow(out, (double[]){q.x, q.y, q.z, q.w}, 4);
+}
+
+/* The nearest real to `limit` on the side of `inside`. */
+static real round_towards(double limit, double inside) {
+    real rounded = (real)limit;
+    bool crossed = inside > limit ? rounded < limit : inside < limit && rounded > limit;
+    return crossed ? BY_PRECISION(nextafterf, nextafter)(rounded, (real)inside) : rounded;
+}
+
+static quat z_onto(const double *axis) {
+    return quat_between((vec3){0, 0, 1}, vec3_read(axis));
+}
+
+static ball_limits compile_ball_limits(const ikb_joint *joint) {
+    const double margin = BY_PRECISION(4e-6, 1e-11);
+    bool twists_freely = joint_turns_fully(joint);
+    double middle = twists_freely ? 0 : (joint->lower + joint->upper) / 2;
+    double twist = twists_freely ? PI : fmax((joint->upper - joint->lower) / 2 - margin, 0);
+    double swing = joint->swing >= PI ? PI : fmax(joint->swing - margin, 0);
+    quat basis = z_onto(joint->axis);
+    ball_limits limits = {.swing_sine = (real)sin(swing / 2),
+                          .swing_cosine = (real)cos(swing / 2),
+                          .twist_sine = (real)sin(twist / 2),
+                          .twist_cosine = (real)cos(twist / 2)};
+    narrow_rotation(limits.before, quat_inverse(quat_mul(quat_read(joint->centre), basis)));
+    narrow_rotation(limits.after, quat_mul(basis, quat_about((vec3){0, 0, 1}, -middle)));
+    return limits;
+}
+
+static void compile_range(node *n, const ikb_joint *joint) {
+    n->mimics = joint->leader >= 0;
+    n->multiplier = n->mimics ? (real)joint->multiplier : 1;
+    n->bias = (real)joint->offset;
+    n->lower = round_towards(joint->lower, joint->upper);
+    n->upper = round_towards(joint->upper, joint->lower);
+    bool bounded = !n->mimics && (isfinite(joint->lower) || isfinite(joint->upper));
+    n->wraps = bounded && joint_turns_fully(joint);
+    n->limited = bounded && !n->wraps;
+}
+
+static node *add_node(model *m, node_kind kind, int index, placement at, int value) {
+    const ikb_joint *joint = ikb_rig_joint(ikb_task_rig(m->task), index);
+    node *n = &m->nodes[m->node_count++];
+    *n = (node){.kind = kind,
+                .joint = index,
+                .parent = at.node,
+                .value = value,
+                .has_offset = vec3_length(at.link.position) > 0,
+                .has_turn = vec3_length(quat_vector(at.link.rotation)) > 0,
+                .has_preferred =
+                    joint->has_preferred && joint->kind != IKB_FLOATING && joint->leader < 0,
+                .multiplier = 1,
+                .mobility = (real)(1 - joint->stiffness),
+                .unit = kind == NODE_SLIDER || kind == NODE_SHIFT ? m->reach : 1};
+    narrow_vector(n->offset, at.link.position);
+    narrow_rotation(n->turn, quat_unit(at.link.rotation));
+    narrow(n->preferred, joint->preferred, 4);
+    return n;
+}
+
+/* `at` is the joint's origin. Gives the placement of its link. */
+static placement compile_joint(model *m, int index, placement at) {
+    const ikb_rig *rig = ikb_task_rig(m->task);
+    const ikb_joint *joint = ikb_rig_joint(rig, index);
+    int value = ikb_rig_pose_offset(rig, joint->leader >= 0 ? joint->leader : index);
+    if (joint->kind == IKB_FIXED) {
+        return at;
+    }
+    if (joint_is_scalar(joint)) {
+        frame basis = {{0, 0, 0}, z_onto(joint->axis)};
+        at.link = frame_mul(at.link, basis);
+        compile_range(
+            add_node(m, joint->kind == IKB_HINGE ? NODE_HINGE : NODE_SLIDER, index, at, value),
+            joint);
+        return (placement){m->node_count - 1, frame_inverse(basis)};
+    }
+    if (joint->kind == IKB_FLOATING) {
+        add_node(m, NODE_SHIFT, index, at, value);
+        at = (placement){m->node_count - 1, FRAME_IDENTITY};
+        value += 3;
+    }
+    node *ball = add_node(m, NODE_BALL, index, at, value);
+    ball->limited = joint_is_limited_ball(joint);
+    ball->ball = compile_ball_limits(joint);
+    return (placement){m->node_count - 1, FRAME_IDENTITY};
+}
+
+static void number_columns(model *m, const placement *placed) {
+    const ikb_rig *rig = ikb_task_rig(m->task);
+    for (node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        bool is_free = !n->mimics && ikb_task_joint_moves(m->task, n->joint);
+        n->column = n->freedom = is_free ? m->freedom_count : -1;
+        m->freedom_count += is_free ? node_freedoms(n) : 0;
+        n->has_preferred &= is_free;
+        m->has_limits |= is_free && n->limited;
+        m->has_preferred |= n->has_preferred;
+    }
+    m->column_count = m->freedom_count;
+    for (node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        if (!n->mimics) {
+            continue;
+        }
+        const ikb_joint *joint = ikb_rig_joint(rig, n->joint);
+        node *leader = &m->nodes[placed[joint->leader].node];
+        n->freedom = leader->freedom;
+        n->column = n->freedom >= 0 ? m->column_count++ : -1;
+        if (leader->wraps &&
+            (n->kind == NODE_SLIDER || joint->multiplier != round(joint->multiplier))) {
+            /* A full turn of the leader would not bring this follower back. */
+            leader->wraps = false;
+            leader->limited = m->has_limits = true;
+        }
+    }
+}
+
+static void compile_goal(model *m, int index, const placement *placed) {
+    const ikb_goal *given = ikb_task_goal(m->task, index);
+    placement tip = placed[given->tip];
+    double reach = ikb_task_reach(m->task);
+    goal *g = &m->goals[index];
+    *g = (goal){.match = given->match,
+                .node = tip.node,
+                .has_offset = vec3_length(tip.link.position) > 0,
+                .has_position = given->match != IKB_MATCH_ORIENTATION,
+                .has_rotation =
+                    given->match == IKB_MATCH_POSE || given->match == IKB_MATCH_ORIENTATION,
+                .position_weight = (real)(given->position_weight / (reach * reach)),
+                .rotation_weight = (real)given->rotation_weight,
+                .has_pole = given->has_pole,
+                .pole_angle = (real)given->pole_angle};
+    narrow_vector(g->offset, tip.link.position);
+    narrow_rotation(g->turn, quat_unit(tip.link.rotation));
+    narrow_vector(g->forward, quat_rotate(tip.link.rotation, vec3_read(given->forward)));
+    narrow_vector(g->up, quat_rotate(tip.link.rotation, vec3_read(given->up)));
+    int rows = g->has_pole ? 10 : g->has_rotation ? 7 : 3;
+    m->target_rows = rows > m->target_rows ? rows : m->target_rows;
+    m->has_poles |= g->has_pole;
+}
+
+/* Lays the goals out so that those below any node are neighbours. `next` has an entry for the world
+ * and then one per node: where its next goal goes. */
+static void order_goals(model *m, int *next) {
+    for (int g = 0; g < m->goal_count; g++) {
+        if (m->goals[g].node >= 0) {
+            m->nodes[m->goals[g].node].goal_count++;
+        }
+    }
+    for (const node *n = m->nodes + m->node_count; n-- > m->nodes;) {
+        if (n->parent >= 0) {
+            m->nodes[n->parent].goal_count += n->goal_count;
+            m->nodes[n->parent].child_count++;
+        }
+    }
+    for (int i = 0; i < m->node_count; i++) {
+        node *n = &m->nodes[i];
+        n->first_goal = next[i + 1] = next[n->parent + 1];
+        next[n->parent + 1] += n->goal_count;
+    }
+    for (int g = 0; g < m->goal_count; g++) {
+        m->goal_order[next[m->goals[g].node + 1]++] = g;
+    }
+}
+
+static int longest_path(const model *m) {
+    int longest = 1;
+    for (int g = 0; g < m->goal_count; g++) {
+        int length = 0;
+        for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
+            length++;
+        }
+        longest = length > longest ? length : longest;
+    }
+    return longest;
+}
+
+static void compile_tolerances(model *m) {
+    const ikb_task_config *settings = ikb_task_settings(m->task);
+    double rounding = REAL_EPSILON * (4 + m->depth / 2.0);
+    double position = settings->position_tolerance;
+    double rotation = fmin(settings->rotation_tolerance, PI);
+    double root_energy = sqrt(settings->energy_tolerance);
+    m->position_tolerance = (real)fmax(position - rounding * m->reach, position / 2);
+    m->rotation_tolerance = (real)fmax(rotation - rounding, rotation / 2);
+    m->energy_tolerance =
+        (real)pow(fmax(root_energy - rounding * fmax(m->reach, 1), root_energy / 2), 2);
+}
+
+ikb_status model_compile(model *out, const ikb_task *task, arena *memory, ikb_error *error) {
+    const ikb_rig *rig = ikb_task_rig(task);
+    int joints = ikb_rig_joint_count(rig);
+    int goals = ikb_task_settings(task)->goal_count;
+    int nodes = 0;
+    for (int i = 0; i < joints; i++) {
+        ikb_joint_kind kind = ikb_rig_joint(rig, i)->kind;
+        nodes += (kind != IKB_FIXED) + (kind == IKB_FLOATING);
+    }
+    *out = (model){.task = task,
+                   .nodes = ARENA_NEW(memory, node, nodes),
+                   .goals = ARENA_NEW(memory, goal, goals),
+                   .goal_order = ARENA_NEW(memory, int, goals),
+                   .goal_count = goals,
+                   .pose_size = ikb_rig_pose_size(rig),
+                   .reach = (real)ikb_task_reach(task)};
+    arena scratch = {0};
+    placement *placed = ARENA_NEW(&scratch, placement, joints);
+    int *next_goal = ARENA_NEW(&scratch, int, nodes + 1);
+    if (memory->failed || scratch.failed) {
+        arena_free(scratch);
+        return FAIL_MEMORY(error);
+    }
+    for (int i = 0; i < joints; i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        placement at = joint->parent < 0 ? (placement){-1, FRAME_IDENTITY} : placed[joint->parent];
+        at.link = frame_mul(at.link, frame_read(&joint->origin));
+        placed[i] = compile_joint(out, i, at);
+    }
+    number_columns(out, placed);
+    for (int g = 0; g < goals; g++) {
+        compile_goal(out, g, placed);
+    }
+    order_goals(out, next_goal);
+    out->depth = longest_path(out);
+    compile_tolerances(out);
+    arena_free(scratch);
+    return IKB_OK;
+}

@@ -1,0 +1,89 @@
+/* A task compiled for the lanes. Fixed joints are folded away, every hinge and slider works along
+ * its own z axis, and a floating joint becomes a shift and a ball. Poses keep the task's layout. */
+#ifndef IKBENCH_KINEMATICS_MODEL_H
+#define IKBENCH_KINEMATICS_MODEL_H
+
+#include "solvers/core/arena.h"
+#include "solvers/lanes/wide.h"
+
+typedef enum node_kind { NODE_HINGE, NODE_SLIDER, NODE_BALL, NODE_SHIFT } node_kind;
+
+/* With r = before * rotation * after, a ball is within its limits when r swings z by no more than
+ * the cone, and twists about z by no more than half the twist range. Angles are held as the sine
+ * and cosine of their halves. */
+typedef struct ball_limits {
+    real before[4], after[4];
+    real swing_sine, swing_cosine, twist_sine, twist_cosine;
+} ball_limits;
+
+typedef struct node {
+    node_kind kind;
+    int joint;   /* in the task's rig */
+    int parent;  /* an earlier node, or -1 */
+    int value;   /* first row in a pose; a mimic's is its leader's */
+    int column;  /* first column of the Jacobian; -1 if the node keeps its start value */
+    int freedom; /* the first freedom that drives it: its own column, or its leader's */
+    int first_goal, goal_count; /* the goals at or below it, as a range of model.goal_order */
+    int child_count;
+    bool has_offset, has_turn, mimics;
+    bool limited; /* has limits that can stop it */
+    bool wraps;   /* a hinge that turns fully, but whose value must be given within its range */
+    bool has_preferred;
+    real offset[3], turn[4]; /* the node's rest frame, in its parent's */
+    real lower, upper;       /* rounded inwards */
+    real multiplier, bias;   /* a mimic's value is multiplier * leader + bias */
+    real mobility;           /* 1 - stiffness */
+    real unit;               /* what counts as one radian: 1, or the reach for a translation */
+    real preferred[4];
+    ball_limits ball;
+} node;
+
+typedef struct goal {
+    ikb_match match;
+    int node;                /* that carries the tip; -1 if none does */
+    real offset[3], turn[4]; /* the tip's frame, in the node's */
+    bool has_offset;
+    bool has_position; /* an aim goal has, since it moves a point on its line of sight */
+    bool has_rotation;
+    real position_weight; /* of the squared error in the rig's units */
+    real rotation_weight;
+    real forward[3], up[3]; /* in the node's frame */
+    bool has_pole;
+    real pole_angle;
+} goal;
+
+typedef struct model {
+    const ikb_task *task;
+    node *nodes;
+    goal *goals;
+    int *goal_order; /* depth first */
+    int node_count, goal_count;
+    int depth; /* the most nodes above any goal; at least 1 */
+    int pose_size;
+    int freedom_count; /* independent ways to move; they are the first columns */
+    int column_count;  /* the rest belong to mimics */
+    int target_rows;   /* per goal: 3, 7 with rotations, or 10 with poles */
+    bool has_limits, has_poles, has_preferred;
+    real reach;
+    /* A little tighter than the task's, so that rounding cannot fail a claim before the judge.
+     * With an energy tolerance the other two are unused. */
+    real position_tolerance, rotation_tolerance, energy_tolerance;
+} model;
+
+ikb_status model_compile(model *out, const ikb_task *task, arena *memory, ikb_error *error)
+    PER_VARIANT(model_compile);
+
+LANE_INLINE int node_freedoms(const node *n) {
+    return n->kind == NODE_HINGE || n->kind == NODE_SLIDER ? 1 : 3;
+}
+LANE_INLINE bool model_has_mimics(const model *m) {
+    return m->column_count > m->freedom_count;
+}
+
+/* The joints of a long chain all turn the same way at once, and their turns add up. Step caps are
+ * divided, and damping multiplied, by this. */
+LANE_INLINE real model_crowding(const model *m) {
+    return m->depth > 10 ? (real)m->depth / 10 : 1;
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "solvers/kinematics/wave.h"
+
+#include "solvers/core/error.h"
+
+ikb_status wave_create(wave **out, size_t size, const ikb_task *task, ikb_error *error) {
+    arena memory = {0};
+    wave *self = arena_take(&memory, size);
+    if (!self) {
+        return FAIL_MEMORY(error);
+    }
+    self->memory = memory;
+    self->rotation_scale = 1;
+    self->trust = splat(1);
+    const model *m = &self->model;
+    if (model_compile(&self->model, task, &self->memory, error) == IKB_OK) {
+        self->targets = ARENA_NEW(&self->memory, wide, m->goal_count * m->target_rows);
+        self->pose = ARENA_NEW(&self->memory, wide, m->pose_size);
+        self->frames = ARENA_NEW(&self->memory, wframe, m->node_count + 1);
+        self->errors = ARENA_NEW(&self->memory, goal_error, m->goal_count);
+    }
+    if (!self->frames || self->memory.failed) {
+        wave_destroy(self);
+        return FAIL_MEMORY(error);
+    }
+    *self->frames++ = (wframe){wvec_zero(), wquat_identity()};
+    *out = self;
+    return IKB_OK;
+}
+
+void wave_destroy(void *self) {
+    arena_free(((wave *)self)->memory);
+}
+
+void pose_limit(const model *m, wide *pose) {
+    for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        if (n->kind == NODE_BALL) {
+            wquat rotation = wquat_unit(wquat_read(pose + n->value));
+            wquat_write(pose + n->value, n->column >= 0 ? ball_limit(n, rotation) : rotation);
+        } else if (n->kind != NODE_SHIFT) {
+            pose[n->value] = scalar_limit(n, pose[n->value]);
+        }
+    }
+}
+
+void wave_load(const wave *self, wide *targets, wide *pose, const ikb_batch *batch, size_t first) {
+    enum { TARGET_VALUES = sizeof(ikb_target) / sizeof(double) };
+    const model *m = &self->model;
+    const double *starts[LANES];
+    const double *goals[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        size_t problem = first + lane < batch->count ? first + lane : batch->count - 1;
+        starts[lane] = batch->starts + problem * (size_t)m->pose_size;
+        goals[lane] = (const double *)(batch->targets + problem * (size_t)m->goal_count);
+    }
+    rows_load(pose, starts, 0, m->pose_size);
+    pose_limit(m, pose);
+    for (int g = 0; g < m->goal_count; g++) {
+        wide *rows = targets + g * m->target_rows;
+        if (m->target_rows == 3) {
+            wide whole_chunk[4];
+            rows_load(whole_chunk, goals, g * TARGET_VALUES, 4);
+            rows_copy(rows, whole_chunk, 3);
+        } else {
+            rows_load(rows, goals, g * TARGET_VALUES, m->target_rows);
+        }
+        if (m->goals[g].has_rotation) {
+            wquat_write(rows + 3, wquat_unit(wquat_read(rows + 3)));
+        }
+    }
+}
+
+void wave_place(wave *self, const wide *pose) {
+    const node *nodes = self->model.nodes;
+    wframe *frames = self->frames;
+    wframe world = frames[-1];
+    for (int i = 0, count = self->model.node_count; i < count; i++) {
+        if (nodes[i].parent != i - 1) {
+            world = frames[nodes[i].parent]; /* along a chain it stays in registers */
+        }
+        world = node_place(&nodes[i], world, pose);
+        frames[i] = world;
+    }
+}
+
+/* A goal's squared errors. A rotation is measured by its chord unless angles are exact. */
+typedef struct squared_errors {
+    wide position, rotation;
+} squared_errors;
+
+LANE_INLINE squared_errors compare_aim(const wave *self, int index, wframe carrier, wvec tip) {
+    const goal *g = &self->model.goals[index];
+    goal_error *error = &self->errors[index];
+    wvec sight = wvec_sub(target_position(self, index), tip);
+    wide squared_distance = wvec_dot(sight, sight) + REAL_TINY;
+    wvec forward = wquat_rotate(carrier.rotation, wvec_splat(g->forward));
+    error->effector = wvec_madd(forward, wsqrt(squared_distance), tip);
+    error->position = wvec_sub(target_position(self, index), error->effector);
+    error->position_weight = g->rotation_weight / squared_distance;
+    wide chord = wvec_dot(error->position, error->position) / squared_distance;
+    error->merit = chord * g->rotation_weight;
+    if (self->exact_angles) {
+        wide angle = watan2(wvec_length(wvec_cross(forward, sight)), wvec_dot(forward, sight));
+        chord = angle * angle;
+    }
+    return (squared_errors){splat(0), chord};
+}
+
+LANE_INLINE squared_errors compare_goal(const wave *self, int index) {
+    const goal *g = &self->model.goals[index];
+    goal_error *error = &self->errors[index];
+    wframe carrier = self->frames[g->node];
+    wvec tip = g->has_offset ? wframe_apply(carrier, wvec_splat(g->offset)) : carrier.position;
+    if (g->match == IKB_MATCH_AIM) {
+        return compare_aim(self, index, carrier, tip);
+    }
+    squared_errors squared = {splat(0), splat(0)};
+    error->effector = tip;
+    if (g->has_position) {
+        error->position = wvec_sub(target_position(self, index), tip);
+        error->position_weight = splat(g->position_weight);
+        squared.position = wvec_dot(error->position, error->position);
+    }
+    error->merit = squared.position * g->position_weight;
+    if (g->has_rotation) {
+        wquat rotation = wquat_mul(carrier.rotation, wquat_splat(g->turn));
+        wquat turn =
+            wquat_shortest(wquat_mul(target_rotation(self, index), wquat_inverse(rotation)));
+        wvec half = wquat_vector(turn);
+        error->turn = turn;
+        error->rotation = self->exact_angles ? wquat_log(turn) : wvec_add(half, half);
+        error->rotation_weight = splat(g->rotation_weight * self->rotation_scale);
+        squared.rotation = wvec_dot(error->rotation, error->rotation);
+        error->merit = madd(squared.rotation, error->rotation_weight, error->merit);
+    }
+    return squared;
+}
+
+void wave_compare(wave *self) {
+    const model *m = &self->model;
+    real angle = m->rotation_tolerance;
+    /* A lower bound on the chord of the tolerance. */
+    angle = self->exact_angles ? angle : angle * (1 - angle * angle * REAL(1.0 / 24));
+    wide merit = splat(0);
+    wide energy = splat(0);
+    mask solved = mask_of(ALL_LANES);
+    for (int g = 0; g < m->goal_count; g++) {
+        squared_errors squared = compare_goal(self, g);
+        goal_error *error = &self->errors[g];
+        error->solved =
+            less_equal(squared.position, splat(m->position_tolerance * m->position_tolerance)) &
+            less_equal(squared.rotation, splat(angle * angle));
+        solved &= error->solved;
+        merit += error->merit;
+        energy += squared.position + squared.rotation;
+    }
+    self->merit = merit;
+    self->solved = m->energy_tolerance > 0 ? less(energy, splat(2 * m->energy_tolerance)) : solved;
+}

@@ -1,0 +1,80 @@
+/* The damped least-squares step: the dq that minimises
+ *
+ *     sum over goals of |J dq - e|^2_W / damping  +  sum over freedoms of dq^2 / give.
+ *
+ * With one damping for all goals that is (J'WJ + damping / give) dq = J'We. */
+#ifndef IKBENCH_LINEAR_DAMPED_H
+#define IKBENCH_LINEAR_DAMPED_H
+
+#include <ikbench/plugin.h>
+
+#include "solvers/kinematics/jacobian.h"
+
+typedef enum backend { BACKEND_AUTO, BACKEND_STRUCTURED, BACKEND_DENSE, BACKEND_LAPACK } backend;
+typedef enum limit_rule { LIMITS_CLAMP, LIMITS_DROP, LIMITS_BOX } limit_rule;
+typedef enum null_aim { AIM_NONE, AIM_START, AIM_LIMITS, AIM_PREFERRED } null_aim;
+
+#define LIMITS_OPTION(initial)                                                                     \
+    {                                                                                              \
+        "limits", IKB_OPTION_CHOICE, initial, 0, 2,                                                \
+            "clamp after the step; also drop the joints that press on a limit; or solve with the " \
+            "limits as box constraints",                                                           \
+            "clamp|drop|box", 0, 2                                                                 \
+    }
+#define DAMPED_OPTIONS                                                                             \
+    {"backend",                                                                                    \
+     IKB_OPTION_CHOICE,                                                                            \
+     BACKEND_AUTO,                                                                                 \
+     0,                                                                                            \
+     3,                                                                                            \
+     "the linear solve: along the rig's structure, dense across lanes, or dense through LAPACK",   \
+     "auto|structured|dense|lapack"},                                                              \
+        {"nullspace",                                                                              \
+         IKB_OPTION_CHOICE,                                                                        \
+         AIM_NONE,                                                                                 \
+         0,                                                                                        \
+         3,                                                                                        \
+         "what spare freedoms are used for: staying near the start, keeping off the limits, or "   \
+         "the preferred values",                                                                   \
+         "none|start|limits|preferred"},                                                           \
+    {                                                                                              \
+        "settle", IKB_OPTION_INTEGER, 8, 1, 1e4,                                                   \
+            "iterations over which the null-space aim fades out"                                   \
+    }
+
+typedef struct damped {
+    jacobian jacobian;
+    wide *damping; /* per goal, for the solver to set before each step */
+
+    /* Sets jacobian.step from the wave's errors. May be called again with other errors. */
+    void (*solve)(struct damped *self);
+    void *workspace;
+
+    limit_rule limits;
+    null_aim aim;
+    real settle;
+    wide *start;   /* the pose that each lane's search began at */
+    wide *bias;    /* per freedom: the part of the step that is already decided */
+    screw *errors; /* per goal: the errors before `bias` was taken from them */
+    screw *motions;
+} damped;
+
+/* Reads LIMITS_OPTION and DAMPED_OPTIONS, where the method declares them. */
+ikb_status damped_init(damped *self, wave *measured, const ikb_options *options, ikb_error *error)
+    PER_VARIANT(damped_init);
+
+struct search;
+/* Builds the Jacobian and sets jacobian.step, with the limit rule and the null-space aim. */
+void damped_step(damped *self, const struct search *progress) PER_VARIANT(damped_step);
+
+/* Less damping than this would be lost in rounding. The solve over a tree loses more. */
+LANE_INLINE double damped_least_damping(const damped *self) {
+    return (double)REAL_EPSILON * (self->jacobian.wave->model.goal_count > 1 ? 64 : 1);
+}
+
+/* The back ends. Each sets `solve` and `workspace`. */
+void damped_use_structure(damped *self) PER_VARIANT(damped_use_structure);
+ikb_status damped_use_dense(damped *self, backend choice, ikb_error *error)
+    PER_VARIANT(damped_use_dense);
+
+#endif

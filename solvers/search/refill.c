@@ -1,0 +1,223 @@
+/* Streams a batch through the lanes. Iteration counts are heavy-tailed, so a lane takes the next
+ * problem as soon as its own has ended, and never waits for the slowest. */
+#include "solvers/search/schedule.h"
+
+/* Tickets are reals, which count exactly this far. */
+enum { MOST_TICKETS = 1 << 23 };
+
+LANE_INLINE unsigned lane_run(int first, int count) {
+    return ((1U << count) - 1) << first;
+}
+
+/* The lowest `most` lanes of a set. */
+LANE_INLINE unsigned first_lanes(unsigned lanes, int most) {
+    for (int count = __builtin_popcount(lanes); count > most; count--) {
+        lanes ^= 0x80000000U >> __builtin_clz(lanes);
+    }
+    return lanes;
+}
+
+LANE_INLINE int lane_count(unsigned lanes) {
+    return LANES == 1 ? (int)lanes : __builtin_popcount(lanes);
+}
+
+LANE_INLINE wide lane_numbers(void) {
+    wide numbers = splat(0);
+    for (int lane = 0; lane < LANES; lane++) {
+        lane_set(&numbers, lane, (real)lane);
+    }
+    return numbers;
+}
+
+static void prefetch(const void *memory, size_t bytes) {
+    enum { LINE = 64, MOST_BYTES = 8192 }; /* the CPU finds longer runs by itself */
+    for (size_t at = 0; at < bytes && at < MOST_BYTES; at += LINE) {
+        __builtin_prefetch((const char *)memory + at);
+    }
+}
+
+/* Lanes read and write a wave's problems side by side, which defeats the CPU's own prefetching. */
+static void prefetch_next_wave(const search *self) {
+    const schedule *plan = self->schedule;
+    size_t left = plan->batch.count - plan->loaded;
+    size_t count = left < LANES ? left : LANES;
+    size_t pose_size = (size_t)self->wave.model.pose_size;
+    size_t goal_count = (size_t)self->wave.model.goal_count;
+    prefetch(plan->batch.starts + plan->loaded * pose_size, count * pose_size * sizeof(double));
+    prefetch(plan->batch.answers + plan->loaded * pose_size, count * pose_size * sizeof(double));
+    prefetch(plan->batch.targets + plan->loaded * goal_count,
+             count * goal_count * sizeof(ikb_target));
+}
+
+static void load_incoming(search *self) {
+    schedule *plan = self->schedule;
+    wide *targets = plan->incoming.rows + 1;
+    wide *state = targets + plan->target_rows;
+    wide *pose = self->own.from_pose ? plan->scratch_pose : state;
+    wave_load(&self->wave, targets, pose, &plan->batch, plan->loaded);
+    restart_adjust_starts(self, pose, plan->loaded);
+    if (self->own.from_pose) {
+        self->own.from_pose(self, state, pose);
+    }
+    size_t left = plan->batch.count - plan->loaded;
+    plan->incoming.rows[0] = lane_numbers() + (real)(int32_t)plan->loaded;
+    plan->incoming.used = 0;
+    plan->incoming.filled = left < LANES ? (int)left : LANES;
+    plan->loaded += (size_t)plan->incoming.filled;
+    if (LANES > 1) {
+        prefetch_next_wave(self);
+    }
+}
+
+static void store_outgoing(search *self) {
+    schedule *plan = self->schedule;
+    const wide *tally = plan->outgoing.rows + plan->state_rows;
+    int pose_size = self->wave.model.pose_size;
+    double *answers[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        answers[lane] = plan->lane_pose;
+    }
+    for (int lane = 0; lane < plan->outgoing.filled; lane++) {
+        size_t problem = ticket_of(&tally[TICKET], lane);
+        answers[lane] = plan->batch.answers + problem * (size_t)pose_size;
+        plan->batch.results[problem] = (ikb_result){(int32_t)lane_get(&tally[SPENT], lane),
+                                                    (int32_t)lane_get(&tally[SEARCHES], lane) + 1,
+                                                    (int32_t)lane_get(&tally[CLAIM], lane)};
+    }
+    rows_store(answers, search_pose_of(self, plan->outgoing.rows, &tally[TICKET]), pose_size);
+    plan->outgoing.filled = 0;
+}
+
+static void retire(search *self, unsigned lanes) {
+    schedule *plan = self->schedule;
+    queue *out = &plan->outgoing;
+    while (lanes) {
+        unsigned moved = LANES == 1 ? lanes : first_lanes(lanes, LANES - out->filled);
+        rows_route(out->rows, lane_run(out->filled, lane_count(moved)), plan->best, moved,
+                   plan->state_rows + TALLY_ROWS);
+        out->filled += lane_count(moved);
+        lanes ^= moved;
+        if (out->filled == LANES) {
+            store_outgoing(self);
+        }
+    }
+}
+
+static void begin_problems(search *self, mask lanes) {
+    schedule *plan = self->schedule;
+    plan->occupied |= lanes;
+    plan->unmeasured |= lanes;
+    plan->tally[TICKET] = plan->live[0];
+    plan->tally[SPENT] = pick(lanes, splat(0), plan->tally[SPENT]);
+    plan->tally[SEARCHES] = pick(lanes, splat(0), plan->tally[SEARCHES]);
+    search_begin(self, lanes);
+}
+
+static void refill(search *self, unsigned lanes) {
+    schedule *plan = self->schedule;
+    queue *in = &plan->incoming;
+    unsigned empty = lanes;
+    while (empty && (in->used < in->filled || plan->loaded < plan->batch.count)) {
+        if (in->used == in->filled) {
+            load_incoming(self);
+        }
+        unsigned moved = LANES == 1 ? empty : first_lanes(empty, in->filled - in->used);
+        rows_route(plan->live, moved, in->rows, lane_run(in->used, lane_count(moved)),
+                   1 + plan->target_rows + plan->state_rows);
+        in->used += lane_count(moved);
+        empty ^= moved;
+    }
+    plan->occupied &= unless(mask_of(lanes));
+    begin_problems(self, mask_of(lanes ^ empty));
+}
+
+static unsigned advance(search *self) {
+    self->schedule->slots += LANES;
+    self->schedule->busy_slots += (uint64_t)lane_count(mask_bits(self->schedule->occupied));
+    return mask_bits(search_advance(self));
+}
+
+static void stream(search *self) {
+    refill(self, ALL_LANES);
+    while (any(self->schedule->occupied)) {
+        unsigned ended = advance(self);
+        if (ended) {
+            retire(self, ended);
+            refill(self, ended);
+        }
+    }
+}
+
+/* Gives every lane the problem in one lane of the incoming wave. Lane n runs searches n,
+ * n + LANES and so on. */
+static void begin_race(search *self, int source) {
+    schedule *plan = self->schedule;
+    for (int row = 0; row < 1 + plan->target_rows + plan->state_rows; row++) {
+        plan->live[row] = splat(lane_get(&plan->incoming.rows[row], source));
+    }
+    begin_problems(self, mask_of(ALL_LANES));
+    plan->tally[SEARCHES] = lane_numbers();
+    plan->occupied = less_equal(lane_numbers(), splat((real)self->rules.restarts));
+    restart_fan_out(self, ticket_of(plan->live, 0));
+}
+
+/* The first lane to succeed wins; failing that, the one that came closest. */
+static void race(search *self, int source) {
+    schedule *plan = self->schedule;
+    begin_race(self, source);
+    unsigned entrants = mask_bits(plan->occupied);
+    unsigned winners = 0;
+    while (any(plan->occupied) && !winners) {
+        unsigned ended = advance(self);
+        winners = ended & mask_bits(self->wave.solved);
+        plan->occupied &= unless(mask_of(ended));
+    }
+    int winner = winners ? __builtin_ctz(winners) : 0;
+    real spent = 0;
+    for (int lane = 0; entrants >> lane; lane++) {
+        spent += lane_get(&plan->tally[SPENT], lane);
+        if (!winners && lane_get(&plan->best_merit, lane) < lane_get(&plan->best_merit, winner)) {
+            winner = lane;
+        }
+    }
+    plan->tally[SPENT] = splat(spent);
+    plan->tally[CLAIM] = splat(winners ? 1 : 0);
+    plan->occupied = mask_of(0);
+    retire(self, 1U << winner);
+}
+
+static void race_each(search *self) {
+    schedule *plan = self->schedule;
+    while (plan->loaded < plan->batch.count) {
+        load_incoming(self);
+        for (; plan->incoming.used < plan->incoming.filled; plan->incoming.used++) {
+            race(self, plan->incoming.used);
+        }
+    }
+}
+
+void search_solve(void *state, const ikb_batch *batch) {
+    search *self = state;
+    schedule *plan = self->schedule;
+    const model *m = &self->wave.model;
+    for (size_t first = 0; first < batch->count; first += MOST_TICKETS) {
+        ikb_batch *part = &plan->batch;
+        *part = *batch;
+        part->count = batch->count - first < MOST_TICKETS ? batch->count - first : MOST_TICKETS;
+        part->starts += first * (size_t)m->pose_size;
+        part->answers += first * (size_t)m->pose_size;
+        part->targets += first * (size_t)m->goal_count;
+        part->results += first;
+        part->first_id += first;
+        part->ids = batch->ids ? batch->ids + first : NULL;
+        plan->loaded = 0;
+        if (self->rules.race) {
+            race_each(self);
+        } else {
+            stream(self);
+        }
+        if (plan->outgoing.filled > 0) {
+            store_outgoing(self);
+        }
+    }
+}

@@ -1,0 +1,249 @@
+/* Sets a search up, and decides after each measurement what every lane does next. */
+#include "solvers/core/error.h"
+#include "solvers/kinematics/poles.h"
+#include "solvers/search/schedule.h"
+
+enum { NUDGES_PER_SEARCH = 2 };
+/* After a restart or a nudge, a pose must be clearly better to displace the best. Otherwise an
+ * unreachable target would get a different answer at every budget. */
+#define HANDICAP REAL(0.999)
+
+const ikb_option search_options[] = {
+    ITERATIONS_OPTION(100),
+    SEED_OPTIONS,
+    PATIENCE_OPTION(3),
+    {"progress", IKB_OPTION_NUMBER, 0.5, 0, 1,
+     "the share of the squared error to lose, to count as progress", NULL, 0.05, 0.9},
+    {"limbs", IKB_OPTION_FLAG, 1, 0, 1, "on a tree, restart only the limbs that failed"},
+    {"race", IKB_OPTION_FLAG, 0, 0, 1,
+     "give all lanes to one problem, each with a search of its own: for single queries"},
+    {"standstill", IKB_OPTION_NUMBER, 1e-5, 0, 1,
+     "a step that changes the squared error by less than this share has stalled"},
+    {"shrink", IKB_OPTION_NUMBER, 0.6, 0.01, 1,
+     "factor on the boldness of steps after a rise in error; falls win it back"},
+    {"nudge", IKB_OPTION_NUMBER, 0.1, 0, 1,
+     "share of the way to a random pose by which a stalled last search is disturbed"},
+    {"prefer", IKB_OPTION_NUMBER, 0.25, 0, 1,
+     "share of the way to its preferred value that a joint moves before the search"},
+    {"keep-best", IKB_OPTION_FLAG, 1, 0, 1, "answer with the best iterate, not the last"},
+    ROTATION_OPTION(0.1),
+    {0}};
+
+static search_rules read_rules(const ikb_options *options) {
+    return (search_rules){.iterations = (int)ikb_option_value(options, "iterations"),
+                          .restarts = (int)ikb_option_value(options, "restarts"),
+                          .patience = (int)ikb_option_value(options, "patience"),
+                          .progress = (real)ikb_option_value(options, "progress"),
+                          .standstill = (real)ikb_option_value(options, "standstill"),
+                          .shrink = (real)ikb_option_value(options, "shrink"),
+                          .nudge = (real)ikb_option_value(options, "nudge"),
+                          .prefer = (real)ikb_option_value(options, "prefer"),
+                          .limbs = ikb_option_value(options, "limbs") != 0,
+                          .race = ikb_option_value(options, "race") != 0,
+                          .keep_best = ikb_option_value(options, "keep-best") != 0};
+}
+
+void search_make_textbook(search *self, const ikb_options *options) {
+    search_rules *rules = &self->rules;
+    rules->patience = ikb_option_given(options, "patience") ? rules->patience : 0;
+    rules->standstill = ikb_option_given(options, "standstill") ? rules->standstill : 0;
+    rules->shrink = ikb_option_given(options, "shrink") ? rules->shrink : 1;
+    rules->keep_best &= ikb_option_given(options, "keep-best");
+    self->wave.exact_angles = true;
+    if (!ikb_option_given(options, "rotation")) {
+        self->wave.rotation_scale = 1;
+    }
+    const model *m = &self->wave.model;
+    for (int g = 0; g < m->goal_count; g++) {
+        m->goals[g].position_weight = (real)ikb_task_goal(m->task, g)->position_weight;
+    }
+    for (int i = 0; i < m->node_count; i++) {
+        m->nodes[i].unit = 1;
+    }
+}
+
+static ikb_status create_schedule(search *self, const ikb_options *options, ikb_error *error) {
+    const model *m = &self->wave.model;
+    arena *memory = &self->wave.memory;
+    schedule *plan = self->schedule = ARENA_NEW(memory, schedule, 1);
+    if (!plan) {
+        return FAIL_MEMORY(error);
+    }
+    plan->state_rows = self->own.rows > 0 ? self->own.rows : m->pose_size;
+    plan->target_rows = m->goal_count * m->target_rows;
+    plan->live = ARENA_NEW(memory, wide, 1 + plan->target_rows + plan->state_rows);
+    plan->incoming.rows = ARENA_NEW(memory, wide, 1 + plan->target_rows + plan->state_rows);
+    plan->best = ARENA_NEW(memory, wide, plan->state_rows + TALLY_ROWS);
+    plan->outgoing.rows = ARENA_NEW(memory, wide, plan->state_rows + TALLY_ROWS);
+    plan->scratch_pose = self->wave.pose;
+    plan->scratch_state = ARENA_NEW(memory, wide, plan->state_rows);
+    plan->lane_pose = ARENA_NEW(memory, double, m->pose_size *(self->rules.race ? LANES : 1));
+    plan->failed_goals = ARENA_NEW(memory, bool, m->goal_count);
+    plan->seeds = seeds_create(m->task, options, memory);
+    plan->limbs = m->has_poles ? limbs_find(m, memory) : NULL;
+    if (memory->failed) {
+        return FAIL_MEMORY(error);
+    }
+    plan->tally = plan->best + plan->state_rows;
+    self->wave.targets = plan->live + 1;
+    self->wave.pose = self->wave.targets + plan->target_rows;
+    return IKB_OK;
+}
+
+ikb_status search_create(void **state, const ikb_method *method, const ikb_task *task,
+                         const ikb_options *options, ikb_error *error) {
+    const algorithm *steps = method->data;
+    wave *made;
+    TRY(wave_create(&made, steps->size, task, error));
+    search *self = (search *)made;
+    self->rules = read_rules(options);
+    self->step = steps->step;
+    made->rotation_scale = (real)ikb_option_value(options, "rotation");
+    made->exact_angles = made->model.energy_tolerance > 0;
+    ikb_status status = steps->prepare ? steps->prepare(self, options, error) : IKB_OK;
+    status = status == IKB_OK ? create_schedule(self, options, error) : status;
+    if (status != IKB_OK) {
+        wave_destroy(made);
+        return status;
+    }
+    *state = self;
+    return IKB_OK;
+}
+
+void search_usage(const void *state, ikb_usage *usage) {
+    const search *self = state;
+    usage->table_bytes = seeds_table_bytes(self->schedule->seeds);
+    usage->workspace_bytes = self->wave.memory.bytes - usage->table_bytes;
+    usage->lane_slots = self->schedule->slots;
+    usage->busy_lane_slots = self->schedule->busy_slots;
+}
+
+void search_begin(search *self, mask lanes) {
+    schedule *plan = self->schedule;
+    self->fresh |= lanes;
+    self->iteration = pick(lanes, splat(0), self->iteration);
+    self->previous_merit = pick(lanes, splat(REAL_INFINITY), self->previous_merit);
+    plan->milestone = pick(lanes, splat(REAL_INFINITY), plan->milestone);
+    plan->nudges = pick(lanes, splat(0), plan->nudges);
+}
+
+static void measure(search *self) {
+    wave *w = &self->wave;
+    if (self->own.measure) {
+        self->own.measure(self);
+        return;
+    }
+    wave_place(w, w->pose);
+    if (w->model.has_poles) {
+        poles_follow(w, self->schedule->limbs, self->iteration);
+    }
+    wave_compare(w);
+}
+
+static void keep_best(search *self) {
+    schedule *plan = self->schedule;
+    const wave *w = &self->wave;
+    mask better = self->rules.keep_best ? less(w->merit, plan->best_merit * plan->handicap)
+                                        : is_finite(w->merit);
+    better |= w->solved | plan->unmeasured;
+    rows_take(plan->best, w->pose, plan->state_rows, better);
+    plan->best_merit = pick(better, w->merit, plan->best_merit);
+    plan->handicap = pick(better, splat(1), plan->handicap);
+    plan->tally[CLAIM] = pick(w->solved, splat(1), splat(0));
+}
+
+static mask out_of_patience(search *self) {
+    schedule *plan = self->schedule;
+    wide merit = self->wave.merit;
+    mask progressed = less(merit, plan->milestone);
+    plan->milestone = pick(progressed, merit * (1 - self->rules.progress), plan->milestone);
+    plan->idle = pick(progressed, splat(0), plan->idle + 1);
+    /* Patience grows as searches fail, for the targets near a singularity that are slow from
+     * every start. */
+    wide patience =
+        madd(plan->tally[SEARCHES], splat(REAL(0.03)), splat(1)) * (real)self->rules.patience;
+    return self->rules.patience > 0 ? less_equal(patience, plan->idle) : mask_of(0);
+}
+
+static void update_trust(search *self) {
+    wave *w = &self->wave;
+    wide factor =
+        pick(less(w->merit, self->previous_merit), splat(REAL(1.15)), splat(self->rules.shrink));
+    w->trust = pick(self->fresh, splat(1), wclamp(w->trust * factor, splat(REAL(1e-4)), splat(1)));
+}
+
+typedef struct decision {
+    mask end, restart, nudge;
+    mask retreat; /* to the best iterate, which an earlier search left unfinished */
+} decision;
+
+static decision decide(search *self) {
+    const schedule *plan = self->schedule;
+    const search_rules *rules = &self->rules;
+    wide merit = self->wave.merit;
+    mask broken = unless(is_finite(merit));
+    mask stalled = less(wabs(merit - self->previous_merit), merit * rules->standstill);
+    mask tired = less_equal(splat((real)rules->iterations), self->iteration) | broken;
+    real stride = rules->race ? LANES : 1;
+    mask may_restart = less_equal(plan->tally[SEARCHES] + stride, splat((real)rules->restarts));
+    mask may_nudge = less(plan->nudges, splat(rules->nudge > 0 ? NUDGES_PER_SEARCH : 0));
+
+    /* A problem that is not finite from the outset is beyond help. */
+    mask end = self->wave.solved | (broken & plan->unmeasured);
+    if (rules->race && any(plan->occupied & self->wave.solved)) {
+        return (decision){.end = plan->occupied};
+    }
+    end |= unless(may_restart) & (tired | (stalled & unless(may_nudge)));
+    if (plan->batch.budget >= 0) {
+        end |= less_equal(splat((real)plan->batch.budget), plan->tally[SPENT]);
+    }
+    mask going = plan->occupied & unless(end);
+    mask failing = going & (tired | stalled | out_of_patience(self));
+    mask beaten =
+        less(plan->best_merit * REAL(1.01), merit) & less(splat(0), plan->tally[SEARCHES]);
+    mask retreat = failing & unless(may_restart) & beaten & less(plan->nudges, splat(1));
+    return (decision){plan->occupied & end, failing & may_restart,
+                      going & stalled & unless(may_restart | retreat), retreat};
+}
+
+static void redirect(search *self, decision next) {
+    schedule *plan = self->schedule;
+    mask redrawn = next.restart | next.nudge;
+    mask moved = next.nudge | next.retreat;
+    rows_take(self->wave.pose, plan->scratch_state, plan->state_rows, redrawn);
+    rows_take(self->wave.pose, plan->best, plan->state_rows, next.retreat);
+    plan->nudges += pick(moved, splat(1), splat(0));
+    self->previous_merit = pick(moved, splat(REAL_INFINITY), self->previous_merit);
+    self->fresh = moved;
+    plan->handicap = pick(redrawn, splat(HANDICAP), pick(next.retreat, splat(1), plan->handicap));
+    search_begin(self, next.restart);
+}
+
+mask search_advance(search *self) {
+    schedule *plan = self->schedule;
+    measure(self);
+    keep_best(self);
+    decision next = decide(self);
+    mask redirected = next.restart | next.nudge | next.retreat;
+    /* Before the step, which moves every lane, whether it was asked to or not. */
+    if (any(next.restart | next.nudge)) {
+        plan->tally[SEARCHES] += pick(next.restart, splat(self->rules.race ? LANES : 1), splat(0));
+        restart_prepare(self, next.restart, next.nudge);
+    }
+
+    wide merit = self->wave.merit;
+    self->stepping = plan->occupied & unless(next.end | redirected);
+    if (any(self->stepping)) {
+        update_trust(self);
+        self->step(self);
+    }
+    wide counted = pick(self->stepping | next.nudge, splat(1), splat(0));
+    self->iteration += counted;
+    plan->tally[SPENT] += counted;
+    self->previous_merit = merit;
+    self->fresh = plan->unmeasured = mask_of(0);
+    if (any(redirected)) {
+        redirect(self, next);
+    }
+    return next.end;
+}

@@ -1,0 +1,47 @@
+/* Where a search starts again. A start depends on (seed, problem, search number) alone. */
+#ifndef IKBENCH_SEARCH_SEEDS_H
+#define IKBENCH_SEARCH_SEEDS_H
+
+#include <ikbench/plugin.h>
+
+#include "solvers/core/arena.h"
+
+/* The options `restarts`, `restart` and `table`, for a method's list. */
+#define SEED_OPTIONS                                                                               \
+    {"restarts", IKB_OPTION_INTEGER, 0, 0, 1e5, "further searches after the first has failed"},    \
+        {"restart",                                                                                \
+         IKB_OPTION_CHOICE,                                                                        \
+         0,                                                                                        \
+         0,                                                                                        \
+         2,                                                                                        \
+         "where searches start again: at random, along a low-discrepancy sequence, or at the "     \
+         "table's nearest poses (the first search too)",                                           \
+         "uniform|low-discrepancy|table"},                                                         \
+    {                                                                                              \
+        "table", IKB_OPTION_INTEGER, 4096, 16, 1e6, "poses in the table"                           \
+    }
+
+typedef struct seeds seeds;
+
+/* Reads SEED_OPTIONS. NULL when memory runs out. */
+seeds *seeds_create(const ikb_task *task, const ikb_options *options, arena *memory);
+/* Whether search 0 is drawn too, in place of the problem's own start. */
+bool seeds_replace_start(const seeds *self);
+size_t seeds_table_bytes(const seeds *self);
+
+typedef struct seed_request {
+    uint64_t seed, id;
+    int search;
+    const ikb_target *targets;
+    /* Per goal, or NULL for all. Only joints whose goals have all failed are drawn. */
+    const bool *failed;
+} seed_request;
+
+/* Overwrites the values of the joints that may move, and leaves the rest of `pose` alone. */
+void seeds_draw(seeds *self, double *pose, const seed_request *request);
+/* The same for `count` searches in a row, into as many poses. */
+void seeds_draw_several(seeds *self, double *poses, int count, const seed_request *request);
+/* Moves `pose` a share of the way to a random one, or to a joint's preferred value. */
+void seeds_nudge(seeds *self, double *pose, double share, const seed_request *request);
+
+#endif
