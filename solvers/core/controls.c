@@ -116,13 +116,9 @@ static void deliver(controls *self, const ikb_batch *batch, size_t problem, size
 void controls_solve(controls *self, const ikb_batch *batch,
                     void (*solve)(void *context, const ikb_batch *batch), void *context) {
     for (size_t first = 0; first < batch->count; first += self->slice) {
-        ikb_batch slice = *batch;
-        slice.count = batch->count - first < self->slice ? batch->count - first : self->slice;
-        slice.starts += first * self->pose_size;
-        slice.targets += first * self->goal_count;
-        slice.results += first;
-        slice.first_id += first;
-        slice.ids = batch->ids ? batch->ids + first : NULL;
+        size_t left = batch->count - first;
+        ikb_batch slice = ikb_default_batch();
+        ikb_batch_slice(&slice, batch, self->task, first, left < self->slice ? left : self->slice);
         slice.answers = self->answers;
         slice.blends = slice.fk_poses = NULL;
         if (self->targets) {

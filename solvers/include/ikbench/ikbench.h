@@ -266,6 +266,11 @@ static inline ikb_batch ikb_default_batch(void) {
     return batch;
 }
 
+/* Makes `part` the problems from `first` to `first + count - 1` of `whole`, with their ids. It
+ * shares the arrays. `part` must come from ikb_default_batch(), or be `whole` itself. */
+IKB_API void ikb_batch_slice(ikb_batch *part, const ikb_batch *whole, const ikb_task *task,
+                             size_t first, size_t count);
+
 typedef struct ikb_solver ikb_solver;
 
 /* Allocates all the memory that solving will need. The task must outlive the solver.
