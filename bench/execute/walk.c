@@ -49,13 +49,6 @@ ikb_status scenario_walk(const scenario *from, chunk_visitor *visit, void *conte
     return IKB_OK;
 }
 
-problem_view problem_at(const problem_set *set, const scenario *from, size_t row) {
-    const double *start = set->starts + row * pose_size_of(from);
-    size_t goals = (size_t)ikb_task_settings(from->task)->goal_count;
-    return (problem_view){set->first + row, start, set->blends ? NULL : start,
-                          set->targets + row * goals, &set->labels[row]};
-}
-
 ikb_batch problems_batch(const problem_set *set, const scenario *from, size_t row, size_t count) {
     problem_view first = problem_at(set, from, row);
     ikb_batch batch = ikb_default_batch();
@@ -80,10 +73,6 @@ void problems_track(problem_set *set, const scenario *from, size_t row, const do
         finite = isfinite(answer[i]);
     }
     memcpy(start + pose_size, finite ? answer : start, pose_size * sizeof *start);
-}
-
-verdict judge_problem(judge *self, const problem_view *problem, const double *answer) {
-    return judge_answer_from(self, problem->held, problem->targets, problem->label, answer);
 }
 
 void verdict_write(FILE *out, uint64_t problem, const verdict *given) {

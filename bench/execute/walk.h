@@ -16,23 +16,11 @@ typedef ikb_status chunk_visitor(void *context, problem_set *set, ikb_error *err
 ikb_status scenario_walk(const scenario *from, chunk_visitor *visit, void *context,
                          ikb_error *error);
 
-/* One row of a set. */
-typedef struct problem_view {
-    uint64_t id;
-    const double *start;
-    const double *held; /* what joints that may not move must keep; NULL when blending */
-    const ikb_target *targets;
-    const target_label *label;
-} problem_view;
-
-problem_view problem_at(const problem_set *set, const scenario *from, size_t row);
 /* A batch of some rows, with no room for answers yet. */
 ikb_batch problems_batch(const problem_set *set, const scenario *from, size_t row, size_t count);
 /* Makes the answer to a frame the start of the next in its clip. One that is not finite passes on
  * its own start. */
 void problems_track(problem_set *set, const scenario *from, size_t row, const double *answer);
-
-verdict judge_problem(judge *self, const problem_view *problem, const double *answer);
 
 #define VERDICT_COLUMNS "problem,outcome,position_error,rotation_error"
 /* Those columns, without a line end. */

@@ -116,3 +116,22 @@ verdict judge_answer_from(judge *self, const double *start, const ikb_target *ta
     }
     return result;
 }
+
+problem_view problem_at(const problem_set *set, const scenario *from, size_t row) {
+    size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
+    size_t goals = (size_t)ikb_task_settings(from->task)->goal_count;
+    size_t opening = row - row % (size_t)from->frames;
+    return (problem_view){.id = set->first + row,
+                          .start = set->starts + row * pose_size,
+                          .held = set->blends ? NULL : set->starts + opening * pose_size,
+                          .targets = set->targets + row * goals,
+                          .label = &set->labels[row]};
+}
+
+measurement judge_measure_problem(judge *self, const problem_view *problem, const double *answer) {
+    return judge_measure_from(self, problem->held, problem->targets, answer);
+}
+
+verdict judge_problem(judge *self, const problem_view *problem, const double *answer) {
+    return judge_answer_from(self, problem->held, problem->targets, problem->label, answer);
+}

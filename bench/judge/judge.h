@@ -48,6 +48,22 @@ static inline verdict judge_answer(judge *self, const ikb_target *targets,
     return judge_answer_from(self, NULL, targets, label, answer);
 }
 
+/* One row of a problem set. */
+typedef struct problem_view {
+    uint64_t id;
+    const double *start;
+    /* What the joints that may not move must keep: their values at the start of the clip, whatever
+     * the answers in between did. NULL when blending, which moves them all. */
+    const double *held;
+    const ikb_target *targets;
+    const target_label *label;
+} problem_view;
+
+/* `set` holds whole clips of `from`. Every command judges its problems through these three. */
+problem_view problem_at(const problem_set *set, const scenario *from, size_t row);
+measurement judge_measure_problem(judge *self, const problem_view *problem, const double *answer);
+verdict judge_problem(judge *self, const problem_view *problem, const double *answer);
+
 typedef enum joint_standing {
     JOINT_CLEAR,
     JOINT_AT_LIMIT,
