@@ -9,20 +9,20 @@
 
 typedef struct judging {
     scenario *from;
-    answer_sheet sheet;
+    answer_table table;
     judge *judge;
-    size_t next; /* of the sheet's answers */
+    size_t next; /* of the table's answers */
 } judging;
 
 static ikb_status judge_chunk(void *context, problem_set *set, ikb_error *error) {
     (void)error;
     judging *self = context;
-    const answer_sheet *sheet = &self->sheet;
+    const answer_table *table = &self->table;
     for (size_t row = 0; row < set->count; row++) {
         problem_view problem = problem_at(set, self->from, row);
-        for (; self->next < sheet->count && sheet->problems[self->next] == problem.id;
+        for (; self->next < table->count && table->problems[self->next] == problem.id;
              self->next++) {
-            const double *answer = sheet->poses + self->next * sheet->pose_size;
+            const double *answer = table->poses + self->next * table->pose_size;
             verdict judged = judge_problem(self->judge, &problem, answer);
             verdict_write(stdout, problem.id, &judged);
             putchar('\n');
@@ -33,18 +33,18 @@ static ikb_status judge_chunk(void *context, problem_set *set, ikb_error *error)
 }
 
 static ikb_status join_run(const judging *self, const arguments *given, ikb_error *error) {
-    const answer_sheet *sheet = &self->sheet;
-    for (size_t i = 1; i < sheet->count; i++) {
-        if (sheet->problems[i] == sheet->problems[i - 1]) {
+    const answer_table *table = &self->table;
+    for (size_t i = 1; i < table->count; i++) {
+        if (table->problems[i] == table->problems[i - 1]) {
             return FAIL(error, IKB_BAD_INPUT,
                         "%s: problem %" PRIu64 " has several answers, and a run takes one",
-                        flag_text(given, "answers"), sheet->problems[i]);
+                        flag_text(given, "answers"), table->problems[i]);
         }
     }
     external_answers answers = {.solver = flag_text(given, "name"),
-                                .answers = sheet->poses,
-                                .results = sheet->results,
-                                .ns_per_solve = sheet->ns_per_solve,
+                                .answers = table->poses,
+                                .results = table->results,
+                                .ns_per_solve = table->ns_per_solve,
                                 .command = arguments_words(given)};
     return external_add(flag_text(given, "out"), self->from, &answers, error);
 }
@@ -58,7 +58,7 @@ static ikb_status judge_all(judging *self, const arguments *given, ikb_error *er
     }
     scenario_overrides overrides = overrides_from_flags(given);
     TRY(scenario_load_one(&self->from, arguments_operands(given), &overrides, error));
-    TRY(answer_sheet_read(&self->sheet, flag_text(given, "answers"),
+    TRY(answer_table_read(&self->table, flag_text(given, "answers"),
                           flag_text(given, "answer-columns"), self->from, error));
     if (flag_given(given, "out")) {
         TRY(join_run(self, given, error));
@@ -72,7 +72,7 @@ static ikb_status run(const arguments *given, ikb_error *error) {
     judging self = {0};
     ikb_status status = judge_all(&self, given, error);
     judge_destroy(self.judge);
-    answer_sheet_free(&self.sheet);
+    answer_table_free(&self.table);
     scenario_destroy(self.from);
     return status;
 }

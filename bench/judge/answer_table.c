@@ -52,7 +52,7 @@ static double mean_time(const pose_table *table) {
 
 /* A counting sort. `places` goes from each problem's count of answers to where its next one goes.
  */
-static ikb_status arrange(answer_sheet *self, const pose_table *table, size_t *places,
+static ikb_status arrange(answer_table *self, const pose_table *table, size_t *places,
                           uint64_t problem_count, ikb_error *error) {
     for (size_t row = 0; row < table->count; row++) {
         places[problem_of(table, row)]++;
@@ -88,10 +88,10 @@ static ikb_status arrange(answer_sheet *self, const pose_table *table, size_t *p
     return IKB_OK;
 }
 
-ikb_status answer_sheet_read(answer_sheet *self, const char *path, const char *columns,
+ikb_status answer_table_read(answer_table *self, const char *path, const char *columns,
                              const scenario *of, ikb_error *error) {
     const ikb_rig *rig = ikb_task_rig(of->task);
-    *self = (answer_sheet){.pose_size = (size_t)ikb_rig_pose_size(rig)};
+    *self = (answer_table){.pose_size = (size_t)ikb_rig_pose_size(rig)};
     table_options options = {.columns = columns,
                              .metres_per_unit = of->asset->metres_per_unit,
                              .problem_count = (size_t)of->count};
@@ -112,7 +112,7 @@ ikb_status answer_sheet_read(answer_sheet *self, const char *path, const char *c
     return status;
 }
 
-void answer_sheet_free(answer_sheet *self) {
+void answer_table_free(answer_table *self) {
     free(self->problems);
     free(self->poses);
     free(self->results);

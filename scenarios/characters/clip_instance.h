@@ -6,7 +6,7 @@
 #include "scenarios/characters/terrain.h"
 #include "scenarios/loader/scenario.h"
 
-typedef struct take {
+typedef struct clip_instance {
     const ikb_rig *rig;   /* the asset's */
     const humanoid *body; /* or NULL */
     stage stage;
@@ -17,18 +17,19 @@ typedef struct take {
     double frame_time;
     double *poses;
     double *start; /* the pose that the first frame is solved from */
-} take;
+} clip_instance;
 
-/* Call take_free() whatever the result. */
-ikb_status take_create(take *self, const scenario *from, uint64_t clip_number, ikb_error *error);
-void take_free(take *self);
+/* Call clip_instance_free() whatever the result. */
+ikb_status clip_instance_create(clip_instance *self, const scenario *from, uint64_t clip_number,
+                                ikb_error *error);
+void clip_instance_free(clip_instance *self);
 
-static inline double *take_pose(const take *self, int frame_index) {
+static inline double *clip_instance_pose(const clip_instance *self, int frame_index) {
     return self->poses + (size_t)frame_index * (size_t)ikb_rig_pose_size(self->rig);
 }
 
-static inline puppet take_puppet(const take *self, int frame_index) {
-    return (puppet){self->rig, self->body, self->stage, take_pose(self, frame_index)};
+static inline pose_editor clip_instance_editor(const clip_instance *self, int frame_index) {
+    return (pose_editor){self->rig, self->body, self->stage, clip_instance_pose(self, frame_index)};
 }
 
 #endif

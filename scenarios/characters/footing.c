@@ -16,25 +16,25 @@
 #define MOST_EXTENSION 0.99
 #define SMOOTHING 0.06 /* seconds */
 
-/* One foot through the take. A correction shifts the sole and tilts it about its own origin. */
+/* One foot through the clip. A correction shifts the sole and tilts it about its own origin. */
 typedef struct foot_track {
-    const take *take;
+    const clip_instance *instance;
     const body_foot *shape;
     const frame *soles; /* every second one */
     frame *corrections; /* likewise */
     double *depths;     /* room for one a frame */
 } foot_track;
 
-static int frames_in(const take *self, double seconds) {
+static int frames_in(const clip_instance *self, double seconds) {
     return (int)fmax(1, round(seconds / self->frame_time));
 }
 
-static int nearest_frame(const take *self, int f) {
+static int nearest_frame(const clip_instance *self, int f) {
     return f < 0 ? 0 : f >= self->frames ? self->frames - 1 : f;
 }
 
 static frame sole_at(const foot_track *foot, int f) {
-    return foot->soles[2 * nearest_frame(foot->take, f)];
+    return foot->soles[2 * nearest_frame(foot->instance, f)];
 }
 
 static frame corrected(frame sole, frame correction) {
@@ -48,22 +48,22 @@ static double sole_height(const foot_track *foot, int f) {
 }
 
 static bool is_planted(const foot_track *foot, int f) {
-    int span = frames_in(foot->take, SHORTEST_PHASE / 2);
+    int span = frames_in(foot->instance, SHORTEST_PHASE / 2);
     frame before = sole_at(foot, f - span);
     frame after = sole_at(foot, f + span);
     const body_foot *shape = foot->shape;
     double moved =
         fmin(vec3_distance(frame_apply(before, shape->heel), frame_apply(after, shape->heel)),
              vec3_distance(frame_apply(before, shape->ball), frame_apply(after, shape->ball)));
-    return moved < PLANTED_SPEED * 2 * span * foot->take->frame_time &&
+    return moved < PLANTED_SPEED * 2 * span * foot->instance->frame_time &&
            sole_height(foot, f) < PLANTED_HEIGHT;
 }
 
 /* The last frame of the stance that starts at `first`, across brief interruptions. */
 static int stance_end(const foot_track *foot, int first) {
     int last = first;
-    int patience = frames_in(foot->take, SHORTEST_PHASE);
-    for (int f = first + 1; f < foot->take->frames && f <= last + patience; f++) {
+    int patience = frames_in(foot->instance, SHORTEST_PHASE);
+    for (int f = first + 1; f < foot->instance->frames && f <= last + patience; f++) {
         last = is_planted(foot, f) ? f : last;
     }
     return last;
@@ -83,7 +83,7 @@ static void correct_stance(const foot_track *foot, int first, int last) {
         }
         lowest = fmin(lowest, sole_height(foot, f));
     }
-    frame hold = terrain_foothold(&foot->take->ground, level(flattest.position),
+    frame hold = terrain_foothold(&foot->instance->ground, level(flattest.position),
                                   level(quat_rotate(flattest.rotation, foot->shape->heel)),
                                   level(quat_rotate(flattest.rotation, foot->shape->ball)));
     vec3 from = {flattest.position.x, lowest, flattest.position.z};
@@ -99,7 +99,7 @@ static double depth_in_ground(const foot_track *foot, int f) {
     vec3 heel = frame_apply(sole, foot->shape->heel);
     vec3 ball = frame_apply(sole, foot->shape->ball);
     vec3 toe = vec3_add(ball, level(quat_rotate(sole.rotation, (vec3){0, 0, 0.06})));
-    const terrain *ground = &foot->take->ground;
+    const terrain *ground = &foot->instance->ground;
     return fmax(terrain_height(ground, heel) - heel.y,
                 fmax(terrain_height(ground, ball), terrain_height(ground, toe)) - ball.y);
 }
@@ -131,11 +131,11 @@ static void correct_swing(const foot_track *foot, int from, int to) {
 }
 
 static void correct_foot(const foot_track *foot) {
-    int frames = foot->take->frames;
+    int frames = foot->instance->frames;
     int settled = -1; /* the last frame of the stance before */
     for (int first = 0; first < frames; first++) {
         int last = is_planted(foot, first) ? stance_end(foot, first) : first;
-        if (last - first < frames_in(foot->take, SHORTEST_PHASE)) {
+        if (last - first < frames_in(foot->instance, SHORTEST_PHASE)) {
             continue;
         }
         correct_stance(foot, first, last);
@@ -153,7 +153,8 @@ static void correct_foot(const foot_track *foot) {
 }
 
 /* Replaces each value by the mean of those within `radius` frames, or else by the least. */
-static void filter(double *values, double *scratch, const take *self, int radius, bool least) {
+static void filter(double *values, double *scratch, const clip_instance *self, int radius,
+                   bool least) {
     memcpy(scratch, values, (size_t)self->frames * sizeof *values);
     for (int f = 0; f < self->frames; f++) {
         double sum = 0;
@@ -166,12 +167,12 @@ static void filter(double *values, double *scratch, const take *self, int radius
 }
 
 /* The most that the pelvis can rise with both feet still in reach. */
-static double headroom(const puppet *figure, const frame *soles) {
+static double headroom(const pose_editor *figure, const frame *soles) {
     double most = HUGE_VAL;
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
         const body_limb *leg = &figure->body->limbs[LIMB_LEG + side];
         frame ankle = frame_mul(soles[side], frame_inverse(figure->body->feet[side].sole));
-        vec3 line = vec3_sub(puppet_link(figure, leg->root).position, ankle.position);
+        vec3 line = vec3_sub(editor_link(figure, leg->root).position, ankle.position);
         double reach = MOST_EXTENSION * leg->length;
         double aside = fmin(vec3_length(level(line)), 0.9 * reach);
         most = fmin(most, sqrt(reach * reach - aside * aside) - line.y);
@@ -180,28 +181,28 @@ static double headroom(const puppet *figure, const frame *soles) {
 }
 
 /* Averaging stays under the headroom, because the least was first taken over as wide a span. */
-static void settle(take *self, const frame *soles, double *rises, double *scratch) {
+static void settle(clip_instance *self, const frame *soles, double *rises, double *scratch) {
     int radius = frames_in(self, SMOOTHING);
     filter(rises, scratch, self, 4 * radius, false);
     for (int f = 0; f < self->frames; f++) {
-        puppet figure = take_puppet(self, f);
+        pose_editor figure = clip_instance_editor(self, f);
         rises[f] = fmin(rises[f], headroom(&figure, soles + 2 * f));
     }
     filter(rises, scratch, self, 2 * radius, true);
     filter(rises, scratch, self, radius, false);
     filter(rises, scratch, self, radius, false);
     for (int f = 0; f < self->frames; f++) {
-        puppet figure = take_puppet(self, f);
-        puppet_move(&figure, frame_shift((vec3){0, rises[f], 0}));
+        pose_editor figure = clip_instance_editor(self, f);
+        editor_move(&figure, frame_shift((vec3){0, rises[f], 0}));
         for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
             frame ankle =
                 frame_mul(soles[2 * f + side], frame_inverse(self->body->feet[side].sole));
-            puppet_place(&figure, &self->body->limbs[LIMB_LEG + side], ankle);
+            editor_place(&figure, &self->body->limbs[LIMB_LEG + side], ankle);
         }
     }
 }
 
-static void place_feet(take *self, frame *soles, frame *corrections, double *rises) {
+static void place_feet(clip_instance *self, frame *soles, frame *corrections, double *rises) {
     for (int i = 0; i < 2 * self->frames; i++) {
         corrections[i] = FRAME_IDENTITY;
     }
@@ -216,7 +217,7 @@ static void place_feet(take *self, frame *soles, frame *corrections, double *ris
     settle(self, soles, rises, rises + self->frames);
 }
 
-ikb_status footing_apply(take *self, frame *soles, ikb_error *error) {
+ikb_status footing_apply(clip_instance *self, frame *soles, ikb_error *error) {
     frame *corrections = calloc(2 * (size_t)self->frames, sizeof *corrections);
     double *rises = calloc(2 * (size_t)self->frames, sizeof *rises);
     ikb_status status = corrections && rises ? IKB_OK : FAIL_MEMORY(error);

@@ -14,13 +14,13 @@ typedef struct gait {
     double heel_strike, push_off; /* the most that the foot pitches, each way */
 } gait;
 
-static gait choose_gait(const actor *self, double pace) {
-    double leg = self->puppet.body->limbs[LIMB_LEG].length;
-    gait style = {.step = pace * leg * actor_trait(self, "step", 0.6, 0.78),
-                  .cycles_per_second = actor_trait(self, "cadence", 0.8, 1),
-                  .half_width = actor_trait(self, "width", 0.075, 0.1),
-                  .toe_out = actor_trait(self, "toe out", 2, 9) * DEGREE,
-                  .lift = actor_trait(self, "lift", 0.04, 0.06),
+static gait choose_gait(const motion_generator *self, double pace) {
+    double leg = self->editor.body->limbs[LIMB_LEG].length;
+    gait style = {.step = pace * leg * generator_trait(self, "step", 0.6, 0.78),
+                  .cycles_per_second = generator_trait(self, "cadence", 0.8, 1),
+                  .half_width = generator_trait(self, "width", 0.075, 0.1),
+                  .toe_out = generator_trait(self, "toe out", 2, 9) * DEGREE,
+                  .lift = generator_trait(self, "lift", 0.04, 0.06),
                   .heel_strike = 16 * DEGREE * pace,
                   .push_off = 50 * DEGREE * pace};
     if (terrain_has_steps(&self->ground)) {
@@ -32,7 +32,7 @@ static gait choose_gait(const actor *self, double pace) {
     } else if (self->ground.kind == TERRAIN_UNEVEN) {
         style.step *= 0.85;
     } else {
-        style.curvature = actor_trait(self, "curve", -0.2, 0.2);
+        style.curvature = generator_trait(self, "curve", -0.2, 0.2);
     }
     return style;
 }
@@ -44,9 +44,9 @@ static frame along_path(const gait *style, double steps) {
     return (frame){{chord * sin(turn / 2), 0, chord * cos(turn / 2)}, quat_about(STAGE_UP, turn)};
 }
 
-static void step_foot(actor *self, const gait *style, int side, double cycles) {
-    const body_foot *foot = &self->puppet.body->feet[side];
-    double outward = self->puppet.body->limbs[LIMB_LEG + side].outward;
+static void step_foot(motion_generator *self, const gait *style, int side, double cycles) {
+    const body_foot *foot = &self->editor.body->feet[side];
+    double outward = self->editor.body->limbs[LIMB_LEG + side].outward;
     double own_cycles = cycles - 0.5 * side;
     double phase = own_cycles - floor(own_cycles);
     frame sole = along_path(style, 2 * (floor(own_cycles) + ease(phase, TOE_OFF, 1)) + side);
@@ -58,20 +58,20 @@ static void step_foot(actor *self, const gait *style, int side, double cycles) {
     double on_heel = style->heel_strike * (1 - ease(phase, 0, 0.12) + ease(phase, 0.8, 1));
     sole = frame_mul(sole, frame_pivot(foot->heel, quat_about(STAGE_ACROSS, -on_heel)));
     sole = frame_mul(sole, frame_pivot(foot->ball, quat_about(STAGE_ACROSS, on_ball)));
-    actor_set_leg(self, side, sole, on_ball * (1 - ease(phase, TOE_OFF, 0.8)));
+    generator_set_leg(self, side, sole, on_ball * (1 - ease(phase, TOE_OFF, 0.8)));
 }
 
-double actor_stride(actor *self, quat *heading, double pace) {
+double generator_stride(motion_generator *self, quat *heading, double pace) {
     gait style = choose_gait(self, pace);
-    double cycles = actor_trait(self, "phase", 0, 1) + style.cycles_per_second * self->time;
-    double left = self->puppet.body->limbs[LIMB_LEG].outward;
+    double cycles = generator_trait(self, "phase", 0, 1) + style.cycles_per_second * self->time;
+    double left = self->editor.body->limbs[LIMB_LEG].outward;
     double swing = cos(2 * PI * cycles);
     double on_left = sin(2 * PI * (cycles - 0.03));
     double bob = 0.012 * pace * (1 + cos(4 * PI * (cycles - 0.03)));
     frame path = along_path(&style, 2 * (cycles - HIPS_OVER_ANKLE));
-    vec3 hips = {0.02 * left * on_left, actor_hip_height(self, 0.985) - bob, 0};
+    vec3 hips = {0.02 * left * on_left, generator_hip_height(self, 0.985) - bob, 0};
     quat sway = quat_turning(-left * swing * 5 * DEGREE, 2 * DEGREE, left * on_left * 2 * DEGREE);
-    actor_set_pelvis(self, frame_apply(path, hips), quat_mul(path.rotation, sway));
+    generator_set_pelvis(self, frame_apply(path, hips), quat_mul(path.rotation, sway));
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
         step_foot(self, &style, side, cycles);
     }

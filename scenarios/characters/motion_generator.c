@@ -1,6 +1,6 @@
 #include "scenarios/characters/motion_generator.h"
 
-static random_stream named_stream(const actor *self, const char *name) {
+static random_stream named_stream(const motion_generator *self, const char *name) {
     uint64_t key = self->seed;
     for (; *name; name++) {
         key = key * 131 + (unsigned char)*name;
@@ -8,12 +8,13 @@ static random_stream named_stream(const actor *self, const char *name) {
     return random_start(key, self->clip);
 }
 
-double actor_trait(const actor *self, const char *name, double lower, double upper) {
+double generator_trait(const motion_generator *self, const char *name, double lower, double upper) {
     random_stream stream = named_stream(self, name);
     return random_between(&stream, lower, upper);
 }
 
-double actor_wander(const actor *self, const char *name, double hertz, double lower, double upper) {
+double generator_wander(const motion_generator *self, const char *name, double hertz, double lower,
+                        double upper) {
     random_stream stream = named_stream(self, name);
     double slow = random_between(&stream, 0.6, 1) * hertz * self->time;
     double fast = random_between(&stream, 1.3, 1.9) * hertz * self->time;
@@ -22,65 +23,65 @@ double actor_wander(const actor *self, const char *name, double hertz, double lo
     return mix(lower, upper, (1 + signal) / 2);
 }
 
-double actor_hip_height(const actor *self, double extension) {
-    const humanoid *body = self->puppet.body;
+double generator_hip_height(const motion_generator *self, double extension) {
+    const humanoid *body = self->editor.body;
     double leg = fmin(body->limbs[LIMB_LEG].length, body->limbs[LIMB_LEG + 1].length);
     return body->feet[0].ankle_height + extension * leg;
 }
 
-void actor_set_pelvis(const actor *self, vec3 between_hips, quat turn) {
-    const humanoid *body = self->puppet.body;
+void generator_set_pelvis(const motion_generator *self, vec3 between_hips, quat turn) {
+    const humanoid *body = self->editor.body;
     vec3 at_rest = vec3_mix(body->rest[body->roles[ROLE_THIGH]].position,
                             body->rest[body->roles[ROLE_THIGH + 1]].position, 0.5);
-    memcpy(self->puppet.pose, body->rest_pose,
-           (size_t)ikb_rig_pose_size(self->puppet.rig) * sizeof(double));
-    puppet_move(&self->puppet, (frame){vec3_sub(between_hips, quat_rotate(turn, at_rest)), turn});
+    memcpy(self->editor.pose, body->rest_pose,
+           (size_t)ikb_rig_pose_size(self->editor.rig) * sizeof(double));
+    editor_move(&self->editor, (frame){vec3_sub(between_hips, quat_rotate(turn, at_rest)), turn});
 }
 
-void actor_set_spine(const actor *self, quat chest_turn, quat head_turn) {
-    const int *roles = self->puppet.body->roles;
-    puppet_bend(&self->puppet, roles[ROLE_HIPS], roles[ROLE_CHEST], chest_turn);
-    puppet_bend(&self->puppet, roles[ROLE_CHEST], roles[ROLE_HEAD], head_turn);
+void generator_set_spine(const motion_generator *self, quat chest_turn, quat head_turn) {
+    const int *roles = self->editor.body->roles;
+    editor_bend(&self->editor, roles[ROLE_HIPS], roles[ROLE_CHEST], chest_turn);
+    editor_bend(&self->editor, roles[ROLE_CHEST], roles[ROLE_HEAD], head_turn);
 }
 
-void actor_set_arm(const actor *self, int side, arm_pose arm) {
-    const puppet *figure = &self->puppet;
+void generator_set_arm(const motion_generator *self, int side, arm_pose arm) {
+    const pose_editor *figure = &self->editor;
     const body_limb *limb = &figure->body->limbs[LIMB_ARM + side];
     const int *roles = figure->body->roles;
-    quat chest = puppet_turn_of(figure, roles[ROLE_CHEST]);
+    quat chest = editor_turn_of(figure, roles[ROLE_CHEST]);
     quat swing = quat_turning(limb->outward * arm.yaw, -arm.raise, limb->outward * arm.spread);
     if (roles[ROLE_CLAVICLE + side] != roles[ROLE_CHEST]) {
         double shrug = limb->outward * 0.08 * (1 - quat_rotate(swing, STAGE_UP).y);
-        puppet_turn_from_rest(figure, roles[ROLE_CLAVICLE + side],
+        editor_turn_from_rest(figure, roles[ROLE_CLAVICLE + side],
                               quat_mul(chest, quat_turning(-shrug, 0, shrug)));
     }
     swing = quat_mul(chest, swing);
     vec3 line = quat_rotate(swing, (vec3){0, -arm.extension * limb->length, 0});
     vec3 elbow = quat_rotate(swing, (vec3){limb->outward * sin(arm.swivel), 0, -cos(arm.swivel)});
-    vec3 wrist = vec3_add(puppet_link(figure, limb->root).position, line);
-    puppet_reach(figure, limb, wrist, elbow);
+    vec3 wrist = vec3_add(editor_link(figure, limb->root).position, line);
+    editor_reach(figure, limb, wrist, elbow);
 
-    frame forearm = puppet_link(figure, limb->middle);
+    frame forearm = editor_link(figure, limb->middle);
     vec3 along = vec3_unit(vec3_sub(wrist, forearm.position));
     vec3 across = vec3_cross(quat_rotate(forearm.rotation, limb->bend_axis), along);
     quat turn = quat_mul(quat_about(along, limb->outward * arm.wrist_twist),
                          quat_about(vec3_unit(across), limb->outward * arm.wrist_bend));
-    puppet_orient(figure, limb->end, quat_mul(turn, puppet_link(figure, limb->end).rotation));
+    editor_orient(figure, limb->end, quat_mul(turn, editor_link(figure, limb->end).rotation));
 }
 
 /* The knee follows the foot's own axis, which stays level however the foot rolls. */
-void actor_set_leg(actor *self, int side, frame sole, double toe_bend) {
-    const puppet *figure = &self->puppet;
+void generator_set_leg(motion_generator *self, int side, frame sole, double toe_bend) {
+    const pose_editor *figure = &self->editor;
     const body_limb *limb = &figure->body->limbs[LIMB_LEG + side];
     frame ankle = frame_mul(sole, frame_inverse(figure->body->feet[side].sole));
     vec3 across = quat_rotate(sole.rotation, STAGE_ACROSS);
-    vec3 line = vec3_sub(ankle.position, puppet_link(figure, limb->root).position);
-    puppet_reach(figure, limb, ankle.position, vec3_cross(line, across));
-    puppet_orient(figure, limb->end, ankle.rotation);
+    vec3 line = vec3_sub(ankle.position, editor_link(figure, limb->root).position);
+    editor_reach(figure, limb, ankle.position, vec3_cross(line, across));
+    editor_orient(figure, limb->end, ankle.rotation);
     int toe = figure->body->roles[ROLE_TOE + side];
     if (toe >= 0 && toe_bend != 0) {
-        quat bent = quat_mul(quat_about(across, -toe_bend), puppet_link(figure, toe).rotation);
-        puppet_orient(figure, toe, bent);
+        quat bent = quat_mul(quat_about(across, -toe_bend), editor_link(figure, toe).rotation);
+        editor_orient(figure, toe, bent);
     }
     self->soles[side] = sole;
 }

@@ -1,45 +1,45 @@
 #include "scenarios/characters/pose_editor.h"
 
-static frame world_frame(const puppet *self, int joint) {
+static frame world_frame(const pose_editor *self, int joint) {
     return pose_link_frame(self->rig, self->pose, joint, -1);
 }
 
-frame puppet_link(const puppet *self, int joint) {
+frame editor_link(const pose_editor *self, int joint) {
     return stage_from_world(&self->stage, world_frame(self, joint));
 }
 
-void puppet_orient(const puppet *self, int joint, quat rotation) {
-    quat parent = puppet_link(self, joint_parent(self->rig, joint)).rotation;
+void editor_orient(const pose_editor *self, int joint, quat rotation) {
+    quat parent = editor_link(self, joint_parent(self->rig, joint)).rotation;
     frame wanted = pose_local_frame(self->rig, self->pose, joint);
     wanted.rotation = quat_mul(quat_inverse(parent), rotation);
     pose_fit_joint(self->pose, self->rig, joint, wanted);
 }
 
-void puppet_turn_from_rest(const puppet *self, int joint, quat turn) {
-    puppet_orient(self, joint, quat_mul(turn, self->body->rest[joint].rotation));
+void editor_turn_from_rest(const pose_editor *self, int joint, quat turn) {
+    editor_orient(self, joint, quat_mul(turn, self->body->rest[joint].rotation));
 }
 
-quat puppet_turn_of(const puppet *self, int joint) {
-    return quat_mul(puppet_link(self, joint).rotation,
+quat editor_turn_of(const pose_editor *self, int joint) {
+    return quat_mul(editor_link(self, joint).rotation,
                     quat_inverse(self->body->rest[joint].rotation));
 }
 
-void puppet_move(const puppet *self, frame motion) {
+void editor_move(const pose_editor *self, frame motion) {
     int root = self->body->root;
     if (root >= 0) {
-        frame wanted = stage_to_world(&self->stage, frame_mul(motion, puppet_link(self, root)));
+        frame wanted = stage_to_world(&self->stage, frame_mul(motion, editor_link(self, root)));
         frame parent = world_frame(self, joint_parent(self->rig, root));
         pose_fit_joint(self->pose, self->rig, root, frame_mul(frame_inverse(parent), wanted));
     }
 }
 
 /* Every joint takes the same step, which in its own frame does not depend on the others. */
-void puppet_bend(const puppet *self, int first, int last, quat turn) {
+void editor_bend(const pose_editor *self, int first, int last, quat turn) {
     int count = 0;
     for (int joint = last; joint > first; joint = joint_parent(self->rig, joint)) {
         count += ikb_rig_joint(self->rig, joint)->kind != IKB_FIXED;
     }
-    quat whole = quat_mul(quat_inverse(puppet_turn_of(self, first)), turn);
+    quat whole = quat_mul(quat_inverse(editor_turn_of(self, first)), turn);
     quat step = quat_slerp(QUAT_IDENTITY, whole, 1 / fmax(count, 1));
     for (int joint = last; joint > first; joint = joint_parent(self->rig, joint)) {
         quat rest = self->body->rest[joint].rotation;
@@ -49,15 +49,15 @@ void puppet_bend(const puppet *self, int first, int last, quat turn) {
     }
 }
 
-frame puppet_sole(const puppet *self, int side) {
-    return frame_mul(puppet_link(self, self->body->roles[ROLE_FOOT + side]),
+frame editor_sole(const pose_editor *self, int side) {
+    return frame_mul(editor_link(self, self->body->roles[ROLE_FOOT + side]),
                      self->body->feet[side].sole);
 }
 
-frame puppet_standing_place(const puppet *self) {
+frame editor_standing_place(const pose_editor *self) {
     int hips = self->body->roles[ROLE_HIPS];
-    vec3 at = puppet_link(self, hips).position;
-    double heading = quat_twist(puppet_turn_of(self, hips), STAGE_UP);
+    vec3 at = editor_link(self, hips).position;
+    double heading = quat_twist(editor_turn_of(self, hips), STAGE_UP);
     return (frame){{at.x, 0, at.z}, quat_about(STAGE_UP, heading)};
 }
 
@@ -66,10 +66,10 @@ typedef struct limb_state {
     vec3 upper, lower, axis;
 } limb_state;
 
-static limb_state read_limb(const puppet *self, const body_limb *limb) {
-    limb_state now = {puppet_link(self, limb->root), puppet_link(self, limb->middle)};
+static limb_state read_limb(const pose_editor *self, const body_limb *limb) {
+    limb_state now = {editor_link(self, limb->root), editor_link(self, limb->middle)};
     now.upper = vec3_sub(now.middle.position, now.root.position);
-    now.lower = vec3_sub(puppet_link(self, limb->end).position, now.middle.position);
+    now.lower = vec3_sub(editor_link(self, limb->end).position, now.middle.position);
     now.axis = quat_rotate(now.middle.rotation, limb->bend_axis);
     return now;
 }
@@ -89,26 +89,26 @@ static double flexion_needed(const limb_state *now, double distance) {
 }
 
 /* Flexes the limb to the goal's distance, and leaves in `now` what it has become. */
-static vec3 flex_for(limb_state *now, const puppet *self, const body_limb *limb, vec3 goal) {
+static vec3 flex_for(limb_state *now, const pose_editor *self, const body_limb *limb, vec3 goal) {
     vec3 line = vec3_sub(goal, now->root.position);
     quat flex = quat_about(now->axis, flexion_needed(now, vec3_length(line)));
-    puppet_orient(self, limb->middle, quat_mul(flex, now->middle.rotation));
+    editor_orient(self, limb->middle, quat_mul(flex, now->middle.rotation));
     now->lower = quat_rotate(flex, now->lower);
     return vec3_length(line) > 0 ? vec3_unit(line) : vec3_unit(now->upper);
 }
 
-void puppet_reach(const puppet *self, const body_limb *limb, vec3 goal, vec3 direction) {
+void editor_reach(const pose_editor *self, const body_limb *limb, vec3 goal, vec3 direction) {
     limb_state now = read_limb(self, limb);
     vec3 line = flex_for(&now, self, limb, goal);
     quat turn = quat_aligning(vec3_unit(vec3_add(now.upper, now.lower)), now.axis, line,
                               vec3_cross(direction, line));
-    puppet_orient(self, limb->root, quat_mul(turn, now.root.rotation));
+    editor_orient(self, limb->root, quat_mul(turn, now.root.rotation));
 }
 
-void puppet_place(const puppet *self, const body_limb *limb, frame end) {
+void editor_place(const pose_editor *self, const body_limb *limb, frame end) {
     limb_state now = read_limb(self, limb);
     vec3 line = flex_for(&now, self, limb, end.position);
     quat turn = quat_between(vec3_unit(vec3_add(now.upper, now.lower)), line);
-    puppet_orient(self, limb->root, quat_mul(turn, now.root.rotation));
-    puppet_orient(self, limb->end, end.rotation);
+    editor_orient(self, limb->root, quat_mul(turn, now.root.rotation));
+    editor_orient(self, limb->end, end.rotation);
 }

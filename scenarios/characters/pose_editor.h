@@ -7,32 +7,32 @@
 #include "scenarios/characters/humanoid.h"
 #include "scenarios/characters/poses.h"
 
-typedef struct puppet {
+typedef struct pose_editor {
     const ikb_rig *rig;
     const humanoid *body; /* NULL for other creatures, which have only the first two functions */
     stage stage;
     double *pose;
-} puppet;
+} pose_editor;
 
 /* `joint` may be -1, for the world. */
-frame puppet_link(const puppet *self, int joint);
+frame editor_link(const pose_editor *self, int joint);
 /* Turns one joint so that its link has this orientation, or as near as the joint can. */
-void puppet_orient(const puppet *self, int joint, quat rotation);
+void editor_orient(const pose_editor *self, int joint, quat rotation);
 /* Turns a link by `turn` from its orientation at rest, in the stage's axes. */
-void puppet_turn_from_rest(const puppet *self, int joint, quat turn);
+void editor_turn_from_rest(const pose_editor *self, int joint, quat turn);
 /* How a link is turned from its orientation at rest. */
-quat puppet_turn_of(const puppet *self, int joint);
+quat editor_turn_of(const pose_editor *self, int joint);
 /* Moves the whole figure, if its root floats. */
-void puppet_move(const puppet *self, frame motion);
+void editor_move(const pose_editor *self, frame motion);
 /* Turns the link of `last` by `turn` from rest, spread evenly over the joints below `first`. */
-void puppet_bend(const puppet *self, int first, int last, quat turn);
-frame puppet_sole(const puppet *self, int side);
+void editor_bend(const pose_editor *self, int first, int last, quat turn);
+frame editor_sole(const pose_editor *self, int side);
 /* The place on the floor under the hips, turned the way that they face. */
-frame puppet_standing_place(const puppet *self);
+frame editor_standing_place(const pose_editor *self);
 
 /* Brings the limb's end as near to `goal` as it can, with the elbow or knee towards `direction`. */
-void puppet_reach(const puppet *self, const body_limb *limb, vec3 goal, vec3 direction);
+void editor_reach(const pose_editor *self, const body_limb *limb, vec3 goal, vec3 direction);
 /* Gives the limb's end this frame, and disturbs the bend as little as it can. */
-void puppet_place(const puppet *self, const body_limb *limb, frame end);
+void editor_place(const pose_editor *self, const body_limb *limb, frame end);
 
 #endif

@@ -30,16 +30,17 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
     return IKB_OK;
 }
 
-static void sample(const puppet *figure, const recording *self, const asset *from, double seconds) {
+static void sample(const pose_editor *figure, const recording *self, const asset *from,
+                   double seconds) {
     asset_sample_pose(figure->pose, from, self->clip_index,
                       clamp_between(seconds, self->begin, self->end));
 }
 
-static double lowest_sole(const puppet *figure) {
+static double lowest_sole(const pose_editor *figure) {
     double lowest = HUGE_VAL;
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
         const body_foot *foot = &figure->body->feet[side];
-        frame sole = puppet_sole(figure, side);
+        frame sole = editor_sole(figure, side);
         lowest =
             fmin(lowest, fmin(frame_apply(sole, foot->heel).y, frame_apply(sole, foot->ball).y));
     }
@@ -50,16 +51,17 @@ static int compare_numbers(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void sample_evenly(const puppet *figure, const recording *self, const asset *from, int i) {
+static void sample_evenly(const pose_editor *figure, const recording *self, const asset *from,
+                          int i) {
     sample(figure, self, from, mix(self->begin, self->end, (i + 0.5) / SURVEY_SAMPLES));
 }
 
 /* A clip may stand along another axis than the rest pose does. */
-static quat find_tilt(const recording *self, const puppet *figure, const asset *from) {
+static quat find_tilt(const recording *self, const pose_editor *figure, const asset *from) {
     vec3 up = {0, 0, 0};
     for (int i = 0; i < SURVEY_SAMPLES; i++) {
         sample_evenly(figure, self, from, i);
-        quat turn = puppet_turn_of(figure, figure->body->roles[ROLE_HIPS]);
+        quat turn = editor_turn_of(figure, figure->body->roles[ROLE_HIPS]);
         up = vec3_add(up, quat_rotate(turn, STAGE_UP));
     }
     up = snap_to_axis(vec3_unit(up));
@@ -69,14 +71,14 @@ static quat find_tilt(const recording *self, const puppet *figure, const asset *
 
 /* A straight rest pose does not show the axis of an elbow or knee, but a clip that bends it does.
  */
-static void learn_bend_axis(body_limb *limb, const recording *self, const puppet *figure,
+static void learn_bend_axis(body_limb *limb, const recording *self, const pose_editor *figure,
                             const asset *from) {
     vec3 sum = {0, 0, 0};
     for (int i = 0; i < SURVEY_SAMPLES; i++) {
         sample_evenly(figure, self, from, i);
-        frame to_middle = frame_inverse(puppet_link(figure, limb->middle));
-        vec3 root = frame_apply(to_middle, puppet_link(figure, limb->root).position);
-        vec3 end = frame_apply(to_middle, puppet_link(figure, limb->end).position);
+        frame to_middle = frame_inverse(editor_link(figure, limb->middle));
+        vec3 root = frame_apply(to_middle, editor_link(figure, limb->root).position);
+        vec3 end = frame_apply(to_middle, editor_link(figure, limb->end).position);
         sum = vec3_add(sum, vec3_cross(vec3_unit(end), vec3_unit(root)));
     }
     if (vec3_length(sum) > SURVEY_SAMPLES * sin(15 * DEGREE)) {
@@ -84,7 +86,7 @@ static void learn_bend_axis(body_limb *limb, const recording *self, const puppet
     }
 }
 
-static void survey(recording *self, puppet figure, const asset *from) {
+static void survey(recording *self, pose_editor figure, const asset *from) {
     double heights[SURVEY_SAMPLES];
     double leads[SURVEY_SAMPLES];
     vec3 first = {0, 0, 0};
@@ -92,9 +94,9 @@ static void survey(recording *self, puppet figure, const asset *from) {
         quat_mul(figure.stage.world.rotation, find_tilt(self, &figure, from));
     for (int i = 0; i < SURVEY_SAMPLES; i++) {
         sample_evenly(&figure, self, from, i);
-        frame place = puppet_standing_place(&figure);
-        vec3 apart = vec3_sub(puppet_sole(&figure, SIDE_LEFT).position,
-                              puppet_sole(&figure, SIDE_RIGHT).position);
+        frame place = editor_standing_place(&figure);
+        vec3 apart = vec3_sub(editor_sole(&figure, SIDE_LEFT).position,
+                              editor_sole(&figure, SIDE_RIGHT).position);
         heights[i] = lowest_sole(&figure);
         leads[i] = vec3_dot(apart, quat_rotate(place.rotation, STAGE_FORWARD));
         first = i == 0 ? place.position : first;
@@ -116,7 +118,7 @@ ikb_status recording_survey(recording *self, const asset *from, humanoid *body, 
     if (!pose) {
         return FAIL_MEMORY(error);
     }
-    puppet figure = {from->rig, body, body->stage, pose};
+    pose_editor figure = {from->rig, body, body->stage, pose};
     for (int i = 0; i < LIMB_COUNT; i++) {
         learn_bend_axis(&body->limbs[i], self, &figure, from);
     }
@@ -131,15 +133,15 @@ int recording_window_frames(const recording *self, int wanted, double frame_time
     return (int)(wanted > 0 ? fmin(wanted, ceil(0.75 * available)) : available);
 }
 
-void recording_play(take *into, const recording *self, const scenario *owner, uint64_t clip_number,
-                    int margin) {
+void recording_play(clip_instance *into, const recording *self, const scenario *owner,
+                    uint64_t clip_number, int margin) {
     /* Steps of the golden ratio spread any number of windows evenly. */
     random_stream stream = random_start(owner->seed, 0);
     double place = fmod(random_between(&stream, 0, 1) + GOLDEN_RATIO * (double)clip_number, 1);
     double slack = self->end - self->begin - (owner->frames - 1) * into->frame_time;
     double first = self->begin + (slack >= into->frame_time ? place * slack : 0);
     for (int f = 0; f < into->frames; f++) {
-        puppet figure = take_puppet(into, f);
+        pose_editor figure = clip_instance_editor(into, f);
         sample(&figure, self, owner->asset, first + (f - margin) * into->frame_time);
     }
 }

@@ -1,4 +1,4 @@
-/* Source motion from the clip of a user's file. Each take is a window of it. */
+/* Source motion from the clip of a user's file. Each clip instance is a window of it. */
 #ifndef IKBENCH_CHARACTERS_RECORDING_H
 #define IKBENCH_CHARACTERS_RECORDING_H
 
@@ -18,8 +18,8 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
 ikb_status recording_survey(recording *self, const asset *from, humanoid *body, ikb_error *error);
 /* How many frames a window has, when `wanted` are asked for; 0 asks for all. */
 int recording_window_frames(const recording *self, int wanted, double frame_time);
-/* Fills the take's poses. The first and last `margin` of them lie outside the window. */
-void recording_play(take *into, const recording *self, const scenario *owner, uint64_t clip_number,
-                    int margin);
+/* Fills the instance's poses. The first and last `margin` of them lie outside the window. */
+void recording_play(clip_instance *into, const recording *self, const scenario *owner,
+                    uint64_t clip_number, int margin);
 
 #endif

@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "scenarios/characters/cast.h"
+#include "scenarios/characters/scene_parts.h"
 
 #define LEAST_STEP 0.2
 #define LEAST_TRAVEL 0.5
@@ -10,16 +10,16 @@
 /* Unless the user insists, a clip is followed only if it does what the scenario is about: a wave of
  * the hand is no test of walking, and a cycle on the spot climbs no stairs. */
 static bool wants_recording(const character_scene *self, bool is_named) {
-    const script *plan = &self->script;
-    if (self->recording.clip_index < 0 || plan->source != SOURCE_AUTO || !self->body) {
-        return self->recording.clip_index >= 0 && plan->source != SOURCE_GENERATED;
+    const character_options *options = &self->options;
+    if (self->recording.clip_index < 0 || options->source != SOURCE_AUTO || !self->body) {
+        return self->recording.clip_index >= 0 && options->source != SOURCE_GENERATED;
     }
-    if (plan->motion == MOTION_LEAN || plan->motion == MOTION_HOLD ||
-        plan->motion == MOTION_CIRCLE) {
+    if (options->motion == MOTION_LEAN || options->motion == MOTION_HOLD ||
+        options->motion == MOTION_CIRCLE) {
         return false;
     }
-    bool takes_steps = plan->motion != MOTION_WALK || self->recording.step > LEAST_STEP;
-    bool travels = plan->ground == GROUND_FLAT || self->recording.travel > LEAST_TRAVEL;
+    bool takes_steps = options->motion != MOTION_WALK || self->recording.step > LEAST_STEP;
+    bool travels = options->ground == GROUND_FLAT || self->recording.travel > LEAST_TRAVEL;
     return is_named || (takes_steps && travels);
 }
 
@@ -27,7 +27,7 @@ static ikb_status read_scene(character_scene *self, const asset *skeleton, const
                              const char *clip_name, ikb_error *error) {
     int roles[ROLE_COUNT];
     self->rig = skeleton->rig;
-    TRY(script_read_roles(roles, section, skeleton->rig, error));
+    TRY(character_options_read_roles(roles, section, skeleton->rig, error));
     ikb_status status = humanoid_create(&self->body, skeleton, roles, &self->not_humanoid);
     const setting *bones = setting_get(section, "bones");
     if (status == IKB_FAILED) {
@@ -36,8 +36,8 @@ static ikb_status read_scene(character_scene *self, const asset *skeleton, const
     if (status != IKB_OK && bones) {
         return SETTING_FAIL(bones, error, "%s", self->not_humanoid.message);
     }
-    TRY(script_read(&self->script, section, skeleton->rig, self->body, error));
-    if (self->script.has_hinges && !self->body) {
+    TRY(character_options_read(&self->options, section, skeleton->rig, self->body, error));
+    if (self->options.has_hinges && !self->body) {
         return SETTING_FAIL(setting_get(section, "hinges"), error, "%s",
                             self->not_humanoid.message);
     }
@@ -116,7 +116,7 @@ static void make_hinge(ikb_joint *joint, const character_scene *self, const body
 static void prepare_limbs(const character_scene *self, ikb_joint *joints) {
     for (int i = 0; i < LIMB_COUNT; i++) {
         const body_limb *limb = &self->body->limbs[i];
-        if (self->script.has_hinges && joints[limb->middle].kind == IKB_BALL) {
+        if (self->options.has_hinges && joints[limb->middle].kind == IKB_BALL) {
             make_hinge(&joints[limb->middle], self, limb);
         }
         stiffen_between(joints, limb->root, limb->middle);
@@ -149,19 +149,19 @@ void character_prepare_goal(const character_scene *self, ikb_goal *goal) {
     }
 }
 
-static ikb_status check_script(const character_scene *self, ikb_error *error) {
-    const script *plan = &self->script;
+static ikb_status check_options(const character_scene *self, ikb_error *error) {
+    const character_options *options = &self->options;
     bool is_generated = self->recording.clip_index < 0;
-    if (is_generated && plan->source == SOURCE_CLIP) {
+    if (is_generated && options->source == SOURCE_CLIP) {
         return FAIL(error, IKB_BAD_INPUT, "the source is a clip, but the rig's file has none");
     }
-    if (is_generated || plan->ground != GROUND_FLAT || plan->starts_standing) {
+    if (is_generated || options->ground != GROUND_FLAT || options->starts_standing) {
         TRY(require_humanoid(self, error));
         if (self->body->root < 0) {
             return FAIL(error, IKB_BAD_INPUT, "this motion needs a skeleton whose root floats");
         }
     }
-    if (is_generated && plan->frames == 0) {
+    if (is_generated && options->frames == 0) {
         return FAIL(error, IKB_BAD_INPUT,
                     "generated motion has no end, so all of it cannot be taken: give a rig with a "
                     "clip, or a number of frames");
@@ -170,9 +170,9 @@ static ikb_status check_script(const character_scene *self, ikb_error *error) {
 }
 
 static ikb_status set_length(const character_scene *self, scenario *owner, ikb_error *error) {
-    TRY(check_script(self, error));
-    owner->frame_time = 1 / self->script.rate;
-    owner->frames = self->script.frames;
+    TRY(check_options(self, error));
+    owner->frame_time = 1 / self->options.rate;
+    owner->frames = self->options.frames;
     if (self->recording.clip_index >= 0) {
         owner->frames = recording_window_frames(&self->recording, owner->frames, owner->frame_time);
     }
@@ -216,7 +216,7 @@ const binding *character_binding(const scenario *from) {
 }
 
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
-    owner->character->script.frames = 0;
+    owner->character->options.frames = 0;
     owner->count = 1;
     return set_length(owner->character, owner, error);
 }

@@ -38,9 +38,9 @@ ikb_status character_problems(problem_set *set, const scenario *from, ikb_error 
 
 /* The rest is for those who use the problems. */
 
-/* NULL unless the scenario's problems come from takes. */
+/* NULL unless the scenario's problems come from clip instances. */
 const struct binding *character_binding(const scenario *from);
-/* Makes a bound scenario one take, as long as the clip of its rig's file. */
+/* Makes a bound scenario one clip instance, as long as the clip of its rig's file. */
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error);
 
 #endif

@@ -19,17 +19,17 @@ static frame prop_frame(const prop *self, double seconds) {
 }
 
 typedef struct moment {
-    const script *plan;
-    puppet figure;
+    const character_options *options;
+    pose_editor figure;
     double seconds;
 } moment;
 
 static frame space_frame(const moment *now, const attachment *held) {
     switch (held->space) {
     case SPACE_PROP:
-        return prop_frame(&now->plan->prop, now->seconds);
+        return prop_frame(&now->options->prop, now->seconds);
     case SPACE_BONE:
-        return puppet_link(&now->figure, held->bone);
+        return editor_link(&now->figure, held->bone);
     default:
         return FRAME_IDENTITY;
     }
@@ -39,8 +39,8 @@ static void follow(const moment *now, const attachment *held, const body_limb *l
     double release = ease(now->seconds - held->released_at, 0, RELEASE_TIME);
     if (held->space != SPACE_FREE && release < 1) {
         frame end = frame_mul(space_frame(now, held), held->offset);
-        frame animated = puppet_link(&now->figure, limb->end);
-        puppet_place(&now->figure, limb, frame_mix(end, animated, release));
+        frame animated = editor_link(&now->figure, limb->end);
+        editor_place(&now->figure, limb, frame_mix(end, animated, release));
     }
 }
 
@@ -50,15 +50,15 @@ static void change_space(attachment *held, const moment *now, const space_switch
         return;
     }
     *held = (attachment){change->space, change->bone, .released_at = HUGE_VAL};
-    frame end = puppet_link(&now->figure, now->figure.body->limbs[change->limb].end);
+    frame end = editor_link(&now->figure, now->figure.body->limbs[change->limb].end);
     held->offset = frame_mul(frame_inverse(space_frame(now, held)), end);
 }
 
-void spaces_apply(take *self, const script *plan, double *spare_pose) {
+void spaces_apply(clip_instance *self, const character_options *options, double *spare_pose) {
     attachment held[LIMB_COUNT] = {{SPACE_FREE}};
     int next = 0;
     for (int f = 0; f < self->frames; f++) {
-        moment now = {plan, take_puppet(self, f), f * self->frame_time};
+        moment now = {options, clip_instance_editor(self, f), f * self->frame_time};
         double share = f / (self->frames - 1.0);
         memcpy(spare_pose, now.figure.pose, (size_t)ikb_rig_pose_size(self->rig) * sizeof(double));
         /* Limbs that follow a bone go last, as it may belong to another limb. */
@@ -68,9 +68,10 @@ void spaces_apply(take *self, const script *plan, double *spare_pose) {
                 follow(&now, &held[limb], &self->body->limbs[limb]);
             }
         }
-        for (; next < plan->switch_count && plan->switches[next].at <= share; next++) {
-            change_space(&held[plan->switches[next].limb], &now, &plan->switches[next]);
+        for (; next < options->switch_count && options->switches[next].at <= share; next++) {
+            change_space(&held[options->switches[next].limb], &now, &options->switches[next]);
         }
-        pose_blend(now.figure.pose, self->rig, spare_pose, 1 - script_blend_at(plan, share));
+        pose_blend(now.figure.pose, self->rig, spare_pose,
+                   1 - character_options_blend_at(options, share));
     }
 }

@@ -3,9 +3,9 @@
 #define IKBENCH_CHARACTERS_SPACES_H
 
 #include "scenarios/characters/clip_instance.h"
-#include "scenarios/characters/script.h"
+#include "scenarios/characters/options.h"
 
-/* `spare_pose` is room for one pose of the take. */
-void spaces_apply(take *self, const script *plan, double *spare_pose);
+/* `spare_pose` is room for one pose of the clip's rig. */
+void spaces_apply(clip_instance *self, const character_options *options, double *spare_pose);
 
 #endif

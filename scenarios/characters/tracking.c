@@ -1,8 +1,8 @@
-/* The problems of a character scenario. Each frame of a take is brought within the task's limits,
+/* The problems of a character scenario. Each frame of a clip is brought within the task's limits,
  * and all its targets are read from that one pose, which is therefore known to reach them. */
 #include <stdlib.h>
 
-#include "scenarios/characters/cast.h"
+#include "scenarios/characters/scene_parts.h"
 
 #define POLE_DISTANCE 0.4 /* from the elbow or knee */
 #define AIM_DISTANCE 1.5
@@ -49,20 +49,20 @@ static vec3 random_normal(random_stream *stream, double deviation) {
 }
 
 static void add_noise(ikb_target *target, const character_scene *scene, random_stream *stream) {
-    double deviation = scene->script.position_noise * scene->recording.stage.units_per_metre;
+    double deviation = scene->options.position_noise * scene->recording.stage.units_per_metre;
     vec3 shift = random_normal(stream, deviation);
-    quat turn = quat_exp(random_normal(stream, scene->script.rotation_noise));
+    quat turn = quat_exp(random_normal(stream, scene->options.rotation_noise));
     vec3_write(target->position, vec3_add(vec3_read(target->position), shift));
     quat_write(target->rotation, quat_mul(turn, quat_read(target->rotation)));
 }
 
-static void read_take(problem_set *set, size_t first_row, const scenario *from, const take *source,
-                      ikb_transform *links) {
-    const script *plan = &from->character->script;
+static void read_clip(problem_set *set, size_t first_row, const scenario *from,
+                      const clip_instance *source, ikb_transform *links) {
+    const character_options *options = &from->character->options;
     const ikb_rig *rig = ikb_task_rig(from->task);
     size_t pose_size = (size_t)ikb_rig_pose_size(rig);
     int goal_count = ikb_task_settings(from->task)->goal_count;
-    bool is_noisy = plan->position_noise > 0 || plan->rotation_noise > 0;
+    bool is_noisy = options->position_noise > 0 || options->rotation_noise > 0;
     for (int f = 0; f < source->frames; f++) {
         size_t row = first_row + (size_t)f;
         double *start = set->starts + row * pose_size;
@@ -72,7 +72,7 @@ static void read_take(problem_set *set, size_t first_row, const scenario *from, 
         } else {
             memcpy(start, true_pose - pose_size, pose_size * sizeof *start);
         }
-        binding_fit(true_pose, &from->character->binding, take_pose(source, f), start);
+        binding_fit(true_pose, &from->character->binding, clip_instance_pose(source, f), start);
         ikb_forward_kinematics(links, rig, true_pose);
         random_stream stream = random_start(random_mix(from->seed), set->first + row);
         for (int g = 0; g < goal_count; g++) {
@@ -87,7 +87,7 @@ static void read_take(problem_set *set, size_t first_row, const scenario *from, 
         /* The FK controls are matched to the blended motion, as an animator does at a switch.
          * Otherwise no answer, once blended, could meet the targets. */
         if (set->blends) {
-            set->blends[row] = script_blend_at(plan, f / (source->frames - 1.0));
+            set->blends[row] = character_options_blend_at(options, f / (source->frames - 1.0));
             memcpy(set->fk_poses + row * pose_size, true_pose, pose_size * sizeof(double));
         }
     }
@@ -96,7 +96,7 @@ static void read_take(problem_set *set, size_t first_row, const scenario *from, 
 static ikb_status allocate_optional(problem_set *set, const scenario *from, ikb_error *error) {
     size_t pose_bytes = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task)) * sizeof(double);
     set->true_poses = calloc(set->count + 1, pose_bytes);
-    if (from->character->script.blend_count > 0) {
+    if (from->character->options.blend_count > 0) {
         set->blends = calloc(set->count + 1, sizeof *set->blends);
         set->fk_poses = calloc(set->count + 1, pose_bytes);
         if (!set->blends || !set->fk_poses) {
@@ -112,12 +112,13 @@ ikb_status character_problems(problem_set *set, const scenario *from, ikb_error 
         calloc((size_t)ikb_rig_joint_count(ikb_task_rig(from->task)), sizeof *links);
     ikb_status status = links ? IKB_OK : FAIL_MEMORY(error);
     for (size_t row = 0; row < set->count && status == IKB_OK; row += (size_t)from->frames) {
-        take source;
-        status = take_create(&source, from, (set->first + row) / (uint64_t)from->frames, error);
+        clip_instance source;
+        status =
+            clip_instance_create(&source, from, (set->first + row) / (uint64_t)from->frames, error);
         if (status == IKB_OK) {
-            read_take(set, row, from, &source, links);
+            read_clip(set, row, from, &source, links);
         }
-        take_free(&source);
+        clip_instance_free(&source);
     }
     free(links);
     return status;

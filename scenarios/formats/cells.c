@@ -106,7 +106,7 @@ void cells_free(cell_row *row) {
     free(row->starts.items);
 }
 
-bool starts_with_sheet_error(const char *text) {
+bool starts_with_spreadsheet_error(const char *text) {
     static const char *const errors[] = {"#N/A",   "#NUM!", "#VALUE!", "#DIV/0!",
                                          "#NAME?", "#REF!", "#NULL!",  "#NV"};
     for (size_t i = 0; i < COUNT_OF(errors) && *text == '#'; i++) {
@@ -124,7 +124,7 @@ static bool means_missing(const char *cell) {
             return true;
         }
     }
-    return starts_with_sheet_error(cell);
+    return starts_with_spreadsheet_error(cell);
 }
 
 /* Copies `cell` without the separators between its thousands, and counts those. */

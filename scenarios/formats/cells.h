@@ -33,6 +33,6 @@ typedef enum decimal_mark {
 /* Takes either decimal mark, thousands in groups, and the words for a missing value, as NaN. */
 bool cell_to_number(double *value, decimal_mark *mark, const char *cell);
 /* Whether `text` starts with one of a spreadsheet's errors, such as #N/A, and so is no comment. */
-bool starts_with_sheet_error(const char *text);
+bool starts_with_spreadsheet_error(const char *text);
 
 #endif

@@ -11,7 +11,7 @@ static const char *const extra_names[] = {"problem", "iterations", "claimed", "n
 enum { EXTRA_COUNT = COUNT_OF(extra_names) };
 
 typedef struct pose_reader {
-    sheet table;
+    table_reader table;
     const ikb_rig *rig;
     size_t pose_size;
     double *slots;
@@ -56,13 +56,13 @@ static void add_fields(pose_reader *reader) {
 
 static ikb_status check_columns(const pose_reader *reader, ikb_error *error) {
     if (reader->table.keeps_gaps) {
-        return sheet_need(&reader->table, 0, (int)reader->pose_size, error);
+        return table_need(&reader->table, 0, (int)reader->pose_size, error);
     }
     for (int i = 0; i < ikb_rig_joint_count(reader->rig); i++) {
         int slot = quaternion_slot(reader->rig, i);
-        TRY(sheet_need_all_or_none(&reader->table, slot, slot < 0 ? 0 : 4, error));
+        TRY(table_need_all_or_none(&reader->table, slot, slot < 0 ? 0 : 4, error));
     }
-    sheet_warn_of_unread(&reader->table, "independent joint");
+    table_warn_of_unread(&reader->table, "independent joint");
     return IKB_OK;
 }
 
@@ -85,7 +85,7 @@ static ikb_status keep_row(pose_reader *reader, ikb_error *error) {
                 list_append(&reader->empty, &empty, 1, sizeof empty);
     for (int i = 0; i < EXTRA_COUNT && kept; i++) {
         int slot = (int)reader->pose_size + i;
-        if (slot < reader->table.fields.slot_count && sheet_has(&reader->table, slot)) {
+        if (slot < reader->table.fields.slot_count && table_has(&reader->table, slot)) {
             kept = list_append(&reader->extras[i], &reader->slots[slot], 1, sizeof(double));
         }
     }
@@ -94,16 +94,16 @@ static ikb_status keep_row(pose_reader *reader, ikb_error *error) {
 
 static ikb_status read_rows(pose_reader *reader, ikb_error *error) {
     add_fields(reader);
-    TRY(sheet_open(&reader->table, error));
+    TRY(table_open(&reader->table, error));
     TRY(check_columns(reader, error));
     ikb_pose_zero(reader->slots, reader->rig);
     for (;;) {
         bool found;
-        TRY(sheet_next_row(&reader->table, &found, error));
+        TRY(table_next_row(&reader->table, &found, error));
         if (!found) {
             return IKB_OK;
         }
-        TRY(sheet_read_row(&reader->table, reader->slots, error));
+        TRY(table_read_row(&reader->table, reader->slots, error));
         if (!reader->table.keeps_gaps) {
             TRY(check_quaternions(reader, error));
         }
@@ -163,7 +163,7 @@ ikb_status poses_read(pose_table *table, const char *path, const ikb_rig *rig, p
                           .ns = reader.extras[3].items};
     free(reader.slots);
     free(reader.empty.items);
-    sheet_close(&reader.table);
+    table_close(&reader.table);
     if (status != IKB_OK) {
         pose_table_free(table);
     }

@@ -8,29 +8,29 @@
 /* In order of preference. A comma comes late because it may be a decimal mark. */
 static const char delimiters[] = {';', '\t', ',', '|', ' '};
 
-sheet_place sheet_line_after(sheet_place place) {
+table_place table_line_after(table_place place) {
     const char *end = strchrnul(place.text, '\n');
-    return (sheet_place){end + (*end == '\n'), place.line + 1};
+    return (table_place){end + (*end == '\n'), place.line + 1};
 }
 
-bool sheet_line_is_comment(const char *line) {
+bool table_line_is_comment(const char *line) {
     line += strspn(line, " \t");
-    return (*line == '#' && !starts_with_sheet_error(line)) || *line == '%' ||
+    return (*line == '#' && !starts_with_spreadsheet_error(line)) || *line == '%' ||
            strncmp(line, "//", 2) == 0 || strncmp(line, "```", 3) == 0;
 }
 
-bool sheet_row_fits_header(const sheet *self) {
+bool table_row_fits_header(const table_reader *self) {
     return self->row.count >= self->header.width && self->row.width <= self->header.count;
 }
 
-static bool within_titles(sheet_place place) {
+static bool within_titles(table_place place) {
     return *place.text && place.line <= TABLE_TITLE_LIMIT + 1;
 }
 
 /* NumPy puts "# " before its header. A mark that stands alone in a cell is a column's name. */
 static ikb_status split_as_header(cell_row *row, const char *line, char delimiter,
                                   ikb_error *error) {
-    if (sheet_line_is_comment(line)) {
+    if (table_line_is_comment(line)) {
         const char *after = line + strspn(line, " \t");
         after += strspn(after, "#%/");
         line = *after == delimiter && delimiter != ' ' ? line : after;
@@ -44,7 +44,7 @@ typedef struct line_reading {
 } line_reading;
 
 /* Scores a line by how many of its cells name a field. */
-static ikb_status read_as_header(line_reading *best, sheet *self, const char *line,
+static ikb_status read_as_header(line_reading *best, table_reader *self, const char *line,
                                  ikb_error *error) {
     *best = (line_reading){0};
     for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
@@ -74,10 +74,10 @@ static int count_numbers(int *others, const cell_row *row) {
 }
 
 /* Scores a line by how many more of its cells are numbers than are not, and leaves it split. */
-static ikb_status read_as_numbers(line_reading *best, sheet *self, const char *line,
+static ikb_status read_as_numbers(line_reading *best, table_reader *self, const char *line,
                                   ikb_error *error) {
     *best = (line_reading){delimiters[0], 0};
-    for (size_t i = 0; i < COUNT_OF(delimiters) && !sheet_line_is_comment(line); i++) {
+    for (size_t i = 0; i < COUNT_OF(delimiters) && !table_line_is_comment(line); i++) {
         int others;
         TRY(cells_split(&self->row, line, delimiters[i], error));
         int score = count_numbers(&others, &self->row);
@@ -88,15 +88,16 @@ static ikb_status read_as_numbers(line_reading *best, sheet *self, const char *l
 }
 
 /* Whether a line has numbers under the header. Rows may have another delimiter than the header, as
- * when NumPy is given "x,y,z" for one; the sheet takes on the one that fits. */
-static ikb_status line_is_row(bool *is_row, sheet *self, const char *line, ikb_error *error) {
+ * when NumPy is given "x,y,z" for one; the reader takes on the one that fits. */
+static ikb_status line_is_row(bool *is_row, table_reader *self, const char *line,
+                              ikb_error *error) {
     *is_row = false;
-    for (size_t i = 0; i <= COUNT_OF(delimiters) && !*is_row && !sheet_line_is_comment(line); i++) {
+    for (size_t i = 0; i <= COUNT_OF(delimiters) && !*is_row && !table_line_is_comment(line); i++) {
         char delimiter = *(i == 0 ? &self->delimiter : &delimiters[i - 1]);
         int others;
         TRY(cells_split(&self->row, line, delimiter, error));
         int numbers = count_numbers(&others, &self->row);
-        if (sheet_row_fits_header(self) && numbers > (i == 0 ? 0 : others)) {
+        if (table_row_fits_header(self) && numbers > (i == 0 ? 0 : others)) {
             *is_row = true;
             self->delimiter = delimiter;
         }
@@ -104,20 +105,21 @@ static ikb_status line_is_row(bool *is_row, sheet *self, const char *line, ikb_e
     return IKB_OK;
 }
 
-static ikb_status take_header(sheet *self, sheet_place place, char delimiter, ikb_error *error) {
+static ikb_status take_header(table_reader *self, table_place place, char delimiter,
+                              ikb_error *error) {
     TRY(split_as_header(&self->header, place.text, delimiter, error));
     self->header_line = place.line;
     self->delimiter = delimiter;
-    self->next = (sheet_place){self->header.next, place.line + (size_t)self->header.line_count};
+    self->next = (table_place){self->header.next, place.line + (size_t)self->header.line_count};
     return IKB_OK;
 }
 
 /* The header is the line above the first row that names the most fields; of equals, the last. */
-static ikb_status find_known_header(bool *found, sheet *self, ikb_error *error) {
+static ikb_status find_known_header(bool *found, table_reader *self, ikb_error *error) {
     int best_score = 0;
     bool is_row = false;
-    for (sheet_place place = {self->text, 1}; within_titles(place) && !is_row;
-         place = sheet_line_after(place)) {
+    for (table_place place = {self->text, 1}; within_titles(place) && !is_row;
+         place = table_line_after(place)) {
         line_reading reading;
         TRY(read_as_header(&reading, self, place.text, error));
         if (best_score > 0 && reading.score <= best_score) {
@@ -133,13 +135,13 @@ static ikb_status find_known_header(bool *found, sheet *self, ikb_error *error) 
 }
 
 typedef struct first_numbers {
-    sheet_place place, above; /* `above` is the last line before that is not blank */
+    table_place place, above; /* `above` is the last line before that is not blank */
     line_reading reading;     /* with a score of 0 if there are none */
 } first_numbers;
 
-static ikb_status find_first_numbers(first_numbers *first, sheet *self, ikb_error *error) {
+static ikb_status find_first_numbers(first_numbers *first, table_reader *self, ikb_error *error) {
     *first = (first_numbers){.place = {self->text, 1}};
-    for (; within_titles(first->place); first->place = sheet_line_after(first->place)) {
+    for (; within_titles(first->place); first->place = table_line_after(first->place)) {
         TRY(read_as_numbers(&first->reading, self, first->place.text, error));
         if (first->reading.score > 0) {
             break;
@@ -162,7 +164,7 @@ static bool counts_from_zero(const cell_row *row) {
 }
 
 /* Names the columns of the rows from `first` on. */
-static ikb_status take_names(sheet *self, const first_numbers *first, const char *names,
+static ikb_status take_names(table_reader *self, const first_numbers *first, const char *names,
                              ikb_error *error) {
     TRY(cells_split(&self->header, names, ',', error));
     TRY(cells_split(&self->row, first->place.text, first->reading.delimiter, error));
@@ -177,7 +179,8 @@ static ikb_status take_names(sheet *self, const first_numbers *first, const char
 }
 
 /* No line names a field. The one above the numbers is still a header if it is as wide as they. */
-static ikb_status take_unknown_header(sheet *self, const first_numbers *first, ikb_error *error) {
+static ikb_status take_unknown_header(table_reader *self, const first_numbers *first,
+                                      ikb_error *error) {
     TRY(cells_split(&self->row, first->place.text, first->reading.delimiter, error));
     int width = self->row.width;
     if (first->above.text) {
@@ -196,7 +199,7 @@ static ikb_status take_unknown_header(sheet *self, const first_numbers *first, i
                 first->place.line, width, self->naming_advice);
 }
 
-ikb_status sheet_find_layout(sheet *self, ikb_error *error) {
+ikb_status table_find_layout(table_reader *self, ikb_error *error) {
     first_numbers first;
     bool has_header = false;
     TRY(find_first_numbers(&first, self, error));

@@ -11,14 +11,14 @@
 #include "solvers/core/error.h"
 #include "solvers/core/suggest.h"
 
-static ikb_status set_unit(sheet *self, int index, const char *unit, ikb_error *error) {
-    sheet_column *column = &self->columns[index];
+static ikb_status set_unit(table_reader *self, int index, const char *unit, ikb_error *error) {
+    table_column *column = &self->columns[index];
     column->has_unit = *unit;
     return unit_factor(&column->factor, unit, column->field->quantity,
                        self->options.metres_per_unit, error);
 }
 
-static ikb_status match_column(sheet *self, int index, ikb_error *error) {
+static ikb_status match_column(table_reader *self, int index, ikb_error *error) {
     heading match;
     TRY(heading_match(&match, &self->fields, cells_at(&self->header, index), error));
     if (!match.field) {
@@ -38,7 +38,7 @@ static ikb_status match_column(sheet *self, int index, ikb_error *error) {
     return set_unit(self, index, match.unit, error);
 }
 
-static ikb_status in_column(ikb_status status, const sheet *self, size_t line, int index,
+static ikb_status in_column(ikb_status status, const table_reader *self, size_t line, int index,
                             ikb_error *error) {
     if (status != IKB_OK) {
         error_prefix(error, "%s:%zu: column %d, '%.80s': ", self->path, line, index + 1,
@@ -48,7 +48,7 @@ static ikb_status in_column(ikb_status status, const sheet *self, size_t line, i
 }
 
 /* Some programs put the units on a line of their own, under the names. */
-static ikb_status read_units_row(sheet *self, ikb_error *error) {
+static ikb_status read_units_row(table_reader *self, ikb_error *error) {
     TRY(cells_split(&self->row, self->next.text, self->delimiter, error));
     int units = 0;
     for (int i = 0; i < self->header.count; i++) {
@@ -64,15 +64,15 @@ static ikb_status read_units_row(sheet *self, ikb_error *error) {
             TRY(in_column(set_unit(self, i, cell, error), self, self->next.line, i, error));
         }
     }
-    self->next = units > 0 ? sheet_line_after(self->next) : self->next;
+    self->next = units > 0 ? table_line_after(self->next) : self->next;
     return IKB_OK;
 }
 
-ikb_status sheet_open(sheet *self, ikb_error *error) {
+ikb_status table_open(table_reader *self, ikb_error *error) {
     size_t length;
     TRY(fields_index(&self->fields, error));
     TRY(text_read_file(&self->text, &length, self->path, error));
-    TRY(sheet_find_layout(self, error));
+    TRY(table_find_layout(self, error));
     if (self->header.count > TABLE_COLUMN_LIMIT) {
         return FAIL(error, IKB_BAD_INPUT, "%s:%zu: more columns than the limit of %d", self->path,
                     self->header_line, TABLE_COLUMN_LIMIT);
@@ -91,7 +91,7 @@ ikb_status sheet_open(sheet *self, ikb_error *error) {
     return read_units_row(self, error);
 }
 
-void sheet_close(sheet *self) {
+void table_close(table_reader *self) {
     fields_free(&self->fields);
     cells_free(&self->header);
     cells_free(&self->row);
@@ -101,7 +101,7 @@ void sheet_close(sheet *self) {
 }
 
 /* The mark in 1.250 or 1,250 is a decimal one, unless the table gives a reason for doubt. */
-static ikb_status check_decimal_marks(const sheet *self, ikb_error *error) {
+static ikb_status check_decimal_marks(const table_reader *self, ikb_error *error) {
     const size_t *lines = self->first_line_with;
     size_t unsure_point = lines[MARK_POINT_OR_THOUSANDS];
     size_t unsure_comma = lines[MARK_COMMA_OR_THOUSANDS];
@@ -122,7 +122,7 @@ static ikb_status check_decimal_marks(const sheet *self, ikb_error *error) {
     return IKB_OK;
 }
 
-static bool row_repeats_header(const sheet *self) {
+static bool row_repeats_header(const table_reader *self) {
     double number;
     bool has_word = false;
     for (int i = 0; i < self->header.count; i++) {
@@ -135,7 +135,7 @@ static bool row_repeats_header(const sheet *self) {
 }
 
 /* A spreadsheet's summary under the data would pass for one more row. */
-static bool row_is_summary(const sheet *self) {
+static bool row_is_summary(const table_reader *self) {
     static const char *const labels[] = {"total", "totals", "sum", "mean", "average"};
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
         if (strcasecmp(cells_at(&self->row, 0), labels[i]) == 0) {
@@ -148,29 +148,29 @@ static bool row_is_summary(const sheet *self) {
 }
 
 /* Where the first column is for labels, "#1" may have been meant as one. */
-static ikb_status skip_comment(sheet *self, ikb_error *error) {
+static ikb_status skip_comment(table_reader *self, ikb_error *error) {
     if (!self->columns[0].field && self->header.width > 1) {
         double number;
         TRY(cells_split(&self->row, self->next.text, self->delimiter, error));
-        if (sheet_row_fits_header(self) &&
+        if (table_row_fits_header(self) &&
             text_to_number_any_mark(&number, cells_at(&self->row, 1))) {
             warn_user(
                 "%s:%zu: skipping this line as a comment; if it is a row, quote its first cell",
                 self->path, self->next.line);
         }
     }
-    self->next = sheet_line_after(self->next);
+    self->next = table_line_after(self->next);
     return IKB_OK;
 }
 
-static ikb_status check_row_shape(const sheet *self, ikb_error *error) {
+static ikb_status check_row_shape(const table_reader *self, ikb_error *error) {
     const cell_row *row = &self->row;
     if (row->open_quote) {
         return FAIL(error, IKB_BAD_INPUT,
                     "%s:%zu: a quote is not closed within %d lines; is the file truncated?",
                     self->path, self->row_line, TABLE_ROW_LINE_LIMIT);
     }
-    if (row->width > 0 && !sheet_row_fits_header(self)) {
+    if (row->width > 0 && !table_row_fits_header(self)) {
         bool too_long = row->count > self->header.count;
         return FAIL(error, IKB_BAD_INPUT, "%s:%zu: the row has %d cells, but %s names %d%s",
                     self->path, self->row_line, row->count,
@@ -187,17 +187,17 @@ static ikb_status check_row_shape(const sheet *self, ikb_error *error) {
     return IKB_OK;
 }
 
-ikb_status sheet_next_row(sheet *self, bool *found, ikb_error *error) {
+ikb_status table_next_row(table_reader *self, bool *found, ikb_error *error) {
     *found = false;
     while (*self->next.text && !*found) {
         const char *line = self->next.text;
-        if (sheet_line_is_comment(line)) {
+        if (table_line_is_comment(line)) {
             TRY(skip_comment(self, error));
             continue;
         }
         TRY(cells_split(&self->row, line, self->delimiter, error));
         self->row_line = self->next.line;
-        self->next = (sheet_place){self->row.next, self->row_line + (size_t)self->row.line_count};
+        self->next = (table_place){self->row.next, self->row_line + (size_t)self->row.line_count};
         bool blank = strchr("\n", line[strspn(line, " ")]);
         *found = self->row.width > 0
                      ? !row_repeats_header(self) && !row_is_summary(self)
@@ -214,8 +214,8 @@ ikb_status sheet_next_row(sheet *self, bool *found, ikb_error *error) {
     return check_decimal_marks(self, error);
 }
 
-static ikb_status read_cell(double *value, sheet *self, int index, ikb_error *error) {
-    const sheet_column *column = &self->columns[index];
+static ikb_status read_cell(double *value, table_reader *self, int index, ikb_error *error) {
+    const table_column *column = &self->columns[index];
     const char *cell = cells_at(&self->row, index);
     if (column->field->quantity == QUANTITY_PLAIN && self->keeps_gaps &&
         (strcasecmp(cell, "true") == 0 || strcasecmp(cell, "false") == 0)) {
@@ -237,7 +237,7 @@ static ikb_status read_cell(double *value, sheet *self, int index, ikb_error *er
     return IKB_OK;
 }
 
-ikb_status sheet_read_row(sheet *self, double *slots, ikb_error *error) {
+ikb_status table_read_row(table_reader *self, double *slots, ikb_error *error) {
     for (int i = 0; i < self->header.width; i++) {
         const field *read = self->columns[i].field;
         if (read) {
@@ -249,14 +249,14 @@ ikb_status sheet_read_row(sheet *self, double *slots, ikb_error *error) {
 }
 
 /* Has a name, other than the one that pandas gives its index, but no field. */
-static bool is_unread(const sheet *self, int index) {
+static bool is_unread(const table_reader *self, int index) {
     const char *name = cells_at(&self->header, index);
     return !self->columns[index].field && *name && strncmp(name, "Unnamed: ", 9) != 0;
 }
 
-ikb_status sheet_need(const sheet *self, int first_slot, int count, ikb_error *error) {
+ikb_status table_need(const table_reader *self, int first_slot, int count, ikb_error *error) {
     for (int slot = first_slot; slot < first_slot + count; slot++) {
-        if (sheet_has(self, slot)) {
+        if (table_has(self, slot)) {
             continue;
         }
         suggestion nearest = {.typed = fields_slot_name(&self->fields, slot)};
@@ -276,16 +276,17 @@ ikb_status sheet_need(const sheet *self, int first_slot, int count, ikb_error *e
     return IKB_OK;
 }
 
-ikb_status sheet_need_all_or_none(const sheet *self, int first_slot, int count, ikb_error *error) {
+ikb_status table_need_all_or_none(const table_reader *self, int first_slot, int count,
+                                  ikb_error *error) {
     for (int slot = first_slot; slot < first_slot + count; slot++) {
-        if (sheet_has(self, slot)) {
-            return sheet_need(self, first_slot, count, error);
+        if (table_has(self, slot)) {
+            return table_need(self, first_slot, count, error);
         }
     }
     return IKB_OK;
 }
 
-void sheet_warn_of_unread(const sheet *self, const char *what) {
+void table_warn_of_unread(const table_reader *self, const char *what) {
     enum { MOST_WARNINGS = 20 };
     int unread = 0;
     for (int i = 0; i < self->header.width; i++) {
@@ -295,7 +296,7 @@ void sheet_warn_of_unread(const sheet *self, const char *what) {
         suggestion nearest = {.typed = cells_at(&self->header, i)};
         for (size_t each = 0; each < self->fields.fields.count; each++) {
             const field *candidate = fields_at(&self->fields, each);
-            if (!sheet_has(self, candidate->slot)) {
+            if (!table_has(self, candidate->slot)) {
                 suggestion_offer(&nearest, candidate->name);
             }
         }

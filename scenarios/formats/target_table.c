@@ -42,7 +42,7 @@ static void add_tip_fields(field_set *fields, const char *owner, int first_slot)
 }
 
 /* Dropping such a column would turn pose goals into position goals. */
-static ikb_status refuse_unclear_rotation(const sheet *table, ikb_error *error) {
+static ikb_status refuse_unclear_rotation(const table_reader *table, ikb_error *error) {
     static const char *const unclear[] = {"q0", "q1", "q4", "w", "rx", "rot_x", "r11", "r00"};
     for (int i = 0; i < table->header.width; i++) {
         const char *name = cells_at(&table->header, i);
@@ -61,29 +61,29 @@ static ikb_status refuse_unclear_rotation(const sheet *table, ikb_error *error) 
     return IKB_OK;
 }
 
-static ikb_status check_columns(target_table *out, const sheet *table, int tip_count,
+static ikb_status check_columns(target_table *out, const table_reader *table, int tip_count,
                                 ikb_error *error) {
     bool any_rotation = false;
     for (int tip = 0; tip < tip_count; tip++) {
         int first = tip * TIP_SLOTS;
-        TRY(sheet_need(table, first + POSITION, 3, error));
-        TRY(sheet_need_all_or_none(table, first + QUATERNION, 4, error));
-        TRY(sheet_need_all_or_none(table, first + ANGLES, 3, error));
-        TRY(sheet_need_all_or_none(table, first + POLE, 3, error));
+        TRY(table_need(table, first + POSITION, 3, error));
+        TRY(table_need_all_or_none(table, first + QUATERNION, 4, error));
+        TRY(table_need_all_or_none(table, first + ANGLES, 3, error));
+        TRY(table_need_all_or_none(table, first + POLE, 3, error));
         out->has_rotation[tip] =
-            sheet_has(table, first + QUATERNION) || sheet_has(table, first + ANGLES);
-        out->has_pole[tip] = sheet_has(table, first + POLE);
+            table_has(table, first + QUATERNION) || table_has(table, first + ANGLES);
+        out->has_pole[tip] = table_has(table, first + POLE);
         any_rotation = any_rotation || out->has_rotation[tip];
     }
     if (!any_rotation) {
         TRY(refuse_unclear_rotation(table, error));
     }
-    sheet_warn_of_unread(table, "part of a target");
+    table_warn_of_unread(table, "part of a target");
     return IKB_OK;
 }
 
-static ikb_status rotation_from_angles(quat *rotation, const sheet *table, const double *slots,
-                                       int first, ikb_error *error) {
+static ikb_status rotation_from_angles(quat *rotation, const table_reader *table,
+                                       const double *slots, int first, ikb_error *error) {
     for (int slot = first + ANGLES; slot < first + POLE; slot++) {
         int column = table->slot_columns[slot];
         if (!table->columns[column].has_unit && fabs(slots[slot]) > 2.01 * PI) {
@@ -98,7 +98,7 @@ static ikb_status rotation_from_angles(quat *rotation, const sheet *table, const
     return IKB_OK;
 }
 
-static ikb_status rotation_from_quaternion(quat *rotation, bool *warned, const sheet *table,
+static ikb_status rotation_from_quaternion(quat *rotation, bool *warned, const table_reader *table,
                                            const double *values, ikb_error *error) {
     *rotation = quat_read(values);
     double length = sqrt(quat_dot(*rotation, *rotation));
@@ -116,13 +116,13 @@ static ikb_status rotation_from_quaternion(quat *rotation, bool *warned, const s
     return IKB_OK;
 }
 
-static ikb_status make_target(ikb_target *target, bool *warned, const sheet *table,
+static ikb_status make_target(ikb_target *target, bool *warned, const table_reader *table,
                               const double *slots, int first, ikb_error *error) {
-    bool has_quaternion = sheet_has(table, first + QUATERNION);
+    bool has_quaternion = table_has(table, first + QUATERNION);
     quat rotation = QUAT_IDENTITY;
     if (has_quaternion) {
         TRY(rotation_from_quaternion(&rotation, warned, table, slots + first + QUATERNION, error));
-    } else if (sheet_has(table, first + ANGLES)) {
+    } else if (table_has(table, first + ANGLES)) {
         TRY(rotation_from_angles(&rotation, table, slots, first, error));
     }
     vec3_write(target->position, vec3_read(slots + first + POSITION));
@@ -131,19 +131,19 @@ static ikb_status make_target(ikb_target *target, bool *warned, const sheet *tab
     return IKB_OK;
 }
 
-static ikb_status read_targets(target_table *out, sheet *table, double *slots, int tip_count,
+static ikb_status read_targets(target_table *out, table_reader *table, double *slots, int tip_count,
                                ikb_error *error) {
-    TRY(sheet_open(table, error));
+    TRY(table_open(table, error));
     TRY(check_columns(out, table, tip_count, error));
     list targets = {0};
     bool warned = false;
     for (;; out->count++) {
         bool found;
-        TRY(sheet_next_row(table, &found, error));
+        TRY(table_next_row(table, &found, error));
         if (!found) {
             return IKB_OK;
         }
-        TRY(sheet_read_row(table, slots, error));
+        TRY(table_read_row(table, slots, error));
         ikb_target *row = list_add(&targets, (size_t)tip_count, sizeof *row);
         out->targets = targets.items;
         if (!row) {
@@ -157,12 +157,12 @@ static ikb_status read_targets(target_table *out, sheet *table, double *slots, i
 
 ikb_status targets_read(target_table *table, const char *path, const char *const *tips,
                         int tip_count, const table_options *options, ikb_error *error) {
-    sheet input = {.path = path,
-                   .options = options ? *options : (table_options){0},
-                   .usual_columns = tip_count == 1 ? "x,y,z" : NULL,
-                   .naming_advice =
-                       tip_count == 1
-                           ? ", and the order of a quaternion or of angles cannot be guessed; name "
+    table_reader input = {
+        .path = path,
+        .options = options ? *options : (table_options){0},
+        .usual_columns = tip_count == 1 ? "x,y,z" : NULL,
+        .naming_advice =
+            tip_count == 1 ? ", and the order of a quaternion or of angles cannot be guessed; name "
                              "them with --columns, as x,y,z,qx,qy,qz,qw or x,y,z,qw,qx,qy,qz"
                            : "; name them with --columns, as TIP.x,TIP.y,TIP.z and so on"};
     if (tip_count == 1) {
@@ -178,7 +178,7 @@ ikb_status targets_read(target_table *table, const char *path, const char *const
                             ? read_targets(table, &input, slots, tip_count, error)
                             : FAIL_MEMORY(error);
     free(slots);
-    sheet_close(&input);
+    table_close(&input);
     if (status != IKB_OK) {
         target_table_free(table);
     }

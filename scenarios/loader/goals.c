@@ -116,16 +116,16 @@ static ikb_status read_table(task_draft *draft, ikb_error *error) {
         tips[g] = tip_name(draft, g);
     }
     SETTING_TRY(file->line > 0 ? file : NULL, error,
-                targets_read(&draft->owner->recipe->table, file->text, tips, draft->goal_count,
+                targets_read(&draft->owner->config->table, file->text, tips, draft->goal_count,
                              &options, error));
     return IKB_OK;
 }
 
-static ikb_status read_match(ikb_goal *goal, const target_recipe *recipe, int index,
+static ikb_status read_match(ikb_goal *goal, const problem_config *config, int index,
                              const setting *value, ikb_error *error) {
-    bool lacks_rotation = recipe->source == FROM_FILE && !recipe->table.has_rotation[index];
+    bool lacks_rotation = config->source == FROM_FILE && !config->table.has_rotation[index];
     int match =
-        lacks_rotation || source_is_volume(recipe->source) ? IKB_MATCH_POSITION : IKB_MATCH_POSE;
+        lacks_rotation || source_is_volume(config->source) ? IKB_MATCH_POSITION : IKB_MATCH_POSE;
     TRY(setting_choice(&match, value, WORDS("position", "pose", "orientation", "aim"), error));
     goal->match = (ikb_match)match;
     if (lacks_rotation && (match == IKB_MATCH_POSE || match == IKB_MATCH_ORIENTATION)) {
@@ -136,15 +136,15 @@ static ikb_status read_match(ikb_goal *goal, const target_recipe *recipe, int in
 
 static ikb_status read_pole(ikb_goal *goal, const task_draft *draft, int index,
                             const setting *value, ikb_error *error) {
-    target_recipe *recipe = draft->owner->recipe;
+    problem_config *config = draft->owner->config;
     if (value && value->kind == SETTING_LIST) {
-        goal->has_pole = recipe->poles[index].is_given = true;
-        return setting_point(recipe->poles[index].point, value, draft->units, error);
+        goal->has_pole = config->poles[index].is_given = true;
+        return setting_point(config->poles[index].point, value, draft->units, error);
     }
-    bool from_table = recipe->source == FROM_FILE;
-    goal->has_pole = from_table ? recipe->table.has_pole[index] : goal->has_pole;
+    bool from_table = config->source == FROM_FILE;
+    goal->has_pole = from_table ? config->table.has_pole[index] : goal->has_pole;
     TRY(setting_flag(&goal->has_pole, value, error));
-    if (goal->has_pole && from_table && !recipe->table.has_pole[index]) {
+    if (goal->has_pole && from_table && !config->table.has_pole[index]) {
         return SETTING_FAIL(value, error,
                             "the table of targets has no pole for this goal; give [x, y, z]");
     }
@@ -157,7 +157,7 @@ static ikb_status read_goal(task_draft *draft, int index, ikb_error *error) {
     if (draft->owner->character) {
         character_prepare_goal(draft->owner->character, goal);
     }
-    TRY(read_match(goal, draft->owner->recipe, index, setting_get(keys, "match"), error));
+    TRY(read_match(goal, draft->owner->config, index, setting_get(keys, "match"), error));
     TRY(read_pole(goal, draft, index, setting_get(keys, "pole"), error));
     TRY(setting_number(&goal->position_weight, setting_get(keys, "position_weight"), 1e-9, 1e9,
                        error));
@@ -190,7 +190,7 @@ static ikb_status read_tips(task_draft *draft, ikb_error *error) {
 }
 
 ikb_status goals_read(task_draft *draft, ikb_error *error) {
-    target_recipe *recipe = draft->owner->recipe;
+    problem_config *config = draft->owner->config;
     const setting *base = setting_get(draft->root, "base");
     const setting *base_in_rig = setting_get(setting_get(draft->root, "rig"), "base");
     if (base && base_in_rig) {
@@ -199,9 +199,9 @@ ikb_status goals_read(task_draft *draft, ikb_error *error) {
     draft->base = -1;
     TRY(draft_find_link(&draft->base, draft, base ? base : base_in_rig, error));
     TRY(read_tips(draft, error));
-    TRY(recipe->source == FROM_FILE ? read_table(draft, error) : IKB_OK);
-    recipe->poles = calloc((size_t)draft->goal_count, sizeof *recipe->poles);
-    if (!recipe->poles) {
+    TRY(config->source == FROM_FILE ? read_table(draft, error) : IKB_OK);
+    config->poles = calloc((size_t)draft->goal_count, sizeof *config->poles);
+    if (!config->poles) {
         return FAIL_MEMORY(error);
     }
     for (int g = 0; g < draft->goal_count; g++) {

@@ -33,8 +33,8 @@ static void convert_rotations(double *pose, const ikb_rig *rig,
     }
 }
 
-void sway_prepare(double *poses, const ikb_rig *rig) {
-    for (int i = 0; i < SWAY_POSE_COUNT; i++) {
+void joint_path_prepare(double *poses, const ikb_rig *rig) {
+    for (int i = 0; i < JOINT_PATH_POSE_COUNT; i++) {
         convert_rotations(poses + i * ikb_rig_pose_size(rig), rig, split_rotation);
     }
 }
@@ -44,7 +44,7 @@ static double swing_share(double seconds, double period, double depth) {
     return depth * (1 - cos(2 * PI * seconds / period)) / 2;
 }
 
-void sway_sample(double *pose, const double *prepared, const ikb_rig *rig, double seconds) {
+void joint_path_sample(double *pose, const double *prepared, const ikb_rig *rig, double seconds) {
     int size = ikb_rig_pose_size(rig);
     double to_second = swing_share(seconds, 4.0, 0.5);
     double to_third = swing_share(seconds, 2.5, 0.25);

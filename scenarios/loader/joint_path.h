@@ -5,11 +5,11 @@
 
 #include <ikbench/ikbench.h>
 
-enum { SWAY_POSE_COUNT = 3 };
+enum { JOINT_PATH_POSE_COUNT = 3 };
 
-/* Rewrites SWAY_POSE_COUNT poses in a row in the form that sway_sample() takes. */
-void sway_prepare(double *poses, const ikb_rig *rig);
+/* Rewrites JOINT_PATH_POSE_COUNT poses in a row in the form that joint_path_sample() takes. */
+void joint_path_prepare(double *poses, const ikb_rig *rig);
 /* At 0 seconds this is the first pose. */
-void sway_sample(double *pose, const double *prepared, const ikb_rig *rig, double seconds);
+void joint_path_sample(double *pose, const double *prepared, const ikb_rig *rig, double seconds);
 
 #endif

@@ -31,12 +31,12 @@ void labeller_set_start(labeller *self, const double *start) {
         const ikb_goal *goal = ikb_task_goal(survey->task, g);
         goal_bounds *bounds = &self->goals[g];
         survey_trace(survey, goal->tip, (vec3){0, 0, 0});
-        bounds->tip = envelope_of(survey);
+        bounds->tip = reach_bound_of(survey);
         if (goal->match == IKB_MATCH_POSE) {
             frame to_tip = frame_inverse(frame_read(&survey->frames[goal->tip]));
             bounds->wrist_local = frame_apply(to_tip, wrist_point(survey));
             survey_trace(survey, goal->tip, bounds->wrist_local);
-            bounds->wrist = envelope_of(survey);
+            bounds->wrist = reach_bound_of(survey);
         }
     }
 }
@@ -48,10 +48,10 @@ static bool matches_position(const ikb_task *task, int goal) {
 
 /* Two tips on one floating body can be only so far apart, and at best they share the rest. */
 static double spread_error(const labeller *self, const ikb_target *targets, int goal) {
-    const envelope *own = &self->goals[goal].tip;
+    const reach_bound *own = &self->goals[goal].tip;
     double error = 0;
     for (int g = 0; g < goal && own->floating >= 0; g++) {
-        const envelope *other = &self->goals[g].tip;
+        const reach_bound *other = &self->goals[g].tip;
         if (other->floating == own->floating && matches_position(self->survey.task, g)) {
             double apart =
                 vec3_distance(vec3_read(targets[g].position), vec3_read(targets[goal].position));
@@ -65,14 +65,14 @@ static double spread_error(const labeller *self, const ikb_target *targets, int 
 static double wrist_error(const goal_bounds *bounds, const ikb_target *target,
                           double rotation_tolerance) {
     frame wanted = {vec3_read(target->position), quat_unit(quat_read(target->rotation))};
-    return envelope_gap(&bounds->wrist, frame_apply(wanted, bounds->wrist_local)) -
+    return reach_bound_gap(&bounds->wrist, frame_apply(wanted, bounds->wrist_local)) -
            rotation_tolerance * vec3_length(bounds->wrist_local);
 }
 
 /* Whether a gap of zero proves that some pose reaches the targets. */
 static bool inside_means_reachable(const labeller *self) {
     const ikb_task *task = self->survey.task;
-    const envelope *tip = &self->goals[0].tip;
+    const reach_bound *tip = &self->goals[0].tip;
     return ikb_task_settings(task)->goal_count == 1 &&
            (tip->floating >= 0 ||
             (tip->is_exact && ikb_task_goal(task, 0)->match == IKB_MATCH_POSITION));
@@ -90,7 +90,7 @@ target_label labeller_label(const labeller *self, const ikb_target *targets) {
         if (!matches_position(task, g)) {
             continue;
         }
-        least = fmax(least, envelope_gap(&self->goals[g].tip, vec3_read(targets[g].position)));
+        least = fmax(least, reach_bound_gap(&self->goals[g].tip, vec3_read(targets[g].position)));
         least = fmax(least, spread_error(self, targets, g));
         if (ikb_task_goal(task, g)->match == IKB_MATCH_POSE) {
             least_if_turned_right =

@@ -6,11 +6,11 @@
 #include "scenarios/loader/reach_bound.h"
 
 typedef struct goal_bounds {
-    envelope tip;
+    reach_bound tip;
     /* A pose also says where the last pivot must be, which may be out of reach when the tip is not.
      */
     vec3 wrist_local;
-    envelope wrist;
+    reach_bound wrist;
 } goal_bounds;
 
 /* Holds a workspace: one per thread. */

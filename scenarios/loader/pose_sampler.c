@@ -11,7 +11,7 @@
 #define LANES_F64
 #include "solvers/lanes/trig.h"
 
-typedef struct posing_step {
+typedef struct sampler_step {
     ikb_joint_kind kind;
     int parent;
     int value; /* where in a pose its own values are, or its leader's */
@@ -21,27 +21,27 @@ typedef struct posing_step {
     frame origin;
     quat half_turn; /* the origin's rotation after half a turn of a hinge */
     vec3 travel;    /* a slider's axis in the parent's frame */
-} posing_step;
+} sampler_step;
 
-static posing_step prepare_step(const ikb_rig *rig, int index) {
+static sampler_step prepare_step(const ikb_rig *rig, int index) {
     const ikb_joint *joint = ikb_rig_joint(rig, index);
     bool mimics = joint->leader >= 0;
     vec3 axis = vec3_read(joint->axis);
-    posing_step step = {.kind = joint->kind,
-                        .parent = joint->parent,
-                        .value = ikb_rig_pose_offset(rig, mimics ? joint->leader : index),
-                        .is_drawn = joint_value_count(joint) == 1,
-                        .multiplier = mimics ? joint->multiplier : 1,
-                        .offset = mimics ? joint->offset : 0,
-                        .origin = frame_read(&joint->origin)};
+    sampler_step step = {.kind = joint->kind,
+                         .parent = joint->parent,
+                         .value = ikb_rig_pose_offset(rig, mimics ? joint->leader : index),
+                         .is_drawn = joint_value_count(joint) == 1,
+                         .multiplier = mimics ? joint->multiplier : 1,
+                         .offset = mimics ? joint->offset : 0,
+                         .origin = frame_read(&joint->origin)};
     joint_sampling_range(&step.lower, &step.upper, joint);
     step.half_turn = quat_mul(step.origin.rotation, (quat){axis.x, axis.y, axis.z, 0});
     step.travel = quat_rotate(step.origin.rotation, axis);
     return step;
 }
 
-ikb_status poser_create(poser *self, const ikb_rig *rig, ikb_error *error) {
-    *self = (poser){.rig = rig, .count = ikb_rig_joint_count(rig)};
+ikb_status pose_sampler_create(pose_sampler *self, const ikb_rig *rig, ikb_error *error) {
+    *self = (pose_sampler){.rig = rig, .count = ikb_rig_joint_count(rig)};
     self->steps = calloc((size_t)self->count, sizeof *self->steps);
     self->frames = calloc((size_t)self->count, sizeof *self->frames);
     if (!self->steps || !self->frames) {
@@ -54,18 +54,18 @@ ikb_status poser_create(poser *self, const ikb_rig *rig, ikb_error *error) {
     return IKB_OK;
 }
 
-void poser_free(poser *self) {
+void pose_sampler_free(pose_sampler *self) {
     free(self->steps);
     free(self->frames);
 }
 
-void poser_draw(double *pose, const poser *self, uint64_t seed, uint64_t index) {
+void pose_sampler_draw(double *pose, const pose_sampler *self, uint64_t seed, uint64_t index) {
     if (self->has_rotations) {
         ikb_pose_random(pose, self->rig, seed, index);
         return;
     }
     random_stream stream = random_start(seed, index);
-    for (const posing_step *step = self->steps; step < self->steps + self->count; step++) {
+    for (const sampler_step *step = self->steps; step < self->steps + self->count; step++) {
         if (step->is_drawn) {
             pose[step->value] = random_between(&stream, step->lower, step->upper);
         }
@@ -73,7 +73,7 @@ void poser_draw(double *pose, const poser *self, uint64_t seed, uint64_t index) 
 }
 
 /* origin * (cos + sin * axis) = cos * origin + sin * half_turn */
-static quat hinge_rotation(const posing_step *step, double angle) {
+static quat hinge_rotation(const sampler_step *step, double angle) {
     wangle half = half_sincos(angle);
     quat rest = step->origin.rotation;
     return (quat){half.cosine * rest.x + half.sine * step->half_turn.x,
@@ -82,7 +82,7 @@ static quat hinge_rotation(const posing_step *step, double angle) {
                   half.cosine * rest.w + half.sine * step->half_turn.w};
 }
 
-static frame frame_in_parent(const posing_step *step, const double *pose) {
+static frame frame_in_parent(const sampler_step *step, const double *pose) {
     frame local = step->origin;
     const double *values = pose + (step->kind == IKB_FIXED ? 0 : step->value);
     double scalar = step->multiplier * values[0] + step->offset;
@@ -106,7 +106,7 @@ static frame frame_in_parent(const posing_step *step, const double *pose) {
 }
 
 /* The first loop's steps do not wait on each other, as the second's must. */
-void poser_place(poser *self, const double *pose) {
+void pose_sampler_place(pose_sampler *self, const double *pose) {
     for (int i = 0; i < self->count; i++) {
         self->frames[i] = frame_in_parent(&self->steps[i], pose);
     }

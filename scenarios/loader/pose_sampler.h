@@ -6,18 +6,18 @@
 #include "solvers/core/geometry.h"
 
 /* Holds a workspace: one per thread. */
-typedef struct poser {
+typedef struct pose_sampler {
     const ikb_rig *rig;
     int count;
-    struct posing_step *steps;
+    struct sampler_step *steps;
     bool has_rotations; /* a ball or a floating joint */
-    frame *frames;      /* of every link, from poser_place() */
-} poser;
+    frame *frames;      /* of every link, from pose_sampler_place() */
+} pose_sampler;
 
-ikb_status poser_create(poser *self, const ikb_rig *rig, ikb_error *error);
-void poser_free(poser *self);
-void poser_draw(double *pose, const poser *self, uint64_t seed, uint64_t index);
+ikb_status pose_sampler_create(pose_sampler *self, const ikb_rig *rig, ikb_error *error);
+void pose_sampler_free(pose_sampler *self);
+void pose_sampler_draw(double *pose, const pose_sampler *self, uint64_t seed, uint64_t index);
 /* The pose's quaternions must be of unit length. */
-void poser_place(poser *self, const double *pose);
+void pose_sampler_place(pose_sampler *self, const double *pose);
 
 #endif

@@ -24,7 +24,8 @@ static bool key_applies(const char *key, target_source source) {
     return true;
 }
 
-ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb_error *error) {
+ikb_status problem_config_read_source(problem_config *config, const setting *targets,
+                                      ikb_error *error) {
     const char *const *names =
         WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip", "file");
     int source = setting_get(targets, "file") ? FROM_FILE : FROM_POSES;
@@ -33,9 +34,9 @@ ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb
                            "clip", "file", "columns"),
                      error));
     TRY(setting_choice(&source, setting_get(targets, "from"), names, error));
-    recipe->source = (target_source)source;
+    config->source = (target_source)source;
     SETTING_EACH(entry, targets) {
-        if (entry->kind != SETTING_EMPTY && !key_applies(entry->key, recipe->source)) {
+        if (entry->kind != SETTING_EMPTY && !key_applies(entry->key, config->source)) {
             return SETTING_FAIL(entry, error, "does not apply to targets with 'from: %s'",
                                 names[source]);
         }
@@ -43,10 +44,10 @@ ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb
     return IKB_OK;
 }
 
-static ikb_status read_radius(target_recipe *recipe, const setting *value, ikb_error *error) {
+static ikb_status read_radius(problem_config *config, const setting *value, ikb_error *error) {
     static const double usual[][2] = {
         [FROM_BALL] = {0, 1}, [FROM_SHELL] = {0.9, 1}, [FROM_BEYOND] = {1.1, 1.5}};
-    double *radius = memcpy(recipe->radius, usual[recipe->source], sizeof recipe->radius);
+    double *radius = memcpy(config->radius, usual[config->source], sizeof config->radius);
     TRY(setting_numbers(radius, 2, value, error));
     if (radius[0] < 0 || radius[0] > radius[1] || radius[1] > 1e6) {
         return SETTING_FAIL(value, error, "expected [inner, outer], with 0 <= inner <= outer");
@@ -58,9 +59,9 @@ static ikb_status read_path(scenario *self, const setting *targets, ikb_error *e
     const setting *frame_time = setting_get(targets, "frame_time");
     self->frames = DEFAULT_PATH_FRAMES;
     self->frame_time = 1.0 / 60;
-    self->recipe->speed = 1;
+    self->config->speed = 1;
     TRY(setting_integer(&self->frames, setting_get(targets, "frames"), 2, PATH_FRAME_LIMIT, error));
-    TRY(setting_number(&self->recipe->speed, setting_get(targets, "speed"), 0, 1000, error));
+    TRY(setting_number(&self->config->speed, setting_get(targets, "speed"), 0, 1000, error));
     TRY(setting_duration(&self->frame_time, frame_time, error));
     if (self->frame_time <= 0 || self->frame_time > 3600) {
         return SETTING_FAIL(frame_time, error, "must be above 0 and at most an hour");
@@ -71,23 +72,23 @@ static ikb_status read_path(scenario *self, const setting *targets, ikb_error *e
 }
 
 static ikb_status read_targets(scenario *self, const setting *targets, ikb_error *error) {
-    target_recipe *recipe = self->recipe;
-    self->count = recipe->source == FROM_FILE ? recipe->table.count : DEFAULT_COUNT;
+    problem_config *config = self->config;
+    self->count = config->source == FROM_FILE ? config->table.count : DEFAULT_COUNT;
     self->seed = 1;
     self->frames = 1;
     TRY(setting_count(&self->count, setting_get(targets, "count"), 1, COUNT_LIMIT, error));
     TRY(setting_count(&self->seed, setting_get(targets, "seed"), 0, UINT64_MAX, error));
-    if (recipe->source == FROM_FILE && self->count > recipe->table.count) {
-        self->count = recipe->table.count;
+    if (config->source == FROM_FILE && self->count > config->table.count) {
+        self->count = config->table.count;
     }
-    if (recipe->source == FROM_SINGULAR) {
+    if (config->source == FROM_SINGULAR) {
         SETTING_TRY(targets, error,
-                    singularities_find(&recipe->singularities, self->task, recipe->start, error));
+                    singularities_find(&config->singularities, self->task, config->start, error));
     }
-    if (source_is_volume(recipe->source)) {
-        return read_radius(recipe, setting_get(targets, "radius"), error);
+    if (source_is_volume(config->source)) {
+        return read_radius(config, setting_get(targets, "radius"), error);
     }
-    return recipe->source == FROM_PATH ? read_path(self, targets, error) : IKB_OK;
+    return config->source == FROM_PATH ? read_path(self, targets, error) : IKB_OK;
 }
 
 static ikb_status read_start_values(double *pose, const ikb_rig *rig, const setting *values,
@@ -103,40 +104,41 @@ static ikb_status read_start_values(double *pose, const ikb_rig *rig, const sett
     return IKB_OK;
 }
 
-static ikb_status read_start(target_recipe *recipe, const ikb_rig *rig, const setting *start,
+static ikb_status read_start(problem_config *config, const ikb_rig *rig, const setting *start,
                              length_units units, ikb_error *error) {
     enum { REST, MID, RANDOM };
-    recipe->start = calloc((size_t)ikb_rig_pose_size(rig), sizeof *recipe->start);
-    if (!recipe->start) {
+    config->start = calloc((size_t)ikb_rig_pose_size(rig), sizeof *config->start);
+    if (!config->start) {
         return FAIL_MEMORY(error);
     }
     bool has_values = start && start->kind == SETTING_MAP;
     int choice = has_values ? REST : MID;
     TRY(setting_choice(&choice, has_values ? NULL : start, WORDS("rest", "mid", "random"), error));
-    (choice == REST ? ikb_pose_zero : ikb_pose_mid)(recipe->start, rig);
-    TRY(read_start_values(recipe->start, rig, start, units, error));
-    ikb_pose_clamp(recipe->start, rig);
-    recipe->start_rule = choice == RANDOM ? START_RANDOM : START_FIXED;
-    if (!start && recipe->source == FROM_PATH) {
-        recipe->start_rule = START_ON_PATH;
+    (choice == REST ? ikb_pose_zero : ikb_pose_mid)(config->start, rig);
+    TRY(read_start_values(config->start, rig, start, units, error));
+    ikb_pose_clamp(config->start, rig);
+    config->start_rule = choice == RANDOM ? START_RANDOM : START_FIXED;
+    if (!start && config->source == FROM_PATH) {
+        config->start_rule = START_ON_PATH;
     }
     return IKB_OK;
 }
 
-ikb_status recipe_read(scenario *self, const setting *root, length_units units, ikb_error *error) {
-    target_recipe *recipe = self->recipe;
-    recipe->has_blend = setting_get(root, "blend") != NULL;
-    TRY(setting_number(&recipe->blend, setting_get(root, "blend"), 0, 1, error));
-    TRY(read_start(recipe, ikb_task_rig(self->task), setting_get(root, "start"), units, error));
+ikb_status problem_config_read(scenario *self, const setting *root, length_units units,
+                               ikb_error *error) {
+    problem_config *config = self->config;
+    config->has_blend = setting_get(root, "blend") != NULL;
+    TRY(setting_number(&config->blend, setting_get(root, "blend"), 0, 1, error));
+    TRY(read_start(config, ikb_task_rig(self->task), setting_get(root, "start"), units, error));
     return read_targets(self, setting_get(root, "targets"), error);
 }
 
-void recipe_destroy(target_recipe *recipe) {
-    if (recipe) {
-        target_table_free(&recipe->table);
-        free(recipe->singularities.items);
-        free(recipe->poles);
-        free(recipe->start);
-        free(recipe);
+void problem_config_destroy(problem_config *config) {
+    if (config) {
+        target_table_free(&config->table);
+        free(config->singularities.items);
+        free(config->poles);
+        free(config->start);
+        free(config);
     }
 }

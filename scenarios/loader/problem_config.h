@@ -25,7 +25,7 @@ typedef struct fixed_pole {
     double point[3];
 } fixed_pole;
 
-typedef struct target_recipe {
+typedef struct problem_config {
     target_source source;
     double radius[2]; /* ball, shell and beyond: in shares of the chain's greatest extent */
     double speed;     /* path */
@@ -37,13 +37,15 @@ typedef struct target_recipe {
     double *start; /* a pose within limits, whatever the rule */
     bool has_blend;
     double blend;
-} target_recipe;
+} problem_config;
 
-/* Sets the recipe's source. Comes first, since the source decides what goals match by default. */
-ikb_status recipe_read_source(target_recipe *recipe, const setting *targets, ikb_error *error);
+/* Sets the config's source. Comes first, since the source decides what goals match by default. */
+ikb_status problem_config_read_source(problem_config *config, const setting *targets,
+                                      ikb_error *error);
 /* Reads the rest, with the count, seed and frames, once the scenario has its task. */
-ikb_status recipe_read(scenario *self, const setting *root, length_units units, ikb_error *error);
-void recipe_destroy(target_recipe *recipe);
+ikb_status problem_config_read(scenario *self, const setting *root, length_units units,
+                               ikb_error *error);
+void problem_config_destroy(problem_config *config);
 
 static inline bool source_is_volume(target_source source) {
     return source == FROM_BALL || source == FROM_SHELL || source == FROM_BEYOND;

@@ -1,4 +1,4 @@
-/* Makes starts and targets from a scenario's recipe. */
+/* Makes starts and targets from a scenario's problem_config. */
 #include <stdlib.h>
 
 #include "scenarios/characters/scene.h"
@@ -19,7 +19,7 @@ typedef struct generator {
     size_t pose_size, goal_count;
     bool holds_still, floats;
     uint64_t seeds[PURPOSE_COUNT];
-    poser poser;
+    pose_sampler sampler;
     double *waypoints;
     labeller labeller;
 } generator;
@@ -48,7 +48,7 @@ static quat random_orientation(random_stream *stream) {
 /* Uniform within the limits, with floating joints up to half the reach from rest along each axis.
  */
 static void draw_pose(double *pose, const generator *self, uint64_t index) {
-    poser_draw(pose, &self->poser, self->seeds[FOR_POSES], index);
+    pose_sampler_draw(pose, &self->sampler, self->seeds[FOR_POSES], index);
     if (!self->floats) {
         return;
     }
@@ -62,11 +62,11 @@ static void draw_pose(double *pose, const generator *self, uint64_t index) {
 }
 
 static void make_start(const problem *each, const generator *self) {
-    const target_recipe *recipe = self->from->recipe;
-    if (recipe->start_rule == START_RANDOM) {
-        poser_draw(each->start, &self->poser, self->seeds[FOR_STARTS], each->id);
+    const problem_config *config = self->from->config;
+    if (config->start_rule == START_RANDOM) {
+        pose_sampler_draw(each->start, &self->sampler, self->seeds[FOR_STARTS], each->id);
     } else {
-        memcpy(each->start, recipe->start, self->pose_size * sizeof *each->start);
+        memcpy(each->start, config->start, self->pose_size * sizeof *each->start);
     }
 }
 
@@ -77,30 +77,31 @@ static void make_path_frame(const problem *each, const generator *self) {
     if (frame_index > 0) {
         memcpy(each->start, each->true_pose - self->pose_size, bytes);
     } else {
-        for (int i = 0; i < SWAY_POSE_COUNT; i++) {
-            draw_pose(self->waypoints + i * self->pose_size, self, each->id * SWAY_POSE_COUNT + i);
+        for (int i = 0; i < JOINT_PATH_POSE_COUNT; i++) {
+            draw_pose(self->waypoints + i * self->pose_size, self,
+                      each->id * JOINT_PATH_POSE_COUNT + i);
         }
-        if (self->from->recipe->start_rule == START_ON_PATH) {
+        if (self->from->config->start_rule == START_ON_PATH) {
             memcpy(each->start, self->waypoints, bytes);
-            pose_hold_still(each->start, self->from->recipe->start, self->task);
+            pose_hold_still(each->start, self->from->config->start, self->task);
         }
-        sway_prepare(self->waypoints, self->rig);
+        joint_path_prepare(self->waypoints, self->rig);
     }
-    double seconds = (frame_index + 1) * self->from->frame_time * self->from->recipe->speed;
-    sway_sample(each->true_pose, self->waypoints, self->rig, seconds);
+    double seconds = (frame_index + 1) * self->from->frame_time * self->from->config->speed;
+    joint_path_sample(each->true_pose, self->waypoints, self->rig, seconds);
 }
 
 static void make_true_pose(const problem *each, const generator *self) {
-    const target_recipe *recipe = self->from->recipe;
-    if (recipe->source == FROM_PATH) {
+    const problem_config *config = self->from->config;
+    if (config->source == FROM_PATH) {
         make_path_frame(each, self);
     } else {
         draw_pose(each->true_pose, self, each->id);
     }
-    if (recipe->source == FROM_SINGULAR) {
+    if (config->source == FROM_SINGULAR) {
         random_stream stream = random_start(self->seeds[FOR_CHOICES], each->id);
-        uint64_t group = random_bits(&stream) % (uint64_t)recipe->singularities.group_count;
-        singularity_impose(each->true_pose, &recipe->singularities, (int)group);
+        uint64_t group = random_bits(&stream) % (uint64_t)config->singularities.group_count;
+        singularity_impose(each->true_pose, &config->singularities, (int)group);
     }
     if (self->holds_still) {
         pose_hold_still(each->true_pose, each->start, self->task);
@@ -108,7 +109,7 @@ static void make_true_pose(const problem *each, const generator *self) {
 }
 
 static vec3 link_position(const generator *self, int joint) {
-    return self->poser.frames[joint].position;
+    return self->sampler.frames[joint].position;
 }
 
 /* Half a reach out from the joint that bends farthest from the line between the chain's ends. */
@@ -136,11 +137,11 @@ static vec3 pole_of_bend(const generator *self, const ikb_goal *goal) {
 }
 
 static void take_targets_from_pose(const problem *each, generator *self) {
-    poser_place(&self->poser, each->true_pose);
+    pose_sampler_place(&self->sampler, each->true_pose);
     for (size_t g = 0; g < self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, (int)g);
         ikb_target *target = &each->targets[g];
-        frame tip = self->poser.frames[goal->tip];
+        frame tip = self->sampler.frames[goal->tip];
         vec3_write(target->position, tip.position);
         quat_write(target->rotation, tip.rotation);
         if (goal->match == IKB_MATCH_AIM) {
@@ -156,41 +157,41 @@ static void take_targets_from_pose(const problem *each, generator *self) {
 
 /* Uniform by volume, between two spheres about each chain's first pivot. */
 static void draw_targets_in_volume(const problem *each, const generator *self) {
-    const double *shares = self->from->recipe->radius;
+    const double *shares = self->from->config->radius;
     double inner_cubed = shares[0] * shares[0] * shares[0];
     double outer_cubed = shares[1] * shares[1] * shares[1];
     random_stream stream = random_start(self->seeds[FOR_CHOICES], each->id);
     for (size_t g = 0; g < self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, (int)g);
-        const envelope *region = &self->labeller.goals[g].tip;
+        const reach_bound *bound = &self->labeller.goals[g].tip;
         ikb_target *target = &each->targets[g];
-        double extent = region->shell.outer + region->slide;
+        double extent = bound->shell.outer + bound->slide;
         extent = isnormal(extent) ? extent : ikb_task_reach(self->task);
         double radius = extent * cbrt(random_between(&stream, inner_cubed, outer_cubed));
         vec3_write(target->position,
-                   vec3_add(region->centre, vec3_scale(random_direction(&stream), radius)));
+                   vec3_add(bound->centre, vec3_scale(random_direction(&stream), radius)));
         bool has_rotation = goal->match == IKB_MATCH_POSE || goal->match == IKB_MATCH_ORIENTATION;
         quat_write(target->rotation, has_rotation ? random_orientation(&stream) : QUAT_IDENTITY);
         if (goal->has_pole) {
             vec3_write(target->pole,
-                       vec3_add(region->centre, vec3_scale(random_direction(&stream), extent)));
+                       vec3_add(bound->centre, vec3_scale(random_direction(&stream), extent)));
         }
     }
 }
 
 static target_label make_problem(const problem *each, generator *self) {
-    const target_recipe *recipe = self->from->recipe;
+    const problem_config *config = self->from->config;
     make_start(each, self);
     if (each->true_pose) {
         make_true_pose(each, self);
         take_targets_from_pose(each, self);
         return (target_label){REACH_REACHABLE, 0};
     }
-    if (self->holds_still && recipe->start_rule == START_RANDOM) {
+    if (self->holds_still && config->start_rule == START_RANDOM) {
         labeller_set_start(&self->labeller, each->start);
     }
-    if (recipe->source == FROM_FILE) {
-        memcpy(each->targets, recipe->table.targets + each->id * self->goal_count,
+    if (config->source == FROM_FILE) {
+        memcpy(each->targets, config->table.targets + each->id * self->goal_count,
                self->goal_count * sizeof *each->targets);
     } else {
         draw_targets_in_volume(each, self);
@@ -199,7 +200,7 @@ static target_label make_problem(const problem *each, generator *self) {
 }
 
 static ikb_status start_generator(generator *self, problem_set *set, ikb_error *error) {
-    const target_recipe *recipe = self->from->recipe;
+    const problem_config *config = self->from->config;
     random_stream seeds = random_start(~self->from->seed, UINT64_C(0x70726f626c656d73));
     for (int i = 0; i < PURPOSE_COUNT; i++) {
         self->seeds[i] = random_bits(&seeds);
@@ -208,13 +209,13 @@ static ikb_status start_generator(generator *self, problem_set *set, ikb_error *
     for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
         self->floats = self->floats || ikb_rig_joint(self->rig, i)->kind == IKB_FLOATING;
     }
-    TRY(poser_create(&self->poser, self->rig, error));
-    if (source_is_volume(recipe->source) || recipe->source == FROM_FILE) {
+    TRY(pose_sampler_create(&self->sampler, self->rig, error));
+    if (source_is_volume(config->source) || config->source == FROM_FILE) {
         TRY(labeller_create(&self->labeller, self->task, error));
-        labeller_set_start(&self->labeller, recipe->start);
+        labeller_set_start(&self->labeller, config->start);
         return IKB_OK;
     }
-    self->waypoints = calloc(SWAY_POSE_COUNT * self->pose_size, sizeof *self->waypoints);
+    self->waypoints = calloc(JOINT_PATH_POSE_COUNT * self->pose_size, sizeof *self->waypoints);
     set->true_poses = calloc(set->count, self->pose_size * sizeof *set->true_poses);
     return self->waypoints && set->true_poses ? IKB_OK : FAIL_MEMORY(error);
 }
@@ -229,26 +230,26 @@ static ikb_status run_generator(generator *self, problem_set *set, ikb_error *er
         set->labels[i] = make_problem(&each, self);
     }
     labeller_free(&self->labeller);
-    poser_free(&self->poser);
+    pose_sampler_free(&self->sampler);
     free(self->waypoints);
     return status;
 }
 
 /* Poles and a blend that are the same in every problem. */
 static ikb_status add_constants(problem_set *set, const generator *self, ikb_error *error) {
-    const target_recipe *recipe = self->from->recipe;
+    const problem_config *config = self->from->config;
     for (size_t g = 0; g < self->goal_count; g++) {
-        for (size_t i = 0; i < set->count && recipe->poles[g].is_given; i++) {
+        for (size_t i = 0; i < set->count && config->poles[g].is_given; i++) {
             vec3_write(set->targets[i * self->goal_count + g].pole,
-                       vec3_read(recipe->poles[g].point));
+                       vec3_read(config->poles[g].point));
         }
     }
-    if (!recipe->has_blend || set->blends || set->count == 0) {
+    if (!config->has_blend || set->blends || set->count == 0) {
         return IKB_OK;
     }
     set->blends = calloc(set->count, sizeof *set->blends);
     for (size_t i = 0; i < set->count && set->blends; i++) {
-        set->blends[i] = recipe->blend;
+        set->blends[i] = config->blend;
     }
     return set->blends ? IKB_OK : FAIL_MEMORY(error);
 }
@@ -263,21 +264,21 @@ static ikb_status fill_set(problem_set *set, const scenario *from, ikb_error *er
     if (!set->starts || !set->targets || !set->labels) {
         return FAIL_MEMORY(error);
     }
-    TRY(from->recipe->source == FROM_CLIP ? character_problems(set, from, error)
+    TRY(from->config->source == FROM_CLIP ? character_problems(set, from, error)
                                           : run_generator(&self, set, error));
     return add_constants(set, &self, error);
 }
 
 ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t first, size_t count,
                              ikb_error *error) {
-    const target_recipe *recipe = from->recipe;
+    const problem_config *config = from->config;
     *set = (problem_set){.first = first, .count = count};
     if (first % (uint64_t)from->frames != 0 || count % (size_t)from->frames != 0) {
         return FAIL(error, IKB_BAD_INPUT, "'%s' is made in whole clips of %d frames", from->name,
                     from->frames);
     }
-    size_t rows = recipe->table.count;
-    if (recipe->source == FROM_FILE && (first > rows || count > rows - first)) {
+    size_t rows = config->table.count;
+    if (config->source == FROM_FILE && (first > rows || count > rows - first)) {
         return FAIL(error, IKB_BAD_INPUT, "the table of '%s' has only %zu targets", from->name,
                     rows);
     }

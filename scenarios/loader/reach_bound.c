@@ -95,57 +95,57 @@ static bool is_exact(const chain_survey *chain, bool planar) {
     return true;
 }
 
-envelope envelope_of(const chain_survey *chain) {
+reach_bound reach_bound_of(const chain_survey *chain) {
     const pivot *first = chain->pivots;
-    envelope region = {.centre = first->point,
-                       .shell = chain_span(first, chain->count),
-                       .slide = first->slide,
-                       .rail = chain->rail,
-                       .floating = chain->floating,
-                       .has_ring = first->is_hinge};
-    if (region.has_ring) {
+    reach_bound bound = {.centre = first->point,
+                         .shell = chain_span(first, chain->count),
+                         .slide = first->slide,
+                         .rail = chain->rail,
+                         .floating = chain->floating,
+                         .has_ring = first->is_hinge};
+    if (bound.has_ring) {
         span rest = chain_span(first + 1, chain->count - 1);
-        region.axis = first->axis;
-        region.ring_radius = vec3_distance(first[0].point, first[1].point);
-        region.tube = widened(rest.inner, rest.outer, first[1].slide);
-        region.is_planar = is_planar(chain);
+        bound.axis = first->axis;
+        bound.ring_radius = vec3_distance(first[0].point, first[1].point);
+        bound.tube = widened(rest.inner, rest.outer, first[1].slide);
+        bound.is_planar = is_planar(chain);
     }
-    region.is_exact = chain->floating >= 0 || is_exact(chain, region.is_planar);
-    return region;
+    bound.is_exact = chain->floating >= 0 || is_exact(chain, bound.is_planar);
+    return bound;
 }
 
 static double span_gap(span allowed, double nearest, double farthest) {
     return fmax(fmax(nearest - allowed.outer, allowed.inner - farthest), 0);
 }
 
-static double ring_gap(const envelope *region, vec3 offset) {
-    double height = vec3_dot(offset, region->axis);
-    double radius = vec3_length(vec3_across(offset, region->axis));
-    if (region->is_planar) {
-        return hypot(height, span_gap(region->shell, radius, radius));
+static double ring_gap(const reach_bound *bound, vec3 offset) {
+    double height = vec3_dot(offset, bound->axis);
+    double radius = vec3_length(vec3_across(offset, bound->axis));
+    if (bound->is_planar) {
+        return hypot(height, span_gap(bound->shell, radius, radius));
     }
-    return span_gap(region->tube, hypot(height, radius - region->ring_radius),
-                    hypot(height, radius + region->ring_radius));
+    return span_gap(bound->tube, hypot(height, radius - bound->ring_radius),
+                    hypot(height, radius + bound->ring_radius));
 }
 
 /* The outer shell, swept along the rail, is a capsule. */
-static double rail_gap(const envelope *region, vec3 offset) {
-    double travel = vec3_length(region->rail);
-    vec3 direction = vec3_unit(region->rail);
+static double rail_gap(const reach_bound *bound, vec3 offset) {
+    double travel = vec3_length(bound->rail);
+    vec3 direction = vec3_unit(bound->rail);
     double along = fmin(fmax(vec3_dot(offset, direction), -travel), travel);
-    return vec3_distance(offset, vec3_scale(direction, along)) - region->shell.outer -
-           (region->slide - travel);
+    return vec3_distance(offset, vec3_scale(direction, along)) - bound->shell.outer -
+           (bound->slide - travel);
 }
 
-double envelope_gap(const envelope *region, vec3 point) {
-    if (region->floating >= 0 || !isfinite(region->slide)) {
+double reach_bound_gap(const reach_bound *bound, vec3 point) {
+    if (bound->floating >= 0 || !isfinite(bound->slide)) {
         return 0;
     }
-    vec3 offset = vec3_sub(point, region->centre);
+    vec3 offset = vec3_sub(point, bound->centre);
     double distance = vec3_length(offset);
-    double gap = span_gap(region->shell, distance, distance);
-    if (region->has_ring) {
-        gap = fmax(gap, ring_gap(region, offset));
+    double gap = span_gap(bound->shell, distance, distance);
+    if (bound->has_ring) {
+        gap = fmax(gap, ring_gap(bound, offset));
     }
-    return region->slide > 0 ? fmax(fmax(gap - region->slide, rail_gap(region, offset)), 0) : gap;
+    return bound->slide > 0 ? fmax(fmax(gap - bound->slide, rail_gap(bound, offset)), 0) : gap;
 }

@@ -9,7 +9,7 @@ typedef struct span {
     double inner, outer;
 } span;
 
-typedef struct envelope {
+typedef struct reach_bound {
     vec3 centre;  /* the first pivot */
     span shell;   /* of the end point from the centre */
     double slide; /* how far sliders may move the centre */
@@ -24,11 +24,11 @@ typedef struct envelope {
     bool is_planar; /* the end point stays in the ring's plane */
 
     bool is_exact; /* the end point can also get everywhere in the region */
-} envelope;
+} reach_bound;
 
 /* Of the chain last traced. */
-envelope envelope_of(const chain_survey *chain);
+reach_bound reach_bound_of(const chain_survey *chain);
 /* A lower bound on the distance from `point` to the end point; 0 inside the region. */
-double envelope_gap(const envelope *region, vec3 point);
+double reach_bound_gap(const reach_bound *bound, vec3 point);
 
 #endif

@@ -74,7 +74,7 @@ static ikb_status read_solvers(scenario *self, const setting *value, ikb_error *
                                : FAIL_MEMORY(error);
 }
 
-ikb_status how_read(scenario *self, const setting *root, ikb_error *error) {
+ikb_status run_options_read(scenario *self, const setting *root, ikb_error *error) {
     TRY(read_solvers(self, setting_get(root, "solvers"), error));
     TRY(read_list(&self->isas, setting_get(root, "isa"), check_isa, error));
     TRY(read_precisions(&self->precisions, setting_get(root, "precision"), error));
@@ -90,7 +90,7 @@ static void free_list(text_list *list) {
     free(list->items);
 }
 
-void how_free(scenario *self) {
+void run_options_free(scenario *self) {
     free_list(&self->solvers);
     free(self->solvers_place);
     free_list(&self->isas);

@@ -5,9 +5,9 @@
 #include "scenarios/loader/scenario.h"
 #include "scenarios/settings/setting.h"
 
-#define HOW_KEYS "solvers", "isa", "precision", "threads", "pin", "batch"
+#define RUN_OPTION_KEYS "solvers", "isa", "precision", "threads", "pin", "batch"
 
-ikb_status how_read(scenario *self, const setting *root, ikb_error *error);
-void how_free(scenario *self);
+ikb_status run_options_read(scenario *self, const setting *root, ikb_error *error);
+void run_options_free(scenario *self);
 
 #endif

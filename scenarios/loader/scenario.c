@@ -9,7 +9,7 @@
 
 #define SCENARIO_KEYS                                                                              \
     "name", "description", "extends", "rig", "base", "root", "limits", "joints", "goals",          \
-        "targets", "start", "blend", "tolerance", "character", "series", HOW_KEYS
+        "targets", "start", "blend", "tolerance", "character", "series", RUN_OPTION_KEYS
 
 static ikb_status copy_text(char **copy, const setting *value, ikb_error *error) {
     const char *text = "";
@@ -93,7 +93,7 @@ static ikb_status read_character(task_draft *draft, ikb_error *error) {
     const setting *section = setting_get(draft->root, "character");
     const char *clip_name = NULL;
     draft->units.metres_per_unit = self->asset->metres_per_unit;
-    if (!section && self->recipe->source != FROM_CLIP) {
+    if (!section && self->config->source != FROM_CLIP) {
         return IKB_OK;
     }
     TRY(setting_text(&clip_name, setting_get(setting_get(draft->root, "targets"), "clip"), error));
@@ -116,8 +116,8 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     ikb_status status = create_task(draft, rig, error);
     ikb_rig_destroy(rig);
     TRY(status);
-    TRY(recipe_read(self, draft->root, draft->units, error));
-    if (self->recipe->source == FROM_CLIP) {
+    TRY(problem_config_read(self, draft->root, draft->units, error));
+    if (self->config->source == FROM_CLIP) {
         SETTING_TRY(draft->root, error,
                     character_scene_bind(self->character, self, base_in_asset, error));
     }
@@ -128,14 +128,14 @@ static ikb_status fill_scenario(scenario *self, arena *memory, const setting *ro
                                 ikb_error *error) {
     const setting *rig;
     const setting *series = setting_get(root, "series");
-    self->recipe = calloc(1, sizeof *self->recipe);
-    if (!self->recipe) {
+    self->config = calloc(1, sizeof *self->config);
+    if (!self->config) {
         return FAIL_MEMORY(error);
     }
     TRY(setting_keys(root, WORDS(SCENARIO_KEYS), error));
     TRY(read_names(self, root, error));
-    TRY(how_read(self, root, error));
-    TRY(recipe_read_source(self->recipe, setting_get(root, "targets"), error));
+    TRY(run_options_read(self, root, error));
+    TRY(problem_config_read_source(self->config, setting_get(root, "targets"), error));
     TRY(setting_require(&rig, root, "rig", error));
     TRY(rig_from_setting(&self->asset, memory, rig, error));
     TRY(read_problems(&(task_draft){.owner = self, .root = root, .memory = memory}, error));
@@ -176,10 +176,10 @@ void scenario_destroy(scenario *self) {
     if (self->character) {
         character_scene_destroy(self->character);
     }
-    recipe_destroy(self->recipe);
+    problem_config_destroy(self->config);
     ikb_task_destroy(self->task);
     asset_destroy(self->asset);
-    how_free(self);
+    run_options_free(self);
     free(self->name);
     free(self->description);
     free(self->text);

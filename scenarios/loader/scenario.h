@@ -1,4 +1,4 @@
-/* A scenario: a task on a rig, a recipe for its problems, and the solvers to try on them. */
+/* A scenario: a task on a rig, a way to make its problems, and the solvers to try on them. */
 #ifndef IKBENCH_LOADER_SCENARIO_H
 #define IKBENCH_LOADER_SCENARIO_H
 
@@ -40,7 +40,7 @@ typedef struct scenario {
     const char *series_axis; /* "bones" or "goals" */
     int series_value;
 
-    struct target_recipe *recipe;
+    struct problem_config *config;
     struct character_scene *character; /* or NULL; see scenarios/characters/scene.h */
 } scenario;
 

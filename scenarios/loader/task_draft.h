@@ -13,7 +13,7 @@ typedef struct goal_draft {
 } goal_draft;
 
 typedef struct task_draft {
-    scenario *owner; /* with its asset, its character and its recipe's source */
+    scenario *owner; /* with its asset, its character and the source of its targets */
     const setting *root;
     arena *memory;
     length_units units;

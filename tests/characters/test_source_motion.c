@@ -105,8 +105,8 @@ static footwork watch_foot(const scene *self, const terrain *ground, size_t firs
 TEST(feet_stand_on_the_ground_and_roll_from_heel_to_toe) {
     scene self = scene_named("stairs", 9);
     for (int number = 0; number < 9; number++) {
-        take source;
-        assert_ok(take_create(&source, self.from, (uint64_t)number, &error));
+        clip_instance source;
+        assert_ok(clip_instance_create(&source, self.from, (uint64_t)number, &error));
         assert_int_equal(source.ground.kind, TERRAIN_UP + number % 3);
         for (int side = 0; side < 2; side++) {
             footwork seen =
@@ -116,7 +116,7 @@ TEST(feet_stand_on_the_ground_and_roll_from_heel_to_toe) {
             assert_near(seen.deepest, 0, 1e-3);
             assert_near(seen.longest_slip, 0, 1e-3);
         }
-        take_free(&source);
+        clip_instance_free(&source);
     }
     scene_free(&self);
 }

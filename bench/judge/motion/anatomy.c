@@ -10,18 +10,20 @@ static bool solves_limb(const replay *played, const body_limb *limb) {
 }
 
 static bool solves_leg(const replay *played, int side) {
-    return played->take.body && solves_limb(played, &played->take.body->limbs[LIMB_LEG + side]);
+    return played->instance.body &&
+           solves_limb(played, &played->instance.body->limbs[LIMB_LEG + side]);
 }
 
 enum { HEEL, BALL, SOLE_POINT_COUNT };
 
-static vec3 sole_point(const replay *played, const track *which, int f, int side, int point) {
-    const body_foot *foot = &played->take.body->feet[side];
+static vec3 sole_point(const replay *played, const link_track *which, int f, int side, int point) {
+    const body_foot *foot = &played->instance.body->feet[side];
     return frame_apply(replay_sole(played, which, f, side),
                        point == HEEL ? foot->heel : foot->ball);
 }
 
-static vec3 sole_velocity(const replay *played, const track *which, int f, int side, int point) {
+static vec3 sole_velocity(const replay *played, const link_track *which, int f, int side,
+                          int point) {
     vec3 step = vec3_sub(sole_point(played, which, f, side, point),
                          sole_point(played, which, f - 1, side, point));
     return vec3_scale(step, 1 / played->frame_time);
@@ -42,11 +44,11 @@ void measure_foot_slide(motion_tally *tally, const replay *played) {
     }
 }
 
-static double depth_in_ground(const replay *played, const track *which, int f, int side) {
+static double depth_in_ground(const replay *played, const link_track *which, int f, int side) {
     double depth = 0;
     for (int point = HEEL; point < SOLE_POINT_COUNT; point++) {
         vec3 at = sole_point(played, which, f, side, point);
-        depth = fmax(depth, terrain_height(&played->take.ground, at) - at.y);
+        depth = fmax(depth, terrain_height(&played->instance.ground, at) - at.y);
     }
     return depth;
 }
@@ -83,7 +85,7 @@ void measure_poles(motion_tally *tally, const replay *played) {
     for (int g = 0; g < ikb_task_settings(played->task)->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(played->task, g);
         const body_limb *limb =
-            humanoid_limb_ending_at(played->take.body, played->binding.whole_joints[goal->tip]);
+            humanoid_limb_ending_at(played->instance.body, played->binding.whole_joints[goal->tip]);
         if (goal->has_pole && goal->match != IKB_MATCH_AIM && limb && solves_limb(played, limb)) {
             measure_pole(tally, played, g, limb);
         }
@@ -91,8 +93,8 @@ void measure_poles(motion_tally *tally, const replay *played) {
 }
 
 void measure_backward_bends(motion_tally *tally, const replay *played) {
-    for (int i = 0; i < LIMB_COUNT && played->take.body; i++) {
-        const body_limb *limb = &played->take.body->limbs[i];
+    for (int i = 0; i < LIMB_COUNT && played->instance.body; i++) {
+        const body_limb *limb = &played->instance.body->limbs[i];
         for (int f = 0; f < played->frames && solves_limb(played, limb); f++) {
             tally_add(tally, replay_flexion(played, &played->answer, f, limb) < -LEAST_BEND &&
                                  replay_flexion(played, &played->source, f, limb) > 0);
@@ -143,8 +145,8 @@ static double overlap(const capsule *a, const capsule *b) {
     return a->radius + b->radius - vec3_distance(nearest_on_segment(on_b, a->from, a->to), on_b);
 }
 
-static double deepest_overlap(const replay *played, const track *which, int f) {
-    const humanoid *body = played->take.body;
+static double deepest_overlap(const replay *played, const link_track *which, int f) {
+    const humanoid *body = played->instance.body;
     capsule capsules[CAPSULE_COUNT];
     wrap_body(capsules, body, replay_links(played, which, f));
     double deepest = 0;
@@ -158,7 +160,7 @@ static double deepest_overlap(const replay *played, const track *which, int f) {
 }
 
 void measure_body_penetration(motion_tally *tally, const replay *played) {
-    for (int f = 0; f < played->frames && played->take.body; f++) {
+    for (int f = 0; f < played->frames && played->instance.body; f++) {
         double added = deepest_overlap(played, &played->answer, f);
         added -= added > 0 ? deepest_overlap(played, &played->source, f) : 0;
         tally_add(tally, fmax(added, 0) / MILLIMETRE);

@@ -33,7 +33,7 @@ static double angle_of(quat turn) {
 }
 
 /* How far the joint is from where it would be, had it kept turning as in the frame before. */
-static double swerve(const replay *played, const track *which, int f, int link) {
+static double swerve(const replay *played, const link_track *which, int f, int link) {
     quat before = replay_joint_rotation(played, which, f - 1, link);
     quat step = turn_between(replay_joint_rotation(played, which, f - 2, link), before);
     return angle_of(
@@ -119,7 +119,7 @@ static double distance_from_arc(const replay *played, int f, int link, int span)
 
 /* An animator watches the arcs of a humanoid's elbows, knees, hands, feet and head. */
 static bool draws_an_arc(const replay *played, int link) {
-    const humanoid *body = played->take.body;
+    const humanoid *body = played->instance.body;
     bool watched = !body || link == body->roles[ROLE_HEAD];
     for (int i = 0; i < LIMB_COUNT && !watched; i++) {
         watched = link == body->limbs[i].middle || link == body->limbs[i].end;

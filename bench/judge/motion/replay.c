@@ -14,14 +14,14 @@ static bool links_are_finite(const ikb_transform *links, int count) {
     return isfinite(sum);
 }
 
-static void place_links(const replay *self, const track *which, int f,
+static void place_links(const replay *self, const link_track *which, int f,
                         const ikb_transform *solved) {
     int count = ikb_rig_joint_count(self->binding.whole);
     frame *links = which->links + (size_t)f * (size_t)count;
-    binding_compose(links, &self->binding, self->take.poses ? take_pose(&self->take, f) : NULL,
-                    solved);
+    binding_compose(links, &self->binding,
+                    self->instance.poses ? clip_instance_pose(&self->instance, f) : NULL, solved);
     for (int link = 0; link < count; link++) {
-        links[link] = stage_from_world(&self->take.stage, links[link]);
+        links[link] = stage_from_world(&self->instance.stage, links[link]);
     }
 }
 
@@ -51,8 +51,8 @@ static ikb_status set_scene(replay *self, const scenario *from, uint64_t clip_nu
     const binding *bound = character_binding(from);
     const ikb_rig *whole = bound ? bound->whole : ikb_task_rig(from->task);
     TRY(binding_create(&self->binding, whole, from->task, bound ? bound->base : -1, error));
-    self->take.stage = (stage){FRAME_IDENTITY, ikb_task_reach(from->task)};
-    return bound ? take_create(&self->take, from, clip_number, error) : IKB_OK;
+    self->instance.stage = (stage){FRAME_IDENTITY, ikb_task_reach(from->task)};
+    return bound ? clip_instance_create(&self->instance, from, clip_number, error) : IKB_OK;
 }
 
 ikb_status replay_create(replay *self, const scenario *from, const problem_set *set,
@@ -82,14 +82,14 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
 }
 
 void replay_free(replay *self) {
-    take_free(&self->take);
+    clip_instance_free(&self->instance);
     binding_free(&self->binding);
     free(self->answer.links);
     free(self->source.links);
     free(self->broken);
 }
 
-quat replay_joint_rotation(const replay *self, const track *which, int frame_index, int link) {
+quat replay_joint_rotation(const replay *self, const link_track *which, int frame_index, int link) {
     const frame *links = replay_links(self, which, frame_index);
     int parent = joint_parent(self->binding.whole, link);
     return parent < 0 ? links[link].rotation
@@ -97,7 +97,7 @@ quat replay_joint_rotation(const replay *self, const track *which, int frame_ind
 }
 
 vec3 replay_target_point(const replay *self, int frame_index, const double *point) {
-    const stage *space = &self->take.stage;
+    const stage *space = &self->instance.stage;
     frame base = self->binding.base < 0
                      ? stage_from_world(space, FRAME_IDENTITY)
                      : replay_links(self, &self->source, frame_index)[self->binding.base];
@@ -108,17 +108,17 @@ const ikb_target *replay_target(const replay *self, int frame_index, int goal) {
     return &self->targets[frame_index * ikb_task_settings(self->task)->goal_count + goal];
 }
 
-frame replay_sole(const replay *self, const track *which, int frame_index, int side) {
-    const humanoid *body = self->take.body;
+frame replay_sole(const replay *self, const link_track *which, int frame_index, int side) {
+    const humanoid *body = self->instance.body;
     return frame_mul(replay_links(self, which, frame_index)[body->roles[ROLE_FOOT + side]],
                      body->feet[side].sole);
 }
 
 /* The bend axis is carried by the upper bone, since a ball-jointed lower one can spin on itself. */
-double replay_flexion(const replay *self, const track *which, int frame_index,
+double replay_flexion(const replay *self, const link_track *which, int frame_index,
                       const body_limb *limb) {
     const frame *links = replay_links(self, which, frame_index);
-    const frame *rest = self->take.body->rest;
+    const frame *rest = self->instance.body->rest;
     quat turn = quat_mul(links[limb->root].rotation, quat_inverse(rest[limb->root].rotation));
     vec3 axis = quat_rotate(quat_mul(turn, rest[limb->middle].rotation), limb->bend_axis);
     vec3 upper = vec3_sub(links[limb->middle].position, links[limb->root].position);

@@ -6,19 +6,19 @@
 #include "scenarios/characters/clip_instance.h"
 #include "scenarios/loader/problems.h"
 
-typedef struct track {
+typedef struct link_track {
     frame *links; /* of the whole skeleton, on the stage */
-} track;
+} link_track;
 
 typedef struct replay {
     const ikb_task *task;
     const ikb_target *targets;
     int frames;
     double frame_time;
-    take take;       /* with no body and no poses where the scenario is not a character's */
-    binding binding; /* there, from the task's rig to itself */
-    bool has_source; /* if not, `source` holds the first answer throughout */
-    track answer, source;
+    clip_instance instance; /* with no body and no poses where the scenario is not a character's */
+    binding binding;        /* there, from the task's rig to itself */
+    bool has_source;        /* if not, `source` holds the first answer throughout */
+    link_track answer, source;
     bool *broken; /* per frame: the answer was not finite, and the one before stands in for it */
 } replay;
 
@@ -27,17 +27,18 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
                          const double *answers, size_t first_row, ikb_error *error);
 void replay_free(replay *self);
 
-static inline const frame *replay_links(const replay *self, const track *which, int frame_index) {
+static inline const frame *replay_links(const replay *self, const link_track *which,
+                                        int frame_index) {
     return which->links + (size_t)frame_index * (size_t)ikb_rig_joint_count(self->binding.whole);
 }
 
-static inline vec3 replay_position(const replay *self, const track *which, int frame_index,
+static inline vec3 replay_position(const replay *self, const link_track *which, int frame_index,
                                    int link) {
     return replay_links(self, which, frame_index)[link].position;
 }
 
 /* A link's orientation in its parent's frame. */
-quat replay_joint_rotation(const replay *self, const track *which, int frame_index, int link);
+quat replay_joint_rotation(const replay *self, const link_track *which, int frame_index, int link);
 /* Whether the solver places this link, as it does those between the base and the tips. */
 static inline bool replay_solves(const replay *self, int link) {
     return self->binding.task_joints[link] >= 0;
@@ -46,9 +47,9 @@ static inline bool replay_solves(const replay *self, int link) {
 /* A point of a goal's target, from the base's frame onto the stage. */
 vec3 replay_target_point(const replay *self, int frame_index, const double *point);
 const ikb_target *replay_target(const replay *self, int frame_index, int goal);
-frame replay_sole(const replay *self, const track *which, int frame_index, int side);
+frame replay_sole(const replay *self, const link_track *which, int frame_index, int side);
 /* How far an elbow or knee is bent about its natural axis; negative when that is the wrong way. */
-double replay_flexion(const replay *self, const track *which, int frame_index,
+double replay_flexion(const replay *self, const link_track *which, int frame_index,
                       const body_limb *limb);
 
 #endif

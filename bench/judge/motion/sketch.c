@@ -72,7 +72,7 @@ static void draw_humanoid(cell *self, const humanoid *body, const frame *links) 
 
 /* Straight runs are drawn by their ends, and each riser upright. */
 static void draw_ground(cell *self) {
-    const take *scene = &self->played->take;
+    const clip_instance *scene = &self->played->instance;
     bool has_steps = terrain_has_steps(&scene->ground);
     double before = 0;
     for (int i = 0; i <= GROUND_SAMPLES; i++) {
@@ -111,13 +111,13 @@ static void draw_targets(cell *self, const frame *links) {
 
 static void draw_cell(cell *self) {
     const replay *played = self->played;
-    const humanoid *body = played->take.body;
+    const humanoid *body = played->instance.body;
     const frame *links = replay_links(played, &played->answer, self->frame_index);
     const frame *source = replay_links(played, &played->source, self->frame_index);
     int hips = body ? body->roles[ROLE_HIPS] : 0;
     self->centre = source[hips].position;
     self->facing = STAGE_FORWARD;
-    if (body && played->take.ground.kind == TERRAIN_FLAT && !played->take.has_table) {
+    if (body && played->instance.ground.kind == TERRAIN_FLAT && !played->instance.has_table) {
         quat turn = quat_mul(source[hips].rotation, quat_inverse(body->rest[hips].rotation));
         self->facing = quat_rotate(quat_about(STAGE_UP, quat_twist(turn, STAGE_UP)), STAGE_FORWARD);
     }
@@ -133,8 +133,8 @@ static void draw_cell(cell *self) {
 }
 
 static void draw_knees(sketch_sink *sink, void *context, const replay *played) {
-    for (int side = SIDE_LEFT; side < SIDE_NONE && played->take.body; side++) {
-        const body_limb *leg = &played->take.body->limbs[LIMB_LEG + side];
+    for (int side = SIDE_LEFT; side < SIDE_NONE && played->instance.body; side++) {
+        const body_limb *leg = &played->instance.body->limbs[LIMB_LEG + side];
         for (int f = 0; f < played->frames && replay_solves(played, leg->middle) &&
                         f * played->frame_time <= KNEE_SECONDS;
              f++) {

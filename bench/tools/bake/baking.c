@@ -9,11 +9,12 @@
 /* Gives how far the worst link then is from where the answer has it. */
 static double fit_pose(double *pose, const replay *played, int f) {
     const ikb_rig *rig = played->binding.whole;
-    const stage *space = &played->take.stage;
+    const stage *space = &played->instance.stage;
     const frame *links = replay_links(played, &played->answer, f);
     double worst = 0;
-    if (played->take.poses) {
-        memcpy(pose, take_pose(&played->take, f), (size_t)ikb_rig_pose_size(rig) * sizeof *pose);
+    if (played->instance.poses) {
+        memcpy(pose, clip_instance_pose(&played->instance, f),
+               (size_t)ikb_rig_pose_size(rig) * sizeof *pose);
     }
     for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
         frame parent = pose_link_frame(rig, pose, joint_parent(rig, joint), -1);
@@ -40,7 +41,7 @@ static ikb_status write_replay(const char *path, const replay *played, ikb_error
     if (broken > 0) {
         warn_user("%d answers are not finite, and repeat the frame before", broken);
     }
-    if (worst > 1e-6 * played->take.stage.units_per_metre) {
+    if (worst > 1e-6 * played->instance.stage.units_per_metre) {
         warn_user(
             "the skeleton's own joints cannot stretch or turn as the answers do, so a bone is "
             "baked up to %g from its place",

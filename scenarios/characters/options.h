@@ -1,7 +1,7 @@
 /* What a scenario's `character:` section asks for. Lengths are on the stage, and an `at` is a share
  * of the clip, from 0 to 1. */
-#ifndef IKBENCH_CHARACTERS_SCRIPT_H
-#define IKBENCH_CHARACTERS_SCRIPT_H
+#ifndef IKBENCH_CHARACTERS_OPTIONS_H
+#define IKBENCH_CHARACTERS_OPTIONS_H
 
 #include "scenarios/characters/humanoid.h"
 #include "scenarios/settings/setting.h"
@@ -46,9 +46,9 @@ typedef struct prop {
     double turn, period;
 } prop;
 
-enum { SCRIPT_KEY_LIMIT = 64, CIRCLE_LAPS = 100, CIRCLE_LAP_FRAMES = 24 };
+enum { CHARACTER_KEY_LIMIT = 64, CIRCLE_LAPS = 100, CIRCLE_LAP_FRAMES = 24 };
 
-typedef struct script {
+typedef struct character_options {
     motion_kind motion;
     source_kind source;
     bool starts_standing; /* and so knows nothing of the true pose */
@@ -58,22 +58,22 @@ typedef struct script {
     double rate;
     double position_noise, rotation_noise;
     prop prop;
-    space_switch switches[SCRIPT_KEY_LIMIT];
+    space_switch switches[CHARACTER_KEY_LIMIT];
     int switch_count;
-    blend_key blend[SCRIPT_KEY_LIMIT];
+    blend_key blend[CHARACTER_KEY_LIMIT];
     int blend_count;
-} script;
+} character_options;
 
 /* Reads `bones:`, which must be known before the skeleton is recognised. */
-ikb_status script_read_roles(int roles[ROLE_COUNT], const setting *section, const ikb_rig *rig,
-                             ikb_error *error);
+ikb_status character_options_read_roles(int roles[ROLE_COUNT], const setting *section,
+                                        const ikb_rig *rig, ikb_error *error);
 /* `body` is NULL if the skeleton is no humanoid. */
-ikb_status script_read(script *self, const setting *section, const ikb_rig *rig,
-                       const humanoid *body, ikb_error *error);
+ikb_status character_options_read(character_options *self, const setting *section,
+                                  const ikb_rig *rig, const humanoid *body, ikb_error *error);
 
 /* The role of this name, or -1. */
 int role_named(const char *name);
 /* The weight of IK at a share of the clip; 1 without keys. */
-double script_blend_at(const script *self, double share);
+double character_options_blend_at(const character_options *self, double share);
 
 #endif

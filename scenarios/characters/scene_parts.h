@@ -1,15 +1,15 @@
 /* The inside of a character scene. */
-#ifndef IKBENCH_CHARACTERS_CAST_H
-#define IKBENCH_CHARACTERS_CAST_H
+#ifndef IKBENCH_CHARACTERS_SCENE_PARTS_H
+#define IKBENCH_CHARACTERS_SCENE_PARTS_H
 
 #include "scenarios/characters/binding.h"
+#include "scenarios/characters/options.h"
 #include "scenarios/characters/recording.h"
 #include "scenarios/characters/scene.h"
-#include "scenarios/characters/script.h"
 
 struct character_scene {
     const ikb_rig *rig; /* the asset's */
-    script script;
+    character_options options;
     humanoid *body;         /* or NULL, */
     ikb_error not_humanoid; /* for this reason */
     recording recording;

@@ -1,4 +1,4 @@
-#include "scenarios/characters/script.h"
+#include "scenarios/characters/options.h"
 
 enum { LEAST_FRAMES = 4, MOST_FRAMES = 100000 };
 
@@ -11,8 +11,8 @@ int role_named(const char *name) {
     return -1;
 }
 
-ikb_status script_read_roles(int roles[ROLE_COUNT], const setting *section, const ikb_rig *rig,
-                             ikb_error *error) {
+ikb_status character_options_read_roles(int roles[ROLE_COUNT], const setting *section,
+                                        const ikb_rig *rig, ikb_error *error) {
     TRY(setting_keys(section,
                      WORDS("bones", "hinges", "motion", "source", "start", "ground", "frames",
                            "rate", "noise", "prop", "spaces", "blend"),
@@ -26,7 +26,7 @@ ikb_status script_read_roles(int roles[ROLE_COUNT], const setting *section, cons
     return IKB_OK;
 }
 
-static ikb_status read_motion(script *self, const setting *section, ikb_error *error) {
+static ikb_status read_motion(character_options *self, const setting *section, ikb_error *error) {
     int motion = MOTION_WALK;
     int ground = GROUND_FLAT;
     int source = SOURCE_AUTO;
@@ -54,7 +54,7 @@ static ikb_status read_motion(script *self, const setting *section, ikb_error *e
     return setting_number(&self->rate, setting_get(section, "rate"), 10, 1000, error);
 }
 
-static ikb_status read_noise(script *self, const setting *noise, ikb_error *error) {
+static ikb_status read_noise(character_options *self, const setting *noise, ikb_error *error) {
     TRY(setting_keys(noise, WORDS("position", "rotation"), error));
     TRY(setting_length(&self->position_noise, setting_get(noise, "position"),
                        (length_units){.metres_per_unit = 1}, error));
@@ -77,8 +77,8 @@ static ikb_status read_prop(prop *self, const setting *given, ikb_error *error) 
 
 static ikb_status check_key_list(const setting *list, ikb_error *error) {
     TRY(setting_expect(list, SETTING_LIST, error));
-    if (list && list->count > SCRIPT_KEY_LIMIT) {
-        return SETTING_FAIL(list, error, "at most %d entries are allowed", SCRIPT_KEY_LIMIT);
+    if (list && list->count > CHARACTER_KEY_LIMIT) {
+        return SETTING_FAIL(list, error, "at most %d entries are allowed", CHARACTER_KEY_LIMIT);
     }
     return IKB_OK;
 }
@@ -126,7 +126,7 @@ static ikb_status read_switch(space_switch *self, const setting *entry, const ik
     return IKB_OK;
 }
 
-static ikb_status read_spaces(script *self, const setting *list, const ikb_rig *rig,
+static ikb_status read_spaces(character_options *self, const setting *list, const ikb_rig *rig,
                               const humanoid *body, ikb_error *error) {
     TRY(check_key_list(list, error));
     double earliest = 0;
@@ -140,7 +140,7 @@ static ikb_status read_spaces(script *self, const setting *list, const ikb_rig *
     return IKB_OK;
 }
 
-static ikb_status read_blend(script *self, const setting *list, ikb_error *error) {
+static ikb_status read_blend(character_options *self, const setting *list, ikb_error *error) {
     if (list && list->kind == SETTING_TEXT) {
         self->blend_count = 1;
         return setting_number(&self->blend[0].weight, list, 0, 1, error);
@@ -159,9 +159,9 @@ static ikb_status read_blend(script *self, const setting *list, ikb_error *error
     return IKB_OK;
 }
 
-ikb_status script_read(script *self, const setting *section, const ikb_rig *rig,
-                       const humanoid *body, ikb_error *error) {
-    *self = (script){0};
+ikb_status character_options_read(character_options *self, const setting *section,
+                                  const ikb_rig *rig, const humanoid *body, ikb_error *error) {
+    *self = (character_options){0};
     TRY(setting_flag(&self->has_hinges, setting_get(section, "hinges"), error));
     TRY(read_motion(self, section, error));
     TRY(read_noise(self, setting_get(section, "noise"), error));
@@ -170,7 +170,7 @@ ikb_status script_read(script *self, const setting *section, const ikb_rig *rig,
     return read_blend(self, setting_get(section, "blend"), error);
 }
 
-double script_blend_at(const script *self, double share) {
+double character_options_blend_at(const character_options *self, double share) {
     double weight = self->blend_count > 0 ? self->blend[0].weight : 1;
     for (int i = 1; i < self->blend_count && share > self->blend[i - 1].at; i++) {
         const blend_key *key = &self->blend[i];
