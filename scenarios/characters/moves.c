@@ -152,7 +152,7 @@ static void circle(motion_generator *self) {
 }
 
 void generator_perform(motion_generator *self, motion_kind motion) {
-    static void (*const moves[])(generator *) = {
+    static void (*const moves[])(motion_generator *) = {
         [MOTION_WALK] = walk, [MOTION_REACH] = reach, [MOTION_LOOK] = look,    [MOTION_LEAN] = lean,
         [MOTION_HOLD] = hold, [MOTION_PLAY] = play,   [MOTION_CIRCLE] = circle};
     moves[motion](self);
