@@ -11,7 +11,7 @@ static ikb_status run(const arguments *given, ikb_error *error) {
     micro_results results;
     TRY(micro_measure(&results, (int)rounds, error));
     puts("kernel,isa,precision,ns,flops,gflops,peak_gflops,share_of_peak");
-    for (const micro_row *row = results.rows; row < results.rows + results.count; row++) {
+    for (const kernel_timing *row = results.rows; row < results.rows + results.count; row++) {
         double rate = row->flops / row->ns;
         printf("%s,%s,%s,%.4g,%.0f,%.4g,%.4g,%.3f\n", row->name, ikb_isa_name(row->isa),
                precision_name(row->precision), row->ns, row->flops, rate, row->peak_flops_per_ns,

@@ -50,15 +50,13 @@ static ikb_status add_variant(addition *self, ikb_error *error) {
                     into->folder);
     }
     self->scenario_id = catalogue_add_scenario(into, self->scenario);
-    if (store_integer(into, "SELECT 1 FROM variants WHERE scenario = ? AND solver = ?",
-                      SQL_VALUES(SQL_INT(self->scenario_id), SQL_TEXT(name)))) {
+    if (catalogue_has_solver(into, self->scenario_id, name)) {
         return FAIL(error, IKB_BAD_INPUT, "%s already has a solver '%s' on %s; choose another name",
                     into->folder, name, self->scenario->name);
     }
     variant added = {.solver = (char *)name, .precision = IKB_F64, .threads = 1, .external = true};
     self->variant_id = catalogue_add_variant(into, self->scenario_id, &added);
-    store_do(into, "UPDATE variants SET done = 1 WHERE id = ?",
-             SQL_VALUES(SQL_INT(self->variant_id)));
+    catalogue_finish_variant(into, self->variant_id);
     return store_check(into, error);
 }
 

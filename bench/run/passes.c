@@ -61,9 +61,7 @@ static ikb_status convergence_pass(workbench *bench, ikb_error *error) {
     ikb_status status = IKB_OK;
     for (int i = 0; status == IKB_OK && i < bench->variants.count; i++) {
         const variant *each = &bench->variants.items[i];
-        if (variant_needs_quality(each) &&
-            !store_integer(bench->store, "SELECT 1 FROM traces WHERE variant = ?",
-                           SQL_VALUES(SQL_INT(each->id)))) {
+        if (variant_needs_quality(each) && !results_have_trace(bench->store, each->id)) {
             status = trace_variant(bench, each, &set, error);
         }
         progress_advance(1);
@@ -113,8 +111,7 @@ static void write_timings(workbench *bench, const contender *entries, int count,
 
 /* Ends the transaction in which a scenario's variants become done. */
 static ikb_status commit_done(workbench *bench, ikb_error *error) {
-    store_do(bench->store, "UPDATE variants SET done = 1 WHERE scenario = ?",
-             SQL_VALUES(SQL_INT(bench->scenario_id)));
+    catalogue_finish_scenario(bench->store, bench->scenario_id);
     results_sum_hashes(bench->store, bench->scenario_id);
     return store_commit(bench->store, error);
 }

@@ -12,9 +12,7 @@ bool variant_needs_quality(const variant *each) {
 }
 
 static bool lacks_unit(workbench *bench, const variant *each, uint64_t first) {
-    return variant_needs_quality(each) &&
-           !store_integer(bench->store, "SELECT 1 FROM units WHERE variant = ? AND first = ?",
-                          SQL_VALUES(SQL_INT(each->id), SQL_INT(first)));
+    return variant_needs_quality(each) && !results_have_unit(bench->store, each->id, first);
 }
 
 static void warn_of_faults(const workbench *bench, const variant *solver,
@@ -40,8 +38,7 @@ static ikb_status commit_unit(workbench *bench, const variant *solver, const pro
     results_add_faults(into, solver->id, &answers->faults);
     if (set->first == 0) {
         results_add_sketch(into, solver->id, bench->scenario, set, answers->poses);
-        store_do(into, "UPDATE variants SET lane_utilisation = ? WHERE quality_from = ?",
-                 SQL_VALUES(SQL_REAL(answers->lane_utilisation), SQL_INT(solver->id)));
+        results_set_lane_utilisation(into, solver->id, answers->lane_utilisation);
     }
     return store_commit(into, error);
 }
@@ -69,13 +66,7 @@ static ikb_status do_unit(workbench *bench, const variant *solver, const problem
 /* Every solver gets the same problems, even one that is added a year later. */
 static ikb_status check_problems(workbench *bench, const problem_set *set, uint64_t hash,
                                  ikb_error *error) {
-    char text[HASH_TEXT_SIZE];
-    bool differs =
-        store_integer(bench->store,
-                      "SELECT 1 FROM variants CROSS JOIN units ON variant = id WHERE scenario = ?"
-                      " AND first = ? AND count = ? AND problem_hash != ?",
-                      SQL_VALUES(SQL_INT(bench->scenario_id), SQL_INT(set->first),
-                                 SQL_INT(set->count), SQL_TEXT(hash_to_text(text, hash))));
+    bool differs = results_problems_differ(bench->store, bench->scenario_id, set, hash);
     return differs ? FAIL(error, IKB_BAD_INPUT,
                           "%s: the problems from %" PRIu64 " on are not those that were stored; a "
                           "file that the scenario reads has changed",

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/text.h"
 #include "bench/report/report.h"
 #include "bench/store/benchmark_json.h"
 #include "solvers/core/error.h"
@@ -29,38 +30,41 @@ ikb_status record_fresh_folder(char folder[PATH_MAX], ikb_error *error) {
     return IKB_OK;
 }
 
-/* As a shell would take it. To sqlite3_free(). */
-static char *command_line(text_list words) {
+static const char *shell_quoted(arena *memory, const char *word) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
-    sqlite3_str *line = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(line, "ikbench");
-    for (int i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        const char *quote = word[0] && !word[strspn(word, plain)] ? "" : "'";
-        sqlite3_str_appendf(line, " %s", quote);
-        for (; *word; word++) {
-            sqlite3_str_append(line, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-        }
-        sqlite3_str_appendall(line, quote);
+    if (word[0] && !word[strspn(word, plain)]) {
+        return word;
     }
-    return sqlite3_str_finish(line);
+    const char *quoted = "'";
+    for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1) {
+        quoted = formatted(memory, "%s%.*s'\\''", quoted, (int)(quote - word), word);
+    }
+    return formatted(memory, "%s%s'", quoted, word);
+}
+
+static const char *command_line(arena *memory, text_list words) {
+    text_list line = {0};
+    APPEND(memory, line, "ikbench");
+    for (int i = 0; i < words.count; i++) {
+        APPEND(memory, line, shell_quoted(memory, words.items[i]));
+    }
+    return joined(memory, line, " ");
 }
 
 void record_command(store *run, text_list command) {
-    long long earlier =
-        store_integer(run, "SELECT COUNT(*) FROM run WHERE key GLOB 'command*'", NULL);
+    int earlier = store_command_count(run);
     char key[32] = "command";
     if (earlier > 0) {
-        snprintf(key, sizeof key, "command %lld", earlier + 1);
+        snprintf(key, sizeof key, "command %d", earlier + 1);
     } else {
         char now[32];
         store_set(run, "version", ikb_version());
         store_set(run, "started", time_now(now, "%Y-%m-%dT%H:%M:%SZ"));
     }
-    char *line = command_line(command);
-    store_set(run, key, line);
-    sqlite3_free(line);
+    arena memory = {0};
+    store_set(run, key, command_line(&memory, command));
+    arena_free(memory);
 }
 
 ikb_status record_publish(store *run, FILE *summary, ikb_error *error) {

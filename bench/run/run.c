@@ -38,7 +38,7 @@ run_request run_default_request(void) {
 }
 
 static bool holds_run(const run *self) {
-    return self->store.db && !self->store.is_new;
+    return self->store.connection && !self->store.is_new;
 }
 
 /* ---- Settings ---- */
@@ -111,8 +111,7 @@ static ikb_status open_store(run *self, ikb_error *error) {
 static ikb_status gather_scenarios(run *self, ikb_error *error) {
     const run_request *request = self->request;
     bool rebuilds = request->scenarios.count == 0 && request->mode == RUN_ADD;
-    int count = rebuilds ? (int)store_integer(&self->store, "SELECT COUNT(*) FROM scenarios", NULL)
-                         : request->scenarios.count;
+    int count = rebuilds ? catalogue_scenario_count(&self->store) : request->scenarios.count;
     if (!(self->plan = calloc((size_t)count + 1, sizeof *self->plan))) {
         return FAIL_MEMORY(error);
     }
@@ -145,10 +144,7 @@ static ikb_status plan_scenarios(run *self, ikb_error *error) {
 
 static void require_solvers(store *stored, const char *scenario_name, text_list solvers) {
     for (int i = 0; i < solvers.count; i++) {
-        if (!store_integer(stored,
-                           "SELECT 1 FROM variants JOIN scenarios ON scenarios.id = scenario"
-                           " WHERE ?1 IN (solver, sweep) AND name = IFNULL(?2, name)",
-                           SQL_VALUES(SQL_TEXT(solvers.items[i]), SQL_TEXT(scenario_name)))) {
+        if (!catalogue_has_solver_or_sweep(stored, scenario_name, solvers.items[i])) {
             store_fail(stored, IKB_BAD_INPUT, "%s has no solver '%s' to resume; use --add",
                        stored->folder, solvers.items[i]);
         }
@@ -161,8 +157,7 @@ static void check_resumed(run *self) {
     store *stored = &self->store;
     for (int i = 0; i < self->plan_count; i++) {
         const scenario *asked = self->plan[i].scenario;
-        if (!store_integer(stored, "SELECT 1 FROM scenarios WHERE name = ?",
-                           SQL_VALUES(SQL_TEXT(asked->name)))) {
+        if (!catalogue_scenario_id(stored, asked->name)) {
             store_fail(stored, IKB_BAD_INPUT, "%s has no scenario '%s' to resume; use --add",
                        stored->folder, asked->name);
         }
@@ -185,7 +180,7 @@ static ikb_status write_plan(run *self, bool resumes, ikb_error *error) {
         }
     }
     if (self->request->mode == RUN_ADD && into->status == IKB_OK &&
-        !store_integer(into, "SELECT 1 FROM variants WHERE NOT done", NULL)) {
+        !catalogue_first_unfinished(into)) {
         warn_user("nothing to add: %s has every one of these variants, and keeps their results",
                   into->folder);
     }
@@ -224,8 +219,7 @@ static ikb_status plan(run *self, ikb_error *error) {
 static ikb_status finish_scenario(run *self, int64_t id, ikb_error *error) {
     for (int i = 0; i < self->plan_count; i++) {
         const scenario *loaded = self->plan[i].scenario;
-        if (store_integer(&self->store, "SELECT name = ? FROM scenarios WHERE id = ?",
-                          SQL_VALUES(SQL_TEXT(loaded->name), SQL_INT(id)))) {
+        if (catalogue_scenario_id(&self->store, loaded->name) == id) {
             return passes_finish(&self->store, id, loaded, &self->settings, error);
         }
     }
@@ -249,26 +243,21 @@ static ikb_status time_kernels(run *self, ikb_error *error) {
     store *stored = &self->store;
     machine here = machine_describe();
     int64_t machine_id = results_find_machine(stored, &here);
-    if (self->settings.timing.slice < KERNEL_SLICE ||
-        !store_integer(stored,
-                       "SELECT machine FROM timings WHERE machine = ?"
-                       " EXCEPT SELECT machine FROM kernels",
-                       SQL_VALUES(SQL_INT(machine_id)))) {
+    if (self->settings.timing.slice < KERNEL_SLICE || !results_lack_kernels(stored, machine_id)) {
         return IKB_OK;
     }
     micro_results kernels;
     cores_rest();
     TRY(micro_measure(&kernels, KERNEL_ROUNDS, error));
     store_begin(stored);
-    micro_record(stored, machine_id, &kernels);
+    results_set_kernels(stored, machine_id, kernels.rows, kernels.count);
     return store_commit(stored, error);
 }
 
 static ikb_status work(run *self, ikb_error *error) {
     store *stored = &self->store;
     int64_t id;
-    while (
-        (id = store_integer(stored, "SELECT MIN(scenario) FROM variants WHERE NOT done", NULL))) {
+    while ((id = catalogue_first_unfinished(stored))) {
         TRY(finish_scenario(self, id, error));
     }
     TRY(time_kernels(self, error));
@@ -277,10 +266,8 @@ static ikb_status work(run *self, ikb_error *error) {
         self->request->annotate(stored, self->request->context);
     }
     store_set(stored, "state", "complete");
-    store_do(stored,
-             "INSERT INTO run VALUES ('peak_memory_bytes', ?1) ON CONFLICT (key) DO UPDATE"
-             " SET value = MAX(CAST(value AS INTEGER), ?1)",
-             SQL_VALUES(SQL_INT(peak_bytes(RUSAGE_SELF) + peak_bytes(RUSAGE_CHILDREN))));
+    store_set_at_least(stored, "peak_memory_bytes",
+                       (int64_t)(peak_bytes(RUSAGE_SELF) + peak_bytes(RUSAGE_CHILDREN)));
     return store_commit(stored, error);
 }
 
@@ -301,7 +288,7 @@ static ikb_status plan_and_work(run *self, ikb_error *error) {
 }
 
 ikb_status run_execute(const run_request *request, ikb_error *error) {
-    run self = {.request = request, .store = {.lock = -1}};
+    run self = {.request = request};
     ikb_status status = plan_and_work(&self, error);
     interrupts_catch(false);
     store_close(&self.store);

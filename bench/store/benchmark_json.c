@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "bench/store/sql.h"
 #include "solvers/core/error.h"
 
 /* Each query's columns are the fields of an object. A NULL is left out. */

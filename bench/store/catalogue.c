@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/store/identity.h"
+#include "bench/store/sql.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
@@ -213,7 +214,7 @@ static int64_t insert_scenario(store *into, const scenario *added, uint64_t iden
                    SQL_TEXT(added->series), SQL_TEXT(added->series ? added->series_axis : NULL),
                    added->series ? SQL_INT(added->series_value) : SQL_TEXT(NULL),
                    SQL_TEXT(hash_to_text(text, identity))));
-    return sqlite3_last_insert_rowid(into->db);
+    return sqlite3_last_insert_rowid(into->connection->db);
 }
 
 int64_t catalogue_add_scenario(store *into, const scenario *added) {
@@ -225,8 +226,7 @@ int64_t catalogue_add_scenario(store *into, const scenario *added) {
         return 0;
     }
     uint64_t identity = scenario_identity(added, &opening);
-    int64_t id = store_integer(into, "SELECT id FROM scenarios WHERE name = ?",
-                               SQL_VALUES(SQL_TEXT(added->name)));
+    int64_t id = catalogue_scenario_id(into, added->name);
     if (!id) {
         id = insert_scenario(into, added, identity);
         add_targets(into, id, added->task, &opening);
@@ -270,10 +270,44 @@ int64_t catalogue_add_variant(store *into, int64_t scenario_id, const variant *a
                         SQL_TEXT(added->skipped), SQL_TEXT(added->sweep),
                         SQL_TEXT(added->sweep_keys), known(added->setup_ns),
                         known((double)added->workspace_bytes), known((double)added->table_bytes)));
-    id = sqlite3_last_insert_rowid(into->db);
+    id = sqlite3_last_insert_rowid(into->connection->db);
     store_do(into,
              "UPDATE variants SET quality_from = (SELECT MIN(id) FROM variants"
              " WHERE (scenario, solver, isa, precision) = (?, ?, ?, ?)) WHERE id = ?",
              SQL_VALUES(key[0], key[1], key[2], key[3], SQL_INT(id)));
     return id;
+}
+
+int catalogue_scenario_count(store *from) {
+    return (int)store_integer(from, "SELECT COUNT(*) FROM scenarios", NULL);
+}
+
+int64_t catalogue_scenario_id(store *from, const char *name) {
+    return store_integer(from, "SELECT id FROM scenarios WHERE name = ?",
+                         SQL_VALUES(SQL_TEXT(name)));
+}
+
+bool catalogue_has_solver(store *from, int64_t scenario_id, const char *spec) {
+    return store_integer(from, "SELECT 1 FROM variants WHERE scenario = ? AND solver = ?",
+                         SQL_VALUES(SQL_INT(scenario_id), SQL_TEXT(spec)));
+}
+
+bool catalogue_has_solver_or_sweep(store *from, const char *scenario_name, const char *spec) {
+    return store_integer(from,
+                         "SELECT 1 FROM variants JOIN scenarios ON scenarios.id = scenario"
+                         " WHERE ?1 IN (solver, sweep) AND name = IFNULL(?2, name)",
+                         SQL_VALUES(SQL_TEXT(spec), SQL_TEXT(scenario_name)));
+}
+
+int64_t catalogue_first_unfinished(store *from) {
+    return store_integer(from, "SELECT MIN(scenario) FROM variants WHERE NOT done", NULL);
+}
+
+void catalogue_finish_variant(store *into, int64_t variant_id) {
+    store_do(into, "UPDATE variants SET done = 1 WHERE id = ?", SQL_VALUES(SQL_INT(variant_id)));
+}
+
+void catalogue_finish_scenario(store *into, int64_t scenario_id) {
+    store_do(into, "UPDATE variants SET done = 1 WHERE scenario = ?",
+             SQL_VALUES(SQL_INT(scenario_id)));
 }

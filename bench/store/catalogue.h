@@ -50,4 +50,20 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
 int64_t catalogue_add_scenario(store *into, const scenario *added);
 int64_t catalogue_add_variant(store *into, int64_t scenario_id, const variant *added);
 
+/* Their ids count from 1. */
+int catalogue_scenario_count(store *from);
+/* 0 if there is none of that name. */
+int64_t catalogue_scenario_id(store *from, const char *name);
+/* Whether a variant has this spec. */
+bool catalogue_has_solver(store *from, int64_t scenario_id, const char *spec);
+/* Whether a variant has this spec or is a point of this sweep, on the named scenario or, with NULL,
+ * on any. */
+bool catalogue_has_solver_or_sweep(store *from, const char *scenario_name, const char *spec);
+
+/* The id of the first scenario with a variant that is not done, or 0. */
+int64_t catalogue_first_unfinished(store *from);
+/* Both record that every pass is over. */
+void catalogue_finish_variant(store *into, int64_t variant_id);
+void catalogue_finish_scenario(store *into, int64_t scenario_id);
+
 #endif

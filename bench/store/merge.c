@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "bench/store/results.h"
+#include "bench/store/sql.h"
 #include "solvers/core/error.h"
 
 bool shard_from_text(shard *out, const char *text) {

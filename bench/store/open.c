@@ -9,8 +9,9 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/memory.h"
 #include "bench/store/records.h"
-#include "bench/store/store.h"
+#include "bench/store/sql.h"
 #include "solvers/core/error.h"
 
 enum { BUSY_WAIT_MS = 120000 }; /* a reader and the writer wait this long for each other */
@@ -50,21 +51,31 @@ static ikb_status connect(store *self, int flags, ikb_error *error) {
     if (!path) {
         return FAIL_MEMORY(error);
     }
-    int code = sqlite3_open_v2(path, &self->db, SQLITE_OPEN_READWRITE | flags, NULL);
+    int code = sqlite3_open_v2(path, &self->connection->db, SQLITE_OPEN_READWRITE | flags, NULL);
     sqlite3_free(path);
     if (code != SQLITE_OK) {
         return FAIL(error, IKB_BAD_INPUT, "%s%s: cannot open results.db: %s", self->folder,
-                    flags ? "" : " holds no run", strerror(sqlite3_system_errno(self->db)));
+                    flags ? "" : " holds no run",
+                    strerror(sqlite3_system_errno(self->connection->db)));
     }
-    sqlite3_busy_timeout(self->db, BUSY_WAIT_MS);
+    sqlite3_busy_timeout(self->connection->db, BUSY_WAIT_MS);
     return check_version(self, error);
 }
 
+static store unconnected(const char *folder) {
+    store self = {NEW(NULL, struct connection, 1), folder};
+    *self.connection = (struct connection){.lock = -1, .last_unit = INT64_MAX};
+    return self;
+}
+
 ikb_status store_read(store *self, const char *folder, ikb_error *error) {
-    *self = (store){.folder = folder, .lock = -1};
+    *self = unconnected(folder);
     TRY(connect(self, 0, error));
-    return self->is_new ? FAIL(error, IKB_BAD_INPUT, "%s holds no run: results.db is empty", folder)
-                        : IKB_OK;
+    if (self->is_new) {
+        return FAIL(error, IKB_BAD_INPUT, "%s holds no run: results.db is empty", folder);
+    }
+    self->connection->last_unit = store_integer(self, "SELECT MAX(rowid) FROM units", NULL);
+    return store_check(self, error);
 }
 
 ikb_status store_open(sqlite3 **db, const char *folder, ikb_error *error) {
@@ -72,22 +83,22 @@ ikb_status store_open(sqlite3 **db, const char *folder, ikb_error *error) {
     ikb_status status = store_read(&opened, folder, error);
     *db = NULL;
     if (status == IKB_OK) {
-        *db = opened.db;
-        opened.db = NULL;
+        *db = opened.connection->db;
+        opened.connection->db = NULL;
     }
     store_close(&opened);
     return status;
 }
 
 ikb_status store_write(store *self, const char *folder, ikb_error *error) {
-    *self = (store){.folder = folder, .lock = -1};
+    *self = unconnected(folder);
     TRY(folders_make(folder, error));
-    self->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (self->lock < 0) {
+    self->connection->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (self->connection->lock < 0) {
         return FAIL(error, IKB_BAD_INPUT, "%s: %s", folder, strerror(errno));
     }
     /* Where a file system has no flock, SQLite's own locks and the tables' keys still hold. */
-    if (flock(self->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (flock(self->connection->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return FAIL(error, IKB_BAD_INPUT,
                     "another ikbench is writing to %s; wait for it, or choose another folder",
                     folder);
@@ -96,10 +107,14 @@ ikb_status store_write(store *self, const char *folder, ikb_error *error) {
 }
 
 void store_close(store *self) {
-    sqlite3_finalize(self->recent);
-    sqlite3_close(self->db);
-    if (self->lock >= 0) {
-        close(self->lock);
+    if (!self->connection) {
+        return;
     }
-    *self = (store){.lock = -1};
+    sqlite3_finalize(self->connection->recent);
+    sqlite3_close(self->connection->db);
+    if (self->connection->lock >= 0) {
+        close(self->connection->lock);
+    }
+    free(self->connection);
+    *self = (store){0};
 }

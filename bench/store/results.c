@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "bench/store/sql.h"
 #include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 ikb_status fault_list_add(fault_list *list, uint64_t problem, const char *cause, ikb_error *error) {
     fault *items = realloc(list->items, (list->count + 1) * sizeof *items);
@@ -125,6 +127,32 @@ bool results_read_unit(judged_unit *unit, store *from, int64_t variant_id, uint6
     return unit->verdicts != NULL;
 }
 
+bool results_have_unit(store *from, int64_t variant_id, uint64_t first) {
+    return store_integer(from, "SELECT 1 FROM units WHERE variant = ? AND first = ?",
+                         SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
+}
+
+bool results_problems_differ(store *from, int64_t scenario_id, const problem_set *set,
+                             uint64_t problem_hash) {
+    char text[HASH_TEXT_SIZE];
+    return store_integer(
+        from,
+        "SELECT 1 FROM variants CROSS JOIN units ON variant = id WHERE scenario = ?"
+        " AND first = ? AND count = ? AND problem_hash != ?",
+        SQL_VALUES(SQL_INT(scenario_id), SQL_INT(set->first), SQL_INT(set->count),
+                   SQL_TEXT(hash_to_text(text, problem_hash))));
+}
+
+void results_set_lane_utilisation(store *into, int64_t variant_id, double share) {
+    store_do(into, "UPDATE variants SET lane_utilisation = ? WHERE quality_from = ?",
+             SQL_VALUES(SQL_REAL(share), SQL_INT(variant_id)));
+}
+
+char *results_fault_cause(store *from, int64_t variant_id, uint64_t problem) {
+    return store_text(from, "SELECT cause FROM faults WHERE variant = ? AND problem = ?",
+                      SQL_VALUES(SQL_INT(variant_id), SQL_INT(problem)));
+}
+
 void results_sum_hashes(store *into, int64_t scenario_id) {
     sqlite3_stmt *rows =
         store_query(into,
@@ -161,6 +189,11 @@ void results_add_trace(store *into, int64_t variant_id, const trace *added) {
     }
 }
 
+bool results_have_trace(store *from, int64_t variant_id) {
+    return store_integer(from, "SELECT 1 FROM traces WHERE variant = ?",
+                         SQL_VALUES(SQL_INT(variant_id)));
+}
+
 #define MACHINE_VALUES(each)                                                                       \
     SQL_VALUES(SQL_TEXT((each)->cpu), SQL_INT((each)->cores), SQL_TEXT((each)->system),            \
                SQL_TEXT((each)->compiler), SQL_TEXT((each)->build), SQL_TEXT((each)->blas))
@@ -178,13 +211,13 @@ int64_t results_add_machine(store *into, const machine *added) {
         return id;
     }
     store_do(into, "INSERT INTO machines VALUES (NULL, ?, ?, ?, ?, ?, ?)", MACHINE_VALUES(added));
-    return sqlite3_last_insert_rowid(into->db);
+    return sqlite3_last_insert_rowid(into->connection->db);
 }
 
 bool results_add_warning(store *into, int64_t machine_id, const char *message) {
     store_do(into, "INSERT INTO warnings SELECT ?, ? EXCEPT SELECT machine, message FROM warnings",
              SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(message)));
-    return sqlite3_changes(into->db) > 0;
+    return sqlite3_changes(into->connection->db) > 0;
 }
 
 void variant_timing_free(variant_timing *self) {
@@ -222,4 +255,34 @@ void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int
                             ? SQL_TEXT(NULL)
                             : SQL_INT(added->answers_match == MATCH_YES),
                         SQL_REAL(added->lane_utilisation), SQL_INT(variant_id)));
+}
+
+void results_add_throughput_point(store *into, int64_t machine_id, const throughput_point *added) {
+    store_do(into,
+             "INSERT INTO throughput_points SELECT variants.id, ?, ?, ?, ?, ?, ?, ?"
+             " FROM variants JOIN scenarios ON scenarios.id = scenario"
+             " WHERE (name, solver, isa, precision) = (?, ?, ?, ?) LIMIT 1",
+             SQL_VALUES(SQL_INT(machine_id), SQL_INT(added->threads), SQL_INT(added->pinned),
+                        SQL_INT(added->batch), SQL_TEXT(added->cold ? "cold" : "warm"),
+                        SQL_INT(added->round), SQL_REAL(added->ns), SQL_TEXT(added->scenario),
+                        SQL_TEXT(added->solver), SQL_TEXT(ikb_isa_name(added->isa)),
+                        SQL_TEXT(precision_name(added->precision))));
+}
+
+bool results_lack_kernels(store *from, int64_t machine_id) {
+    return store_integer(from,
+                         "SELECT machine FROM timings WHERE machine = ?"
+                         " EXCEPT SELECT machine FROM kernels",
+                         SQL_VALUES(SQL_INT(machine_id)));
+}
+
+void results_set_kernels(store *into, int64_t machine_id, const kernel_timing *kernels, int count) {
+    store_do(into, "DELETE FROM kernels WHERE machine = ?", SQL_VALUES(SQL_INT(machine_id)));
+    for (const kernel_timing *each = kernels; each < kernels + count; each++) {
+        store_do(into, "INSERT INTO kernels VALUES (?, ?, ?, ?, ?, ?, ?)",
+                 SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(each->name),
+                            SQL_TEXT(ikb_isa_name(each->isa)),
+                            SQL_TEXT(precision_name(each->precision)), SQL_REAL(each->ns),
+                            SQL_REAL(each->flops), SQL_REAL(each->peak_flops_per_ns)));
+    }
 }

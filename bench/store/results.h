@@ -42,6 +42,14 @@ void results_add_sketch(store *into, int64_t variant_id, const scenario *of, con
                         const double *answers);
 /* Fills in the verdicts and the hash of the stored unit that starts at `first`, if there is one. */
 bool results_read_unit(judged_unit *unit, store *from, int64_t variant_id, uint64_t first);
+bool results_have_unit(store *from, int64_t variant_id, uint64_t first);
+/* Whether a stored unit of the same span as `set` was solved on problems with another hash. */
+bool results_problems_differ(store *from, int64_t scenario_id, const problem_set *set,
+                             uint64_t problem_hash);
+/* For the variant, and for those that share its answers. */
+void results_set_lane_utilisation(store *into, int64_t variant_id, double share);
+/* To free(); NULL if the solver did not crash on that problem. */
+char *results_fault_cause(store *from, int64_t variant_id, uint64_t problem);
 /* Gives a scenario its problem hash, once some variant has met every problem. */
 void results_sum_hashes(store *into, int64_t scenario_id);
 
@@ -63,6 +71,7 @@ typedef struct trace {
 
 void trace_free(trace *self);
 void results_add_trace(store *into, int64_t variant_id, const trace *added);
+bool results_have_trace(store *from, int64_t variant_id);
 
 /* ---- Timing ---- */
 
@@ -102,5 +111,37 @@ void variant_timing_free(variant_timing *self);
 int64_t results_next_round(store *from, int64_t scenario_id);
 void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int64_t first_round,
                         const variant_timing *added);
+
+/* ---- Hardware ---- */
+
+/* One round of `tune`, for the variant with this scenario, solver, instruction set and precision.
+ */
+typedef struct throughput_point {
+    const char *scenario, *solver;
+    ikb_isa isa;
+    ikb_precision precision;
+    int threads;
+    bool pinned;
+    size_t batch;
+    bool cold; /* the caches were */
+    int round;
+    double ns; /* per solve */
+} throughput_point;
+
+/* Does nothing if the run has no such variant. */
+void results_add_throughput_point(store *into, int64_t machine_id, const throughput_point *added);
+
+typedef struct kernel_timing {
+    const char *name;
+    ikb_isa isa;
+    ikb_precision precision;
+    double ns, flops; /* per problem */
+    double peak_flops_per_ns;
+} kernel_timing;
+
+/* Whether the machine has timed solvers, but no kernels. */
+bool results_lack_kernels(store *from, int64_t machine_id);
+/* Replaces the machine's kernel timings. */
+void results_set_kernels(store *into, int64_t machine_id, const kernel_timing *kernels, int count);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "base/embedded.h"
 #include "bench/store/records.h"
+#include "bench/store/sql.h"
 #include "solvers/core/error.h"
 
 extern const embedded_file store_files[];
@@ -26,11 +27,11 @@ void store_fail(store *self, ikb_status status, const char *format, ...) {
 static bool note(store *self, int code) {
     if (code == SQLITE_IOERR) {
         store_fail(self, IKB_FAILED, "%s/results.db: %s; the disk may be full, or a quota reached",
-                   self->folder, sqlite3_errmsg(self->db));
+                   self->folder, sqlite3_errmsg(self->connection->db));
     } else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
         bool malformed = code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_ERROR;
         store_fail(self, malformed ? IKB_BAD_INPUT : IKB_FAILED, "%s/results.db: %s", self->folder,
-                   sqlite3_errmsg(self->db));
+                   sqlite3_errmsg(self->connection->db));
     }
     return self->status == IKB_OK;
 }
@@ -61,7 +62,7 @@ static void bind_values(store *self, sqlite3_stmt *statement, const sql_value *v
 sqlite3_stmt *store_query(store *self, const char *sql, const sql_value *values) {
     sqlite3_stmt *rows = NULL;
     if (self->status == IKB_OK) {
-        note(self, sqlite3_prepare_v2(self->db, sql, -1, &rows, NULL));
+        note(self, sqlite3_prepare_v2(self->connection->db, sql, -1, &rows, NULL));
     }
     bind_values(self, rows, values);
     return rows;
@@ -76,14 +77,14 @@ bool store_next(store *self, sqlite3_stmt *rows) {
 }
 
 void store_do(store *self, const char *sql, const sql_value *values) {
-    if (self->recent && strcmp(sqlite3_sql(self->recent), sql) == 0) {
-        bind_values(self, self->recent, values);
+    if (self->connection->recent && strcmp(sqlite3_sql(self->connection->recent), sql) == 0) {
+        bind_values(self, self->connection->recent, values);
     } else {
-        sqlite3_finalize(self->recent);
-        self->recent = store_query(self, sql, values);
+        sqlite3_finalize(self->connection->recent);
+        self->connection->recent = store_query(self, sql, values);
     }
-    store_next(self, self->recent);
-    sqlite3_reset(self->recent);
+    store_next(self, self->connection->recent);
+    sqlite3_reset(self->connection->recent);
 }
 
 int64_t store_integer(store *self, const char *sql, const sql_value *values) {
@@ -139,13 +140,24 @@ char *store_get(store *self, const char *key) {
     return store_text(self, "SELECT value FROM run WHERE key = ?", SQL_VALUES(SQL_TEXT(key)));
 }
 
+void store_set_at_least(store *self, const char *key, int64_t value) {
+    store_do(self,
+             "INSERT INTO run VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE"
+             " SET value = MAX(CAST(value AS INTEGER), ?2)",
+             SQL_VALUES(SQL_TEXT(key), SQL_INT(value)));
+}
+
+int store_command_count(store *self) {
+    return (int)store_integer(self, "SELECT COUNT(*) FROM run WHERE key GLOB 'command*'", NULL);
+}
+
 void store_begin(store *self) {
     store_do(self, "BEGIN IMMEDIATE", NULL);
     if (self->is_new && self->status == IKB_OK) {
         char stamp[48];
         snprintf(stamp, sizeof stamp, "PRAGMA user_version = %d", STORE_VERSION);
-        note(self,
-             sqlite3_exec(self->db, embedded_text(store_files, "schema.sql"), NULL, NULL, NULL));
+        note(self, sqlite3_exec(self->connection->db, embedded_text(store_files, "schema.sql"),
+                                NULL, NULL, NULL));
         store_do(self, stamp, NULL);
     }
 }
@@ -155,7 +167,7 @@ ikb_status store_commit(store *self, ikb_error *error) {
     if (self->status == IKB_OK) {
         self->is_new = false;
     } else {
-        sqlite3_exec(self->db, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(self->connection->db, "ROLLBACK", NULL, NULL, NULL);
     }
     return store_check(self, error);
 }

@@ -6,7 +6,7 @@
 
 #include "base/warnings.h"
 #include "bench/store/catalogue.h"
-#include "bench/store/records.h"
+#include "bench/store/verdict_cursor.h"
 #include "bench/tools/explain/rerun.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
@@ -74,56 +74,20 @@ static ikb_status choose_variant(inquiry *self, ikb_error *error) {
                                  : IKB_OK;
 }
 
-/* Gives the stored verdicts in turn, from `first` on, until `visit` returns false. */
-static ikb_status visit_verdicts(inquiry *self, long long first,
-                                 bool (*visit)(void *, long long, const stored_verdict *),
-                                 void *context, ikb_error *error) {
-    sqlite3_stmt *units = store_query(
-        &self->run,
-        "SELECT first, verdicts FROM units WHERE variant = ? AND first + count > ? ORDER BY first",
-        SQL_VALUES(SQL_INT(self->chosen->quality_from), SQL_INT(first)));
-    for (bool more = true; more && store_next(&self->run, units);) {
-        long long problem = sqlite3_column_int64(units, 0);
-        const char *blob = sqlite3_column_blob(units, 1);
-        size_t count = (size_t)sqlite3_column_bytes(units, 1) / sizeof(stored_verdict);
-        for (size_t i = 0; more && i < count; i++, problem++) {
-            stored_verdict stored;
-            memcpy(&stored, blob + i * sizeof stored, sizeof stored);
-            if (stored.outcome >= OUTCOME_COUNT || stored.reachability > REACH_UNREACHABLE) {
-                store_fail(&self->run, IKB_BAD_INPUT, "the verdict on problem %lld is damaged",
-                           problem);
-                break;
-            }
-            more = problem < first || visit(context, problem, &stored);
+static ikb_status print_unsolved(inquiry *self, ikb_error *error) {
+    verdict_cursor at = verdict_cursor_start(&self->run, self->chosen->quality_from, 0);
+    while (verdict_cursor_next(&at)) {
+        if (at.verdict.outcome != OUTCOME_SOLVED) {
+            printf("%" PRId64 ",%s,%.7g,%.7g,%d\n", at.problem, outcome_name(at.verdict.outcome),
+                   at.verdict.position_error, at.verdict.rotation_error, at.verdict.iterations);
         }
     }
-    sqlite3_finalize(units);
     return store_check(&self->run, error);
-}
-
-static bool print_unsolved(void *context, long long problem, const stored_verdict *stored) {
-    (void)context;
-    if (stored->outcome != OUTCOME_SOLVED) {
-        printf("%lld,%s,%.7g,%.7g,%d\n", problem, outcome_name(stored->outcome),
-               stored->position_error, stored->rotation_error, stored->iterations);
-    }
-    return true;
-}
-
-typedef struct first_verdict {
-    long long problem;
-    stored_verdict stored;
-} first_verdict;
-
-static bool keep_first(void *context, long long problem, const stored_verdict *stored) {
-    *(first_verdict *)context = (first_verdict){problem, *stored};
-    return false;
 }
 
 /* To free(); NULL if the solver did not crash. */
 static char *crash_cause(inquiry *self, uint64_t problem) {
-    return store_text(&self->run, "SELECT cause FROM faults WHERE variant = ? AND problem = ?",
-                      SQL_VALUES(SQL_INT(self->chosen->quality_from), SQL_INT(problem)));
+    return results_fault_cause(&self->run, self->chosen->quality_from, problem);
 }
 
 static bool crashed_on(void *context, uint64_t problem) {
@@ -245,25 +209,28 @@ static ikb_status inquire(inquiry *self, ikb_error *error) {
     TRY(choose_variant(self, error));
     if (request->problem < 0) {
         puts(VERDICT_COLUMNS ",iterations");
-        return visit_verdicts(self, 0, print_unsolved, NULL, error);
+        return print_unsolved(self, error);
     }
     TRY(catalogue_load_scenario(&self->from, &self->run, scenario_id, error));
-    first_verdict found = {.problem = -1};
-    TRY(visit_verdicts(self, request->problem, keep_first, &found, error));
-    if (found.problem != request->problem) {
+    verdict_cursor found =
+        verdict_cursor_start(&self->run, self->chosen->quality_from, request->problem);
+    bool answered = verdict_cursor_next(&found) && found.problem == request->problem;
+    verdict_cursor_end(&found);
+    TRY(store_check(&self->run, error));
+    if (!answered) {
         return FAIL(
             error, IKB_BAD_INPUT,
             "the run has no answer to problem %lld; the scenario's problems are 0 to %" PRIu64,
             request->problem, self->from->count - 1);
     }
-    print_record(self, &found.stored);
-    if (found.stored.outcome == OUTCOME_CRASHED || self->chosen->external) {
+    print_record(self, &found.verdict);
+    if (found.verdict.outcome == OUTCOME_CRASHED || self->chosen->external) {
         char *cause = crash_cause(self, (uint64_t)request->problem);
         printf("no replay   %s\n", cause ? cause : "the answer was found outside ikbench");
         free(cause);
         return IKB_OK;
     }
-    return explain_by_replay(self, &found.stored, error);
+    return explain_by_replay(self, &found.verdict, error);
 }
 
 ikb_status explain_problem(const explain_request *request, ikb_error *error) {

@@ -44,7 +44,7 @@ static double ns_per_problem(const kernel_set *set, const kernel *timed, void *s
     return reading.real_ns / (KERNEL_PASSES * isa_lane_count(set->isa, set->precision));
 }
 
-static ikb_status measure_set(micro_row *rows, const kernel_set *set, const ikb_task *arm,
+static ikb_status measure_set(kernel_timing *rows, const kernel_set *set, const ikb_task *arm,
                               ikb_error *error) {
     void *state;
     TRY(set->create(&state, arm, error));
@@ -52,9 +52,9 @@ static ikb_status measure_set(micro_row *rows, const kernel_set *set, const ikb_
     for (int k = 0; k < KERNEL_COUNT; k++) {
         const kernel *timed = &set->kernels[k];
         double ns = ns_per_problem(set, timed, state);
-        rows[k] = (micro_row){timed->name,    set->isa,
-                              set->precision, rows[k].name ? fmin(rows[k].ns, ns) : ns,
-                              timed->flops,   fmax(rows[k].peak_flops_per_ns, peak)};
+        rows[k] = (kernel_timing){timed->name,    set->isa,
+                                  set->precision, rows[k].name ? fmin(rows[k].ns, ns) : ns,
+                                  timed->flops,   fmax(rows[k].peak_flops_per_ns, peak)};
     }
     set->destroy(state);
     return IKB_OK;
@@ -76,15 +76,4 @@ ikb_status micro_measure(micro_results *out, int rounds, ikb_error *error) {
     }
     ikb_task_destroy(arm);
     return status;
-}
-
-void micro_record(store *into, int64_t machine_id, const micro_results *results) {
-    store_do(into, "DELETE FROM kernels WHERE machine = ?", SQL_VALUES(SQL_INT(machine_id)));
-    for (const micro_row *row = results->rows; row < results->rows + results->count; row++) {
-        store_do(into, "INSERT INTO kernels VALUES (?, ?, ?, ?, ?, ?, ?)",
-                 SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(row->name),
-                            SQL_TEXT(ikb_isa_name(row->isa)),
-                            SQL_TEXT(precision_name(row->precision)), SQL_REAL(row->ns),
-                            SQL_REAL(row->flops), SQL_REAL(row->peak_flops_per_ns)));
-    }
 }

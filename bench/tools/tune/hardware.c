@@ -9,6 +9,7 @@
 #include "bench/execute/cores.h"
 #include "bench/report/format.h"
 #include "bench/report/statistics.h"
+#include "bench/store/results.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
@@ -287,17 +288,19 @@ ikb_status search_hardware(testbed *bed, const tune_request *request, ikb_error 
 }
 
 static void record_rounds(store *into, int64_t machine_id, const tuning *tuned, const setup *how,
-                          const char *cache, const double rounds[TRIAL_ROUNDS]) {
+                          bool cold, const double rounds[TRIAL_ROUNDS]) {
     for (int round = 0; round < TRIAL_ROUNDS && rounds[round] > 0; round++) {
-        store_do(into,
-                 "INSERT INTO throughput_points SELECT variants.id, ?, ?, ?, ?, ?, ?, ?"
-                 " FROM variants JOIN scenarios ON scenarios.id = scenario"
-                 " WHERE (name, solver, isa, precision) = (?, ?, ?, ?) LIMIT 1",
-                 SQL_VALUES(SQL_INT(machine_id), SQL_INT(how->threads), SQL_INT(how->pinned),
-                            SQL_INT(how->batch), SQL_TEXT(cache), SQL_INT(round),
-                            SQL_REAL(rounds[round]), SQL_TEXT(tuned->scenario->name),
-                            SQL_TEXT(how->spec), SQL_TEXT(ikb_isa_name(how->isa)),
-                            SQL_TEXT(precision_name(how->precision))));
+        throughput_point point = {.scenario = tuned->scenario->name,
+                                  .solver = how->spec,
+                                  .isa = how->isa,
+                                  .precision = how->precision,
+                                  .threads = how->threads,
+                                  .pinned = how->pinned,
+                                  .batch = (size_t)how->batch,
+                                  .cold = cold,
+                                  .round = round,
+                                  .ns = rounds[round]};
+        results_add_throughput_point(into, machine_id, &point);
     }
 }
 
@@ -305,8 +308,8 @@ void record_curves(store *into, int64_t machine_id, const tuning *tuned) {
     for (int i = 0; i < tuned->curves.count; i++) {
         const trial *each = tuned->curves.items[i];
         if (!each->failure) {
-            record_rounds(into, machine_id, tuned, &each->setup, "warm", each->warm_rounds);
-            record_rounds(into, machine_id, tuned, &each->setup, "cold", each->cold_rounds);
+            record_rounds(into, machine_id, tuned, &each->setup, false, each->warm_rounds);
+            record_rounds(into, machine_id, tuned, &each->setup, true, each->cold_rounds);
         }
     }
 }
