@@ -22,6 +22,14 @@ bool utf8_is_valid(const char *bytes, size_t length) {
     return true;
 }
 
+char *utf8_repair(arena *memory, const char *text) {
+    char *copy = TRY_NEW(memory, char, 3 * strlen(text) + 1);
+    for (char *end = copy; copy && *text;) {
+        end += utf8proc_encode_char((utf8proc_int32_t)utf8_next(&text), (utf8proc_uint8_t *)end);
+    }
+    return copy;
+}
+
 bool character_is_control(uint32_t code) {
     return utf8proc_category((utf8proc_int32_t)code) == UTF8PROC_CATEGORY_CC;
 }

@@ -118,15 +118,8 @@ const char *listed(arena *memory, text_list names, int limit) {
                                : text;
 }
 
-const char *utf8_repaired(arena *memory, const char *text) {
-    char *copy = NEW(memory, char, 3 * strlen(text) + 1);
-    for (char *end = copy; *text;) {
-        const char *start = text;
-        end = utf8_next(&text) == REPLACEMENT_CHARACTER
-                  ? stpcpy(end, "\uFFFD")
-                  : mempcpy(end, start, (size_t)(text - start));
-    }
-    return copy;
+const char *well_formed(arena *memory, const char *text) {
+    return memory_or_exit(utf8_repair(memory, text));
 }
 
 const char *single_line(arena *memory, const char *text) {

@@ -31,7 +31,7 @@ const char *counted(arena *memory, double count, const char *noun);
 const char *listed(arena *memory, text_list names, int limit);
 
 /* A copy that is well-formed UTF-8. */
-const char *utf8_repaired(arena *memory, const char *text);
+const char *well_formed(arena *memory, const char *text);
 /* A copy with a space for each control character. */
 const char *single_line(arena *memory, const char *text);
 /* A file name or anchor of a-z, 0-9 and '-', which is not yet in `taken` and is added to it. */

@@ -1,11 +1,10 @@
 #include "bench/report/gnuplot.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <math.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "bench/report/format.h"
 #include "solvers/core/error.h"
 
@@ -14,7 +13,7 @@
 void gnuplot_write_text(FILE *script, const char *text) {
     arena memory = {0};
     fputc('"', script);
-    for (const char *at = single_line(&memory, utf8_repaired(&memory, text)); *at; at++) {
+    for (const char *at = single_line(&memory, well_formed(&memory, text)); *at; at++) {
         if (strchr("\"'`\\@$", *at)) {
             /* After a leading 0 gnuplot reads three more digits, and otherwise two. */
             fprintf(script, *at < 0100 ? "\\%04o" : "\\%03o", (unsigned)*at);
@@ -38,20 +37,9 @@ typedef struct gnuplot_process {
 static ikb_status start(gnuplot_process *process, const char *folder, text_list words,
                         ikb_error *error) {
     process->messages = tmpfile();
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    if (process->messages) {
-        posix_spawn_file_actions_adddup2(&actions, fileno(process->messages), STDERR_FILENO);
-    }
-    posix_spawn_file_actions_addchdir_np(&actions, folder);
-    int fault =
-        posix_spawnp(&process->id, "gnuplot", &actions, NULL, (char *const *)words.items, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (fault) {
-        process->id = 0;
-    }
+    process_setup setup = {.folder = folder,
+                           .messages = process->messages ? fileno(process->messages) : 0};
+    int fault = process_start(&process->id, "gnuplot", words.items, setup);
     if (fault == ENOENT && access(folder, X_OK) == 0) {
         return FAIL(error, IKB_UNSUPPORTED,
                     "gnuplot is not installed (on Debian: apt-get install gnuplot-nox)");
@@ -75,10 +63,8 @@ static void describe_failure(FILE *messages, ikb_error *error) {
 
 /* Gives `status` if that is already a failure. */
 static ikb_status finish(gnuplot_process *process, ikb_status status, ikb_error *error) {
-    int result = 0;
-    while (process->id > 0 && waitpid(process->id, &result, 0) < 0 && errno == EINTR) {
-    }
-    if (status == IKB_OK && result != 0) {
+    int ending = process->id > 0 ? process_wait(process->id) : 0;
+    if (status == IKB_OK && ending != 0) {
         describe_failure(process->messages, error);
         status = IKB_FAILED;
     }

@@ -1,9 +1,10 @@
 #include "bench/store/benchmark_json.h"
 
-#include <errno.h>
 #include <jansson.h>
-#include <stdio.h>
+#include <stdlib.h>
 
+#include "base/output_file.h"
+#include "base/unicode.h"
 #include "bench/store/sql.h"
 #include "solvers/core/error.h"
 
@@ -39,72 +40,47 @@ static const char MEANS[] =
 
 /* JSON must be UTF-8, and a path on a command line need not be. */
 static json_t *json_from_text(const char *text) {
-    json_t *value = json_string(text);
-    char *plain = value ? NULL : sqlite3_mprintf("%s", text);
-    for (char *letter = plain; letter && *letter; letter++) {
-        *letter = (char)((unsigned char)*letter < 0x80 ? *letter : '?');
-    }
-    value = value ? value : json_string(plain);
-    sqlite3_free(plain);
+    char *repaired = memory_or_exit(utf8_repair(NULL, text));
+    json_t *value = json_string(repaired);
+    free(repaired);
     return value;
 }
 
-static json_t *json_from_column(sqlite3_stmt *row, int column) {
-    switch (sqlite3_column_type(row, column)) {
-    case SQLITE_INTEGER:
-        return json_integer(sqlite3_column_int64(row, column));
-    case SQLITE_FLOAT:
-        return json_real(sqlite3_column_double(row, column));
-    case SQLITE_TEXT:
-        return json_from_text(column_text(row, column));
+static json_t *json_from_value(sql_value value) {
+    switch (value.type) {
+    case SQL_IS_INTEGER:
+        return json_integer(value.integer);
+    case SQL_IS_REAL:
+        return json_real(value.real);
+    case SQL_IS_TEXT:
+        return value.data ? json_from_text(value.data) : NULL;
     default:
         return NULL;
     }
 }
 
 /* Writes an object for each row, with commas between, and gives how many there are by now. */
-static int write_rows(FILE *file, store *from, const char *sql, int written) {
-    sqlite3_stmt *row = store_query(from, sql, NULL);
-    while (store_next(from, row)) {
+static int write_rows(FILE *out, store *from, const char *sql, int written) {
+    for (sql_rows row = sql_query(from, sql, NULL); sql_next(&row);) {
         json_t *object = json_object();
-        for (int column = 0; column < sqlite3_column_count(row); column++) {
-            json_object_set_new(object, sqlite3_column_name(row, column),
-                                json_from_column(row, column));
+        for (int column = 0; column < column_count(&row); column++) {
+            json_object_set_new(object, column_name(&row, column),
+                                json_from_value(column_value(&row, column)));
         }
-        fputs(written++ > 0 ? ",\n  " : "\n  ", file);
-        json_dumpf(object, file, JSON_REAL_PRECISION(8));
+        fputs(written++ > 0 ? ",\n  " : "\n  ", out);
+        json_dumpf(object, out, JSON_REAL_PRECISION(8));
         json_decref(object);
     }
-    sqlite3_finalize(row);
     return written;
 }
 
-static bool write_file(const char *path, store *from) {
-    FILE *file = fopen(path, "we");
-    if (!file) {
-        return false;
-    }
-    fputs("{\"context\":", file);
-    fputs(write_rows(file, from, CONTEXT, 0) > 0 ? "" : " {}", file);
-    fputs(",\n\"benchmarks\": [", file);
-    write_rows(file, from, MEANS, write_rows(file, from, REPETITIONS, 0));
-    fputs("\n]}\n", file);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
-}
-
 ikb_status benchmark_json_write(store *from, ikb_error *error) {
-    char *path = store_path(from->folder, "benchmark.json");
-    if (!path) {
-        return FAIL_MEMORY(error);
-    }
-    ikb_status status = write_file(path, from)
-                            ? store_check(from, error)
-                            : FAIL(error, IKB_FAILED, "cannot write %s/benchmark.json: %s",
-                                   from->folder, strerror(errno));
-    if (status != IKB_OK) {
-        remove(path);
-    }
-    sqlite3_free(path);
-    return status;
+    output_file file;
+    TRY(output_open_in(&file, from->folder, "benchmark", ".json", error));
+    fputs("{\"context\":", file.out);
+    fputs(write_rows(file.out, from, CONTEXT, 0) > 0 ? "" : " {}", file.out);
+    fputs(",\n\"benchmarks\": [", file.out);
+    write_rows(file.out, from, MEANS, write_rows(file.out, from, REPETITIONS, 0));
+    fputs("\n]}\n", file.out);
+    return output_close(&file, store_check(from, error), error);
 }

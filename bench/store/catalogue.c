@@ -50,27 +50,26 @@ const char *variant_isa_name(const variant *self) {
 static ikb_status unknown_scenario(store *from, const char *name, ikb_error *error) {
     error_set(error, name ? "%s has no scenario '%s'; it has" : "%s%s: name one of its scenarios:",
               from->folder, name ? name : "");
-    sqlite3_stmt *rows = store_query(from, "SELECT name FROM scenarios ORDER BY id", NULL);
-    for (int i = 0; store_next(from, rows); i++) {
-        error_append(error, "%s '%s'", i > 0 ? "," : "", column_text(rows, 0));
+    sql_rows rows = sql_query(from, "SELECT name FROM scenarios ORDER BY id", NULL);
+    for (int i = 0; sql_next(&rows); i++) {
+        error_append(error, "%s '%s'", i > 0 ? "," : "", column_text(&rows, 0, ""));
     }
-    sqlite3_finalize(rows);
     return IKB_BAD_INPUT;
 }
 
 ikb_status catalogue_find_scenario(int64_t *id, store *from, const char *name, ikb_error *error) {
-    *id = store_integer(from,
-                        "SELECT id FROM scenarios WHERE name = ?1"
-                        " OR (?1 IS NULL AND (SELECT COUNT(*) FROM scenarios) = 1)",
-                        SQL_VALUES(SQL_TEXT(name)));
+    *id = sql_integer(from,
+                      "SELECT id FROM scenarios WHERE name = ?1"
+                      " OR (?1 IS NULL AND (SELECT COUNT(*) FROM scenarios) = 1)",
+                      SQL_VALUES(SQL_TEXT(name)));
     TRY(store_check(from, error));
     return *id ? IKB_OK : unknown_scenario(from, name, error);
 }
 
 static bool has_identity(store *from, int64_t id, uint64_t identity) {
     char text[HASH_TEXT_SIZE];
-    return store_integer(from, "SELECT identity = ? FROM scenarios WHERE id = ?",
-                         SQL_VALUES(SQL_TEXT(hash_to_text(text, identity)), SQL_INT(id)));
+    return sql_integer(from, "SELECT identity = ? FROM scenarios WHERE id = ?",
+                       SQL_VALUES(SQL_TEXT(hash_to_text(text, identity)), SQL_INT(id)));
 }
 
 static ikb_status check_unchanged(store *from, int64_t id, const scenario *rebuilt,
@@ -89,8 +88,7 @@ static ikb_status check_unchanged(store *from, int64_t id, const scenario *rebui
 
 ikb_status catalogue_load_scenario(scenario **out, store *from, int64_t id, ikb_error *error) {
     *out = NULL;
-    char *yaml =
-        store_text(from, "SELECT yaml FROM scenarios WHERE id = ?", SQL_VALUES(SQL_INT(id)));
+    char *yaml = sql_text(from, "SELECT yaml FROM scenarios WHERE id = ?", SQL_VALUES(SQL_INT(id)));
     ikb_status status = store_check(from, error);
     if (status == IKB_OK) {
         status = scenario_parse(out, yaml ? yaml : "", error);
@@ -112,41 +110,41 @@ static ikb_isa isa_named(const char *name) {
     return IKB_ISA_SCALAR;
 }
 
-static char *borrowed_text(sqlite3_stmt *row, int column) {
-    return (char *)sqlite3_column_text(row, column);
+static char *borrowed_text(const sql_rows *row, int column) {
+    return (char *)column_text(row, column, NULL);
 }
 
 ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scenario_id,
                                    ikb_error *error) {
-    sqlite3_stmt *row = store_query(
+    sql_rows row = sql_query(
         from,
         "SELECT id, quality_from, solver, isa, precision = 'f32', threads, pinned, batch, options,"
         " plugin, origin = 'external', skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
         " table_bytes, done FROM variants WHERE scenario = ? ORDER BY id",
         SQL_VALUES(SQL_INT(scenario_id)));
     ikb_status status = IKB_OK;
-    while (status == IKB_OK && store_next(from, row)) {
-        variant each = {.id = sqlite3_column_int64(row, 0),
-                        .quality_from = sqlite3_column_int64(row, 1),
-                        .solver = (char *)column_text(row, 2),
-                        .isa = isa_named(column_text(row, 3)),
-                        .precision = sqlite3_column_int(row, 4) ? IKB_F32 : IKB_F64,
-                        .threads = sqlite3_column_int(row, 5),
-                        .pinned = sqlite3_column_int(row, 6),
-                        .batch = sqlite3_column_int(row, 7),
-                        .options = borrowed_text(row, 8),
-                        .plugin = borrowed_text(row, 9),
-                        .external = sqlite3_column_int(row, 10),
-                        .skipped = borrowed_text(row, 11),
-                        .sweep = borrowed_text(row, 12),
-                        .sweep_keys = borrowed_text(row, 13),
-                        .setup_ns = sqlite3_column_double(row, 14),
-                        .workspace_bytes = (size_t)sqlite3_column_int64(row, 15),
-                        .table_bytes = (size_t)sqlite3_column_int64(row, 16),
-                        .done = sqlite3_column_int(row, 17)};
+    while (status == IKB_OK && sql_next(&row)) {
+        variant each = {.id = column_integer(&row, 0),
+                        .quality_from = column_integer(&row, 1),
+                        .solver = (char *)column_text(&row, 2, ""),
+                        .isa = isa_named(column_text(&row, 3, "")),
+                        .precision = column_integer(&row, 4) ? IKB_F32 : IKB_F64,
+                        .threads = (int)column_integer(&row, 5),
+                        .pinned = column_integer(&row, 6),
+                        .batch = (int)column_integer(&row, 7),
+                        .options = borrowed_text(&row, 8),
+                        .plugin = borrowed_text(&row, 9),
+                        .external = column_integer(&row, 10),
+                        .skipped = borrowed_text(&row, 11),
+                        .sweep = borrowed_text(&row, 12),
+                        .sweep_keys = borrowed_text(&row, 13),
+                        .setup_ns = fmax(column_number(&row, 14), 0),
+                        .workspace_bytes = (size_t)column_integer(&row, 15),
+                        .table_bytes = (size_t)column_integer(&row, 16),
+                        .done = column_integer(&row, 17)};
         status = variant_list_add(list, &each, error);
     }
-    sqlite3_finalize(row);
+    sql_end(&row);
     TRY(status);
     return store_check(from, error);
 }
@@ -164,57 +162,49 @@ static int count_freedoms(const ikb_task *task) {
 }
 
 /* Where the highest moving joint above the first goal lies in the zero pose. */
-static bool find_chain_root(double root[3], const ikb_task *task) {
+static void find_chain_root(double root[3], const ikb_task *task) {
     const ikb_rig *rig = ikb_task_rig(task);
     int highest = ikb_task_goal(task, 0)->tip;
     for (int joint = highest; joint >= 0; joint = ikb_rig_joint(rig, joint)->parent) {
         highest = ikb_task_joint_moves(task, joint) ? joint : highest;
     }
-    double *pose = calloc((size_t)ikb_rig_pose_size(rig) + 1, sizeof *pose);
-    ikb_transform *frames = calloc((size_t)ikb_rig_joint_count(rig), sizeof *frames);
-    bool found = pose && frames;
-    if (found) {
-        ikb_pose_zero(pose, rig);
-        ikb_forward_kinematics(frames, rig, pose);
-        memcpy(root, frames[highest].position, sizeof frames->position);
-    }
-    free(pose);
-    free(frames);
-    return found;
+    arena scratch = {0};
+    double *pose = NEW(&scratch, double, ikb_rig_pose_size(rig));
+    ikb_transform *frames = NEW(&scratch, ikb_transform, ikb_rig_joint_count(rig));
+    ikb_pose_zero(pose, rig);
+    ikb_forward_kinematics(frames, rig, pose);
+    memcpy(root, frames[highest].position, sizeof frames->position);
+    arena_free(scratch);
 }
 
 static void add_targets(store *into, int64_t id, const ikb_task *task, const problem_set *set) {
     double root[3];
-    if (!find_chain_root(root, task)) {
-        store_fail(into, IKB_FAILED, "out of memory");
-        return;
-    }
+    find_chain_root(root, task);
     size_t goals = (size_t)ikb_task_settings(task)->goal_count;
     for (size_t i = 0; i < set->count; i++) {
         const double *at = set->targets[i * goals].position;
-        store_do(into, "INSERT OR IGNORE INTO targets VALUES (?, ?, ?, ?, ?)",
-                 SQL_VALUES(SQL_INT(id), SQL_INT(i), SQL_REAL(at[0] - root[0]),
-                            SQL_REAL(at[1] - root[1]), SQL_REAL(at[2] - root[2])));
+        sql_do(into, "INSERT OR IGNORE INTO targets VALUES (?, ?, ?, ?, ?)",
+               SQL_VALUES(SQL_INT(id), SQL_INT(i), SQL_REAL(at[0] - root[0]),
+                          SQL_REAL(at[1] - root[1]), SQL_REAL(at[2] - root[2])));
     }
 }
 
 static int64_t insert_scenario(store *into, const scenario *added, uint64_t identity) {
     const ikb_task_config *settings = ikb_task_settings(added->task);
     char text[HASH_TEXT_SIZE];
-    store_do(
-        into,
-        "INSERT INTO scenarios (name, description, yaml, problems, frames, seed, goals,"
-        " freedoms, reach, tol_pos, tol_rot, tol_energy, series, series_axis, series_value,"
-        " identity) VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        SQL_VALUES(SQL_TEXT(added->name), SQL_TEXT(added->description), SQL_TEXT(added->text),
-                   SQL_INT(added->count), SQL_INT(added->frames), SQL_INT(added->seed),
-                   SQL_INT(settings->goal_count), SQL_INT(count_freedoms(added->task)),
-                   SQL_REAL(ikb_task_reach(added->task)), SQL_REAL(settings->position_tolerance),
-                   SQL_REAL(settings->rotation_tolerance), SQL_REAL(settings->energy_tolerance),
-                   SQL_TEXT(added->series), SQL_TEXT(added->series ? added->series_axis : NULL),
-                   added->series ? SQL_INT(added->series_value) : SQL_TEXT(NULL),
-                   SQL_TEXT(hash_to_text(text, identity))));
-    return sqlite3_last_insert_rowid(into->connection->db);
+    sql_do(into,
+           "INSERT INTO scenarios (name, description, yaml, problems, frames, seed, goals,"
+           " freedoms, reach, tol_pos, tol_rot, tol_energy, series, series_axis, series_value,"
+           " identity) VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           SQL_VALUES(SQL_TEXT(added->name), SQL_TEXT(added->description), SQL_TEXT(added->text),
+                      SQL_INT(added->count), SQL_INT(added->frames), SQL_INT(added->seed),
+                      SQL_INT(settings->goal_count), SQL_INT(count_freedoms(added->task)),
+                      SQL_REAL(ikb_task_reach(added->task)), SQL_REAL(settings->position_tolerance),
+                      SQL_REAL(settings->rotation_tolerance), SQL_REAL(settings->energy_tolerance),
+                      SQL_TEXT(added->series), SQL_TEXT(added->series ? added->series_axis : NULL),
+                      added->series ? SQL_INT(added->series_value) : SQL_TEXT(NULL),
+                      SQL_TEXT(hash_to_text(text, identity))));
+    return sql_inserted_id(into);
 }
 
 int64_t catalogue_add_scenario(store *into, const scenario *added) {
@@ -249,65 +239,63 @@ int64_t catalogue_add_variant(store *into, int64_t scenario_id, const variant *a
     const sql_value *key =
         SQL_VALUES(SQL_INT(scenario_id), SQL_TEXT(added->solver), SQL_TEXT(variant_isa_name(added)),
                    SQL_TEXT(precision_name(added->precision)), SQL_INT(added->threads));
-    int64_t id = store_integer(into,
-                               "SELECT id FROM variants WHERE (scenario, solver, isa, precision,"
-                               " threads) = (?, ?, ?, ?, ?)",
-                               key);
+    int64_t id = sql_integer(into,
+                             "SELECT id FROM variants WHERE (scenario, solver, isa, precision,"
+                             " threads) = (?, ?, ?, ?, ?)",
+                             key);
     if (id) {
-        store_do(into,
-                 "UPDATE variants SET sweep = ?, sweep_keys = ? WHERE id = ? AND sweep IS NULL",
-                 SQL_VALUES(SQL_TEXT(added->sweep), SQL_TEXT(added->sweep_keys), SQL_INT(id)));
+        sql_do(into, "UPDATE variants SET sweep = ?, sweep_keys = ? WHERE id = ? AND sweep IS NULL",
+               SQL_VALUES(SQL_TEXT(added->sweep), SQL_TEXT(added->sweep_keys), SQL_INT(id)));
         return id;
     }
     const char *origin = added->plugin ? "plugin" : "built-in";
-    store_do(into,
-             "INSERT INTO variants (scenario, solver, isa, precision, threads, pinned, batch,"
-             " options, origin, plugin, skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
-             " table_bytes) VALUES (?, ?, ?, ?, ?, ?, ?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?)",
-             SQL_VALUES(key[0], key[1], key[2], key[3], key[4], SQL_INT(added->pinned),
-                        SQL_INT(added->batch), SQL_TEXT(added->options),
-                        SQL_TEXT(added->external ? "external" : origin), SQL_TEXT(added->plugin),
-                        SQL_TEXT(added->skipped), SQL_TEXT(added->sweep),
-                        SQL_TEXT(added->sweep_keys), known(added->setup_ns),
-                        known((double)added->workspace_bytes), known((double)added->table_bytes)));
-    id = sqlite3_last_insert_rowid(into->connection->db);
-    store_do(into,
-             "UPDATE variants SET quality_from = (SELECT MIN(id) FROM variants"
-             " WHERE (scenario, solver, isa, precision) = (?, ?, ?, ?)) WHERE id = ?",
-             SQL_VALUES(key[0], key[1], key[2], key[3], SQL_INT(id)));
+    sql_do(into,
+           "INSERT INTO variants (scenario, solver, isa, precision, threads, pinned, batch,"
+           " options, origin, plugin, skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
+           " table_bytes) VALUES (?, ?, ?, ?, ?, ?, ?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?)",
+           SQL_VALUES(key[0], key[1], key[2], key[3], key[4], SQL_INT(added->pinned),
+                      SQL_INT(added->batch), SQL_TEXT(added->options),
+                      SQL_TEXT(added->external ? "external" : origin), SQL_TEXT(added->plugin),
+                      SQL_TEXT(added->skipped), SQL_TEXT(added->sweep), SQL_TEXT(added->sweep_keys),
+                      known(added->setup_ns), known((double)added->workspace_bytes),
+                      known((double)added->table_bytes)));
+    id = sql_inserted_id(into);
+    sql_do(into,
+           "UPDATE variants SET quality_from = (SELECT MIN(id) FROM variants"
+           " WHERE (scenario, solver, isa, precision) = (?, ?, ?, ?)) WHERE id = ?",
+           SQL_VALUES(key[0], key[1], key[2], key[3], SQL_INT(id)));
     return id;
 }
 
 int catalogue_scenario_count(store *from) {
-    return (int)store_integer(from, "SELECT COUNT(*) FROM scenarios", NULL);
+    return (int)sql_integer(from, "SELECT COUNT(*) FROM scenarios", NULL);
 }
 
 int64_t catalogue_scenario_id(store *from, const char *name) {
-    return store_integer(from, "SELECT id FROM scenarios WHERE name = ?",
-                         SQL_VALUES(SQL_TEXT(name)));
+    return sql_integer(from, "SELECT id FROM scenarios WHERE name = ?", SQL_VALUES(SQL_TEXT(name)));
 }
 
 bool catalogue_has_solver(store *from, int64_t scenario_id, const char *spec) {
-    return store_integer(from, "SELECT 1 FROM variants WHERE scenario = ? AND solver = ?",
-                         SQL_VALUES(SQL_INT(scenario_id), SQL_TEXT(spec)));
+    return sql_integer(from, "SELECT 1 FROM variants WHERE scenario = ? AND solver = ?",
+                       SQL_VALUES(SQL_INT(scenario_id), SQL_TEXT(spec)));
 }
 
 bool catalogue_has_solver_or_sweep(store *from, const char *scenario_name, const char *spec) {
-    return store_integer(from,
-                         "SELECT 1 FROM variants JOIN scenarios ON scenarios.id = scenario"
-                         " WHERE ?1 IN (solver, sweep) AND name = IFNULL(?2, name)",
-                         SQL_VALUES(SQL_TEXT(spec), SQL_TEXT(scenario_name)));
+    return sql_integer(from,
+                       "SELECT 1 FROM variants JOIN scenarios ON scenarios.id = scenario"
+                       " WHERE ?1 IN (solver, sweep) AND name = IFNULL(?2, name)",
+                       SQL_VALUES(SQL_TEXT(spec), SQL_TEXT(scenario_name)));
 }
 
 int64_t catalogue_first_unfinished(store *from) {
-    return store_integer(from, "SELECT MIN(scenario) FROM variants WHERE NOT done", NULL);
+    return sql_integer(from, "SELECT MIN(scenario) FROM variants WHERE NOT done", NULL);
 }
 
 void catalogue_finish_variant(store *into, int64_t variant_id) {
-    store_do(into, "UPDATE variants SET done = 1 WHERE id = ?", SQL_VALUES(SQL_INT(variant_id)));
+    sql_do(into, "UPDATE variants SET done = 1 WHERE id = ?", SQL_VALUES(SQL_INT(variant_id)));
 }
 
 void catalogue_finish_scenario(store *into, int64_t scenario_id) {
-    store_do(into, "UPDATE variants SET done = 1 WHERE scenario = ?",
-             SQL_VALUES(SQL_INT(scenario_id)));
+    sql_do(into, "UPDATE variants SET done = 1 WHERE scenario = ?",
+           SQL_VALUES(SQL_INT(scenario_id)));
 }

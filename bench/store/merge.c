@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "bench/store/results.h"
 #include "bench/store/sql.h"
 #include "solvers/core/error.h"
@@ -42,35 +43,35 @@ static const char PLAN[] =
     " pinned, batch) FROM variants JOIN scenarios ON scenarios.id = scenario) ORDER BY part, id";
 
 static ikb_status compare_plans(store *first, store *other, ikb_error *error) {
-    sqlite3_stmt *ours = store_query(first, PLAN, NULL);
-    sqlite3_stmt *theirs = store_query(other, PLAN, NULL);
+    sql_rows ours = sql_query(first, PLAN, NULL);
+    sql_rows theirs = sql_query(other, PLAN, NULL);
     ikb_status status = IKB_OK;
     for (bool more = true; more && status == IKB_OK;) {
-        more = store_next(first, ours);
-        const char *expected = more ? column_text(ours, 0) : "nothing more";
-        const char *found = store_next(other, theirs) ? column_text(theirs, 0) : "nothing more";
+        more = sql_next(&ours);
+        const char *expected = more ? column_text(&ours, 0, "") : "nothing more";
+        const char *found = sql_next(&theirs) ? column_text(&theirs, 0, "") : "nothing more";
         if (strcmp(expected, found) != 0) {
             status = FAIL(error, IKB_BAD_INPUT, "it has %s where that has %s", found, expected);
-        } else if (more && strcmp(column_text(ours, 1), column_text(theirs, 1)) != 0) {
+        } else if (more && strcmp(column_text(&ours, 1, ""), column_text(&theirs, 1, "")) != 0) {
             status = FAIL(error, IKB_BAD_INPUT, "%s differs in its %s", found,
                           strncmp(found, "scenario '", 10) == 0
                               ? "rig, goals, targets, start or tolerances"
                               : "options, pinning or batch size");
         }
     }
-    sqlite3_finalize(ours);
-    sqlite3_finalize(theirs);
+    sql_end(&ours);
+    sql_end(&theirs);
     TRY(store_check(first, error));
     TRY(store_check(other, error));
     return status;
 }
 
 /* Enters a shard's folder in `by_index`. */
-static ikb_status place_shard(char **by_index, store *first, store *other, ikb_error *error) {
+static ikb_status place_shard(const char **by_index, store *first, store *other, ikb_error *error) {
     shard expected = shard_of_run(first);
     shard part = shard_of_run(other);
     const char *folder = other->folder;
-    if (!store_integer(other, "SELECT COUNT(*) FROM run WHERE key = 'shard'", NULL)) {
+    if (!sql_integer(other, "SELECT COUNT(*) FROM run WHERE key = 'shard'", NULL)) {
         TRY(store_check(other, error));
         return FAIL(error, IKB_BAD_INPUT, "%s is a whole run, not a shard made with --shard",
                     folder);
@@ -87,16 +88,16 @@ static ikb_status place_shard(char **by_index, store *first, store *other, ikb_e
         return FAIL(error, IKB_BAD_INPUT, "shard %d/%d is repeated: %s and %s", part.index,
                     part.count, by_index[part.index], folder);
     }
-    if (!store_integer(other, "SELECT value = 'complete' FROM run WHERE key = 'state'", NULL)) {
+    if (!sql_integer(other, "SELECT value = 'complete' FROM run WHERE key = 'state'", NULL)) {
         return FAIL(error, IKB_BAD_INPUT,
                     "shard %d/%d in %s is unfinished; complete it with 'ikbench run --resume'",
                     part.index, part.count, folder);
     }
-    by_index[part.index] = (char *)folder;
+    by_index[part.index] = folder;
     return IKB_OK;
 }
 
-static ikb_status name_missing(char *const *by_index, int count, ikb_error *error) {
+static ikb_status name_missing(const char *const *by_index, int count, ikb_error *error) {
     enum { MOST_NAMED = 40 };
     int missing = 0;
     error_set(error, "missing shard");
@@ -111,7 +112,8 @@ static ikb_status name_missing(char *const *by_index, int count, ikb_error *erro
     return missing > 0 ? IKB_BAD_INPUT : IKB_OK;
 }
 
-static ikb_status place_shards(char **by_index, store *first, text_list folders, ikb_error *error) {
+static ikb_status place_shards(const char **by_index, store *first, text_list folders,
+                               ikb_error *error) {
     for (int i = 0; i < folders.count; i++) {
         store other;
         ikb_status status = store_read(&other, folders.items[i], error);
@@ -128,8 +130,8 @@ ikb_status merge_order(text_list folders, ikb_error *error) {
     store first;
     ikb_status status = store_read(&first, folders.items[0], error);
     if (status == IKB_OK) {
-        char **by_index = calloc((size_t)shard_of_run(&first).count, sizeof *by_index);
-        status = by_index ? place_shards(by_index, &first, folders, error) : FAIL_MEMORY(error);
+        const char **by_index = NEW(NULL, const char *, shard_of_run(&first).count);
+        status = place_shards(by_index, &first, folders, error);
         free(by_index);
     }
     store_close(&first);
@@ -149,86 +151,79 @@ typedef struct renumbering {
     int64_t old_machine, new_machine, round_offset;
 } renumbering;
 
-static sql_value renumbered(sqlite3_stmt *row, int column, const renumbering *change) {
-    const char *name = sqlite3_column_name(row, column);
+static sql_value renumbered(const sql_rows *row, int column, const renumbering *change) {
+    const char *name = column_name(row, column);
     if (change && strcmp(name, "machine") == 0) {
         return SQL_INT(change->new_machine);
     }
     if (change && strcmp(name, "round") == 0) {
-        return SQL_INT(sqlite3_column_int64(row, column) + change->round_offset);
+        return SQL_INT(column_integer(row, column) + change->round_offset);
     }
     return column_value(row, column);
 }
 
-static char *insertion_for(const char *table, sqlite3_stmt *rows) {
-    sqlite3_str *sql = sqlite3_str_new(NULL);
+static const char *insertion_for(arena *memory, const char *table, const sql_rows *rows) {
+    text_list names = {0};
+    text_list parameters = {0};
+    for (int i = 0; i < column_count(rows); i++) {
+        APPEND(memory, names, sql_quoted_name(memory, column_name(rows, i)));
+        APPEND(memory, parameters, "?");
+    }
     bool shared = strcmp(table, "motion_figures") == 0;
-    sqlite3_str_appendf(sql, "INSERT %sINTO %s (", shared ? "OR IGNORE " : "", table);
-    for (int i = 0; i < sqlite3_column_count(rows); i++) {
-        sqlite3_str_appendf(sql, "%s\"%w\"", i > 0 ? ", " : "", sqlite3_column_name(rows, i));
-    }
-    for (int i = 0; i < sqlite3_column_count(rows); i++) {
-        sqlite3_str_appendall(sql, i > 0 ? ", ?" : ") VALUES (?");
-    }
-    sqlite3_str_appendall(sql, ")");
-    return sqlite3_str_finish(sql);
+    return formatted(memory, "INSERT %sINTO %s (%s) VALUES (%s)", shared ? "OR IGNORE " : "", table,
+                     joined(memory, names, ", "), joined(memory, parameters, ", "));
 }
 
 /* With `change`, copies only the rows of its machine. */
 static void copy_table(store *into, store *from, const char *table, const renumbering *change) {
-    char query[96];
-    snprintf(query, sizeof query, "SELECT * FROM %s%s", table, change ? " WHERE machine = ?" : "");
+    arena scratch = {0};
+    const char *query =
+        formatted(&scratch, "SELECT * FROM %s%s", table, change ? " WHERE machine = ?" : "");
     const sql_value *of_machine = SQL_VALUES(SQL_INT(change ? change->old_machine : 0));
-    sqlite3_stmt *rows = store_query(from, query, change ? of_machine : NULL);
-    int columns = sqlite3_column_count(rows);
-    char *insertion = insertion_for(table, rows);
-    sql_value *values = calloc((size_t)columns + 1, sizeof *values);
-    if (!insertion || !values) {
-        store_fail(into, IKB_FAILED, "out of memory");
-    }
-    while (values && into->status == IKB_OK && store_next(from, rows)) {
+    sql_rows rows = sql_query(from, query, change ? of_machine : NULL);
+    int columns = column_count(&rows);
+    const char *insertion = insertion_for(&scratch, table, &rows);
+    sql_value *values = NEW(&scratch, sql_value, columns + 1);
+    while (into->status == IKB_OK && sql_next(&rows)) {
         for (int i = 0; i < columns; i++) {
-            values[i] = renumbered(rows, i, change);
+            values[i] = renumbered(&rows, i, change);
         }
-        store_do(into, insertion, values);
+        sql_do(into, insertion, values);
     }
-    free(values);
-    sqlite3_free(insertion);
-    sqlite3_finalize(rows);
+    sql_end(&rows);
+    arena_free(scratch);
 }
 
 static void copy_warnings(store *into, store *from, const renumbering *change) {
-    sqlite3_stmt *rows = store_query(from, "SELECT message FROM warnings WHERE machine = ?",
-                                     SQL_VALUES(SQL_INT(change->old_machine)));
-    while (store_next(from, rows)) {
-        results_add_warning(into, change->new_machine, column_text(rows, 0));
+    sql_rows rows = sql_query(from, "SELECT message FROM warnings WHERE machine = ?",
+                              SQL_VALUES(SQL_INT(change->old_machine)));
+    while (sql_next(&rows)) {
+        results_add_warning(into, change->new_machine, column_text(&rows, 0, ""));
     }
-    sqlite3_finalize(rows);
 }
 
 static void copy_machines(store *into, store *from) {
-    int64_t round_offset = store_integer(into, "SELECT MAX(round) + 1 FROM timings", NULL);
-    sqlite3_stmt *row = store_query(
-        from, "SELECT id, cpu, cores, system, compiler, build, blas FROM machines", NULL);
-    while (store_next(from, row)) {
-        machine each = {.cores = sqlite3_column_int(row, 2),
-                        .compiler = column_text(row, 4),
-                        .build = column_text(row, 5),
-                        .blas = column_text(row, 6)};
-        snprintf(each.cpu, sizeof each.cpu, "%s", column_text(row, 1));
-        snprintf(each.system, sizeof each.system, "%s", column_text(row, 3));
-        renumbering change = {sqlite3_column_int64(row, 0), results_add_machine(into, &each),
+    int64_t round_offset = sql_integer(into, "SELECT MAX(round) + 1 FROM timings", NULL);
+    sql_rows row =
+        sql_query(from, "SELECT id, cpu, cores, system, compiler, build, blas FROM machines", NULL);
+    while (sql_next(&row)) {
+        machine each = {.cores = (int)column_integer(&row, 2),
+                        .compiler = column_text(&row, 4, ""),
+                        .build = column_text(&row, 5, ""),
+                        .blas = column_text(&row, 6, "")};
+        snprintf(each.cpu, sizeof each.cpu, "%s", column_text(&row, 1, ""));
+        snprintf(each.system, sizeof each.system, "%s", column_text(&row, 3, ""));
+        renumbering change = {column_integer(&row, 0), results_add_machine(into, &each),
                               round_offset};
         for (size_t i = 0; i < COUNT_OF(MACHINE_TABLES); i++) {
             copy_table(into, from, MACHINE_TABLES[i], &change);
         }
-        if (!store_integer(into, "SELECT 1 FROM kernels WHERE machine = ?",
-                           SQL_VALUES(SQL_INT(change.new_machine)))) {
+        if (!sql_integer(into, "SELECT 1 FROM kernels WHERE machine = ?",
+                         SQL_VALUES(SQL_INT(change.new_machine)))) {
             copy_table(into, from, "kernels", &change);
         }
         copy_warnings(into, from, &change);
     }
-    sqlite3_finalize(row);
 }
 
 static void copy_shard(store *into, store *from, bool is_first) {
@@ -239,13 +234,11 @@ static void copy_shard(store *into, store *from, bool is_first) {
         copy_table(into, from, RESULT_TABLES[i], NULL);
     }
     copy_machines(into, from);
-    sqlite3_stmt *rows =
-        store_query(from, "SELECT id FROM variants WHERE timed_answers_match = 0", NULL);
-    while (store_next(from, rows)) {
-        store_do(into, "UPDATE variants SET timed_answers_match = 0 WHERE id = ?",
-                 SQL_VALUES(column_value(rows, 0)));
+    sql_rows rows = sql_query(from, "SELECT id FROM variants WHERE timed_answers_match = 0", NULL);
+    while (sql_next(&rows)) {
+        sql_do(into, "UPDATE variants SET timed_answers_match = 0 WHERE id = ?",
+               SQL_VALUES(column_value(&rows, 0)));
     }
-    sqlite3_finalize(rows);
 }
 
 void merge_copy(store *into, text_list folders) {
@@ -262,9 +255,9 @@ void merge_copy(store *into, text_list folders) {
         }
         store_close(&from);
     }
-    store_do(into, "UPDATE run SET key = 'shards', value = ? WHERE key = 'shard'",
-             SQL_VALUES(SQL_INT(folders.count)));
-    int64_t last = store_integer(into, "SELECT MAX(id) FROM scenarios", NULL);
+    sql_do(into, "UPDATE run SET key = 'shards', value = ? WHERE key = 'shard'",
+           SQL_VALUES(SQL_INT(folders.count)));
+    int64_t last = sql_integer(into, "SELECT MAX(id) FROM scenarios", NULL);
     for (int64_t id = 1; id <= last; id++) {
         results_sum_hashes(into, id);
     }

@@ -4,8 +4,6 @@
 
 #include <stdint.h>
 
-enum { STORE_VERSION = 1 };
-
 typedef struct stored_verdict {
     float position_error, rotation_error, excess_error;
     int32_t iterations;

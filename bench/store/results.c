@@ -35,16 +35,16 @@ static void add_tallies(store *into, int64_t variant_id, const judged_unit *unit
     int figures = motion_figure_count();
     for (int i = 0; i < figures; i++) {
         const motion_figure *figure = motion_figure_at(i);
-        store_do(into, "INSERT OR IGNORE INTO motion_figures VALUES (?, ?, ?, ?)",
-                 SQL_VALUES(SQL_TEXT(figure->column), SQL_TEXT(figure->label),
-                            SQL_TEXT(figure->unit), SQL_TEXT(figure->definition)));
+        sql_do(into, "INSERT OR IGNORE INTO motion_figures VALUES (?, ?, ?, ?)",
+               SQL_VALUES(SQL_TEXT(figure->column), SQL_TEXT(figure->label), SQL_TEXT(figure->unit),
+                          SQL_TEXT(figure->definition)));
         const motion_tally *tally = &unit->tallies[i];
         for (size_t at = 0; at < unit->count; at += unit->block_size, tally += figures) {
             if (tally->weight > 0 && !isnan(tally->sum)) {
-                store_do(into, "INSERT INTO motion_tallies VALUES (?, ?, ?, ?, ?)",
-                         SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first + at),
-                                    SQL_TEXT(figure->column), SQL_REAL(tally->sum),
-                                    SQL_REAL(tally->weight)));
+                sql_do(into, "INSERT INTO motion_tallies VALUES (?, ?, ?, ?, ?)",
+                       SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first + at),
+                                  SQL_TEXT(figure->column), SQL_REAL(tally->sum),
+                                  SQL_REAL(tally->weight)));
             }
         }
     }
@@ -54,20 +54,20 @@ void results_add_unit(store *into, int64_t variant_id, const scenario *of, const
                       uint64_t problem_hash) {
     char problems[HASH_TEXT_SIZE];
     char answers[HASH_TEXT_SIZE];
-    store_do(into,
-             "INSERT INTO units (variant, first, count, problem_hash, answer_hash, verdicts)"
-             " VALUES (?, ?, ?, ?, ?, ?)",
-             SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first), SQL_INT(unit->count),
-                        SQL_TEXT(hash_to_text(problems, problem_hash)),
-                        SQL_TEXT(hash_to_text(answers, unit->answer_hash)),
-                        SQL_BLOB(unit->verdicts, unit->count * sizeof *unit->verdicts)));
+    sql_do(into,
+           "INSERT INTO units (variant, first, count, problem_hash, answer_hash, verdicts)"
+           " VALUES (?, ?, ?, ?, ?, ?)",
+           SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first), SQL_INT(unit->count),
+                      SQL_TEXT(hash_to_text(problems, problem_hash)),
+                      SQL_TEXT(hash_to_text(answers, unit->answer_hash)),
+                      SQL_BLOB(unit->verdicts, unit->count * sizeof *unit->verdicts)));
     const ikb_rig *rig = ikb_task_rig(of->task);
     for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
         if (unit->trapped[joint] > 0) {
-            store_do(into, "INSERT INTO trapped_joints VALUES (?, ?, ?, ?)",
-                     SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first),
-                                SQL_TEXT(ikb_rig_joint(rig, joint)->name),
-                                SQL_INT(unit->trapped[joint])));
+            sql_do(into, "INSERT INTO trapped_joints VALUES (?, ?, ?, ?)",
+                   SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first),
+                              SQL_TEXT(ikb_rig_joint(rig, joint)->name),
+                              SQL_INT(unit->trapped[joint])));
         }
     }
     if (unit->tallies) {
@@ -77,9 +77,9 @@ void results_add_unit(store *into, int64_t variant_id, const scenario *of, const
 
 void results_add_faults(store *into, int64_t variant_id, const fault_list *faults) {
     for (size_t i = 0; i < faults->count; i++) {
-        store_do(into, "INSERT INTO faults VALUES (?, ?, ?)",
-                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(faults->items[i].problem),
-                            SQL_TEXT(faults->items[i].cause)));
+        sql_do(into, "INSERT INTO faults VALUES (?, ?, ?)",
+               SQL_VALUES(SQL_INT(variant_id), SQL_INT(faults->items[i].problem),
+                          SQL_TEXT(faults->items[i].cause)));
     }
 }
 
@@ -91,9 +91,9 @@ typedef struct sketch_place {
 static void add_point(void *context, const char *kind, int frame, int line, double x, double y) {
     const sketch_place *place = context;
     if (isfinite(x) && isfinite(y)) {
-        store_do(place->store, "INSERT INTO sketches VALUES (?, ?, ?, ?, ?, ?)",
-                 SQL_VALUES(SQL_INT(place->variant_id), SQL_TEXT(kind), SQL_INT(frame),
-                            SQL_INT(line), SQL_REAL(x), SQL_REAL(y)));
+        sql_do(place->store, "INSERT INTO sketches VALUES (?, ?, ?, ?, ?, ?)",
+               SQL_VALUES(SQL_INT(place->variant_id), SQL_TEXT(kind), SQL_INT(frame), SQL_INT(line),
+                          SQL_REAL(x), SQL_REAL(y)));
     }
 }
 
@@ -112,64 +112,64 @@ void results_add_sketch(store *into, int64_t variant_id, const scenario *of, con
 
 bool results_read_unit(judged_unit *unit, store *from, int64_t variant_id, uint64_t first) {
     *unit = (judged_unit){.first = first};
-    sqlite3_stmt *row =
-        store_query(from, "SELECT verdicts, answer_hash FROM units WHERE variant = ? AND first = ?",
-                    SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
-    size_t bytes = store_next(from, row) ? (size_t)sqlite3_column_bytes(row, 0) : 0;
-    if (bytes > 0 && (unit->verdicts = malloc(bytes))) {
-        memcpy(unit->verdicts, sqlite3_column_blob(row, 0), bytes);
-        unit->count = bytes / sizeof *unit->verdicts;
-        unit->answer_hash = column_hash(row, 1);
-    } else if (bytes > 0) {
-        store_fail(from, IKB_FAILED, "out of memory");
+    sql_rows row =
+        sql_query(from, "SELECT verdicts, answer_hash FROM units WHERE variant = ? AND first = ?",
+                  SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
+    if (sql_next(&row)) {
+        int count;
+        const char *verdicts = column_records(&row, 0, sizeof *unit->verdicts, &count);
+        if (count > 0) {
+            unit->verdicts = NEW(NULL, stored_verdict, count);
+            unit->count = (size_t)count;
+            memcpy(unit->verdicts, verdicts, unit->count * sizeof *unit->verdicts);
+            unit->answer_hash = column_hash(&row, 1);
+        }
     }
-    sqlite3_finalize(row);
+    sql_end(&row);
     return unit->verdicts != NULL;
 }
 
 bool results_have_unit(store *from, int64_t variant_id, uint64_t first) {
-    return store_integer(from, "SELECT 1 FROM units WHERE variant = ? AND first = ?",
-                         SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
+    return sql_integer(from, "SELECT 1 FROM units WHERE variant = ? AND first = ?",
+                       SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
 }
 
 bool results_problems_differ(store *from, int64_t scenario_id, const problem_set *set,
                              uint64_t problem_hash) {
     char text[HASH_TEXT_SIZE];
-    return store_integer(
-        from,
-        "SELECT 1 FROM variants CROSS JOIN units ON variant = id WHERE scenario = ?"
-        " AND first = ? AND count = ? AND problem_hash != ?",
-        SQL_VALUES(SQL_INT(scenario_id), SQL_INT(set->first), SQL_INT(set->count),
-                   SQL_TEXT(hash_to_text(text, problem_hash))));
+    return sql_integer(from,
+                       "SELECT 1 FROM variants CROSS JOIN units ON variant = id WHERE scenario = ?"
+                       " AND first = ? AND count = ? AND problem_hash != ?",
+                       SQL_VALUES(SQL_INT(scenario_id), SQL_INT(set->first), SQL_INT(set->count),
+                                  SQL_TEXT(hash_to_text(text, problem_hash))));
 }
 
 void results_set_lane_utilisation(store *into, int64_t variant_id, double share) {
-    store_do(into, "UPDATE variants SET lane_utilisation = ? WHERE quality_from = ?",
-             SQL_VALUES(SQL_REAL(share), SQL_INT(variant_id)));
+    sql_do(into, "UPDATE variants SET lane_utilisation = ? WHERE quality_from = ?",
+           SQL_VALUES(SQL_REAL(share), SQL_INT(variant_id)));
 }
 
 char *results_fault_cause(store *from, int64_t variant_id, uint64_t problem) {
-    return store_text(from, "SELECT cause FROM faults WHERE variant = ? AND problem = ?",
-                      SQL_VALUES(SQL_INT(variant_id), SQL_INT(problem)));
+    return sql_text(from, "SELECT cause FROM faults WHERE variant = ? AND problem = ?",
+                    SQL_VALUES(SQL_INT(variant_id), SQL_INT(problem)));
 }
 
 void results_sum_hashes(store *into, int64_t scenario_id) {
-    sqlite3_stmt *rows =
-        store_query(into,
-                    "SELECT problem_hash FROM units WHERE variant = (SELECT variant FROM units"
-                    " JOIN variants ON id = variant WHERE scenario = ?1 GROUP BY variant"
-                    " HAVING SUM(count) = (SELECT problems FROM scenarios WHERE id = ?1))",
-                    SQL_VALUES(SQL_INT(scenario_id)));
+    sql_rows rows =
+        sql_query(into,
+                  "SELECT problem_hash FROM units WHERE variant = (SELECT variant FROM units"
+                  " JOIN variants ON id = variant WHERE scenario = ?1 GROUP BY variant"
+                  " HAVING SUM(count) = (SELECT problems FROM scenarios WHERE id = ?1))",
+                  SQL_VALUES(SQL_INT(scenario_id)));
     uint64_t sum = 0;
     bool complete = false;
-    while (store_next(into, rows)) {
-        sum += column_hash(rows, 0);
+    while (sql_next(&rows)) {
+        sum += column_hash(&rows, 0);
         complete = true;
     }
-    sqlite3_finalize(rows);
     char text[HASH_TEXT_SIZE];
-    store_do(into, "UPDATE scenarios SET problem_hash = ? WHERE id = ?",
-             SQL_VALUES(SQL_TEXT(complete ? hash_to_text(text, sum) : NULL), SQL_INT(scenario_id)));
+    sql_do(into, "UPDATE scenarios SET problem_hash = ? WHERE id = ?",
+           SQL_VALUES(SQL_TEXT(complete ? hash_to_text(text, sum) : NULL), SQL_INT(scenario_id)));
 }
 
 void trace_free(trace *self) {
@@ -182,16 +182,15 @@ void trace_free(trace *self) {
 void results_add_trace(store *into, int64_t variant_id, const trace *added) {
     for (int i = 0; i < added->step_count; i++) {
         const trace_step *step = &added->steps[i];
-        store_do(into, "INSERT INTO traces VALUES (?, ?, ?, ?)",
-                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(step->budget),
-                            SQL_REAL(step->ns_per_solve),
-                            SQL_BLOB(step->samples, added->sample_count * sizeof *step->samples)));
+        sql_do(into, "INSERT INTO traces VALUES (?, ?, ?, ?)",
+               SQL_VALUES(SQL_INT(variant_id), SQL_INT(step->budget), SQL_REAL(step->ns_per_solve),
+                          SQL_BLOB(step->samples, added->sample_count * sizeof *step->samples)));
     }
 }
 
 bool results_have_trace(store *from, int64_t variant_id) {
-    return store_integer(from, "SELECT 1 FROM traces WHERE variant = ?",
-                         SQL_VALUES(SQL_INT(variant_id)));
+    return sql_integer(from, "SELECT 1 FROM traces WHERE variant = ?",
+                       SQL_VALUES(SQL_INT(variant_id)));
 }
 
 #define MACHINE_VALUES(each)                                                                       \
@@ -199,10 +198,10 @@ bool results_have_trace(store *from, int64_t variant_id) {
                SQL_TEXT((each)->compiler), SQL_TEXT((each)->build), SQL_TEXT((each)->blas))
 
 int64_t results_find_machine(store *from, const machine *sought) {
-    return store_integer(from,
-                         "SELECT id FROM machines WHERE (cpu, cores, system, compiler, build, blas)"
-                         " = (?, ?, ?, ?, ?, ?)",
-                         MACHINE_VALUES(sought));
+    return sql_integer(from,
+                       "SELECT id FROM machines WHERE (cpu, cores, system, compiler, build, blas)"
+                       " = (?, ?, ?, ?, ?, ?)",
+                       MACHINE_VALUES(sought));
 }
 
 int64_t results_add_machine(store *into, const machine *added) {
@@ -210,14 +209,14 @@ int64_t results_add_machine(store *into, const machine *added) {
     if (id) {
         return id;
     }
-    store_do(into, "INSERT INTO machines VALUES (NULL, ?, ?, ?, ?, ?, ?)", MACHINE_VALUES(added));
-    return sqlite3_last_insert_rowid(into->connection->db);
+    sql_do(into, "INSERT INTO machines VALUES (NULL, ?, ?, ?, ?, ?, ?)", MACHINE_VALUES(added));
+    return sql_inserted_id(into);
 }
 
 bool results_add_warning(store *into, int64_t machine_id, const char *message) {
-    store_do(into, "INSERT INTO warnings SELECT ?, ? EXCEPT SELECT machine, message FROM warnings",
-             SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(message)));
-    return sqlite3_changes(into->connection->db) > 0;
+    sql_do(into, "INSERT INTO warnings SELECT ?, ? EXCEPT SELECT machine, message FROM warnings",
+           SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(message)));
+    return sql_changed_rows(into);
 }
 
 void variant_timing_free(variant_timing *self) {
@@ -227,7 +226,7 @@ void variant_timing_free(variant_timing *self) {
 }
 
 int64_t results_next_round(store *from, int64_t scenario_id) {
-    return store_integer(
+    return sql_integer(
         from, "SELECT MAX(round) + 1 FROM timings JOIN variants ON id = variant WHERE scenario = ?",
         SQL_VALUES(SQL_INT(scenario_id)));
 }
@@ -236,53 +235,53 @@ void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int
                         const variant_timing *added) {
     for (int i = 0; i < added->round_count; i++) {
         const timed_round *round = &added->rounds[i];
-        store_do(into, "INSERT INTO timings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),
-                            SQL_INT(first_round + round->number), SQL_INT(round->problems),
-                            SQL_INT(round->repeats), SQL_REAL(round->ns), SQL_REAL(round->cpu_ns),
-                            SQL_REAL(round->cycles), SQL_REAL(round->instructions),
-                            SQL_REAL(round->fastest_ns), SQL_REAL(round->yardstick_ns)));
+        sql_do(into, "INSERT INTO timings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+               SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),
+                          SQL_INT(first_round + round->number), SQL_INT(round->problems),
+                          SQL_INT(round->repeats), SQL_REAL(round->ns), SQL_REAL(round->cpu_ns),
+                          SQL_REAL(round->cycles), SQL_REAL(round->instructions),
+                          SQL_REAL(round->fastest_ns), SQL_REAL(round->yardstick_ns)));
     }
     if (added->latency_count > 0) {
-        store_do(into, "INSERT INTO latencies VALUES (?, ?, ?)",
-                 SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),
-                            SQL_BLOB(added->latencies, added->latency_count * sizeof(float))));
+        sql_do(into, "INSERT INTO latencies VALUES (?, ?, ?)",
+               SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),
+                          SQL_BLOB(added->latencies, added->latency_count * sizeof(float))));
     }
-    store_do(into,
-             "UPDATE variants SET timed_answers_match = ?,"
-             " lane_utilisation = IFNULL(?, lane_utilisation) WHERE id = ?",
-             SQL_VALUES(added->answers_match == MATCH_UNKNOWN
-                            ? SQL_TEXT(NULL)
-                            : SQL_INT(added->answers_match == MATCH_YES),
-                        SQL_REAL(added->lane_utilisation), SQL_INT(variant_id)));
+    sql_do(into,
+           "UPDATE variants SET timed_answers_match = ?,"
+           " lane_utilisation = IFNULL(?, lane_utilisation) WHERE id = ?",
+           SQL_VALUES(added->answers_match == MATCH_UNKNOWN
+                          ? SQL_TEXT(NULL)
+                          : SQL_INT(added->answers_match == MATCH_YES),
+                      SQL_REAL(added->lane_utilisation), SQL_INT(variant_id)));
 }
 
 void results_add_throughput_point(store *into, int64_t machine_id, const throughput_point *added) {
-    store_do(into,
-             "INSERT INTO throughput_points SELECT variants.id, ?, ?, ?, ?, ?, ?, ?"
-             " FROM variants JOIN scenarios ON scenarios.id = scenario"
-             " WHERE (name, solver, isa, precision) = (?, ?, ?, ?) LIMIT 1",
-             SQL_VALUES(SQL_INT(machine_id), SQL_INT(added->threads), SQL_INT(added->pinned),
-                        SQL_INT(added->batch), SQL_TEXT(added->cold ? "cold" : "warm"),
-                        SQL_INT(added->round), SQL_REAL(added->ns), SQL_TEXT(added->scenario),
-                        SQL_TEXT(added->solver), SQL_TEXT(ikb_isa_name(added->isa)),
-                        SQL_TEXT(precision_name(added->precision))));
+    sql_do(into,
+           "INSERT INTO throughput_points SELECT variants.id, ?, ?, ?, ?, ?, ?, ?"
+           " FROM variants JOIN scenarios ON scenarios.id = scenario"
+           " WHERE (name, solver, isa, precision) = (?, ?, ?, ?) LIMIT 1",
+           SQL_VALUES(SQL_INT(machine_id), SQL_INT(added->threads), SQL_INT(added->pinned),
+                      SQL_INT(added->batch), SQL_TEXT(added->cold ? "cold" : "warm"),
+                      SQL_INT(added->round), SQL_REAL(added->ns), SQL_TEXT(added->scenario),
+                      SQL_TEXT(added->solver), SQL_TEXT(ikb_isa_name(added->isa)),
+                      SQL_TEXT(precision_name(added->precision))));
 }
 
 bool results_lack_kernels(store *from, int64_t machine_id) {
-    return store_integer(from,
-                         "SELECT machine FROM timings WHERE machine = ?"
-                         " EXCEPT SELECT machine FROM kernels",
-                         SQL_VALUES(SQL_INT(machine_id)));
+    return sql_integer(from,
+                       "SELECT machine FROM timings WHERE machine = ?"
+                       " EXCEPT SELECT machine FROM kernels",
+                       SQL_VALUES(SQL_INT(machine_id)));
 }
 
 void results_set_kernels(store *into, int64_t machine_id, const kernel_timing *kernels, int count) {
-    store_do(into, "DELETE FROM kernels WHERE machine = ?", SQL_VALUES(SQL_INT(machine_id)));
+    sql_do(into, "DELETE FROM kernels WHERE machine = ?", SQL_VALUES(SQL_INT(machine_id)));
     for (const kernel_timing *each = kernels; each < kernels + count; each++) {
-        store_do(into, "INSERT INTO kernels VALUES (?, ?, ?, ?, ?, ?, ?)",
-                 SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(each->name),
-                            SQL_TEXT(ikb_isa_name(each->isa)),
-                            SQL_TEXT(precision_name(each->precision)), SQL_REAL(each->ns),
-                            SQL_REAL(each->flops), SQL_REAL(each->peak_flops_per_ns)));
+        sql_do(into, "INSERT INTO kernels VALUES (?, ?, ?, ?, ?, ?, ?)",
+               SQL_VALUES(SQL_INT(machine_id), SQL_TEXT(each->name),
+                          SQL_TEXT(ikb_isa_name(each->isa)),
+                          SQL_TEXT(precision_name(each->precision)), SQL_REAL(each->ns),
+                          SQL_REAL(each->flops), SQL_REAL(each->peak_flops_per_ns)));
     }
 }

@@ -1,16 +1,93 @@
 #include "bench/store/store.h"
 
-#include <inttypes.h>
-#include <stdarg.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "base/embedded.h"
-#include "bench/store/records.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "bench/store/sql.h"
-#include "solvers/core/error.h"
+
+enum { STORE_VERSION = 1 };
 
 extern const embedded_file store_files[];
+
+/* ---- Opening ---- */
+
+bool store_exists(const char *folder) {
+    char *path = formatted(NULL, "%s/results.db", folder[0] ? folder : ".");
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
+static ikb_status check_version(store *self, ikb_error *error) {
+    long long version = sql_integer(self, "PRAGMA user_version", NULL);
+    self->is_new = sql_integer(self, "SELECT COUNT(*) FROM sqlite_master", NULL) == 0;
+    TRY(store_check(self, error));
+    if (version > STORE_VERSION) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "%s/results.db has format version %lld, and this ikbench reads up to %d; use a "
+                    "newer ikbench",
+                    self->folder, version, STORE_VERSION);
+    }
+    if (version < 1 && !self->is_new) {
+        return FAIL(error, IKB_BAD_INPUT, "%s/results.db was not written by ikbench", self->folder);
+    }
+    return IKB_OK;
+}
+
+static store unconnected(const char *folder) {
+    store self = {NEW(NULL, connection, 1), folder};
+    *self.connection = (connection){.lock = -1, .last_unit = INT64_MAX};
+    return self;
+}
+
+ikb_status store_read(store *self, const char *folder, ikb_error *error) {
+    *self = unconnected(folder);
+    TRY(sql_connect(self, false, error));
+    TRY(check_version(self, error));
+    if (self->is_new) {
+        return FAIL(error, IKB_BAD_INPUT, "%s holds no run: results.db is empty", folder);
+    }
+    self->connection->last_unit = sql_integer(self, "SELECT MAX(rowid) FROM units", NULL);
+    return store_check(self, error);
+}
+
+ikb_status store_write(store *self, const char *folder, ikb_error *error) {
+    *self = unconnected(folder);
+    TRY(folders_make(folder, error));
+    self->connection->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (self->connection->lock < 0) {
+        return FAIL(error, IKB_BAD_INPUT, "%s: %s", folder, strerror(errno));
+    }
+    /* Where a file system has no flock, SQLite's own locks and the tables' keys still hold. */
+    if (flock(self->connection->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "another ikbench is writing to %s; wait for it, or choose another folder",
+                    folder);
+    }
+    TRY(sql_connect(self, true, error));
+    return check_version(self, error);
+}
+
+void store_close(store *self) {
+    if (!self->connection) {
+        return;
+    }
+    sql_disconnect(self);
+    if (self->connection->lock >= 0) {
+        close(self->connection->lock);
+    }
+    free(self->connection);
+    *self = (store){0};
+}
+
+/* ---- Failures and transactions ---- */
 
 void store_fail(store *self, ikb_status status, const char *format, ...) {
     if (self->status != IKB_OK) {
@@ -19,164 +96,52 @@ void store_fail(store *self, ikb_status status, const char *format, ...) {
     self->status = status;
     va_list values;
     va_start(values, format);
-    sqlite3_vsnprintf(sizeof self->failure.message, self->failure.message, format, values);
+    vsnprintf(self->failure.message, sizeof self->failure.message, format, values);
     va_end(values);
-}
-
-/* Whether all is still well after a call that gave `code`. */
-static bool note(store *self, int code) {
-    if (code == SQLITE_IOERR) {
-        store_fail(self, IKB_FAILED, "%s/results.db: %s; the disk may be full, or a quota reached",
-                   self->folder, sqlite3_errmsg(self->connection->db));
-    } else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
-        bool malformed = code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_ERROR;
-        store_fail(self, malformed ? IKB_BAD_INPUT : IKB_FAILED, "%s/results.db: %s", self->folder,
-                   sqlite3_errmsg(self->connection->db));
-    }
-    return self->status == IKB_OK;
 }
 
 ikb_status store_check(const store *self, ikb_error *error) {
     return self->status == IKB_OK ? IKB_OK : FAIL(error, self->status, "%s", self->failure.message);
 }
 
-static int bind_value(sqlite3_stmt *statement, int position, const sql_value *value) {
-    switch (value->type) {
-    case SQLITE_INTEGER:
-        return sqlite3_bind_int64(statement, position, value->integer);
-    case SQLITE_FLOAT:
-        return sqlite3_bind_double(statement, position, value->real);
-    case SQLITE_TEXT:
-        return sqlite3_bind_text(statement, position, value->data, -1, SQLITE_STATIC);
-    default:
-        return sqlite3_bind_blob64(statement, position, value->data, value->size, SQLITE_STATIC);
-    }
-}
-
-static void bind_values(store *self, sqlite3_stmt *statement, const sql_value *values) {
-    for (int i = 0; self->status == IKB_OK && values && values[i].type; i++) {
-        note(self, bind_value(statement, i + 1, &values[i]));
-    }
-}
-
-sqlite3_stmt *store_query(store *self, const char *sql, const sql_value *values) {
-    sqlite3_stmt *rows = NULL;
-    if (self->status == IKB_OK) {
-        note(self, sqlite3_prepare_v2(self->connection->db, sql, -1, &rows, NULL));
-    }
-    bind_values(self, rows, values);
-    return rows;
-}
-
-bool store_next(store *self, sqlite3_stmt *rows) {
-    if (self->status != IKB_OK) {
-        return false;
-    }
-    int code = sqlite3_step(rows);
-    return note(self, code) && code == SQLITE_ROW;
-}
-
-void store_do(store *self, const char *sql, const sql_value *values) {
-    if (self->connection->recent && strcmp(sqlite3_sql(self->connection->recent), sql) == 0) {
-        bind_values(self, self->connection->recent, values);
-    } else {
-        sqlite3_finalize(self->connection->recent);
-        self->connection->recent = store_query(self, sql, values);
-    }
-    store_next(self, self->connection->recent);
-    sqlite3_reset(self->connection->recent);
-}
-
-int64_t store_integer(store *self, const char *sql, const sql_value *values) {
-    sqlite3_stmt *rows = store_query(self, sql, values);
-    int64_t value = store_next(self, rows) ? sqlite3_column_int64(rows, 0) : 0;
-    sqlite3_finalize(rows);
-    return value;
-}
-
-char *store_text(store *self, const char *sql, const sql_value *values) {
-    sqlite3_stmt *rows = store_query(self, sql, values);
-    char *text = store_next(self, rows) ? column_copy(self, rows, 0) : NULL;
-    sqlite3_finalize(rows);
-    return text;
-}
-
-const char *column_text(sqlite3_stmt *row, int column) {
-    const unsigned char *text = sqlite3_column_text(row, column);
-    return text ? (const char *)text : "";
-}
-
-sql_value column_value(sqlite3_stmt *row, int column) {
-    switch (sqlite3_column_type(row, column)) {
-    case SQLITE_INTEGER:
-        return SQL_INT(sqlite3_column_int64(row, column));
-    case SQLITE_FLOAT:
-        return SQL_REAL(sqlite3_column_double(row, column));
-    case SQLITE_BLOB:
-        return SQL_BLOB(sqlite3_column_blob(row, column),
-                        (size_t)sqlite3_column_bytes(row, column));
-    default:
-        return SQL_TEXT(sqlite3_column_text(row, column));
-    }
-}
-
-char *column_copy(store *self, sqlite3_stmt *row, int column) {
-    if (sqlite3_column_type(row, column) == SQLITE_NULL) {
-        return NULL;
-    }
-    char *copy = strdup(column_text(row, column));
-    if (!copy) {
-        store_fail(self, IKB_FAILED, "out of memory");
-    }
-    return copy;
-}
-
-void store_set(store *self, const char *key, const char *value) {
-    store_do(self, "INSERT OR REPLACE INTO run VALUES (?, ?)",
-             SQL_VALUES(SQL_TEXT(key), SQL_TEXT(value)));
-}
-
-char *store_get(store *self, const char *key) {
-    return store_text(self, "SELECT value FROM run WHERE key = ?", SQL_VALUES(SQL_TEXT(key)));
-}
-
-void store_set_at_least(store *self, const char *key, int64_t value) {
-    store_do(self,
-             "INSERT INTO run VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE"
-             " SET value = MAX(CAST(value AS INTEGER), ?2)",
-             SQL_VALUES(SQL_TEXT(key), SQL_INT(value)));
-}
-
-int store_command_count(store *self) {
-    return (int)store_integer(self, "SELECT COUNT(*) FROM run WHERE key GLOB 'command*'", NULL);
-}
-
 void store_begin(store *self) {
-    store_do(self, "BEGIN IMMEDIATE", NULL);
-    if (self->is_new && self->status == IKB_OK) {
-        char stamp[48];
-        snprintf(stamp, sizeof stamp, "PRAGMA user_version = %d", STORE_VERSION);
-        note(self, sqlite3_exec(self->connection->db, embedded_text(store_files, "schema.sql"),
-                                NULL, NULL, NULL));
-        store_do(self, stamp, NULL);
+    sql_do(self, "BEGIN IMMEDIATE", NULL);
+    if (self->is_new) {
+        char *script = formatted(NULL, "%s PRAGMA user_version = %d",
+                                 embedded_text(store_files, "schema.sql"), STORE_VERSION);
+        sql_do_script(self, script);
+        free(script);
     }
 }
 
 ikb_status store_commit(store *self, ikb_error *error) {
-    store_do(self, "COMMIT", NULL);
+    sql_do(self, "COMMIT", NULL);
     if (self->status == IKB_OK) {
         self->is_new = false;
     } else {
-        sqlite3_exec(self->connection->db, "ROLLBACK", NULL, NULL, NULL);
+        sql_roll_back(self);
     }
     return store_check(self, error);
 }
 
-const char *hash_to_text(char text[HASH_TEXT_SIZE], uint64_t hash) {
-    snprintf(text, HASH_TEXT_SIZE, "%016" PRIx64, hash);
-    return text;
+/* ---- Facts ---- */
+
+void store_set(store *self, const char *key, const char *value) {
+    sql_do(self, "INSERT OR REPLACE INTO run VALUES (?, ?)",
+           SQL_VALUES(SQL_TEXT(key), SQL_TEXT(value)));
 }
 
-uint64_t column_hash(sqlite3_stmt *row, int column) {
-    return strtoull(column_text(row, column), NULL, 16);
+char *store_get(store *self, const char *key) {
+    return sql_text(self, "SELECT value FROM run WHERE key = ?", SQL_VALUES(SQL_TEXT(key)));
+}
+
+void store_set_at_least(store *self, const char *key, int64_t value) {
+    sql_do(self,
+           "INSERT INTO run VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE"
+           " SET value = MAX(CAST(value AS INTEGER), ?2)",
+           SQL_VALUES(SQL_TEXT(key), SQL_INT(value)));
+}
+
+int store_command_count(store *self) {
+    return (int)sql_integer(self, "SELECT COUNT(*) FROM run WHERE key GLOB 'command*'", NULL);
 }

@@ -5,14 +5,24 @@
 
 #include <string.h>
 
-#include "bench/store/results.h"
+#include "bench/judge/outcome.h"
+#include "bench/store/records.h"
+#include "bench/store/store.h"
+#include "scenarios/loader/problems.h"
+
+static inline bool verdict_proved_unreachable(const stored_verdict *of) {
+    return of->reachability == REACH_UNREACHABLE || of->outcome == OUTCOME_UNREACHABLE;
+}
+
+static inline bool verdict_reachability_unknown(const stored_verdict *of) {
+    return of->reachability == REACH_UNKNOWN;
+}
 
 typedef struct verdict_cursor {
     int64_t problem;
     stored_verdict verdict; /* its outcome and reachability are in range */
 
-    store *from;
-    void *units;
+    struct sql_rows *units;
     const char *next; /* not aligned */
     int64_t left;     /* in this unit */
 } verdict_cursor;

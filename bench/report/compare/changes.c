@@ -39,7 +39,7 @@ bool change_is_better(const change *self) {
 
 static const scenario_result *find_scenario(const results *run, const char *name) {
     for (int i = 0; i < run->scenarios.count; i++) {
-        if (strcmp(run->scenarios.items[i]->name, name) == 0) {
+        if (strcmp(run->scenarios.items[i]->stored.name, name) == 0) {
             return run->scenarios.items[i];
         }
     }
@@ -47,17 +47,18 @@ static const scenario_result *find_scenario(const results *run, const char *name
 }
 
 static bool same_variant(const variant_result *a, const variant_result *b) {
-    return strcmp(a->solver, b->solver) == 0 && same_build(a, b);
+    return strcmp(a->stored.solver, b->stored.solver) == 0 && same_build(a, b);
 }
 
 /* Scalar or SIMD alike, and threaded or not alike: what `--isa best` gives on two machines. */
 static bool same_role(const variant_result *a, const variant_result *b) {
-    return strcmp(a->solver, b->solver) == 0 && strcmp(a->precision, b->precision) == 0 &&
-           (strcmp(a->isa, "scalar") == 0) == (strcmp(b->isa, "scalar") == 0) &&
-           (a->threads > 1) == (b->threads > 1);
+    return strcmp(a->stored.solver, b->stored.solver) == 0 &&
+           strcmp(a->stored.precision, b->stored.precision) == 0 &&
+           (strcmp(a->stored.isa, "scalar") == 0) == (strcmp(b->stored.isa, "scalar") == 0) &&
+           (a->stored.threads > 1) == (b->stored.threads > 1);
 }
 
-static const variant_result *find_same(variant_list among, const variant_result *wanted) {
+static const variant_result *find_same(variant_result_list among, const variant_result *wanted) {
     for (int i = 0; i < among.count; i++) {
         if (same_variant(among.items[i], wanted)) {
             return among.items[i];
@@ -109,20 +110,21 @@ static void note_unmatched(comparison *self, int owner, int other) {
     text_list names = {0};
     for (int s = 0; s < self->runs[owner].scenarios.count; s++) {
         const scenario_result *scenario = self->runs[owner].scenarios.items[s];
-        const scenario_result *twin = find_scenario(&self->runs[other], scenario->name);
+        const scenario_result *twin = find_scenario(&self->runs[other], scenario->stored.name);
         for (int i = 0; i < scenario->variants.count; i++) {
             const variant_result *variant = scenario->variants.items[i];
             if (is_matched(self, variant, owner + other)) {
                 continue;
             }
             const variant_result *absent = twin ? find_same(twin->absent, variant) : NULL;
-            const char *name = twin ? formatted(self->memory, "%s (%s) on %s", variant->solver,
-                                                variant_build(variant), scenario->name)
-                                    : scenario->name;
-            if (owner == 0 && absent && absent->skipped) {
+            const char *name =
+                twin ? formatted(self->memory, "%s (%s) on %s", variant->stored.solver,
+                                 variant_build(variant), scenario->stored.name)
+                     : scenario->stored.name;
+            if (owner == 0 && absent && absent->stored.skipped) {
                 APPEND(self->memory, self->dropped,
                        formatted(self->memory, "%s skips %s: %s.", compared_name(self, other), name,
-                                 absent->skipped));
+                                 absent->stored.skipped));
             } else {
                 text_intern(self->memory, &names, name);
             }
@@ -138,19 +140,20 @@ static void note_unmatched(comparison *self, int owner, int other) {
 static ikb_status match_scenario(comparison *self, const scenario_result *baseline,
                                  ikb_error *error) {
     for (int run = 1; run < self->run_count; run++) {
-        const scenario_result *other = find_scenario(&self->runs[run], baseline->name);
+        const scenario_result *other = find_scenario(&self->runs[run], baseline->stored.name);
         const char *mismatch = other ? scenario_mismatch(self->memory, baseline, other) : NULL;
         if (mismatch) {
             return FAIL(error, IKB_BAD_INPUT,
                         "%s and %s have different problem sets for %s, so their answers cannot be "
                         "paired: %s. Run both on the same problems, choose other scenarios with "
                         "--scenario, or see them unpaired with 'ikbench report'",
-                        compared_name(self, 0), compared_name(self, run), baseline->name, mismatch);
+                        compared_name(self, 0), compared_name(self, run), baseline->stored.name,
+                        mismatch);
         }
     }
     for (int i = 0; i < baseline->variants.count; i++) {
         for (int run = 1; run < self->run_count; run++) {
-            const scenario_result *other = find_scenario(&self->runs[run], baseline->name);
+            const scenario_result *other = find_scenario(&self->runs[run], baseline->stored.name);
             const variant_result *after =
                 other ? counterpart(baseline->variants.items[i], other) : NULL;
             if (after) {

@@ -6,8 +6,8 @@
 #include "bench/report/output/terminal.h"
 
 const char *change_subject(const comparison *self, const change *which) {
-    return formatted(self->memory, "%s (%s) on %s in %s", which->before->solver,
-                     change_build(which), which->before->scenario->name,
+    return formatted(self->memory, "%s (%s) on %s in %s", which->before->stored.solver,
+                     change_build(which), which->before->scenario->stored.name,
                      compared_name(self, which->run));
 }
 
@@ -46,7 +46,7 @@ static void put_change(table *into, const change *self, bool in_full) {
         {"time_ratio", "Ratio", QUANTITY_RATIO, 0, NULL,
          "With the range that noise could explain."}};
     if (in_full) {
-        put_text(into, "scenario", "Scenario", self->before->scenario->name);
+        put_text(into, "scenario", "Scenario", self->before->scenario->stored.name);
     }
     put_solver(into, self->before);
     put_text(into, "build", "Build", change_build(self));
@@ -227,7 +227,8 @@ void comparison_contents(document *into, const comparison *self) {
     for (int first = 0; first < self->changes.count;) {
         change_list part = scenario_changes(self, first);
         const scenario_result *scenario = part.items[0].before->scenario;
-        section *added = document_add_section(into, scenario->name, scenario_outline(scenario));
+        section *added =
+            document_add_section(into, scenario->stored.name, scenario_outline(scenario));
         section_add_finding(findings, added, joined(self->memory, findings_of(self, part), " "));
         added->tab = "Time";
         section_add_chart(added, "time-change", changes_chart(self, part, true));
@@ -245,7 +246,7 @@ void comparison_print(FILE *out, const comparison *self) {
     for (int first = 0; first < self->changes.count;) {
         change_list part = scenario_changes(self, first);
         const scenario_result *scenario = part.items[0].before->scenario;
-        terminal_heading(out, scenario->name, scenario_outline(scenario));
+        terminal_heading(out, scenario->stored.name, scenario_outline(scenario));
         terminal_table(out, changes_table(self, part, false));
         first += part.count;
     }

@@ -71,7 +71,7 @@ static void add_scenario(section *findings, const results *all, const ranking *r
         section_add_finding(findings, into, faults);
     }
     into->folded = minor;
-    section_add_text(into, BLOCK_REMARK, scenario->description);
+    section_add_text(into, BLOCK_REMARK, scenario->stored.description);
     section_add_text(into, BLOCK_CAUTION, faults);
     section_add_table(into, "results", ranking_table(ranks));
     section_add_sentences(into, BLOCK_REMARK, scenario_remarks(ranks));
@@ -81,7 +81,8 @@ static void add_scenario(section *findings, const results *all, const ranking *r
 /* The first scenario of a series stands on its own, and the others only extend it. */
 static bool extends_series(const results *all, int index) {
     for (int i = 0; i < index; i++) {
-        if (scenario_in_series(all->scenarios.items[i], all->scenarios.items[index]->series)) {
+        if (scenario_in_series(all->scenarios.items[i],
+                               all->scenarios.items[index]->stored.series)) {
             return true;
         }
     }
@@ -143,7 +144,7 @@ void report_contents(document *into, const results *all, const ranking *rankings
     text_list series = {0};
     for (int i = 0; i < all->scenarios.count; i++) {
         if (extends_series(all, i)) {
-            text_intern(all->memory, &series, all->scenarios.items[i]->series);
+            text_intern(all->memory, &series, all->scenarios.items[i]->stored.series);
         } else {
             add_scenario(findings, all, &rankings[i], false);
         }

@@ -7,23 +7,24 @@ enum { NAMES_SHOWN = 4 };
 
 const char *scenario_outline(const scenario_result *scenario) {
     arena *memory = scenario->run->memory;
-    const char *tolerance = chosen_number_text(memory, scenario->tol_pos);
-    if (scenario->tol_energy > 0) {
-        tolerance =
-            formatted(memory, "%s in energy", chosen_number_text(memory, scenario->tol_energy));
+    const char *tolerance = chosen_number_text(memory, scenario->stored.tol_pos);
+    if (scenario->stored.tol_energy > 0) {
+        tolerance = formatted(memory, "%s in energy",
+                              chosen_number_text(memory, scenario->stored.tol_energy));
     } else if (scenario_has_rotations(scenario)) {
         tolerance = formatted(memory, "%s and %s rad", tolerance,
-                              chosen_number_text(memory, scenario->tol_rot));
+                              chosen_number_text(memory, scenario->stored.tol_rot));
     }
     const char *clips =
-        scenario->frames > 1
+        scenario->stored.frames > 1
             ? formatted(memory, " in %s",
-                        counted(memory, ceil(scenario->problems / scenario->frames), "clip"))
+                        counted(memory, ceil(scenario->stored.problems / scenario->stored.frames),
+                                "clip"))
             : "";
     return formatted(memory, "%s%s, %s of freedom, %s, tolerance %s",
-                     counted(memory, scenario->problems, *clips ? "frame" : "problem"), clips,
-                     counted(memory, scenario->freedoms, "degree"),
-                     counted(memory, scenario->goals, "goal"), tolerance);
+                     counted(memory, scenario->stored.problems, *clips ? "frame" : "problem"),
+                     clips, counted(memory, scenario->stored.freedoms, "degree"),
+                     counted(memory, scenario->stored.goals, "goal"), tolerance);
 }
 
 static const char *achievement(const ranking *ranks, const variant_result *variant) {
@@ -45,7 +46,7 @@ static const char *speed_clause(const variant_result *variant) {
                            variant_build(variant));
 }
 
-static const char *runner_up(const ranking *ranks, const contender *second) {
+static const char *runner_up(const ranking *ranks, const placing *second) {
     arena *memory = second->variant->run->memory;
     const char *next = formatted(memory, " Next, %s %s", second->variant->name,
                                  achievement(ranks, second->variant));
@@ -67,7 +68,7 @@ static const char *runner_up(const ranking *ranks, const contender *second) {
 
 static const char *league_finding(const ranking *ranks, int league) {
     arena *memory = ranks->scenario->run->memory;
-    contender_list list = ranks->leagues[league];
+    placing_list list = ranks->leagues[league];
     const char *setting = league == WITH_RESTARTS                   ? " with restarts"
                           : ranks->leagues[WITH_RESTARTS].count > 0 ? " with a single search"
                                                                     : "";
@@ -80,7 +81,7 @@ static const char *league_finding(const ranking *ranks, int league) {
         return formatted(memory, "The only solver%s, %s, %s%s.", setting, first->name,
                          achievement(ranks, first), speed);
     }
-    const contender *second = &list.items[1];
+    const placing *second = &list.items[1];
     bool clear = time_differs(second) && second->time_ratio.value > 1;
     clear = clear || (ranks->by_excess ? !second->contends
                                        : second->solved_p < SIGNIFICANCE &&
@@ -96,7 +97,7 @@ static const char *pop_finding(const results *all, const ranking *ranks, int fig
     const variant_result *smoothest = first;
     for (int league = 0; league < LEAGUES; league++) {
         for (int i = 0; i < ranks->leagues[league].count; i++) {
-            const contender *each = &ranks->leagues[league].items[i];
+            const placing *each = &ranks->leagues[league].items[i];
             if (each->contends && each->variant->motion[figure] < smoothest->motion[figure]) {
                 smoothest = each->variant;
             }
@@ -150,8 +151,8 @@ static const char *series_winners(const results *all, const ranking *rankings, c
         if (scenario_in_series(scenario, series) && league_has_winner(&rankings[i], league)) {
             const char *name = rankings[i].leagues[league].items[0].variant->name;
             int index = text_intern(all->memory, &names, name);
-            APPEND(all->memory, sizes[index], scenario->series_value);
-            unit = scenario->series_axis;
+            APPEND(all->memory, sizes[index], scenario->stored.series_value);
+            unit = scenario->stored.series_axis;
         }
     }
     for (int i = 0; i < names.count; i++) {
@@ -190,7 +191,7 @@ static double frequent_false_successes(const variant_result *variant) {
 }
 
 static double timed_answers_differ(const variant_result *variant) {
-    return variant->timed_answers_match == 0;
+    return variant->stored.timed_answers_match == 0;
 }
 
 static double undetermined(const variant_result *variant) {
@@ -198,7 +199,9 @@ static double undetermined(const variant_result *variant) {
 }
 
 static double partial_answers(const variant_result *variant) {
-    return variant->quality.problems < variant->scenario->problems ? variant->quality.problems : 0;
+    return variant->quality.problems < variant->scenario->stored.problems
+               ? variant->quality.problems
+               : 0;
 }
 
 static double timed_elsewhere(const variant_result *variant) {
@@ -251,7 +254,8 @@ static void remark_on_absent(text_list *sentences, const scenario_result *scenar
             others_ran =
                 others_ran || strcmp(scenario->variants.items[k]->name, variant->name) == 0;
         }
-        int reason = text_intern(memory, &reasons, variant->skipped ? variant->skipped : "");
+        int reason =
+            text_intern(memory, &reasons, variant->stored.skipped ? variant->stored.skipped : "");
         text_intern(memory, &names[reason],
                     others_ran ? formatted(memory, "%s (%s)", variant->name, variant_build(variant))
                                : variant->name);

@@ -6,7 +6,7 @@
 const char *run_outline(const run_result *run) {
     text_list parts = {0};
     for (int i = 0; i < run->machines.count; i++) {
-        const machine_result *machine = &run->machines.items[i];
+        const stored_machine *machine = &run->machines.items[i];
         text_intern(run->memory, &parts,
                     formatted(run->memory, "%s, %s", machine->cpu,
                               counted(run->memory, machine->cores, "core")));
@@ -28,7 +28,7 @@ const char *run_provenance(const run_result *run) {
     arena *memory = run->memory;
     text_list machines = {0};
     for (int i = 0; i < run->machines.count; i++) {
-        const machine_result *machine = &run->machines.items[i];
+        const stored_machine *machine = &run->machines.items[i];
         text_intern(memory, &machines,
                     formatted(memory, "%s with %s under %s, built with %s (%s; BLAS: %s)",
                               machine->cpu, counted(memory, machine->cores, "core"),
@@ -46,7 +46,7 @@ static const char *problems_sentence(const results *all) {
         const scenario_result *scenario = all->scenarios.items[i];
         APPEND(all->memory, sets,
                formatted(all->memory, "%s (%s; seed %.0f)", scenario->title,
-                         scenario_outline(scenario), scenario->seed));
+                         scenario_outline(scenario), scenario->stored.seed));
     }
     return formatted(all->memory, "Every solver was given the same problems: %s.",
                      sets.count > 0 ? listed(all->memory, sets, SCENARIOS_SHOWN) : "none yet");
@@ -64,15 +64,16 @@ static coverage survey(const results *all) {
         for (int i = 0; i < all->scenarios.items[s]->variants.count; i++) {
             const variant_result *variant = all->scenarios.items[s]->variants.items[i];
             text_intern(all->memory, &found.solvers, variant->family);
-            if (strcmp(variant->origin, "external") == 0) {
+            if (strcmp(variant->stored.origin, "external") == 0) {
                 text_intern(all->memory, &found.external, variant->name);
                 continue;
             }
-            text_intern(all->memory, &found.builds,
-                        formatted(all->memory, "%s %s%s", variant->isa, variant->precision,
-                                  variant->threads > 1
-                                      ? formatted(all->memory, " on %.0f threads", variant->threads)
-                                      : ""));
+            text_intern(
+                all->memory, &found.builds,
+                formatted(all->memory, "%s %s%s", variant->stored.isa, variant->stored.precision,
+                          variant->stored.threads > 1
+                              ? formatted(all->memory, " on %.0f threads", variant->stored.threads)
+                              : ""));
             if (variant->speed.round_count > 0) {
                 found.fewest_rounds = fmin(found.fewest_rounds, variant->speed.round_count);
                 found.most_rounds = fmax(found.most_rounds, variant->speed.round_count);

@@ -1,7 +1,5 @@
 #include "bench/report/content/tables.h"
 
-#include "bench/report/data/query.h"
-
 static void add_summary_row(table *self, const results *all, const variant_result *variant) {
     table_add_row(self, NULL);
     for (int k = 0; k < metric_count(all); k++) {
@@ -58,18 +56,17 @@ table *kernels_table(const results *all) {
                                "Each kernel on one problem, against the arithmetic peak that was "
                                "measured for the same instruction set and precision.");
     for (int r = 0; r < all->runs.count; r++) {
-        query rows = query_start(
-            all->runs.items[r],
-            "SELECT ns, flops, flops / ns, peak_flops_per_ns, flops / ns / peak_flops_per_ns, "
-            "name, isa || ' ' || precision, cpu FROM kernels JOIN machines ON machine = id "
-            "ORDER BY machine, kernels.rowid",
-            0);
-        while (query_next(&rows)) {
-            table_add_row(self, query_text(&rows, 7, ""));
-            put_text(self, "kernel", "Kernel", query_text(&rows, 5, ""));
-            put_text(self, "build", "Build", query_text(&rows, 6, ""));
-            for (int i = 0; i < 5; i++) {
-                put_number(self, columns[i], query_number(&rows, i));
+        stored_kernel_list kernels = store_read_kernels(all->memory, &all->runs.items[r]->store);
+        for (int k = 0; k < kernels.count; k++) {
+            const stored_kernel *each = &kernels.items[k];
+            table_add_row(self, each->cpu);
+            put_text(self, "kernel", "Kernel", each->name);
+            put_text(self, "build", "Build",
+                     formatted(all->memory, "%s %s", each->isa, each->precision));
+            const double values[] = {each->ns, each->flops, each->flops_per_ns,
+                                     each->peak_flops_per_ns, each->share_of_peak};
+            for (size_t i = 0; i < COUNT_OF(columns); i++) {
+                put_number(self, columns[i], values[i]);
             }
         }
     }
@@ -86,11 +83,11 @@ table *record_table(const results *all) {
     table *self = table_create(all->memory, "Record", "What each run recorded about itself.");
     for (int r = 0; r < all->runs.count; r++) {
         const run_result *run = all->runs.items[r];
-        for (int i = 0; i < run->keys.count; i++) {
-            add_fact(self, run->name, run->keys.items[i], run->values.items[i]);
+        for (int i = 0; i < run->facts.count; i++) {
+            add_fact(self, run->name, run->facts.items[i].key, run->facts.items[i].value);
         }
         for (int i = 0; i < run->machines.count; i++) {
-            const machine_result *machine = &run->machines.items[i];
+            const stored_machine *machine = &run->machines.items[i];
             add_fact(self, run->name, "cpu",
                      formatted(all->memory, "%s, %s", machine->cpu,
                                counted(all->memory, machine->cores, "core")));
@@ -103,8 +100,8 @@ table *record_table(const results *all) {
     for (int s = 0; s < all->scenarios.count; s++) {
         const scenario_result *scenario = all->scenarios.items[s];
         add_fact(self, "Problem sets", scenario->title,
-                 formatted(all->memory, "seed %.0f, hash %s", scenario->seed,
-                           scenario->hash ? scenario->hash : "not yet known"));
+                 formatted(all->memory, "seed %.0f, hash %s", scenario->stored.seed,
+                           scenario->stored.hash ? scenario->stored.hash : "not yet known"));
     }
     return self;
 }

@@ -1,6 +1,5 @@
 #include "bench/report/content/tables.h"
 
-#include "bench/report/data/query.h"
 #include "bench/report/data/timings.h"
 #include "solvers/core/error.h"
 
@@ -44,10 +43,12 @@ static table *solver_table(const ranking *ranks, const char *title, const char *
 enum { SCALAR, SIMD, THREADED, EXTERNAL, BUILD_KINDS };
 
 static int build_kind(const variant_result *variant) {
-    if (strcmp(variant->origin, "external") == 0) {
+    if (strcmp(variant->stored.origin, "external") == 0) {
         return EXTERNAL;
     }
-    return variant->threads > 1 ? THREADED : strcmp(variant->isa, "scalar") == 0 ? SCALAR : SIMD;
+    return variant->stored.threads > 1                  ? THREADED
+           : strcmp(variant->stored.isa, "scalar") == 0 ? SCALAR
+                                                        : SIMD;
 }
 
 /* The solver's fastest build of that kind in the same precision, or the ranked one itself. */
@@ -60,7 +61,7 @@ static const variant_result *sibling(const variant_result *ranked, int kind) {
         const variant_result *each = ranked->scenario->variants.items[i];
         if (build_kind(each) == kind && timed_with_the_rest(each) &&
             strcmp(each->name, ranked->name) == 0 &&
-            strcmp(each->precision, ranked->precision) == 0 &&
+            strcmp(each->stored.precision, ranked->stored.precision) == 0 &&
             (!fastest || each->speed.ns.value < fastest->speed.ns.value)) {
             fastest = each;
         }
@@ -94,7 +95,7 @@ table *ranking_table(const ranking *ranks) {
         {NULL}};
     static const wanted latency[] = {
         {"latency_ns_p50", COLUMN_DETAIL}, {"latency_ns_p99", COLUMN_DETAIL}, {NULL}};
-    variant_list variants = ranks->scenario->variants;
+    variant_result_list variants = ranks->scenario->variants;
     bool by_kind = false;
     for (int i = 1; i < variants.count; i++) {
         by_kind = by_kind || build_kind(variants.items[i]) != build_kind(variants.items[0]);
@@ -121,7 +122,7 @@ table *ranking_table(const ranking *ranks) {
     return self;
 }
 
-static const char *test_verdict(arena *memory, const contender *entry) {
+static const char *test_verdict(arena *memory, const placing *entry) {
     const char *rate = entry->only_it > entry->only_first ? "solves more" : "solves fewer";
     const char *time = entry->time_ratio.value > 1 ? "slower" : "faster";
     if (entry->solved_p < SIGNIFICANCE) {
@@ -133,7 +134,7 @@ static const char *test_verdict(arena *memory, const contender *entry) {
     return time_differs(entry) ? time : "no detectable difference";
 }
 
-static void put_tests(table *self, const contender *entry) {
+static void put_tests(table *self, const placing *entry) {
     static const table_column columns[] = {
         {"only_it", "Only it", QUANTITY_COUNT, 0, NULL, "Problems that only this solver solved."},
         {"only_first", "Only the first", QUANTITY_COUNT, 0, NULL,
@@ -158,7 +159,7 @@ table *tests_table(const ranking *ranks) {
                                "Each solver against the first, on the same problems. Ratios carry "
                                "95% intervals, and p-values have Holm's correction.");
     for (int league = 0; league < LEAGUES; league++) {
-        contender_list list = ranks->leagues[league];
+        placing_list list = ranks->leagues[league];
         for (int i = 1; i < list.count; i++) {
             table_add_row(self, formatted(self->memory, "Against %s", list.items[0].variant->name));
             put_solver(self, list.items[i].variant);
@@ -225,14 +226,12 @@ table *trapped_joints_table(const ranking *ranks) {
     for (int i = 0; i < ranks->shown.count; i++) {
         const variant_result *variant = ranks->shown.items[i];
         text_list joints = {0};
-        query rows = query_start(variant->run,
-                                 "SELECT joint, SUM(count) FROM trapped_joints WHERE variant = ?1 "
-                                 "GROUP BY joint ORDER BY 2 DESC, 1",
-                                 variant->quality_id);
-        while (query_next(&rows)) {
+        named_number_list held = store_read_trapped_joints(self->memory, &variant->run->store,
+                                                           variant->stored.quality_from);
+        for (int k = 0; k < held.count; k++) {
             APPEND(self->memory, joints,
-                   formatted(self->memory, "%s (%s)", query_text(&rows, 0, ""),
-                             quantity_text(self->memory, QUANTITY_COUNT, query_number(&rows, 1))));
+                   formatted(self->memory, "%s (%s)", held.items[k].name,
+                             quantity_text(self->memory, QUANTITY_COUNT, held.items[k].value)));
         }
         if (joints.count > 0) {
             table_add_row(self, NULL);
@@ -250,20 +249,16 @@ table *crashes_table(const scenario_result *scenario) {
                                "'ikbench explain' replays one.");
     for (int i = 0; i < scenario->variants.count; i++) {
         const variant_result *variant = scenario->variants.items[i];
-        query rows =
-            query_start(variant->run,
-                        "SELECT cause, GROUP_CONCAT(problem, ', ') FILTER (WHERE place <= 10), "
-                        "COUNT(*) FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY cause "
-                        "ORDER BY problem) AS place FROM faults WHERE variant = ?1) GROUP BY 1",
-                        variant->id);
-        while (query_next(&rows)) {
+        crash_group_list crashes =
+            store_read_crashes(self->memory, &variant->run->store, variant->stored.id);
+        for (int k = 0; k < crashes.count; k++) {
             table_add_row(self, NULL);
             put_solver(self, variant);
             put_text(self, "build", "Build", variant_build(variant));
-            put_text(self, "cause", "Cause", query_text(&rows, 0, ""));
+            put_text(self, "cause", "Cause", crashes.items[k].cause);
             put_number(self, (table_column){"count", "Problems", QUANTITY_COUNT},
-                       query_number(&rows, 2));
-            put_text(self, "first_problems", "The first of them", query_text(&rows, 1, ""));
+                       crashes.items[k].count);
+            put_text(self, "first_problems", "The first of them", crashes.items[k].first_problems);
         }
     }
     return self;
@@ -303,7 +298,7 @@ table *speed_table(const scenario_result *scenario) {
         const variant_result *variant = scenario->variants.items[i];
         add_speed_row(self, variant, several);
         for (int m = 0; m < variant->run->machines.count; m++) {
-            const machine_result *machine = &variant->run->machines.items[m];
+            const stored_machine *machine = &variant->run->machines.items[m];
             if (variant->speed.machine && machine != variant->speed.machine) {
                 variant_result *elsewhere = NEW(self->memory, variant_result, 1);
                 *elsewhere = *variant;

@@ -6,7 +6,7 @@
 
 #define VARIANT(field) FROM_VARIANT, offsetof(variant_result, field)
 #define ESTIMATE(field) FROM_ESTIMATE, offsetof(variant_result, field)
-#define SCENARIO(field) FROM_SCENARIO, offsetof(scenario_result, field)
+#define SCENARIO(field) FROM_SCENARIO, offsetof(scenario_result, stored.field)
 #define TEXT QUANTITY_TEXT, NULL
 #define COUNT QUANTITY_COUNT, NULL
 #define NUMBER QUANTITY_NUMBER, NULL
@@ -18,10 +18,11 @@
 
 static const metric fixed[] = {
     {"scenario", "Scenario", TEXT, SCENARIO(name), "The scenario's name."},
-    {"solver", "Solver", TEXT, VARIANT(solver), "The solver's spec, as typed."},
-    {"isa", "Instruction set", TEXT, VARIANT(isa), "The instruction set that it was built for."},
-    {"precision", "Precision", TEXT, VARIANT(precision), "f32 or f64."},
-    {"threads", "Threads", COUNT, VARIANT(threads), "Threads that shared each batch."},
+    {"solver", "Solver", TEXT, VARIANT(stored.solver), "The solver's spec, as typed."},
+    {"isa", "Instruction set", TEXT, VARIANT(stored.isa),
+     "The instruction set that it was built for."},
+    {"precision", "Precision", TEXT, VARIANT(stored.precision), "f32 or f64."},
+    {"threads", "Threads", COUNT, VARIANT(stored.threads), "Threads that shared each batch."},
     {"problems", "Problems", COUNT, VARIANT(quality.problems), "Answers judged."},
     {"solved_rate", "Solved", RATE, ESTIMATE(quality.solved),
      "Answers within tolerance and within the joint limits, over all problems."},
@@ -81,12 +82,15 @@ static const metric fixed[] = {
     {"latency_ns_p99", "Latency p99", TIME, VARIANT(speed.latency_p99), "Its 99th percentile."},
     {"latency_ns_max", "Latency, worst", TIME, VARIANT(speed.latency_worst), "Its largest value."},
     {"latency_queries", "Queries", COUNT, VARIANT(speed.queries), "How many were timed singly."},
-    {"lane_utilisation", "Lane use", RATE, VARIANT(lane_utilisation),
+    {"lane_utilisation", "Lane use", RATE, VARIANT(stored.lane_utilisation),
      "The share of SIMD lanes that held an unfinished problem, over all steps."},
-    {"setup_ns", "Set-up", TIME, VARIANT(setup_ns), "Time to create the solver and its tables."},
-    {"workspace_bytes", "Workspace", BYTES, VARIANT(workspace_bytes), "Memory of one solver."},
-    {"table_bytes", "Tables", BYTES, VARIANT(table_bytes), "Memory of precomputed pose tables."},
-    {"timed_answers_match", "Timed answers match", COUNT, VARIANT(timed_answers_match),
+    {"setup_ns", "Set-up", TIME, VARIANT(stored.setup_ns),
+     "Time to create the solver and its tables."},
+    {"workspace_bytes", "Workspace", BYTES, VARIANT(stored.workspace_bytes),
+     "Memory of one solver."},
+    {"table_bytes", "Tables", BYTES, VARIANT(stored.table_bytes),
+     "Memory of precomputed pose tables."},
+    {"timed_answers_match", "Timed answers match", COUNT, VARIANT(stored.timed_answers_match),
      "1 if the timed pass returned the judged answers, and 0 if it did not."},
     {"solved", "Solved", COUNT, VARIANT(quality.outcomes[OUTCOME_SOLVED]),
      "Every goal is within tolerance, and every joint within its limits."},
@@ -111,9 +115,11 @@ static const metric fixed[] = {
     {"local_minima_unknown_reachability", "Minima at unknown targets", COUNT,
      VARIANT(quality.local_minima_unknown),
      "Local minima at such targets, where no solution may exist."},
-    {"options", "Options", TEXT, VARIANT(options), "Every option's value, defaults included."},
-    {"origin", "Origin", TEXT, VARIANT(origin), "built-in, plugin, or external for judged files."},
-    {"cpu", "CPU", TEXT, FROM_MACHINE, offsetof(machine_result, cpu), "Where it was timed."},
+    {"options", "Options", TEXT, VARIANT(stored.options),
+     "Every option's value, defaults included."},
+    {"origin", "Origin", TEXT, VARIANT(stored.origin),
+     "built-in, plugin, or external for judged files."},
+    {"cpu", "CPU", TEXT, FROM_MACHINE, offsetof(stored_machine, cpu), "Where it was timed."},
     {"run", "Run", TEXT, FROM_RUN, offsetof(run_result, name), "The run's folder."},
 };
 

@@ -2,16 +2,16 @@
 
 /* Clock speed and memory placement differ this much between two quiet runs. */
 #define RUN_TO_RUN_NOISE 0.06
-#define YARDSTICK_NOISE 0.02
-/* A neighbour on the core has been seen to slow the solvers three times as much as the yardstick.
- */
-#define YARDSTICK_GAIN 4
+#define PROBE_NOISE 0.02
+/* A neighbour on the core has been seen to slow the solvers three times as much as the
+ * core-speed probe. */
+#define PROBE_GAIN 4
 enum { LEAST_ROUNDS = 3 };
 
 typedef struct floor_reading {
     double ns;
-    double slack;     /* log of the second fastest round over the fastest: how lone that one is */
-    double yardstick; /* its median over the rounds that come near the fastest */
+    double slack;    /* log of the second fastest round over the fastest: how lone that one is */
+    double probe_ns; /* the median over the rounds that come near the fastest */
 } floor_reading;
 
 static floor_reading read_floor(const speed_result *speed) {
@@ -24,31 +24,31 @@ static floor_reading read_floor(const speed_result *speed) {
     sort_numbers(times, count);
     floor_reading reading = {sorted_percentile(times, count, 0),
                              count >= LEAST_ROUNDS ? log(times[1] / times[0]) : NAN};
-    number_list yardsticks = {0};
+    number_list probes = {0};
     for (int i = 0; i < count; i++) {
-        timing_round each = speed->rounds.items[i];
-        if (each.fastest_ns < reading.ns * (1 + RUN_TO_RUN_NOISE) && each.yardstick_ns > 0) {
-            APPEND(&scratch, yardsticks, each.yardstick_ns);
+        stored_round each = speed->rounds.items[i];
+        if (each.fastest_ns < reading.ns * (1 + RUN_TO_RUN_NOISE) && each.probe_ns > 0) {
+            APPEND(&scratch, probes, each.probe_ns);
         }
     }
-    sort_numbers(yardsticks.items, yardsticks.count);
-    reading.yardstick = sorted_percentile(yardsticks.items, yardsticks.count, 0.5);
+    sort_numbers(probes.items, probes.count);
+    reading.probe_ns = sorted_percentile(probes.items, probes.count, 0.5);
     arena_free(scratch);
     return reading;
 }
 
 /* How much slower than undisturbed a run may have been, as a logarithm. `drift` is the log of its
- * yardstick over the other run's, or NaN. */
+ * probe over the other run's, or NaN. */
 static double allowance(floor_reading reading, double drift) {
-    return RUN_TO_RUN_NOISE + reading.slack + YARDSTICK_GAIN * fmax(drift - YARDSTICK_NOISE, 0);
+    return RUN_TO_RUN_NOISE + reading.slack + PROBE_GAIN * fmax(drift - PROBE_NOISE, 0);
 }
 
 double fastest_batch(const speed_result *speed) {
     return read_floor(speed).ns;
 }
 
-/* Another CPU or compiler changes the yardstick itself. */
-static bool same_yardstick(const machine_result *a, const machine_result *b) {
+/* Another CPU or compiler changes the probe itself. */
+static bool same_probe(const stored_machine *a, const stored_machine *b) {
     return a && b && strcmp(a->cpu, b->cpu) == 0 && strcmp(a->compiler, b->compiler) == 0 &&
            strcmp(a->build, b->build) == 0;
 }
@@ -57,9 +57,9 @@ estimate ratio_between_runs(bool *disturbed, const speed_result *over, const spe
     floor_reading top = read_floor(over);
     floor_reading bottom = read_floor(under);
     double drift =
-        same_yardstick(over->machine, under->machine) ? log(top.yardstick / bottom.yardstick) : NAN;
+        same_probe(over->machine, under->machine) ? log(top.probe_ns / bottom.probe_ns) : NAN;
     double ratio = top.ns / bottom.ns;
-    *disturbed = fabs(drift) > 2 * YARDSTICK_NOISE;
+    *disturbed = fabs(drift) > 2 * PROBE_NOISE;
     if (isnan(top.slack + bottom.slack)) {
         return (estimate){ratio, NAN, NAN};
     }

@@ -10,8 +10,8 @@
 
 /* Per solve. NaN if never timed. */
 double fastest_batch(const speed_result *speed);
-/* The interval's ends are NaN unless both have three rounds. `disturbed` is set if the yardstick
- * shows that one machine ran at two speeds. */
+/* The interval's ends are NaN unless both have three rounds. `disturbed` is set if the core-speed
+ * probe shows that one machine ran at two speeds. */
 estimate ratio_between_runs(bool *disturbed, const speed_result *over, const speed_result *under);
 
 #endif

@@ -12,16 +12,16 @@ const char *league_name(int league) {
 }
 
 bool league_has_winner(const ranking *ranks, int league) {
-    contender_list list = ranks->leagues[league];
+    placing_list list = ranks->leagues[league];
     return list.count > 0 && list.items[0].contends &&
            (ranks->by_excess || list.items[0].variant->quality.solved.value > 0);
 }
 
-bool time_was_tested(const contender *self) {
+bool time_was_tested(const placing *self) {
     return !isnan(self->time_ratio.low);
 }
 
-bool time_differs(const contender *self) {
+bool time_differs(const placing *self) {
     if (isnan(self->time_p)) {
         return self->time_ratio.low > 1 || self->time_ratio.high < 1;
     }
@@ -35,7 +35,7 @@ static double merit(const ranking *ranks, const variant_result *variant) {
 }
 
 /* A variant that has answered more problems comes first, as an unfinished run may have both. */
-static variant_result *best_of(const ranking *ranks, variant_list variants) {
+static variant_result *best_of(const ranking *ranks, variant_result_list variants) {
     variant_result *best = variants.items[0];
     for (int i = 1; i < variants.count; i++) {
         variant_result *each = variants.items[i];
@@ -52,7 +52,7 @@ static bool comparable(const ranking *ranks, const variant_result *variant,
         return false;
     }
     if (ranks->by_excess) {
-        return gap <= ranks->scenario->tol_pos;
+        return gap <= ranks->scenario->stored.tol_pos;
     }
     if (variant->quality.solved.value == 0) {
         return gap <= 0;
@@ -67,18 +67,20 @@ static bool comparable(const ranking *ranks, const variant_result *variant,
 /* Threads buy speed for any solver, so fewer threads come first. Timings from another CPU, and
  * those of a pass that gave other answers than the judged ones, do not count. */
 static int by_speed(const variant_result *a, const variant_result *b) {
-    double a_ns = timed_with_the_rest(a) && a->timed_answers_match != 0 ? a->speed.ns.value : NAN;
-    double b_ns = timed_with_the_rest(b) && b->timed_answers_match != 0 ? b->speed.ns.value : NAN;
+    double a_ns =
+        timed_with_the_rest(a) && a->stored.timed_answers_match != 0 ? a->speed.ns.value : NAN;
+    double b_ns =
+        timed_with_the_rest(b) && b->stored.timed_answers_match != 0 ? b->speed.ns.value : NAN;
     if (isnan(a_ns) != isnan(b_ns)) {
         return isnan(a_ns) ? 1 : -1;
     }
-    if (a->threads != b->threads) {
-        return a->threads < b->threads ? -1 : 1;
+    if (a->stored.threads != b->stored.threads) {
+        return a->stored.threads < b->stored.threads ? -1 : 1;
     }
     return (a_ns > b_ns) - (a_ns < b_ns);
 }
 
-static variant_result *fastest_comparable(const ranking *ranks, variant_list variants,
+static variant_result *fastest_comparable(const ranking *ranks, variant_result_list variants,
                                           const variant_result *best) {
     variant_result *fastest = NULL;
     for (int i = 0; i < variants.count; i++) {
@@ -90,24 +92,24 @@ static variant_result *fastest_comparable(const ranking *ranks, variant_list var
     return fastest;
 }
 
-static variant_result *own_choice(const ranking *ranks, variant_list family) {
+static variant_result *own_choice(const ranking *ranks, variant_result_list family) {
     variant_result *best = best_of(ranks, family);
     variant_result *fastest = fastest_comparable(ranks, family, best);
     return fastest ? fastest : best;
 }
 
 /* A slower build stands for the solver where only that one is comparable with the best. */
-static contender enter(const ranking *ranks, variant_list family, const variant_result *chosen,
-                       const variant_result *best) {
+static placing enter(const ranking *ranks, variant_result_list family, const variant_result *chosen,
+                     const variant_result *best) {
     const estimate unknown = {NAN, NAN, NAN};
     const variant_result *rival =
         comparable(ranks, chosen, best) ? chosen : fastest_comparable(ranks, family, best);
-    return (contender){rival ? rival : chosen, rival != NULL, NAN, NAN, NAN, unknown, unknown, NAN};
+    return (placing){rival ? rival : chosen, rival != NULL, NAN, NAN, NAN, unknown, unknown, NAN};
 }
 
 static int by_standing(const void *left, const void *right, void *context) {
-    const contender *a = left;
-    const contender *b = right;
+    const placing *a = left;
+    const placing *b = right;
     if (a->contends != b->contends) {
         return a->contends ? -1 : 1;
     }
@@ -118,11 +120,11 @@ static int by_standing(const void *left, const void *right, void *context) {
     return order != 0 ? order : a->variant->look - b->variant->look;
 }
 
-typedef LIST(variant_list) family_list;
+typedef LIST(variant_result_list) family_list;
 
 static family_list league_families(const scenario_result *scenario, int league) {
     arena *memory = scenario->run->memory;
-    family_list families = {NEW(memory, variant_list, scenario->variants.count)};
+    family_list families = {NEW(memory, variant_result_list, scenario->variants.count)};
     text_list names = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
         variant_result *variant = scenario->variants.items[i];
@@ -135,14 +137,14 @@ static family_list league_families(const scenario_result *scenario, int league) 
     return families;
 }
 
-static contender_list rank_league(ranking *ranks, int league) {
+static placing_list rank_league(ranking *ranks, int league) {
     arena *memory = ranks->scenario->run->memory;
     family_list families = league_families(ranks->scenario, league);
-    variant_list chosen = {0};
+    variant_result_list chosen = {0};
     for (int i = 0; i < families.count; i++) {
         APPEND(memory, chosen, own_choice(ranks, families.items[i]));
     }
-    contender_list list = {0};
+    placing_list list = {0};
     for (int i = 0; i < chosen.count; i++) {
         APPEND(memory, list,
                enter(ranks, families.items[i], chosen.items[i], best_of(ranks, chosen)));
@@ -169,7 +171,7 @@ static int pair_rounds(number_list pairs[2], const variant_result *over,
 }
 
 /* A solver that was added later, or is from another run, shares no rounds with the first. */
-static void test_time(contender *self, const variant_result *first) {
+static void test_time(placing *self, const variant_result *first) {
     const variant_result *variant = self->variant;
     number_list pairs[2] = {0};
     if (pair_rounds(pairs, variant, first) < 2) {
@@ -183,11 +185,11 @@ static void test_time(contender *self, const variant_result *first) {
     number_list over = timings_latencies(variant);
     number_list under = timings_latencies(first);
     int shared = over.count < under.count ? over.count : under.count;
-    self->latency_ratio = ratio_interval(
-        paired_bootstrap(over.items, under.items, shared, variant->scenario->frames, AVERAGE_MEAN));
+    self->latency_ratio = ratio_interval(paired_bootstrap(
+        over.items, under.items, shared, variant->scenario->stored.frames, AVERAGE_MEAN));
 }
 
-static void test_against(contender *self, const variant_result *first) {
+static void test_against(placing *self, const variant_result *first) {
     discordance pair = verdicts_pair(self->variant, first);
     self->only_it = pair.only_first;
     self->only_first = pair.only_second;
@@ -201,9 +203,9 @@ static void test_leagues(ranking *ranks) {
     arena *memory = ranks->scenario->run->memory;
     double *solved_p = NEW(memory, double, ranks->shown.count);
     double *time_p = NEW(memory, double, ranks->shown.count);
-    LIST(contender *) tested = {0};
+    LIST(placing *) tested = {0};
     for (int league = 0; league < LEAGUES; league++) {
-        contender_list list = ranks->leagues[league];
+        placing_list list = ranks->leagues[league];
         for (int i = 1; i < list.count; i++) {
             test_against(&list.items[i], list.items[0].variant);
             solved_p[tested.count] = list.items[i].solved_p;
@@ -227,7 +229,7 @@ ranking rank_scenario(const scenario_result *scenario) {
         ranks.problems = fmax(ranks.problems, quality->problems);
     }
     for (int league = 0; league < LEAGUES; league++) {
-        contender_list list = ranks.leagues[league] = rank_league(&ranks, league);
+        placing_list list = ranks.leagues[league] = rank_league(&ranks, league);
         for (int i = 0; i < list.count; i++) {
             APPEND(scenario->run->memory, ranks.shown, (variant_result *)list.items[i].variant);
         }

@@ -2,29 +2,20 @@
 #ifndef IKBENCH_REPORT_RESULTS_H
 #define IKBENCH_REPORT_RESULTS_H
 
-#include <sqlite3.h>
-
 #include <ikbench/ikbench.h>
 
 #include "base/text.h"
 #include "bench/judge/outcome.h"
 #include "bench/report/statistics.h"
-
-typedef struct machine_result {
-    int64_t id;
-    const char *cpu, *system, *compiler, *build, *blas;
-    int cores;
-} machine_result;
+#include "bench/store/readers.h"
 
 typedef struct run_result {
     arena *memory;
-    const char *folder, *name;
-    sqlite3 *db;
-    ikb_error fault;
-    int64_t last_unit; /* units that a running run adds after this one are not read */
-    text_list keys, values;
+    const char *name;
+    store store;
+    fact_list facts;
     text_list warnings;
-    LIST(machine_result) machines;
+    machine_list machines;
 } run_result;
 
 /* Errors are counted in steps of a quarter of an octave, from 2^-ERROR_OCTAVES to its inverse. */
@@ -47,17 +38,10 @@ typedef struct quality_result {
     error_summary position, rotation, excess;
 } quality_result;
 
-typedef struct timing_round {
-    int64_t number;
-    double ns;
-    double fastest_ns;   /* per solve, in its fastest batch */
-    double yardstick_ns; /* of a fixed loop, timed beside it */
-} timing_round;
-
 /* Of one machine. */
 typedef struct speed_result {
-    const machine_result *machine; /* NULL if never timed */
-    LIST(timing_round) rounds;     /* in order */
+    const stored_machine *machine; /* NULL if never timed */
+    stored_round_list rounds;      /* in order */
     double round_count;
     estimate ns; /* the median round, the fastest and the slowest */
     double per_second, cpu_ns, cycles, instructions;
@@ -69,45 +53,32 @@ typedef struct scenario_result scenario_result;
 typedef struct variant_result {
     run_result *run;
     const scenario_result *scenario;
-    int64_t id, quality_id;
-    const char *solver, *isa, *precision, *options, *origin;
-    const char *name;               /* the solver, with its run where that tells two apart */
-    const char *skipped;            /* the reason, or NULL */
-    const char *sweep, *sweep_keys; /* or NULL */
-    const char *family;             /* its name, or its sweep's where that has many points */
-    int look;                       /* of its family, among all those of the runs */
-    double threads;
+    stored_variant stored;
+    const char *name;   /* the solver, with its run where that tells two apart */
+    const char *family; /* its name, or its sweep's where that has many points */
+    int look;           /* of its family, among all those of the runs */
     bool restarts;
-    double setup_ns, workspace_bytes, table_bytes, lane_utilisation, timed_answers_match;
     quality_result quality;
     speed_result speed;
     double *motion; /* per motion figure of the results */
 } variant_result;
 
-typedef LIST(variant_result *) variant_list;
+typedef LIST(variant_result *) variant_result_list;
 
 struct scenario_result {
     run_result *run; /* the first that has it */
-    int64_t id;
-    const char *name, *description;
-    const char *title;                       /* the name, with its run if another has the name */
-    const char *hash, *series, *series_axis; /* or NULL */
-    double problems, seed, goals, freedoms, reach, tol_pos, tol_rot, tol_energy, series_value;
-    int frames;
-    const machine_result *machine; /* on which most variants were timed, or NULL */
-    variant_list variants;         /* those with answers */
-    variant_list absent;           /* skipped, or not yet run */
+    stored_scenario stored;
+    const char *title;             /* the name, with its run if another has the name */
+    const stored_machine *machine; /* on which most variants were timed, or NULL */
+    variant_result_list variants;  /* those with answers */
+    variant_result_list absent;    /* skipped, or not yet run */
 };
-
-typedef struct motion_column {
-    const char *name, *label, *unit, *definition;
-} motion_column;
 
 typedef struct results {
     arena *memory;
     LIST(run_result *) runs;
     LIST(scenario_result *) scenarios;
-    LIST(motion_column) motion;
+    motion_column_list motion;
 } results;
 
 /* Names or shell patterns; an empty list keeps all. A solver also answers to its bare name. */
@@ -119,7 +90,7 @@ typedef struct results_filter {
  * Call results_close() whatever this returns. */
 ikb_status results_read(results *all, arena *memory, text_list folders, results_filter filter,
                         ikb_error *error);
-/* The first fault of any query so far. */
+/* The first failure of any of their stores so far. */
 ikb_status results_check(const results *all, ikb_error *error);
 void results_close(results *all);
 

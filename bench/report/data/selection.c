@@ -9,7 +9,7 @@
 
 static const char *folder_name(arena *memory, const char *folder) {
     char *full = realpath(folder, NULL);
-    const char *name = utf8_repaired(memory, full ? strrchr(full, '/') + 1 : folder);
+    const char *name = well_formed(memory, full ? strrchr(full, '/') + 1 : folder);
     free(full);
     return name;
 }
@@ -24,14 +24,14 @@ const char *run_name(arena *memory, text_list folders, int index) {
         }
         shared = shared || (i != index && strcmp(folder_name(memory, folders.items[i]), name) == 0);
     }
-    return shared ? utf8_repaired(memory, folder) : name;
+    return shared ? well_formed(memory, folder) : name;
 }
 
 static const char *with_run(const variant_result *variant, const char *name) {
-    variant_list others = variant->scenario->variants;
+    variant_result_list others = variant->scenario->variants;
     for (int i = 0; i < others.count; i++) {
         if (others.items[i]->run != variant->run &&
-            strcmp(others.items[i]->solver, variant->solver) == 0) {
+            strcmp(others.items[i]->stored.solver, variant->stored.solver) == 0) {
             return formatted(variant->run->memory, "%s [%s]", name, variant->run->name);
         }
     }
@@ -43,12 +43,12 @@ static bool in_large_sweep(const variant_result *variant) {
     enum { FEW_POINTS = 6 };
     const char *seen[FEW_POINTS + 1];
     text_list points = {seen, 0};
-    variant_list others = variant->scenario->variants;
-    for (int i = 0; variant->sweep && i < others.count && points.count <= FEW_POINTS; i++) {
+    variant_result_list others = variant->scenario->variants;
+    for (int i = 0; variant->stored.sweep && i < others.count && points.count <= FEW_POINTS; i++) {
         const variant_result *other = others.items[i];
-        if (other->sweep && strcmp(other->sweep, variant->sweep) == 0 &&
-            text_index(points, other->solver) < 0) {
-            seen[points.count++] = other->solver;
+        if (other->stored.sweep && strcmp(other->stored.sweep, variant->stored.sweep) == 0 &&
+            text_index(points, other->stored.solver) < 0) {
+            seen[points.count++] = other->stored.solver;
         }
     }
     return points.count > FEW_POINTS;
@@ -58,13 +58,14 @@ void name_variants(results *all) {
     text_list families = {0};
     for (int skipped = 0; skipped <= 1; skipped++) { /* those that ran get the first colours */
         for (int s = 0; s < all->scenarios.count; s++) {
-            variant_list variants = all->scenarios.items[s]->variants;
+            variant_result_list variants = all->scenarios.items[s]->variants;
             for (int i = 0; i < variants.count; i++) {
                 variant_result *variant = variants.items[i];
-                if ((variant->skipped != NULL) == skipped) {
-                    variant->name = with_run(variant, variant->solver);
-                    variant->family =
-                        in_large_sweep(variant) ? with_run(variant, variant->sweep) : variant->name;
+                if ((variant->stored.skipped != NULL) == skipped) {
+                    variant->name = with_run(variant, variant->stored.solver);
+                    variant->family = in_large_sweep(variant)
+                                          ? with_run(variant, variant->stored.sweep)
+                                          : variant->name;
                     variant->look = text_intern(all->memory, &families, variant->family);
                 }
             }
@@ -107,10 +108,10 @@ static ikb_status check_used(const matcher *self, const char *kind, ikb_error *e
     return IKB_OK;
 }
 
-static void keep_solvers(arena *memory, matcher *solvers, variant_list *variants) {
+static void keep_solvers(arena *memory, matcher *solvers, variant_result_list *variants) {
     int kept = 0;
     for (int i = 0; i < variants->count; i++) {
-        const char *spec = variants->items[i]->solver;
+        const char *spec = variants->items[i]->stored.solver;
         const char *bare = formatted(memory, "%.*s", (int)strcspn(spec, ":"), spec);
         if (matches(memory, solvers, spec, bare)) {
             variants->items[kept++] = variants->items[i];
@@ -125,7 +126,7 @@ ikb_status apply_filter(results *all, results_filter filter, ikb_error *error) {
     int kept = 0;
     for (int i = 0; i < all->scenarios.count; i++) {
         scenario_result *scenario = all->scenarios.items[i];
-        if (matches(all->memory, &scenarios, scenario->name, scenario->series)) {
+        if (matches(all->memory, &scenarios, scenario->stored.name, scenario->stored.series)) {
             keep_solvers(all->memory, &solvers, &scenario->variants);
             if (scenario->variants.count > 0) {
                 all->scenarios.items[kept++] = scenario;

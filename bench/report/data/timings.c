@@ -1,33 +1,10 @@
 #include "bench/report/data/timings.h"
 
-#include "bench/report/data/query.h"
-
-/* `sql` has the variant as ?1 and the machine as ?2. */
-static query query_timed(const variant_result *variant, const machine_result *machine,
-                         const char *sql) {
-    query rows = query_start(variant->run, sql, variant->id);
-    if (rows.statement) {
-        sqlite3_bind_int64(rows.statement, 2, machine ? machine->id : -1);
-    }
-    return rows;
-}
-
 static number_list read_latencies(arena *memory, const variant_result *variant,
-                                  const machine_result *machine) {
-    number_list latencies = {0};
-    query rows = query_timed(variant, machine,
-                             "SELECT ns FROM latencies WHERE variant = ?1 AND machine = ?2 "
-                             "ORDER BY rowid LIMIT 1");
-    while (query_next(&rows)) {
-        const char *records = query_records(&rows, 0, sizeof(float), &latencies.count);
-        latencies.items = NEW(memory, double, latencies.count);
-        for (int i = 0; i < latencies.count; i++) {
-            float ns;
-            memcpy(&ns, records + (size_t)i * sizeof ns, sizeof ns);
-            latencies.items[i] = ns;
-        }
-    }
-    return latencies;
+                                  const stored_machine *machine) {
+    return machine
+               ? store_read_latencies(memory, &variant->run->store, variant->stored.id, machine->id)
+               : (number_list){0};
 }
 
 number_list timings_latencies(const variant_result *variant) {
@@ -39,23 +16,21 @@ static double median_of(number_list values) {
     return sorted_median(values.items, values.count);
 }
 
-speed_result timings_on(const variant_result *variant, const machine_result *machine) {
+speed_result timings_on(const variant_result *variant, const stored_machine *machine) {
     enum { WALL, CPU, CYCLES, INSTRUCTIONS, KINDS };
     arena scratch = {0};
     speed_result speed = {0};
     number_list values[KINDS] = {0};
-    query rows = query_timed(
-        variant, machine,
-        "SELECT ns_per_solve, cpu_ns_per_solve, cycles_per_solve, instructions_per_solve, round, "
-        "IFNULL(fastest_ns_per_solve, ns_per_solve), yardstick_ns FROM timings "
-        "WHERE variant = ?1 AND machine = ?2 AND ns_per_solve > 0 ORDER BY round");
-    while (query_next(&rows)) {
-        APPEND(variant->run->memory, speed.rounds,
-               (timing_round){query_integer(&rows, KINDS), query_number(&rows, WALL),
-                              query_number(&rows, KINDS + 1), query_number(&rows, KINDS + 2)});
+    if (machine) {
+        speed.rounds = store_read_rounds(variant->run->memory, &variant->run->store,
+                                         variant->stored.id, machine->id);
+    }
+    for (int i = 0; i < speed.rounds.count; i++) {
+        const stored_round *each = &speed.rounds.items[i];
+        const double measured[KINDS] = {each->ns, each->cpu_ns, each->cycles, each->instructions};
         for (int kind = 0; kind < KINDS; kind++) {
-            if (!isnan(query_number(&rows, kind))) {
-                APPEND(&scratch, values[kind], query_number(&rows, kind));
+            if (!isnan(measured[kind])) {
+                APPEND(&scratch, values[kind], measured[kind]);
             }
         }
     }
@@ -84,18 +59,13 @@ bool timed_with_the_rest(const variant_result *variant) {
            strcmp(variant->speed.machine->cpu, variant->scenario->machine->cpu) == 0;
 }
 
-static int count_timed(variant_list variants, const run_result *run,
-                       const machine_result *machine) {
+static int count_timed(variant_result_list variants, const run_result *run,
+                       const stored_machine *machine) {
     int timed = 0;
     for (int i = 0; i < variants.count; i++) {
-        if (variants.items[i]->run == run) {
-            query rows = query_timed(variants.items[i], machine,
-                                     "SELECT 1 FROM timings WHERE variant = ?1 AND machine = ?2 "
-                                     "LIMIT 1");
-            while (query_next(&rows)) {
-                timed++;
-            }
-        }
+        const variant_result *each = variants.items[i];
+        timed +=
+            each->run == run && store_has_timings(&each->run->store, each->stored.id, machine->id);
     }
     return timed;
 }
@@ -124,7 +94,7 @@ void timings_read(scenario_result *scenario) {
         variant_result *variant = scenario->variants.items[i];
         variant->speed = timings_on(variant, NULL);
         for (int m = 0; m < variant->run->machines.count; m++) {
-            const machine_result *machine = &variant->run->machines.items[m];
+            const stored_machine *machine = &variant->run->machines.items[m];
             speed_result speed = timings_on(variant, machine);
             if (speed.machine && (!variant->speed.machine || machine == scenario->machine)) {
                 variant->speed = speed;

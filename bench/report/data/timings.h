@@ -8,7 +8,7 @@
  * first machine that timed it. */
 void timings_read(scenario_result *scenario);
 /* `machine` is one of the variant's run. */
-speed_result timings_on(const variant_result *variant, const machine_result *machine);
+speed_result timings_on(const variant_result *variant, const stored_machine *machine);
 /* Nanoseconds for each of the first problems, on the machine of the variant's speed. */
 number_list timings_latencies(const variant_result *variant);
 

@@ -1,51 +1,9 @@
 #include "bench/report/data/verdicts.h"
 
-#include "bench/report/data/query.h"
-#include "bench/store/records.h"
-#include "scenarios/loader/problems.h"
+#include "bench/store/verdict_cursor.h"
 
-typedef struct cursor {
-    query units;
-    const char *next;
-    int left;
-    int64_t problem;
-    stored_verdict verdict;
-} cursor;
-
-static cursor cursor_start(const variant_result *variant) {
-    return (cursor){query_start(
-        variant->run,
-        "SELECT rowid, first, count, verdicts FROM units WHERE variant = ?1 ORDER BY first",
-        variant->quality_id)};
-}
-
-static bool cursor_next_unit(cursor *at) {
-    while (query_next(&at->units)) {
-        at->problem = query_integer(&at->units, 1) - 1;
-        at->next = query_records(&at->units, 3, sizeof(stored_verdict), &at->left);
-        if (at->left != query_integer(&at->units, 2) || at->problem < -1) {
-            run_damaged(at->units.run, "a unit does not hold the verdicts that it counts");
-        } else if (at->left > 0 && query_integer(&at->units, 0) <= at->units.run->last_unit) {
-            return true;
-        }
-    }
-    at->left = 0;
-    return false;
-}
-
-static inline bool cursor_next(cursor *at) {
-    if (at->left == 0 && !cursor_next_unit(at)) {
-        return false;
-    }
-    memcpy(&at->verdict, at->next, sizeof at->verdict);
-    at->next += sizeof at->verdict;
-    at->left--;
-    at->problem++;
-    if (at->verdict.outcome >= OUTCOME_COUNT) {
-        run_damaged(at->units.run, "a verdict has an unknown outcome");
-        at->verdict.outcome = OUTCOME_INVALID;
-    }
-    return true;
+static verdict_cursor verdicts_of(const variant_result *variant) {
+    return verdict_cursor_start(&variant->run->store, variant->stored.quality_from, 0);
 }
 
 /* Exact percentiles in two passes. Non-negative floats sort as their bits do, so the first pass
@@ -59,10 +17,6 @@ typedef struct error_counts {
     uint32_t bucket[PERCENTILES];
     uint64_t rank[PERCENTILES], lower[PERCENTILES][BUCKETS]; /* rank within the bucket, from 1 */
 } error_counts;
-
-static bool proved_unreachable(const stored_verdict *verdict) {
-    return verdict->reachability == REACH_UNREACHABLE || verdict->outcome == OUTCOME_UNREACHABLE;
-}
 
 static inline void count_error(error_counts *counts, float error, bool valid, bool second_pass) {
     uint32_t bits = INFINITE_BITS;
@@ -87,7 +41,7 @@ static inline void count_errors(error_counts *counts, const stored_verdict *verd
     bool valid = verdict->outcome != OUTCOME_INVALID && verdict->outcome != OUTCOME_CRASHED;
     count_error(&counts[POSITION], verdict->position_error, valid, second_pass);
     count_error(&counts[ROTATION], verdict->rotation_error, valid, second_pass);
-    if (proved_unreachable(verdict)) {
+    if (verdict_proved_unreachable(verdict)) {
         count_error(&counts[EXCESS], verdict->excess_error, valid, second_pass);
     }
 }
@@ -149,10 +103,10 @@ typedef struct tally {
 
 static inline void tally_add(tally *sum, const stored_verdict *verdict) {
     bool solved = verdict->outcome == OUTCOME_SOLVED;
-    bool unknown = verdict->reachability == REACH_UNKNOWN;
+    bool unknown = verdict_reachability_unknown(verdict);
     sum->problems++;
     sum->outcomes[verdict->outcome]++;
-    sum->attainable += !proved_unreachable(verdict);
+    sum->attainable += !verdict_proved_unreachable(verdict);
     sum->unknown += unknown;
     sum->trapped_unknown += unknown && (verdict->outcome == OUTCOME_LIMIT_TRAPPED ||
                                         verdict->outcome == OUTCOME_LOCAL_MINIMUM);
@@ -204,14 +158,14 @@ void verdicts_summarise(quality_result *quality, const variant_result *variant) 
     arena scratch = {0};
     error_counts *counts = NEW(&scratch, error_counts, ERROR_KINDS);
     tally sum = {0};
-    for (cursor at = cursor_start(variant); cursor_next(&at);) {
+    for (verdict_cursor at = verdicts_of(variant); verdict_cursor_next(&at);) {
         tally_add(&sum, &at.verdict);
         count_errors(counts, &at.verdict, false);
     }
     for (int kind = 0; kind < ERROR_KINDS; kind++) {
         choose_buckets(&counts[kind]);
     }
-    for (cursor at = cursor_start(variant); cursor_next(&at);) {
+    for (verdict_cursor at = verdicts_of(variant); verdict_cursor_next(&at);) {
         count_errors(counts, &at.verdict, true);
     }
     if (sum.problems > 0) {
@@ -226,11 +180,11 @@ void verdicts_summarise(quality_result *quality, const variant_result *variant) 
 const uint8_t *verdicts_first_outcomes(const variant_result *variant, int count) {
     uint8_t *outcomes = NEW(variant->run->memory, uint8_t, count);
     memset(outcomes, OUTCOME_COUNT, (size_t)count);
-    cursor at = cursor_start(variant);
-    while (cursor_next(&at) && at.problem < count) {
+    verdict_cursor at = verdicts_of(variant);
+    while (verdict_cursor_next(&at) && at.problem < count) {
         outcomes[at.problem] = at.verdict.outcome;
     }
-    query_end(&at.units);
+    verdict_cursor_end(&at);
     return outcomes;
 }
 
@@ -239,20 +193,20 @@ discordance verdicts_pair(const variant_result *first, const variant_result *sec
     if (same_answers(first, second)) {
         return found;
     }
-    cursor a = cursor_start(first);
-    cursor b = cursor_start(second);
-    for (bool more = cursor_next(&a) && cursor_next(&b); more;) {
+    verdict_cursor a = verdicts_of(first);
+    verdict_cursor b = verdicts_of(second);
+    for (bool more = verdict_cursor_next(&a) && verdict_cursor_next(&b); more;) {
         if (a.problem != b.problem) {
-            more = cursor_next(a.problem < b.problem ? &a : &b);
+            more = verdict_cursor_next(a.problem < b.problem ? &a : &b);
             continue;
         }
         bool a_solved = a.verdict.outcome == OUTCOME_SOLVED;
         bool b_solved = b.verdict.outcome == OUTCOME_SOLVED;
         found.only_first += a_solved && !b_solved;
         found.only_second += b_solved && !a_solved;
-        more = cursor_next(&a) && cursor_next(&b);
+        more = verdict_cursor_next(&a) && verdict_cursor_next(&b);
     }
-    query_end(&a.units);
-    query_end(&b.units);
+    verdict_cursor_end(&a);
+    verdict_cursor_end(&b);
     return found;
 }

@@ -1,5 +1,4 @@
-/* Streams a variant's verdicts, a unit at a time, so that memory does not grow with their number.
- */
+/* The figures that come from verdicts. Memory does not grow with their number. */
 #ifndef IKBENCH_REPORT_VERDICTS_H
 #define IKBENCH_REPORT_VERDICTS_H
 
@@ -22,7 +21,7 @@ typedef struct discordance {
 discordance verdicts_pair(const variant_result *first, const variant_result *second);
 
 static inline bool same_answers(const variant_result *a, const variant_result *b) {
-    return a->run == b->run && a->quality_id == b->quality_id;
+    return a->run == b->run && a->stored.quality_from == b->stored.quality_from;
 }
 
 #endif

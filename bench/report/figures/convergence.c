@@ -1,5 +1,4 @@
 /* Figures of the traces: the first problems, solved again at growing budgets. */
-#include "bench/report/data/query.h"
 #include "bench/report/figures/parts.h"
 #include "bench/store/records.h"
 
@@ -19,12 +18,12 @@ static bool within(const scenario_result *scenario, stored_sample sample, double
     if (factor == 1 || sample.solved || !sample.valid) {
         return sample.solved;
     }
-    if (scenario->tol_energy > 0) {
+    if (scenario->stored.tol_energy > 0) {
         return hypotf(sample.position_error, sample.rotation_error) <
                factor * position_tolerance(scenario);
     }
-    return sample.position_error <= factor * scenario->tol_pos &&
-           sample.rotation_error <= factor * scenario->tol_rot;
+    return sample.position_error <= factor * scenario->stored.tol_pos &&
+           sample.rotation_error <= factor * scenario->stored.tol_rot;
 }
 
 /* Errors far below the tolerance, which may be 0, are drawn at the floor of the axis. */
@@ -32,16 +31,14 @@ static double error_floor(const scenario_result *scenario) {
     return position_tolerance(scenario) / 100;
 }
 
-static trace_step read_step(const scenario_result *scenario, const query *rows) {
+static trace_step summarise_step(const scenario_result *scenario, const stored_trace_step *stored) {
     static const double shares[LEVELS] = {0.1, 0.25, 0.5, 0.75, 0.9};
-    trace_step step = {query_number(rows, 0), query_number(rows, 1)};
-    int count;
-    const char *records = query_records(rows, 2, sizeof(stored_sample), &count);
+    trace_step step = {stored->budget, stored->ns_per_solve};
+    int count = stored->sample_count;
     arena scratch = {0};
     double *errors = NEW(&scratch, double, count);
     for (int i = 0; i < count; i++) {
-        stored_sample sample;
-        memcpy(&sample, records + (size_t)i * sizeof sample, sizeof sample);
+        stored_sample sample = stored->samples[i];
         errors[i] = sample.valid && !isnan(sample.position_error)
                         ? fmax(sample.position_error, error_floor(scenario))
                         : INFINITY;
@@ -59,14 +56,13 @@ static trace_step read_step(const scenario_result *scenario, const query *rows) 
 
 static trace read_trace(const variant_result *variant) {
     trace steps = {0};
-    query rows = query_start(
-        variant->run,
-        "SELECT budget, ns_per_solve, samples FROM traces WHERE variant = ?1 ORDER BY budget",
-        variant->quality_id);
-    while (query_next(&rows)) {
-        trace_step step = read_step(variant->scenario, &rows);
-        APPEND(variant->run->memory, steps, step);
+    arena scratch = {0};
+    stored_trace stored =
+        store_read_trace(&scratch, &variant->run->store, variant->stored.quality_from);
+    for (int i = 0; i < stored.count; i++) {
+        APPEND(variant->run->memory, steps, summarise_step(variant->scenario, &stored.items[i]));
     }
+    arena_free(scratch);
     /* A larger budget costs no less, so a time above a later one is noise. */
     for (int i = steps.count - 2; i >= 0; i--) {
         steps.items[i].ns = fmin(steps.items[i].ns, steps.items[i + 1].ns);
@@ -163,7 +159,7 @@ static void create_charts(chart *charts[CONVERGENCE_VIEWS], const scenario_resul
 void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) {
     arena *memory = ranks->scenario->run->memory;
     create_charts(charts, ranks->scenario);
-    variant_list traced = {0};
+    variant_result_list traced = {0};
     trace *traces = NEW(memory, trace, ranks->shown.count);
     for (int i = 0; i < ranks->shown.count; i++) {
         traces[traced.count] = read_trace(ranks->shown.items[i]);

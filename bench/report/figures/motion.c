@@ -1,41 +1,31 @@
 /* The sketches of a character's first clip. */
-#include "bench/report/data/query.h"
 #include "bench/report/figures/parts.h"
 
 /* Every point of one kind, or of one `line` of it if that is not negative. */
 static layer *add_sketch(chart *self, const variant_result *variant, const char *kind, int line,
                          mark how, look style) {
     layer *drawn = chart_add_layer(self, how, style, kind);
-    query rows = query_start(variant->run,
-                             formatted(self->memory,
-                                       "SELECT frame, line, x, y FROM sketches WHERE variant = ?1 "
-                                       "AND kind = '%s' ORDER BY frame, line, rowid",
-                                       kind),
-                             variant->quality_id);
-    int64_t stroke[2] = {0};
-    while (query_next(&rows)) {
-        int64_t next[2] = {query_integer(&rows, 0), query_integer(&rows, 1)};
-        if (line >= 0 && next[1] != line) {
+    arena scratch = {0};
+    sketch_point_list points =
+        store_read_sketch(&scratch, &variant->run->store, variant->stored.quality_from, kind);
+    sketch_point last = {0};
+    for (int i = 0; i < points.count; i++) {
+        sketch_point point = points.items[i];
+        if (line >= 0 && point.line != line) {
             continue;
         }
-        if (how != MARK_POINTS && memcmp(stroke, next, sizeof stroke) != 0) {
+        if (how != MARK_POINTS && (point.frame != last.frame || point.line != last.line)) {
             chart_add_point(self, drawn, NAN, NAN);
         }
-        memcpy(stroke, next, sizeof stroke);
-        chart_add_point(self, drawn, query_number(&rows, 2), query_number(&rows, 3));
+        chart_add_point(self, drawn, point.x, point.y);
+        last = point;
     }
+    arena_free(scratch);
     return drawn;
 }
 
 static bool has_sketch(const variant_result *variant, const char *kind) {
-    query rows = query_start(
-        variant->run,
-        formatted(variant->run->memory,
-                  "SELECT 1 FROM sketches WHERE variant = ?1 AND kind = '%s' LIMIT 1", kind),
-        variant->quality_id);
-    bool found = query_next(&rows);
-    query_end(&rows);
-    return found;
+    return store_has_sketch(&variant->run->store, variant->stored.quality_from, kind);
 }
 
 chart *strips_chart(const ranking *ranks) {

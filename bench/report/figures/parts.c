@@ -16,7 +16,7 @@ look build_look(arena *memory, text_list *seen, const char *isa, const char *pre
                   .size = 1.1 + 0.5 * lap};
 }
 
-crowd_list split_crowds(arena *memory, variant_list variants) {
+crowd_list split_crowds(arena *memory, variant_result_list variants) {
     enum { MOST_LINES = 8 };
     crowd_list crowds = {0};
     if (variants.count <= MOST_LINES) {
@@ -60,7 +60,7 @@ axis share_axis(const char *label) {
 }
 
 double position_tolerance(const scenario_result *scenario) {
-    double tolerance =
-        scenario->tol_energy > 0 ? sqrt(2 * scenario->tol_energy) : scenario->tol_pos;
+    double tolerance = scenario->stored.tol_energy > 0 ? sqrt(2 * scenario->stored.tol_energy)
+                                                       : scenario->stored.tol_pos;
     return tolerance > 0 && isfinite(tolerance) ? tolerance : 1e-9;
 }

@@ -11,14 +11,14 @@ look build_look(arena *memory, text_list *seen, const char *isa, const char *pre
 
 typedef struct crowd {
     const char *title; /* or NULL */
-    variant_list variants;
+    variant_result_list variants;
 } crowd;
 
 typedef LIST(crowd) crowd_list;
 
 /* Few enough lines for a panel each: all of them, or else parts of one league at a time.
  * `variants` has those with restarts last. */
-crowd_list split_crowds(arena *memory, variant_list variants);
+crowd_list split_crowds(arena *memory, variant_result_list variants);
 
 /* The row for `ranks->shown.items[index]`, under its league's heading where there are two. */
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note);

@@ -1,5 +1,4 @@
 /* What became of the problems: outcomes, the spread of errors, and where the failures lie. */
-#include "bench/report/data/query.h"
 #include "bench/report/data/verdicts.h"
 #include "bench/report/figures/parts.h"
 
@@ -56,8 +55,8 @@ static const error_summary *errors_of(const ranking *ranks, const variant_result
 /* From well below the tolerance to the largest finite error. */
 static axis error_axis(const ranking *ranks, bool rotation) {
     const scenario_result *scenario = ranks->scenario;
-    bool own = rotation && !(scenario->tol_energy > 0) && scenario->tol_rot > 0;
-    double tolerance = own ? fmin(scenario->tol_rot, M_PI) : position_tolerance(scenario);
+    bool own = rotation && !(scenario->stored.tol_energy > 0) && scenario->stored.tol_rot > 0;
+    double tolerance = own ? fmin(scenario->stored.tol_rot, M_PI) : position_tolerance(scenario);
     axis along = {rotation           ? "Rotation error (rad)"
                   : ranks->by_excess ? "Position error beyond the least possible"
                                      : "Position error (rig units)",
@@ -113,16 +112,13 @@ static chart_point *read_targets(const scenario_result *scenario) {
     for (int i = 0; i < MAPPED_PROBLEMS; i++) {
         places[i] = (chart_point){NAN, NAN, NAN, NAN};
     }
-    query rows = query_start(scenario->run,
-                             "SELECT problem, x, y, z FROM targets WHERE scenario = ?1 AND "
-                             "problem >= 0 ORDER BY problem",
-                             scenario->id);
-    while (query_next(&rows) && query_integer(&rows, 0) < MAPPED_PROBLEMS) {
-        chart_point *place = &places[query_integer(&rows, 0)];
-        place->x = hypot(query_number(&rows, 1), query_number(&rows, 2));
-        place->y = query_number(&rows, 3);
+    stored_target_list targets = store_read_targets(scenario->run->memory, &scenario->run->store,
+                                                    scenario->stored.id, MAPPED_PROBLEMS);
+    for (int i = 0; i < targets.count; i++) {
+        stored_target target = targets.items[i];
+        places[target.problem].x = hypot(target.x, target.y);
+        places[target.problem].y = target.z;
     }
-    query_end(&rows);
     return places;
 }
 

@@ -13,8 +13,8 @@ static double scaled_value(const variant_result *variant, scaling_view view) {
 }
 
 static int by_size(const void *left, const void *right) {
-    double a = (*(variant_result *const *)left)->scenario->series_value;
-    double b = (*(variant_result *const *)right)->scenario->series_value;
+    double a = (*(variant_result *const *)left)->scenario->stored.series_value;
+    double b = (*(variant_result *const *)right)->scenario->stored.series_value;
     return (a > b) - (a < b);
 }
 
@@ -23,8 +23,8 @@ static bool same_line(const variant_result *a, const variant_result *b) {
 }
 
 /* One variant for each solver, with those that restart last. */
-static variant_list distinct_lines(arena *memory, variant_list members) {
-    variant_list lines = {0};
+static variant_result_list distinct_lines(arena *memory, variant_result_list members) {
+    variant_result_list lines = {0};
     for (int restarts = 0; restarts <= 1; restarts++) {
         for (int i = 0; i < members.count; i++) {
             bool wanted = members.items[i]->restarts == restarts;
@@ -39,7 +39,7 @@ static variant_list distinct_lines(arena *memory, variant_list members) {
     return lines;
 }
 
-static void add_lines(chart *self, variant_list members, scaling_view view) {
+static void add_lines(chart *self, variant_result_list members, scaling_view view) {
     crowd_list crowds = split_crowds(self->memory, distinct_lines(self->memory, members));
     for (int c = 0; c < crowds.count; c++) {
         chart_add_group(self, crowds.items[c].title);
@@ -48,8 +48,8 @@ static void add_lines(chart *self, variant_list members, scaling_view view) {
             layer *line = NULL;
             for (int k = 0; k < members.count; k++) {
                 const variant_result *each = members.items[k];
-                chart_point point = {each->scenario->series_value, scaled_value(each, view), NAN,
-                                     NAN, variant_build(each)};
+                chart_point point = {each->scenario->stored.series_value, scaled_value(each, view),
+                                     NAN, NAN, variant_build(each)};
                 if (same_line(each, solver) && point_is_drawn(self, point)) {
                     line = line ? line
                                 : chart_add_series(self, MARK_LINE, solver_look(solver),
@@ -69,12 +69,12 @@ chart *scaling_chart(const results *all, const ranking *rankings, const char *se
         {"Time per iteration", "Batch time over the mean iterations of all problems."},
         {"Solved", "The solve rate at each size, within each solver's own budget."}};
     chart *self = chart_create(all->memory, texts[view][0], texts[view][1]);
-    variant_list members = {0};
+    variant_result_list members = {0};
     for (int s = 0; s < all->scenarios.count; s++) {
         const scenario_result *scenario = all->scenarios.items[s];
-        if (scenario_in_series(scenario, series) && scenario->series_value > 0) {
-            self->x.label = formatted(all->memory, "Number of %s", scenario->series_axis);
-            APPEND(all->memory, self->x.ticks, scenario->series_value);
+        if (scenario_in_series(scenario, series) && scenario->stored.series_value > 0) {
+            self->x.label = formatted(all->memory, "Number of %s", scenario->stored.series_axis);
+            APPEND(all->memory, self->x.ticks, scenario->stored.series_value);
             for (int i = 0; i < rankings[s].shown.count; i++) {
                 APPEND(all->memory, members, rankings[s].shown.items[i]);
             }

@@ -16,23 +16,23 @@ static void add_span(chart *self, look style, const char *name, chart_point span
 
 /* Each row has a rail for f32 above one for f64, where both were timed. */
 static double rail_offset(const variant_result *variant) {
-    variant_list others = variant->scenario->variants;
+    variant_result_list others = variant->scenario->variants;
     for (int i = 0; i < others.count; i++) {
-        if (strcmp(others.items[i]->precision, variant->precision) != 0 &&
+        if (strcmp(others.items[i]->stored.precision, variant->stored.precision) != 0 &&
             strcmp(others.items[i]->name, variant->name) == 0) {
-            return strcmp(variant->precision, "f32") == 0 ? -0.19 : 0.19;
+            return strcmp(variant->stored.precision, "f32") == 0 ? -0.19 : 0.19;
         }
     }
     return 0;
 }
 
 static void add_builds(chart *self, const variant_result *ranked, int row, text_list *builds) {
-    variant_list variants = ranked->scenario->variants;
+    variant_result_list variants = ranked->scenario->variants;
     for (int i = 0; i < variants.count; i++) {
         const variant_result *each = variants.items[i];
         if (strcmp(each->name, ranked->name) == 0 && timed_with_the_rest(each)) {
-            look style =
-                build_look(self->memory, builds, each->isa, each->precision, each->threads);
+            look style = build_look(self->memory, builds, each->stored.isa, each->stored.precision,
+                                    each->stored.threads);
             estimate ns = each->speed.ns;
             style.colour = solver_look(each).colour;
             add_span(self, (look){style.colour, .size = 0.7}, variant_build(each),
@@ -53,8 +53,8 @@ chart *throughput_chart(const ranking *ranks) {
     for (int i = 0; i < ranks->scenario->variants.count; i++) {
         const variant_result *each = ranks->scenario->variants.items[i];
         if (timed_with_the_rest(each)) {
-            look style =
-                build_look(self->memory, &builds, each->isa, each->precision, each->threads);
+            look style = build_look(self->memory, &builds, each->stored.isa, each->stored.precision,
+                                    each->stored.threads);
             chart_add_legend(self, MARK_POINTS, style, variant_build(each));
         }
     }
@@ -94,7 +94,7 @@ chart *latency_chart(const ranking *ranks) {
 
 /* Each solver's time on each problem over the least of any that solved it, in rising order, and
  * infinite where it failed. Gives the number of problems. */
-static int profile_ratios(arena *memory, variant_list variants, number_list *times) {
+static int profile_ratios(arena *memory, variant_result_list variants, number_list *times) {
     int count = INT32_MAX;
     for (int i = 0; i < variants.count; i++) {
         count = times[i].count < count ? times[i].count : count;
@@ -140,7 +140,7 @@ chart *profile_chart(const ranking *ranks) {
     chart *self = chart_create(memory, "Performance profile",
                                "The share of problems that a solver solves within a factor of the "
                                "time of the fastest solver on that problem, one query at a time.");
-    variant_list timed = {0};
+    variant_result_list timed = {0};
     number_list *times = NEW(memory, number_list, ranks->shown.count);
     for (int i = 0; i < ranks->shown.count; i++) {
         times[timed.count] = timings_latencies(ranks->shown.items[i]);

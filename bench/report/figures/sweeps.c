@@ -9,24 +9,24 @@
 text_list scenario_sweeps(const scenario_result *scenario) {
     text_list sweeps = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
-        if (scenario->variants.items[i]->sweep) {
-            text_intern(scenario->run->memory, &sweeps, scenario->variants.items[i]->sweep);
+        if (scenario->variants.items[i]->stored.sweep) {
+            text_intern(scenario->run->memory, &sweeps, scenario->variants.items[i]->stored.sweep);
         }
     }
     return sweeps;
 }
 
 static bool in_sweep(const variant_result *variant, const char *sweep) {
-    return variant->sweep && strcmp(variant->sweep, sweep) == 0;
+    return variant->stored.sweep && strcmp(variant->stored.sweep, sweep) == 0;
 }
 
 /* A sweep's points in one build, that of its best-ranked point, so that only options differ. */
-static variant_list sweep_points(const ranking *ranks, const char *sweep) {
+static variant_result_list sweep_points(const ranking *ranks, const char *sweep) {
     const variant_result *like = NULL;
     for (int i = 0; i < ranks->shown.count && !like; i++) {
         like = in_sweep(ranks->shown.items[i], sweep) ? ranks->shown.items[i] : NULL;
     }
-    variant_list points = {0};
+    variant_result_list points = {0};
     for (int i = 0; like && i < ranks->scenario->variants.count; i++) {
         variant_result *each = ranks->scenario->variants.items[i];
         if (in_sweep(each, sweep) && same_build(each, like)) {
@@ -38,7 +38,7 @@ static variant_list sweep_points(const ranking *ranks, const char *sweep) {
 
 /* The swept option at `index`, or NULL. */
 static const char *sweep_key(const variant_result *point, int index) {
-    const char *at = point->sweep_keys ? point->sweep_keys : "";
+    const char *at = point->stored.sweep_keys ? point->stored.sweep_keys : "";
     for (; index > 0 && *at; index--) {
         at += strcspn(at, ",");
         at += *at == ',';
@@ -63,7 +63,7 @@ static int place_on(chart *self, axis *along, text_list *seen, const variant_res
 chart *sweep_chart(const ranking *ranks, const char *sweep, const char *column) {
     arena *memory = ranks->scenario->run->memory;
     metric shown = metric_named(column);
-    variant_list points = sweep_points(ranks, sweep);
+    variant_result_list points = sweep_points(ranks, sweep);
     chart *self = chart_create(
         memory,
         formatted(memory, "Sweep of %.*s: %s", (int)strcspn(sweep, ":"), sweep, shown.label), "");
@@ -109,7 +109,7 @@ static int by_time(const void *left, const void *right) {
 }
 
 /* The front holds each point that solves more than every faster one. */
-static void add_front(chart *self, variant_list points, const char *name) {
+static void add_front(chart *self, variant_result_list points, const char *name) {
     look style = solver_look(points.items[0]);
     layer *all = chart_add_layer(self, MARK_POINTS,
                                  (look){style.colour, .shape = style.shape, .size = 0.6}, name);
@@ -145,14 +145,15 @@ chart *pareto_chart(const ranking *ranks) {
     self->y = (axis){"Solved", QUANTITY_RATE};
     text_list sweeps = scenario_sweeps(ranks->scenario);
     for (int i = 0; i < sweeps.count; i++) {
-        variant_list points = sweep_points(ranks, sweeps.items[i]);
+        variant_result_list points = sweep_points(ranks, sweeps.items[i]);
         if (points.count > 0) {
             add_front(self, points, sweeps.items[i]);
         }
     }
     for (int i = 0; sweeps.count > 0 && i < ranks->shown.count; i++) {
-        if (!ranks->shown.items[i]->sweep) {
-            add_front(self, (variant_list){&ranks->shown.items[i], 1}, ranks->shown.items[i]->name);
+        if (!ranks->shown.items[i]->stored.sweep) {
+            add_front(self, (variant_result_list){&ranks->shown.items[i], 1},
+                      ranks->shown.items[i]->name);
         }
     }
     return self;

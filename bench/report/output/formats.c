@@ -1,8 +1,8 @@
 /* Which files each format stands for. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/output_file.h"
+#include "base/units.h"
 #include "base/warnings.h"
 #include "bench/report/output/writers.h"
 #include "solvers/core/error.h"
@@ -29,17 +29,15 @@ ikb_status formats_parse(int *formats, const char *text, ikb_error *error) {
 }
 
 ikb_status width_parse(double *points, const char *text, ikb_error *error) {
-    static const char *units[] = {"in", "cm", "mm", "pt"};
-    static const double sizes[] = {72, 72 / 2.54, 72 / 25.4, 72 / 72.27}; /* TeX's point */
-    char *end;
-    double number = strtod(text, &end);
-    int unit = text_index((text_list){units, COUNT_OF(units)}, end + strspn(end, " "));
-    if (end == text || unit < 0) {
+    /* In PostScript's points; "pt" is TeX's. */
+    static const unit units[] = {
+        {"in", 72}, {"cm", 72 / 2.54}, {"mm", 72 / 25.4}, {"pt", 72 / 72.27}, {NULL}};
+    if (!text_to_quantity(points, text, units)) {
         return FAIL(error, IKB_BAD_INPUT,
                     "--width is a number with in, cm, mm or pt, such as 3.3in or 85mm, not '%s'",
                     text);
     }
-    *points = round(number * sizes[unit]);
+    *points = round(*points);
     if (!(*points >= 2.25 * 72 && *points <= 30 * 72)) {
         return FAIL(error, IKB_BAD_INPUT, "--width must be from 2.25in to 30in, not %s", text);
     }

@@ -1,4 +1,6 @@
 /* LaTeX that compiles with booktabs alone, under any engine and font encoding. */
+#include <wchar.h>
+
 #include "bench/report/output/writers.h"
 #include "solvers/core/error.h"
 
@@ -39,12 +41,10 @@ static const char *replacement(uint32_t code) {
 }
 
 /* The accented letters that LaTeX's default font encoding can set. */
-static bool is_settable(const char *letter, size_t length) {
-    char alone[5] = "";
-    memcpy(alone, letter, length);
-    return strstr("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ"
-                  "ĂăĆćČčĎďĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž",
-                  alone);
+static bool is_settable(uint32_t code) {
+    return wcschr(L"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ"
+                  L"ĂăĆćČčĎďĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž",
+                  (wchar_t)code);
 }
 
 void latex_write_text(FILE *out, const char *text) {
@@ -59,7 +59,7 @@ void latex_write_text(FILE *out, const char *text) {
             bool ligature = strchr("-,'", *start) && *text == *start;
             fprintf(out, "%s%c%s", strchr("#$%&_{}", *start) ? "\\" : "", *start,
                     ligature ? "{}" : "");
-        } else if (is_settable(start, (size_t)(text - start))) {
+        } else if (is_settable(code)) {
             fwrite(start, 1, (size_t)(text - start), out);
         } else {
             fprintf(out, "{[U+%04X]}", (unsigned)code);

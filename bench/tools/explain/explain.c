@@ -6,6 +6,7 @@
 
 #include "base/warnings.h"
 #include "bench/store/catalogue.h"
+#include "bench/store/results.h"
 #include "bench/store/verdict_cursor.h"
 #include "bench/tools/explain/rerun.h"
 #include "solvers/core/error.h"

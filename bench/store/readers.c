@@ -1,0 +1,334 @@
+#include "bench/store/readers.h"
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "bench/store/records.h"
+#include "bench/store/sql.h"
+
+static const char *copy_text(arena *memory, const sql_rows *row, int column, const char *absent) {
+    const char *text = column_text(row, column, NULL);
+    return text ? memory_or_exit(utf8_repair(memory, text)) : absent;
+}
+
+/* ---- The run ---- */
+
+fact_list store_read_facts(arena *memory, store *from) {
+    fact_list all = {0};
+    sql_rows row = sql_query(from, "SELECT key, value FROM run ORDER BY rowid", NULL);
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_fact){.key = copy_text(memory, &row, 0, ""),
+                             .value = copy_text(memory, &row, 1, "")});
+    }
+    return all;
+}
+
+machine_list store_read_machines(arena *memory, store *from) {
+    machine_list all = {0};
+    sql_rows row =
+        sql_query(from, "SELECT id, cpu, system, compiler, build, blas, cores FROM machines", NULL);
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_machine){.id = column_integer(&row, 0),
+                                .cpu = copy_text(memory, &row, 1, ""),
+                                .system = copy_text(memory, &row, 2, ""),
+                                .compiler = copy_text(memory, &row, 3, ""),
+                                .build = copy_text(memory, &row, 4, ""),
+                                .blas = copy_text(memory, &row, 5, ""),
+                                .cores = (int)column_integer(&row, 6)});
+    }
+    return all;
+}
+
+text_list store_read_warnings(arena *memory, store *from) {
+    text_list all = {0};
+    sql_rows row = sql_query(from, "SELECT message FROM warnings", NULL);
+    while (sql_next(&row)) {
+        text_intern(memory, &all, copy_text(memory, &row, 0, ""));
+    }
+    return all;
+}
+
+stored_scenario_list store_read_scenarios(arena *memory, store *from) {
+    stored_scenario_list all = {0};
+    sql_rows row = sql_query(from,
+                             "SELECT id, name, description, problem_hash, series,"
+                             " IFNULL(series_axis, 'size'), problems, seed, goals, freedoms,"
+                             " reach, tol_pos, tol_rot, tol_energy, series_value, MAX(frames, 1)"
+                             " FROM scenarios ORDER BY id",
+                             NULL);
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_scenario){.id = column_integer(&row, 0),
+                                 .name = copy_text(memory, &row, 1, ""),
+                                 .description = copy_text(memory, &row, 2, ""),
+                                 .hash = copy_text(memory, &row, 3, NULL),
+                                 .series = copy_text(memory, &row, 4, NULL),
+                                 .series_axis = copy_text(memory, &row, 5, ""),
+                                 .problems = column_number(&row, 6),
+                                 .seed = column_number(&row, 7),
+                                 .goals = column_number(&row, 8),
+                                 .freedoms = column_number(&row, 9),
+                                 .reach = column_number(&row, 10),
+                                 .tol_pos = column_number(&row, 11),
+                                 .tol_rot = column_number(&row, 12),
+                                 .tol_energy = column_number(&row, 13),
+                                 .series_value = column_number(&row, 14),
+                                 .frames = (int)column_integer(&row, 15)});
+    }
+    return all;
+}
+
+stored_variant_list store_read_variants(arena *memory, store *from, int64_t scenario_id) {
+    stored_variant_list all = {0};
+    sql_rows row = sql_query(
+        from,
+        "SELECT id, IFNULL(quality_from, id), solver, isa, precision, options, origin, skipped,"
+        " sweep, sweep_keys, threads, setup_ns, workspace_bytes, table_bytes, lane_utilisation,"
+        " timed_answers_match FROM variants WHERE scenario = ? ORDER BY id",
+        SQL_VALUES(SQL_INT(scenario_id)));
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_variant){.id = column_integer(&row, 0),
+                                .quality_from = column_integer(&row, 1),
+                                .solver = copy_text(memory, &row, 2, ""),
+                                .isa = copy_text(memory, &row, 3, ""),
+                                .precision = copy_text(memory, &row, 4, ""),
+                                .options = copy_text(memory, &row, 5, ""),
+                                .origin = copy_text(memory, &row, 6, ""),
+                                .skipped = copy_text(memory, &row, 7, NULL),
+                                .sweep = copy_text(memory, &row, 8, NULL),
+                                .sweep_keys = copy_text(memory, &row, 9, NULL),
+                                .threads = column_number(&row, 10),
+                                .setup_ns = column_number(&row, 11),
+                                .workspace_bytes = column_number(&row, 12),
+                                .table_bytes = column_number(&row, 13),
+                                .lane_utilisation = column_number(&row, 14),
+                                .timed_answers_match = column_number(&row, 15)});
+    }
+    return all;
+}
+
+/* ---- Quality ---- */
+
+static named_number_list read_named_numbers(arena *memory, sql_rows row) {
+    named_number_list all = {0};
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (named_number){.name = copy_text(memory, &row, 0, ""),
+                              .value = column_number(&row, 1)});
+    }
+    return all;
+}
+
+stored_target_list store_read_targets(arena *memory, store *from, int64_t scenario_id, int limit) {
+    stored_target_list all = {0};
+    sql_rows row = sql_query(from,
+                             "SELECT problem, x, y, z FROM targets WHERE scenario = ?"
+                             " AND problem >= 0 AND problem < ? ORDER BY problem",
+                             SQL_VALUES(SQL_INT(scenario_id), SQL_INT(limit)));
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_target){.problem = (int)column_integer(&row, 0),
+                               .x = column_number(&row, 1),
+                               .y = column_number(&row, 2),
+                               .z = column_number(&row, 3)});
+    }
+    return all;
+}
+
+named_number_list store_read_trapped_joints(arena *memory, store *from, int64_t quality_id) {
+    return read_named_numbers(memory,
+                              sql_query(from,
+                                        "SELECT joint, SUM(count) FROM trapped_joints"
+                                        " WHERE variant = ? GROUP BY joint ORDER BY 2 DESC, 1",
+                                        SQL_VALUES(SQL_INT(quality_id))));
+}
+
+crash_group_list store_read_crashes(arena *memory, store *from, int64_t variant_id) {
+    crash_group_list all = {0};
+    sql_rows row = sql_query(
+        from,
+        "SELECT cause, COUNT(*), GROUP_CONCAT(problem, ', ') FILTER (WHERE place <= 10)"
+        " FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY cause ORDER BY problem) AS place"
+        " FROM faults WHERE variant = ?) GROUP BY 1",
+        SQL_VALUES(SQL_INT(variant_id)));
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (crash_group){.cause = copy_text(memory, &row, 0, ""),
+                             .count = column_number(&row, 1),
+                             .first_problems = copy_text(memory, &row, 2, "")});
+    }
+    return all;
+}
+
+stored_trace store_read_trace(arena *memory, store *from, int64_t quality_id) {
+    stored_trace all = {0};
+    sql_rows row = sql_query(
+        from, "SELECT budget, ns_per_solve, samples FROM traces WHERE variant = ? ORDER BY budget",
+        SQL_VALUES(SQL_INT(quality_id)));
+    while (sql_next(&row)) {
+        stored_trace_step step = {column_number(&row, 0), column_number(&row, 1)};
+        const char *records = column_records(&row, 2, sizeof *step.samples, &step.sample_count);
+        if (step.sample_count > 0) {
+            step.samples = NEW(memory, stored_sample, step.sample_count);
+            memcpy(step.samples, records, (size_t)step.sample_count * sizeof *step.samples);
+        }
+        APPEND(memory, all, step);
+    }
+    return all;
+}
+
+/* ---- Motion ---- */
+
+motion_column_list store_read_motion_columns(arena *memory, store *from) {
+    motion_column_list all = {0};
+    sql_rows row = sql_query(
+        from, "SELECT name, label, unit, definition FROM motion_figures ORDER BY rowid", NULL);
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (motion_column){.name = copy_text(memory, &row, 0, ""),
+                               .label = copy_text(memory, &row, 1, ""),
+                               .unit = copy_text(memory, &row, 2, ""),
+                               .definition = copy_text(memory, &row, 3, "")});
+    }
+    return all;
+}
+
+/* The primary key has the sums taken in the order of the clips, however the run was split. */
+named_number_list store_read_motion(arena *memory, store *from, int64_t quality_id) {
+    return read_named_numbers(memory,
+                              sql_query(from,
+                                        "SELECT figure, SUM(sum) / SUM(weight)"
+                                        " FROM motion_tallies WHERE variant = ? GROUP BY figure",
+                                        SQL_VALUES(SQL_INT(quality_id))));
+}
+
+bool store_has_sketch(store *from, int64_t quality_id, const char *kind) {
+    return sql_integer(from, "SELECT 1 FROM sketches WHERE variant = ? AND kind = ?",
+                       SQL_VALUES(SQL_INT(quality_id), SQL_TEXT(kind)));
+}
+
+sketch_point_list store_read_sketch(arena *memory, store *from, int64_t quality_id,
+                                    const char *kind) {
+    sketch_point_list all = {0};
+    sql_rows row = sql_query(from,
+                             "SELECT frame, line, x, y FROM sketches WHERE variant = ? AND kind = ?"
+                             " ORDER BY frame, line, rowid",
+                             SQL_VALUES(SQL_INT(quality_id), SQL_TEXT(kind)));
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (sketch_point){.frame = column_integer(&row, 0),
+                              .line = column_integer(&row, 1),
+                              .x = column_number(&row, 2),
+                              .y = column_number(&row, 3)});
+    }
+    return all;
+}
+
+/* ---- Speed ---- */
+
+bool store_has_timings(store *from, int64_t variant_id, int64_t machine_id) {
+    return sql_integer(from, "SELECT 1 FROM timings WHERE variant = ? AND machine = ?",
+                       SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id)));
+}
+
+stored_round_list store_read_rounds(arena *memory, store *from, int64_t variant_id,
+                                    int64_t machine_id) {
+    stored_round_list all = {0};
+    sql_rows row = sql_query(
+        from,
+        "SELECT round, ns_per_solve, cpu_ns_per_solve, cycles_per_solve,"
+        " instructions_per_solve, IFNULL(fastest_ns_per_solve, ns_per_solve), yardstick_ns"
+        " FROM timings WHERE variant = ? AND machine = ? AND ns_per_solve > 0 ORDER BY round",
+        SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id)));
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_round){.number = column_integer(&row, 0),
+                              .ns = column_number(&row, 1),
+                              .cpu_ns = column_number(&row, 2),
+                              .cycles = column_number(&row, 3),
+                              .instructions = column_number(&row, 4),
+                              .fastest_ns = column_number(&row, 5),
+                              .probe_ns = column_number(&row, 6)});
+    }
+    return all;
+}
+
+number_list store_read_latencies(arena *memory, store *from, int64_t variant_id,
+                                 int64_t machine_id) {
+    number_list all = {0};
+    sql_rows row = sql_query(
+        from, "SELECT ns FROM latencies WHERE variant = ? AND machine = ? ORDER BY rowid LIMIT 1",
+        SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id)));
+    while (sql_next(&row)) {
+        const char *records = column_records(&row, 0, sizeof(float), &all.count);
+        all.items = NEW(memory, double, all.count);
+        for (int i = 0; i < all.count; i++) {
+            float ns;
+            memcpy(&ns, records + (size_t)i * sizeof ns, sizeof ns);
+            all.items[i] = ns;
+        }
+    }
+    return all;
+}
+
+/* The median round of each setting of the variant ?1, on the first machine that has any. */
+#define SETTINGS                                                                                   \
+    "WITH rounds AS (SELECT *, ROW_NUMBER() OVER setting AS place, COUNT(*) OVER (setting ROWS "   \
+    "BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS total FROM throughput_points "        \
+    "WHERE variant = ?1 AND machine = (SELECT MIN(machine) FROM throughput_points) "               \
+    "WINDOW setting AS (PARTITION BY threads, pinned, batch, cache ORDER BY ns_per_solve)), "      \
+    "settings AS (SELECT threads, pinned, batch, cache, 1e9 / AVG(ns_per_solve) AS rate "          \
+    "FROM rounds WHERE 2 * place BETWEEN total AND total + 2 GROUP BY 1, 2, 3, 4) "
+
+static throughput_rate_list read_rates(arena *memory, store *from, int64_t variant_id,
+                                       const char *sql) {
+    throughput_rate_list all = {0};
+    sql_rows row = sql_query(from, sql, SQL_VALUES(SQL_INT(variant_id)));
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (throughput_rate){.condition = (int)column_integer(&row, 0),
+                                 .setting = column_number(&row, 1),
+                                 .per_second = column_number(&row, 2)});
+    }
+    return all;
+}
+
+throughput_rate_list store_read_rates_by_threads(arena *memory, store *from, int64_t variant_id) {
+    return read_rates(memory, from, variant_id,
+                      SETTINGS
+                      "SELECT pinned != 0, threads, MAX(rate) FROM settings WHERE cache = 'warm'"
+                      " AND batch = (SELECT MAX(batch) FROM settings) GROUP BY 1, 2 ORDER BY 1, 2");
+}
+
+throughput_rate_list store_read_rates_by_batch(arena *memory, store *from, int64_t variant_id) {
+    return read_rates(memory, from, variant_id,
+                      SETTINGS
+                      "SELECT cache = 'cold', batch, MAX(rate) FROM settings WHERE threads ="
+                      " (SELECT threads FROM settings GROUP BY 1 HAVING COUNT(DISTINCT batch) > 1"
+                      " ORDER BY 1 LIMIT 1) GROUP BY 1, 2 ORDER BY 1, 2");
+}
+
+stored_kernel_list store_read_kernels(arena *memory, store *from) {
+    stored_kernel_list all = {0};
+    sql_rows row = sql_query(from,
+                             "SELECT machine, cpu, name, isa, precision, ns, flops, flops / ns,"
+                             " peak_flops_per_ns, flops / ns / peak_flops_per_ns FROM kernels"
+                             " JOIN machines ON machine = id ORDER BY machine, kernels.rowid",
+                             NULL);
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_kernel){.machine_id = column_integer(&row, 0),
+                               .cpu = copy_text(memory, &row, 1, ""),
+                               .name = copy_text(memory, &row, 2, ""),
+                               .isa = copy_text(memory, &row, 3, ""),
+                               .precision = copy_text(memory, &row, 4, ""),
+                               .ns = column_number(&row, 5),
+                               .flops = column_number(&row, 6),
+                               .flops_per_ns = column_number(&row, 7),
+                               .peak_flops_per_ns = column_number(&row, 8),
+                               .share_of_peak = column_number(&row, 9)});
+    }
+    return all;
+}
