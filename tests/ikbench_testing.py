@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import subprocess
 import tempfile
@@ -13,6 +14,22 @@ SOURCE = Path(os.environ["IKBENCH_SOURCE"])
 BUILD = Path(os.environ["IKBENCH_BUILD"])
 
 
+class SkipsFail(unittest.TextTestResult):
+    def addSkip(self, test, reason):
+        error = AssertionError(f"skipped, though IKBENCH_TEST_NO_SKIPS is set: {reason}")
+        self.addFailure(test, (AssertionError, error, None))
+
+
+if "IKBENCH_TEST_NO_SKIPS" in os.environ:
+    unittest.TextTestRunner.resultclass = SkipsFail
+
+
+def build_option(name):
+    """A meson option of the build under test."""
+    options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
+    return next(option["value"] for option in options if option["name"] == name)
+
+
 def rows(text):
     """CSV text as a list of dictionaries."""
     return list(csv.DictReader(io.StringIO(text, newline="")))
@@ -20,6 +37,8 @@ def rows(text):
 
 class CommandTest(unittest.TestCase):
     """Runs ikbench in a folder of the test's own."""
+
+    solvers_may_decline = False  # otherwise a run that skips a solver fails the test
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="ikbench test ")
@@ -37,6 +56,8 @@ class CommandTest(unittest.TestCase):
             check=False,
         )
         self.assertEqual(done.returncode, status, done.stderr)
+        if words[:1] == ("run",) and not self.solvers_may_decline:
+            self.assertNotRegex(done.stdout, r"\bSkipped\s")
         return done
 
     def refused(self, *words, saying):

@@ -21,6 +21,16 @@
         abort();                                                                                   \
     } while (0)
 
+/* IKBENCH_TEST_NO_SKIPS says that all that the tests need is there, so a skip is a failure. */
+#undef skip
+#define skip()                                                                                     \
+    do {                                                                                           \
+        if (getenv("IKBENCH_TEST_NO_SKIPS")) {                                                     \
+            fail_test("%s", "skipped, though IKBENCH_TEST_NO_SKIPS is set");                       \
+        }                                                                                          \
+        _skip(__FILE__, __LINE__);                                                                 \
+    } while (0)
+
 /* `call` passes &error, which this declares. */
 #define assert_ok(call)                                                                            \
     do {                                                                                           \

@@ -44,10 +44,8 @@ static void assert_same_steps(const char *name, const char *options, const char 
     }
 }
 
+#if BUILT_LAPACK
 TEST(jacobi_gives_the_steps_that_lapack_gives) {
-    if (!BUILT_LAPACK) {
-        skip();
-    }
     static const char *const names[] = {"pinv", "svd-dls", "sdls"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char spec[64];
@@ -56,6 +54,7 @@ TEST(jacobi_gives_the_steps_that_lapack_gives) {
         assert_same_steps(names[i], "keep-best=off,backend=lapack", spec, 3);
     }
 }
+#endif
 
 TEST(svd_dls_with_even_damping_is_dls) {
     assert_same_steps("svd-dls", "region=0,lambda=0.1,max-step=0.5,max-error=0.5,keep-best=off",
@@ -152,7 +151,9 @@ TEST(halley_converges_at_third_order_where_newton_does_at_second) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+#if BUILT_LAPACK
         cmocka_unit_test(jacobi_gives_the_steps_that_lapack_gives),
+#endif
         cmocka_unit_test(svd_dls_with_even_damping_is_dls),
         cmocka_unit_test(each_safeguard_of_pinv_can_be_turned_off),
         cmocka_unit_test(sdls_caps_a_term_at_the_paper_s_bound),

@@ -155,10 +155,10 @@ class Suite(CharacterTest):
     def test_public_rigs_need_no_mapping(self):
         for name in PUBLIC_RIGS:
             rig = self.public_rig(name)
-            if name.startswith("fbx") and "fbx" not in sys.argv:
-                continue
             for scenario in SUITE:
                 with self.subTest(rig=name, scenario=scenario):
+                    if name.startswith("fbx") and "fbx" not in sys.argv:
+                        self.skipTest("built without FBX")
                     solver = "composed" if scenario == "table-lean" else "lm:restarts=20"
                     how = ["--rig", rig, "--solver", solver, "--count", 40]
                     self.assertGreaterEqual(self.solved_rate(scenario, *how), 0.99)

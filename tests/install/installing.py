@@ -1,11 +1,13 @@
 """What the tests of installations share."""
 
-import json
 import os
+import shlex
 import subprocess
+import tempfile
 import unittest
+from pathlib import Path
 
-from ikbench_testing import BUILD, SOURCE, rows
+from ikbench_testing import BUILD, SOURCE, build_option, rows
 
 EXAMPLE = SOURCE / "examples/solve_batch.c"
 EXAMPLE_PRINTS = "solved: 1, hand at 1.000 1.980\n"  # its last target
@@ -26,12 +28,6 @@ def output(*words, cwd=None, **variables):
     return done.stdout
 
 
-def build_option(name):
-    """A meson option of the build under test."""
-    options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
-    return next(option["value"] for option in options if option["name"] == name)
-
-
 class InstallTest(unittest.TestCase):
     def assert_runs_its_main_job(self, program, folder):
         """Built-in scenarios, from an empty folder, all the way to the report."""
@@ -44,3 +40,25 @@ class InstallTest(unittest.TestCase):
             self.assertEqual(float(row["solved_rate"]), 1)
             self.assertGreater(float(row["ns_per_solve"]), 0)
         self.assertIn("<svg", (folder / "out/report.html").read_text())
+
+
+class Installation(InstallTest):
+    """Installs the build under test, and moves the installation to `prefix`."""
+
+    @classmethod
+    def setUpClass(cls):
+        top = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(top.cleanup)
+        cls.top = Path(top.name)
+        output("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", cls.top / "stage")
+        cls.prefix = Path(f"{cls.top}/stage{build_option('prefix')}").rename(cls.top / "moved")
+        cls.program = cls.prefix / "bin/ikbench"
+        cls.lib = cls.prefix / build_option("libdir")
+
+    def setUp(self):
+        self.folder = self.top / self._testMethodName
+        self.folder.mkdir()
+
+    def pkg_config(self, *words):
+        path = self.lib / "pkgconfig"
+        return shlex.split(output("pkg-config", *words, "ikbench", PKG_CONFIG_PATH=path))

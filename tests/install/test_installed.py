@@ -2,34 +2,13 @@
 
 import os
 import re
-import shlex
-import tempfile
 import unittest
-from pathlib import Path
 
 from ikbench_testing import BUILD, SOURCE, rows
-from installing import EXAMPLE, EXAMPLE_PRINTS, InstallTest, build_option, output
+from installing import EXAMPLE, EXAMPLE_PRINTS, Installation, output
 
 
-class Installed(InstallTest):
-    @classmethod
-    def setUpClass(cls):
-        top = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(top.cleanup)
-        cls.top = Path(top.name)
-        output("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", cls.top / "stage")
-        cls.prefix = Path(f"{cls.top}/stage{build_option('prefix')}").rename(cls.top / "moved")
-        cls.program = cls.prefix / "bin/ikbench"
-        cls.lib = cls.prefix / build_option("libdir")
-
-    def setUp(self):
-        self.folder = self.top / self._testMethodName
-        self.folder.mkdir()
-
-    def pkg_config(self, *words):
-        path = self.lib / "pkgconfig"
-        return shlex.split(output("pkg-config", *words, "ikbench", PKG_CONFIG_PATH=path))
-
+class Installed(Installation):
     def build_example(self, *words):
         example = self.folder / "example"
         output(*words, "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-o", example)

@@ -6,8 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from ikbench_testing import SOURCE
-from installing import EXAMPLE, EXAMPLE_PRINTS, InstallTest, build_option, output
+from ikbench_testing import SOURCE, build_option
+from installing import EXAMPLE, EXAMPLE_PRINTS, InstallTest, output
 
 # Compiled as the build under test was, so that ccache, where installed, already has the objects.
 QUICK = ["-Disas=scalar", f"-Dwerror={str(build_option('werror')).lower()}"]
@@ -62,7 +62,7 @@ class Packages(InstallTest):
         package = output(self.checkout / "scripts/deb", self.top, *QUICK).strip()
         shutil.rmtree(self.checkout)
         depends = output("dpkg-deb", "--field", package, "Depends")
-        for needed in ("libassimp", "libsqlite3", "libyaml", "libopenblas"):
+        for needed in ("libassimp", "libsqlite3", "libutf8proc", "libyaml", "libopenblas"):
             self.assertIn(needed, depends)
         output("apt-get", "install", "--simulate", package)
 

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from ikbench_testing import BUILD, CommandTest, rows
+from ikbench_testing import BUILD, CommandTest, build_option, rows
 
 FLAWED = BUILD / "tests/plugins/flawed.so"
 
@@ -85,9 +85,10 @@ class Check(CommandTest):
                 self.assertRegex(self.check(flaw, 1).stdout, pattern)
 
     def test_memory_that_grows_is_a_failure(self):
-        if "cannot see the heap" in self.check("none", 0).stdout:
-            self.skipTest("a sanitizer has replaced the allocator")
-        self.assertIn("the heap grows", self.check("leaks", 1).stdout)
+        if build_option("b_sanitize") in ("none", "undefined", []):
+            self.assertIn("the heap grows", self.check("leaks", 1).stdout)
+        else:  # a sanitizer has replaced the allocator
+            self.assertIn("cannot see the heap", self.check("none", 0).stdout)
 
     def test_a_solver_that_takes_nothing_does_not_pass(self):
         done = self.check("refuses", 1)

@@ -35,6 +35,7 @@ class Planning(RunTest):
         self.assertTrue(self.verdicts("r", "lm"))
 
     def test_an_unsupported_variant_is_recorded_with_its_reason(self):
+        self.solvers_may_decline = True
         words = ["--solver", "faulty", "--count", "2", "--precision", "f32,f64", "--threads", "1"]
         self.ikbench("run", "humanoid", *PLUGIN, *words, "--out", "r")
         reasons = dict(self.query("r", "SELECT precision, skipped FROM variants"))

@@ -141,15 +141,28 @@ void trial_destroy(trial *self) {
     test_free(self->batch.results);
 }
 
-bool trial_solve(trial *self, const ikb_solver_config *config) {
+static bool must_decline(const trial *self, const char *spec) {
+    char names[256];
+    char name[64];
+    (void)snprintf(names, sizeof names, " %s ", self->declined_by ? self->declined_by : "");
+    (void)snprintf(name, sizeof name, " %.*s ", (int)strcspn(spec, ":"), spec);
+    return strstr(names, name) != NULL;
+}
+
+ikb_solver *trial_solver(const trial *self, const ikb_solver_config *config) {
     ikb_solver *solver;
     ikb_error error;
     ikb_status status = ikb_solver_create(&solver, self->task, config, &error);
-    if (status == IKB_UNSUPPORTED) {
-        return false;
+    if (status != (must_decline(self, config->spec) ? IKB_UNSUPPORTED : IKB_OK)) {
+        fail_test("%s: %s", config->spec, status == IKB_OK ? "it should decline" : error.message);
     }
-    if (status != IKB_OK) {
-        fail_test("%s", error.message);
+    return status == IKB_OK ? solver : NULL;
+}
+
+bool trial_solve(trial *self, const ikb_solver_config *config) {
+    ikb_solver *solver = trial_solver(self, config);
+    if (!solver) {
+        return false;
     }
     ikb_solve(solver, &self->batch);
     ikb_solver_destroy(solver);
@@ -230,6 +243,9 @@ bool next_variant(variant_walk *walk, const char *name, unsigned flags, const ch
             walk->config.precision = method->precision;
             return true;
         }
+    }
+    if (!walk->config.spec) {
+        fail_test("no variant of %s runs here", name ? name : "any such solver");
     }
     return false;
 }

@@ -37,11 +37,15 @@ typedef struct trial {
     double *starts;
     ikb_target *targets;
     ikb_batch batch;
+    const char *declined_by; /* the solvers that must decline the task, between spaces; or NULL */
 } trial;
 
 trial trial_create(sketch *from, size_t count);
 void trial_destroy(trial *self);
-/* Makes a solver, solves the batch, and gives false if the solver declines the task. */
+/* NULL for a solver in `declined_by`. The test fails if one of those takes the task, or if any
+ * other declines it. */
+ikb_solver *trial_solver(const trial *self, const ikb_solver_config *config);
+/* Solves the batch with trial_solver(), and gives false if there is none. */
 bool trial_solve(trial *self, const ikb_solver_config *config);
 const double *trial_answer(const trial *self, size_t problem);
 /* By double-precision forward kinematics, with no regard to the solver's claim. */

@@ -87,6 +87,7 @@ TEST(a_stiff_joint_moves_less_and_a_locked_one_not_at_all) {
             sketch_planar(&s);
             s.joints[1].stiffness = stiffness[level];
             trial problems = trial_create(&s, COUNT);
+            problems.declined_by = "analytic-7r composed";
             supported = supported && trial_solve(&problems, &walk.config);
             for (size_t i = 0; i < COUNT; i++) {
                 moved[level] += fabs(trial_answer(&problems, i)[1]);

@@ -31,7 +31,9 @@ static trial shaped_trial(int shape, size_t count) {
     } else {
         sketch_random(&s, 3, 2, false);
     }
-    return trial_create(&s, count);
+    trial made = trial_create(&s, count);
+    made.declined_by = shape == 0 ? "analytic-7r composed" : "analytic-7r";
+    return made;
 }
 
 static bool same_answer(const trial *a, size_t i, const trial *b, size_t k) {
@@ -94,9 +96,9 @@ TEST(solving_does_not_allocate) {
     for (int shape = 0; shape < SHAPES; shape++) {
         trial problems = shaped_trial(shape, 5);
         EACH_ITERATIVE(walk, "restarts=2,iterations=2") {
-            ikb_solver *solver;
             allocations = 0;
-            if (ikb_solver_create(&solver, problems.task, &walk.config, NULL) == IKB_OK) {
+            ikb_solver *solver = trial_solver(&problems, &walk.config);
+            if (solver) {
                 assert_for(walk, allocations > 0); /* or the count could never rise */
                 allocations = 0;
                 ikb_solve(solver, &problems.batch);
@@ -188,6 +190,9 @@ TEST(on_random_rigs_answers_keep_the_limits_and_claims_are_true) {
         sketch_random(&s, seed, 1 + (int)(seed % 3), seed >= 4);
         s.goals[0].match = (ikb_match)(seed % 4);
         trial problems = trial_create(&s, 6);
+        problems.declined_by = seed >= 4  ? "analytic-7r composed ccd fabrik pbik" /* mimics */
+                               : seed > 0 ? "analytic-7r composed"                 /* no limb */
+                                          : "analytic-7r";
         EACH_ITERATIVE(walk, "restarts=1,iterations=12") {
             for (size_t i = 0; (i > 0 || trial_solve(&problems, &walk.config)) && i < 6; i++) {
                 assert_for(walk, trial_within_limits(&problems, i));

@@ -20,6 +20,7 @@ class SweepTest(RunTest):
             "jt:iterations=7/2..4/3/10..1000:log3": [7, 2, 3, 4, 10, 100, 1000],
             "fabrik:restarts=1..3:log9": [1, 2, 3],
         }
+        self.solvers_may_decline = True  # limb, whose option can be negative, takes no UR5
         self.run_specs("run", *expected)
         for sweep, values in expected.items():
             with self.subTest(sweep):
