@@ -1,9 +1,10 @@
 """The peers, under our judge. meson runs the class of each one that it built."""
 
 import math
+import re
 import unittest
 
-from ikbench_testing import CommandTest, rows
+from ikbench_testing import BUILD, CommandTest, build_option, rows
 
 
 class PeerTest(CommandTest):
@@ -47,7 +48,15 @@ class PinocchioTest(PeerTest):
     plugin = "pinocchio"
 
     def test_it_keeps_the_contract(self):
-        self.ikbench("check", "--plugin", "pinocchio")
+        self.assertNotIn("  skip  ", self.ikbench("check", "--plugin", "pinocchio").stdout)
+
+    def test_no_other_target_is_built_with_its_prefix(self):
+        """A conda environment has copies of SQLite, expat, Assimp, Eigen and libstdc++."""
+        prefixes = build_option("cmake_prefix_path")
+        for step in (BUILD / "build.ninja").read_text().split("\n\n"):
+            if re.match(r"build [^:]*: c(pp)?_", step):
+                is_its_own = re.match(r"build bench/peers/(lib)?pinocchio\S*\.o:", step)
+                self.assertTrue(is_its_own or not any(each in step for each in prefixes), step)
 
     def test_it_solves_arms_chains_and_trees(self):
         for scenario in ["ur5", "panda", "chain-10", "chain-tight", "humanoid"]:
@@ -59,7 +68,7 @@ class TextbookTest(PeerTest):
     plugin = "textbook"
 
     def test_it_keeps_the_contract(self):
-        self.ikbench("check", "--plugin", "textbook")
+        self.assertIn("ok    claims are true", self.ikbench("check", "--plugin", "textbook").stdout)
 
     def test_it_solves_a_chain_of_balls(self):
         rate = self.rate("chain-10", "textbook-fabrik", 200, "--precision", "f32")
