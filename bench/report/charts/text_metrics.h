@@ -1,6 +1,6 @@
 /* How much room text takes, and how a long name is broken into lines. */
-#ifndef IKBENCH_CHARTS_TEXT_METRICS_H
-#define IKBENCH_CHARTS_TEXT_METRICS_H
+#ifndef IKBENCH_REPORT_TEXT_METRICS_H
+#define IKBENCH_REPORT_TEXT_METRICS_H
 
 #include "bench/report/format.h"
 

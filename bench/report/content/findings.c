@@ -50,7 +50,7 @@ static const char *runner_up(const ranking *ranks, const placing *second) {
     arena *memory = second->variant->run->memory;
     const char *next = formatted(memory, " Next, %s %s", second->variant->name,
                                  achievement(ranks, second->variant));
-    if (second->contends && time_differs(second) && second->time_ratio.value > 1) {
+    if (second->comparable && time_differs(second) && second->time_ratio.value > 1) {
         return formatted(memory, "%s but takes %s as long.", next,
                          quantity_text(memory, QUANTITY_RATIO, second->time_ratio.value));
     }
@@ -58,7 +58,8 @@ static const char *runner_up(const ranking *ranks, const placing *second) {
     if (!ranks->by_excess && second->solved_p >= SIGNIFICANCE) {
         APPEND(memory, alike, "solve rate");
     }
-    if (time_was_tested(second) && !time_differs(second) && (second->contends || alike.count > 0)) {
+    if (time_was_tested(second) && !time_differs(second) &&
+        (second->comparable || alike.count > 0)) {
         APPEND(memory, alike, "time");
     }
     return formatted(memory, "%s%s%s%s.", next, speed_clause(second->variant),
@@ -83,7 +84,7 @@ static const char *league_finding(const ranking *ranks, int league) {
     }
     const placing *second = &list.items[1];
     bool clear = time_differs(second) && second->time_ratio.value > 1;
-    clear = clear || (ranks->by_excess ? !second->contends
+    clear = clear || (ranks->by_excess ? !second->comparable
                                        : second->solved_p < SIGNIFICANCE &&
                                              second->only_first > second->only_it);
     return formatted(memory, "The %s%s is %s, which %s%s.%s", clear ? "winner" : "nominal winner",
@@ -98,7 +99,7 @@ static const char *pop_finding(const results *all, const ranking *ranks, int fig
     for (int league = 0; league < LEAGUES; league++) {
         for (int i = 0; i < ranks->leagues[league].count; i++) {
             const placing *each = &ranks->leagues[league].items[i];
-            if (each->contends && each->variant->motion[figure] < smoothest->motion[figure]) {
+            if (each->comparable && each->variant->motion[figure] < smoothest->motion[figure]) {
                 smoothest = each->variant;
             }
         }

@@ -3,12 +3,13 @@
 #include "bench/report/data/timings.h"
 #include "solvers/core/error.h"
 
-typedef struct wanted {
+typedef struct column_choice {
     const char *column;
     int flags;
-} wanted;
+} column_choice;
 
-static void put_wanted(table *self, const wanted *columns, const variant_result *variant) {
+static void put_chosen_columns(table *self, const column_choice *columns,
+                               const variant_result *variant) {
     for (; columns->column; columns++) {
         put_metric(self, metric_named(columns->column), columns->flags, variant);
     }
@@ -30,11 +31,11 @@ static void start_solver_row(table *self, const ranking *ranks, const variant_re
 }
 
 static table *solver_table(const ranking *ranks, const char *title, const char *caption,
-                           const wanted *columns) {
+                           const column_choice *columns) {
     table *self = table_create(ranks->scenario->run->memory, title, caption);
     for (int i = 0; i < ranks->shown.count; i++) {
         start_solver_row(self, ranks, ranks->shown.items[i]);
-        put_wanted(self, columns, ranks->shown.items[i]);
+        put_chosen_columns(self, columns, ranks->shown.items[i]);
     }
     table_trim(self);
     return self;
@@ -87,13 +88,13 @@ static void put_times(table *self, const variant_result *ranked, bool by_kind) {
 }
 
 table *ranking_table(const ranking *ranks) {
-    static const wanted quality[] = {
+    static const column_choice quality[] = {
         {"solved_rate"},
         {"local_minimum_rate", COLUMN_DETAILED_INTERVAL},
         {"wrong_claim_rate", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
         {"iterations_mean", COLUMN_UNLESS_ZERO},
         {NULL}};
-    static const wanted latency[] = {
+    static const column_choice latency[] = {
         {"latency_ns_p50", COLUMN_DETAIL}, {"latency_ns_p99", COLUMN_DETAIL}, {NULL}};
     variant_result_list variants = ranks->scenario->variants;
     bool by_kind = false;
@@ -114,9 +115,9 @@ table *ranking_table(const ranking *ranks) {
             put_metric(self, metric_named("excess_error_p50"), 0, variant);
             put_metric(self, metric_named("excess_error_p99"), 0, variant);
         }
-        put_wanted(self, quality + (ranks->by_excess ? 1 : 0), variant);
+        put_chosen_columns(self, quality + (ranks->by_excess ? 1 : 0), variant);
         put_times(self, variant, by_kind);
-        put_wanted(self, latency, variant);
+        put_chosen_columns(self, latency, variant);
     }
     table_trim(self);
     return self;
@@ -171,18 +172,19 @@ table *tests_table(const ranking *ranks) {
 }
 
 table *outcomes_table(const ranking *ranks) {
-    static const wanted columns[] = {{"solved"},
-                                     {"unfinished"},
-                                     {"saddle"},
-                                     {"limit_trapped"},
-                                     {"local_minimum"},
-                                     {"undetermined"},
-                                     {"unreachable", COLUMN_UNLESS_ZERO},
-                                     {"invalid", COLUMN_UNLESS_ZERO},
-                                     {"crashed", COLUMN_UNLESS_ZERO},
-                                     {"local_minimum_rate"},
-                                     {"local_minima_unknown_reachability", COLUMN_UNLESS_ZERO},
-                                     {NULL}};
+    static const column_choice columns[] = {
+        {"solved"},
+        {"unfinished"},
+        {"saddle"},
+        {"limit_trapped"},
+        {"local_minimum"},
+        {"undetermined"},
+        {"unreachable", COLUMN_UNLESS_ZERO},
+        {"invalid", COLUMN_UNLESS_ZERO},
+        {"crashed", COLUMN_UNLESS_ZERO},
+        {"local_minimum_rate"},
+        {"local_minima_unknown_reachability", COLUMN_UNLESS_ZERO},
+        {NULL}};
     return solver_table(ranks, "Outcomes",
                         "The judge gives each answer one outcome. The local-minima rate is "
                         "limit-trapped plus local minimum, over the problems not proved "
@@ -191,14 +193,14 @@ table *outcomes_table(const ranking *ranks) {
 }
 
 table *accuracy_table(const ranking *ranks) {
-    static const wanted columns[] = {{"position_error_p50"},
-                                     {"position_error_p99"},
-                                     {"position_error_max"},
-                                     {"rotation_error_p50", COLUMN_UNLESS_ZERO},
-                                     {"rotation_error_p99", COLUMN_UNLESS_ZERO},
-                                     {"excess_error_p50"},
-                                     {"excess_error_p99"},
-                                     {NULL}};
+    static const column_choice columns[] = {{"position_error_p50"},
+                                            {"position_error_p99"},
+                                            {"position_error_max"},
+                                            {"rotation_error_p50", COLUMN_UNLESS_ZERO},
+                                            {"rotation_error_p99", COLUMN_UNLESS_ZERO},
+                                            {"excess_error_p50"},
+                                            {"excess_error_p99"},
+                                            {NULL}};
     return solver_table(ranks, "Errors",
                         "Percentiles over all problems of the worst goal's error. An invalid or "
                         "crashed answer counts as infinitely wrong.",
@@ -265,23 +267,23 @@ table *crashes_table(const scenario_result *scenario) {
 }
 
 static void add_speed_row(table *self, const variant_result *variant, bool name_machine) {
-    static const wanted columns[] = {{"solved_rate", COLUMN_NO_INTERVAL},
-                                     {"ns_per_solve"},
-                                     {"latency_ns_p50"},
-                                     {"latency_ns_p99"},
-                                     {"latency_ns_max"},
-                                     {"lane_utilisation"},
-                                     {"cycles_per_solve", COLUMN_DETAIL},
-                                     {"instructions_per_solve", COLUMN_DETAIL},
-                                     {"setup_ns", COLUMN_DETAIL},
-                                     {"workspace_bytes", COLUMN_DETAIL | COLUMN_UNLESS_ZERO},
-                                     {"table_bytes", COLUMN_DETAIL | COLUMN_UNLESS_ZERO},
-                                     {NULL}};
+    static const column_choice columns[] = {{"solved_rate", COLUMN_NO_INTERVAL},
+                                            {"ns_per_solve"},
+                                            {"latency_ns_p50"},
+                                            {"latency_ns_p99"},
+                                            {"latency_ns_max"},
+                                            {"lane_utilisation"},
+                                            {"cycles_per_solve", COLUMN_DETAIL},
+                                            {"instructions_per_solve", COLUMN_DETAIL},
+                                            {"setup_ns", COLUMN_DETAIL},
+                                            {"workspace_bytes", COLUMN_DETAIL | COLUMN_UNLESS_ZERO},
+                                            {"table_bytes", COLUMN_DETAIL | COLUMN_UNLESS_ZERO},
+                                            {NULL}};
     table_add_row(self, NULL);
     put_solver(self, variant);
     put_text(self, "build", "Build", variant_build(variant));
     put_text(self, "cpu", "CPU", name_machine ? metric_text(metric_named("cpu"), variant) : "");
-    put_wanted(self, columns, variant);
+    put_chosen_columns(self, columns, variant);
 }
 
 table *speed_table(const scenario_result *scenario) {

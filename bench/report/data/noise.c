@@ -8,13 +8,13 @@
 #define PROBE_GAIN 4
 enum { LEAST_ROUNDS = 3 };
 
-typedef struct floor_reading {
+typedef struct fastest_round {
     double ns;
     double slack;    /* log of the second fastest round over the fastest: how lone that one is */
     double probe_ns; /* the median over the rounds that come near the fastest */
-} floor_reading;
+} fastest_round;
 
-static floor_reading read_floor(const speed_result *speed) {
+static fastest_round find_fastest_round(const speed_result *speed) {
     arena scratch = {0};
     int count = speed->rounds.count;
     double *times = NEW(&scratch, double, count);
@@ -22,7 +22,7 @@ static floor_reading read_floor(const speed_result *speed) {
         times[i] = speed->rounds.items[i].fastest_ns;
     }
     sort_numbers(times, count);
-    floor_reading reading = {sorted_percentile(times, count, 0),
+    fastest_round reading = {sorted_percentile(times, count, 0),
                              count >= LEAST_ROUNDS ? log(times[1] / times[0]) : NAN};
     number_list probes = {0};
     for (int i = 0; i < count; i++) {
@@ -39,12 +39,12 @@ static floor_reading read_floor(const speed_result *speed) {
 
 /* How much slower than undisturbed a run may have been, as a logarithm. `drift` is the log of its
  * probe over the other run's, or NaN. */
-static double allowance(floor_reading reading, double drift) {
+static double allowance(fastest_round reading, double drift) {
     return RUN_TO_RUN_NOISE + reading.slack + PROBE_GAIN * fmax(drift - PROBE_NOISE, 0);
 }
 
 double fastest_batch(const speed_result *speed) {
-    return read_floor(speed).ns;
+    return find_fastest_round(speed).ns;
 }
 
 /* Another CPU or compiler changes the probe itself. */
@@ -54,8 +54,8 @@ static bool same_probe(const stored_machine *a, const stored_machine *b) {
 }
 
 estimate ratio_between_runs(bool *disturbed, const speed_result *over, const speed_result *under) {
-    floor_reading top = read_floor(over);
-    floor_reading bottom = read_floor(under);
+    fastest_round top = find_fastest_round(over);
+    fastest_round bottom = find_fastest_round(under);
     double drift =
         same_probe(over->machine, under->machine) ? log(top.probe_ns / bottom.probe_ns) : NAN;
     double ratio = top.ns / bottom.ns;

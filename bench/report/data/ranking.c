@@ -13,7 +13,7 @@ const char *league_name(int league) {
 
 bool league_has_winner(const ranking *ranks, int league) {
     placing_list list = ranks->leagues[league];
-    return list.count > 0 && list.items[0].contends &&
+    return list.count > 0 && list.items[0].comparable &&
            (ranks->by_excess || list.items[0].variant->quality.solved.value > 0);
 }
 
@@ -99,8 +99,8 @@ static variant_result *own_choice(const ranking *ranks, variant_result_list fami
 }
 
 /* A slower build stands for the solver where only that one is comparable with the best. */
-static placing enter(const ranking *ranks, variant_result_list family, const variant_result *chosen,
-                     const variant_result *best) {
+static placing unranked_placing(const ranking *ranks, variant_result_list family,
+                                const variant_result *chosen, const variant_result *best) {
     const estimate unknown = {NAN, NAN, NAN};
     const variant_result *rival =
         comparable(ranks, chosen, best) ? chosen : fastest_comparable(ranks, family, best);
@@ -110,13 +110,13 @@ static placing enter(const ranking *ranks, variant_result_list family, const var
 static int by_standing(const void *left, const void *right, void *context) {
     const placing *a = left;
     const placing *b = right;
-    if (a->contends != b->contends) {
-        return a->contends ? -1 : 1;
+    if (a->comparable != b->comparable) {
+        return a->comparable ? -1 : 1;
     }
     double lead = merit(context, a->variant) - merit(context, b->variant);
     int on_merit = (lead < 0) - (lead > 0);
     int on_speed = by_speed(a->variant, b->variant);
-    int order = (a->contends && on_speed != 0) || on_merit == 0 ? on_speed : on_merit;
+    int order = (a->comparable && on_speed != 0) || on_merit == 0 ? on_speed : on_merit;
     return order != 0 ? order : a->variant->look - b->variant->look;
 }
 
@@ -147,7 +147,7 @@ static placing_list rank_league(ranking *ranks, int league) {
     placing_list list = {0};
     for (int i = 0; i < chosen.count; i++) {
         APPEND(memory, list,
-               enter(ranks, families.items[i], chosen.items[i], best_of(ranks, chosen)));
+               unranked_placing(ranks, families.items[i], chosen.items[i], best_of(ranks, chosen)));
     }
     if (list.count > 1) {
         qsort_r(list.items, (size_t)list.count, sizeof *list.items, by_standing, ranks);

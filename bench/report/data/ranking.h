@@ -13,7 +13,7 @@
 /* A solver, shown by one of its variants. */
 typedef struct placing {
     const variant_result *variant;
-    bool contends; /* its quality is comparable with the best of its league */
+    bool comparable; /* its quality is comparable with the best of its league */
     /* Against the first of its league. The p-values are adjusted over the scenario. */
     double only_it, only_first, solved_p;
     estimate time_ratio, latency_ratio;

@@ -6,13 +6,13 @@ enum { P10, P25, P50, P75, P90, LEVELS };
 enum { RUNGS = 3 };
 static const double ladder[RUNGS] = {100, 10, 1};
 
-typedef struct trace_step {
+typedef struct step_summary {
     double budget, ns;
     double error[LEVELS]; /* of position */
     double solved[RUNGS];
-} trace_step;
+} step_summary;
 
-typedef LIST(trace_step) trace;
+typedef LIST(step_summary) trace_summary;
 
 static bool within(const scenario_result *scenario, stored_sample sample, double factor) {
     if (factor == 1 || sample.solved || !sample.valid) {
@@ -31,9 +31,10 @@ static double error_floor(const scenario_result *scenario) {
     return position_tolerance(scenario) / 100;
 }
 
-static trace_step summarise_step(const scenario_result *scenario, const stored_trace_step *stored) {
+static step_summary summarise_step(const scenario_result *scenario,
+                                   const stored_trace_step *stored) {
     static const double shares[LEVELS] = {0.1, 0.25, 0.5, 0.75, 0.9};
-    trace_step step = {stored->budget, stored->ns_per_solve};
+    step_summary step = {stored->budget, stored->ns_per_solve};
     int count = stored->sample_count;
     arena scratch = {0};
     double *errors = NEW(&scratch, double, count);
@@ -54,8 +55,8 @@ static trace_step summarise_step(const scenario_result *scenario, const stored_t
     return step;
 }
 
-static trace read_trace(const variant_result *variant) {
-    trace steps = {0};
+static trace_summary read_trace(const variant_result *variant) {
+    trace_summary steps = {0};
     arena scratch = {0};
     stored_trace stored =
         store_read_trace(&scratch, &variant->run->store, variant->stored.quality_from);
@@ -71,7 +72,8 @@ static trace read_trace(const variant_result *variant) {
 }
 
 /* Once the median is solved, more budget only stretches the line along the tolerance. */
-static void add_median(chart *self, const variant_result *variant, trace steps, bool by_time) {
+static void add_median(chart *self, const variant_result *variant, trace_summary steps,
+                       bool by_time) {
     layer *line = chart_add_series(self, MARK_LINE, solver_look(variant), variant->name);
     int last = steps.count - 1;
     while (last > 0 && steps.items[last - 1].error[P50] == steps.items[last].error[P50] &&
@@ -79,12 +81,12 @@ static void add_median(chart *self, const variant_result *variant, trace steps, 
         last--;
     }
     for (int i = 0; i <= last; i++) {
-        trace_step step = steps.items[i];
+        step_summary step = steps.items[i];
         chart_add_point(self, line, by_time ? step.ns : step.budget, step.error[P50]);
     }
 }
 
-static void add_bands(chart *self, const variant_result *variant, trace steps) {
+static void add_bands(chart *self, const variant_result *variant, trace_summary steps) {
     static const char *const names[] = {"10th to 90th percentile", "25th to 75th"};
     look style = {solver_look(variant).colour};
     chart_add_panel(self, variant->name);
@@ -108,7 +110,7 @@ static void add_bands(chart *self, const variant_result *variant, trace steps) {
     }
 }
 
-static void add_ladder(chart *self, crowd members, const trace *traces) {
+static void add_ladder(chart *self, line_group members, const trace_summary *traces) {
     for (int rung = 0; rung < RUNGS; rung++) {
         chart_add_panel(self, ladder[rung] > 1
                                   ? formatted(self->memory, "%g × tolerance", ladder[rung])
@@ -160,16 +162,16 @@ void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) 
     arena *memory = ranks->scenario->run->memory;
     create_charts(charts, ranks->scenario);
     variant_result_list traced = {0};
-    trace *traces = NEW(memory, trace, ranks->shown.count);
+    trace_summary *traces = NEW(memory, trace_summary, ranks->shown.count);
     for (int i = 0; i < ranks->shown.count; i++) {
         traces[traced.count] = read_trace(ranks->shown.items[i]);
         if (traces[traced.count].count > 0) {
             APPEND(memory, traced, ranks->shown.items[i]);
         }
     }
-    crowd_list crowds = split_crowds(memory, traced);
-    for (int c = 0; c < crowds.count; c++) {
-        crowd members = crowds.items[c];
+    line_group_list groups = split_into_line_groups(memory, traced);
+    for (int c = 0; c < groups.count; c++) {
+        line_group members = groups.items[c];
         chart_add_group(charts[BY_ITERATIONS], members.title);
         chart_add_group(charts[BY_TIME], members.title);
         for (int i = 0; i < members.variants.count; i++) {

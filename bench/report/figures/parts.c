@@ -16,12 +16,12 @@ look build_look(arena *memory, text_list *seen, const char *isa, const char *pre
                   .size = 1.1 + 0.5 * lap};
 }
 
-crowd_list split_crowds(arena *memory, variant_result_list variants) {
+line_group_list split_into_line_groups(arena *memory, variant_result_list variants) {
     enum { MOST_LINES = 8 };
-    crowd_list crowds = {0};
+    line_group_list groups = {0};
     if (variants.count <= MOST_LINES) {
-        APPEND(memory, crowds, (crowd){NULL, variants});
-        return crowds;
+        APPEND(memory, groups, (line_group){NULL, variants});
+        return groups;
     }
     for (int first = 0, count = 0; first < variants.count; first += count) {
         bool restarts = variants.items[first]->restarts;
@@ -35,13 +35,14 @@ crowd_list split_crowds(arena *memory, variant_result_list variants) {
         for (int part = 0; part < parts; part++) {
             int from = count * part / parts;
             int to = count * (part + 1) / parts;
-            APPEND(memory, crowds,
-                   (crowd){parts > 1 ? formatted(memory, "%s, %d of %d", league, part + 1, parts)
-                                     : league,
-                           {variants.items + first + from, to - from}});
+            APPEND(memory, groups,
+                   (line_group){parts > 1
+                                    ? formatted(memory, "%s, %d of %d", league, part + 1, parts)
+                                    : league,
+                                {variants.items + first + from, to - from}});
         }
     }
-    return crowds;
+    return groups;
 }
 
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note) {

@@ -9,16 +9,16 @@ look solver_look(const variant_result *variant);
 look build_look(arena *memory, text_list *seen, const char *isa, const char *precision,
                 double threads);
 
-typedef struct crowd {
+typedef struct line_group {
     const char *title; /* or NULL */
     variant_result_list variants;
-} crowd;
+} line_group;
 
-typedef LIST(crowd) crowd_list;
+typedef LIST(line_group) line_group_list;
 
 /* Few enough lines for a panel each: all of them, or else parts of one league at a time.
  * `variants` has those with restarts last. */
-crowd_list split_crowds(arena *memory, variant_result_list variants);
+line_group_list split_into_line_groups(arena *memory, variant_result_list variants);
 
 /* The row for `ranks->shown.items[index]`, under its league's heading where there are two. */
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note);

@@ -87,11 +87,11 @@ chart *accuracy_chart(const ranking *ranks, bool rotation) {
     }
     self->x = error_axis(ranks, rotation);
     self->y = share_axis("Answers within this error");
-    crowd_list crowds = split_crowds(memory, ranks->shown);
-    for (int c = 0; c < crowds.count; c++) {
-        chart_add_group(self, crowds.items[c].title);
-        for (int i = 0; i < crowds.items[c].variants.count; i++) {
-            const variant_result *variant = crowds.items[c].variants.items[i];
+    line_group_list groups = split_into_line_groups(memory, ranks->shown);
+    for (int c = 0; c < groups.count; c++) {
+        chart_add_group(self, groups.items[c].title);
+        for (int i = 0; i < groups.items[c].variants.count; i++) {
+            const variant_result *variant = groups.items[c].variants.items[i];
             layer *line = chart_add_series(self, MARK_CURVE, solver_look(variant), variant->name);
             for (int step = 0; step < ERROR_STEPS; step++) {
                 if (error_step(step) >= self->x.least && error_step(step) <= self->x.most) {

@@ -40,11 +40,12 @@ static variant_result_list distinct_lines(arena *memory, variant_result_list mem
 }
 
 static void add_lines(chart *self, variant_result_list members, scaling_view view) {
-    crowd_list crowds = split_crowds(self->memory, distinct_lines(self->memory, members));
-    for (int c = 0; c < crowds.count; c++) {
-        chart_add_group(self, crowds.items[c].title);
-        for (int i = 0; i < crowds.items[c].variants.count; i++) {
-            const variant_result *solver = crowds.items[c].variants.items[i];
+    line_group_list groups =
+        split_into_line_groups(self->memory, distinct_lines(self->memory, members));
+    for (int c = 0; c < groups.count; c++) {
+        chart_add_group(self, groups.items[c].title);
+        for (int i = 0; i < groups.items[c].variants.count; i++) {
+            const variant_result *solver = groups.items[c].variants.items[i];
             layer *line = NULL;
             for (int k = 0; k < members.count; k++) {
                 const variant_result *each = members.items[k];

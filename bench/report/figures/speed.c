@@ -160,11 +160,11 @@ chart *profile_chart(const ranking *ranks) {
             self->x.most = fmax(self->x.most, 1.1 * times[i].items[p]);
         }
     }
-    crowd_list crowds = split_crowds(memory, timed);
-    for (int c = 0; c < crowds.count; c++) {
-        chart_add_group(self, crowds.items[c].title);
-        for (int i = 0; i < crowds.items[c].variants.count; i++) {
-            add_profile(self, crowds.items[c].variants.items[i], (times++)->items, count);
+    line_group_list groups = split_into_line_groups(memory, timed);
+    for (int c = 0; c < groups.count; c++) {
+        chart_add_group(self, groups.items[c].title);
+        for (int i = 0; i < groups.items[c].variants.count; i++) {
+            add_profile(self, groups.items[c].variants.items[i], (times++)->items, count);
         }
     }
     return self;
