@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/csv.h"
 #include "base/numbers.h"
 #include "base/warnings.h"
 #include "bench/cli/inspect.h"

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/csv.h"
 #include "scenarios/formats/tables.h"
 #include "solvers/core/error.h"
 

@@ -1,5 +1,5 @@
 sources = files('affine.c', 'animation.c', 'asset.c', 'bvh.c', 'bvh_write.c', 'cells.c',
-  'collections.c', 'csv.c', 'describe.c', 'fields.c', 'glb_write.c', 'gltf.c', 'gltf_data.c',
+  'collections.c', 'describe.c', 'fields.c', 'glb_write.c', 'gltf.c', 'gltf_data.c',
   'motion_write.c', 'playback.c', 'pose_table.c', 'skeleton.c', 'table_layout.c', 'table_reader.c',
   'target_table.c', 'urdf.c', 'urdf_xml.c')
 

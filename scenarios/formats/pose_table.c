@@ -1,6 +1,7 @@
 /* Reads and writes tables of joint values and of answers. */
 #include <stdlib.h>
 
+#include "base/csv.h"
 #include "scenarios/formats/rotations.h"
 #include "scenarios/formats/table_reader.h"
 #include "solvers/core/error.h"

@@ -45,11 +45,4 @@ void pose_table_free(pose_table *table);
 void poses_write_header(FILE *out, const ikb_rig *rig);
 void poses_write_row(FILE *out, const ikb_rig *rig, const double *pose);
 
-/* One cell of text, quoted as needed, and never read by a spreadsheet as a formula. */
-void csv_write_text(FILE *out, const char *text);
-/* The same for OWNER.PART; `part` is a plain word, or NULL. */
-void csv_write_name(FILE *out, const char *owner, const char *part);
-/* A comma before each number. */
-void csv_write_numbers(FILE *out, const double *values, int count);
-
 #endif

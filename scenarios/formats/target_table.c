@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/csv.h"
 #include "base/numbers.h"
 #include "base/warnings.h"
 #include "scenarios/formats/rotations.h"

@@ -1,6 +1,6 @@
 #include "bench/report/charts/points.h"
 
-#include "scenarios/formats/tables.h"
+#include "base/csv.h"
 #include "solvers/core/error.h"
 
 static const char *category_name(const axis *along, double place) {

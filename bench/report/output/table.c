@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/csv.h"
 #include "base/numbers.h"
-#include "scenarios/formats/tables.h"
 
 table *table_create(arena *memory, const char *title, const char *caption) {
     table *self = NEW(memory, table, 1);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/csv.h"
 #include "base/fresh_files.h"
 #include "bench/execute/walk.h"
 #include "scenarios/formats/tables.h"

@@ -1,8 +1,8 @@
-/* Writes the cells of a CSV file. */
-#include <stdio.h>
+#include "base/csv.h"
+
+#include <string.h>
 
 #include "base/numbers.h"
-#include "scenarios/formats/tables.h"
 
 void csv_write_name(FILE *out, const char *owner, const char *part) {
     size_t length = strlen(owner);
