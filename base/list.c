@@ -42,3 +42,13 @@ void *list_extend(arena *memory, void *items_field, int *count, int *capacity, s
     *count += (int)more;
     return memset(added, 0, more * item_size);
 }
+
+bool list_append_all(arena *memory, void *items_field, int *count, int *capacity, const void *from,
+                     size_t more, size_t item_size) {
+    void *added = list_reserve(memory, items_field, *count, capacity, more, item_size);
+    if (added) {
+        memcpy(added, from, more * item_size);
+        *count += (int)more;
+    }
+    return added;
+}

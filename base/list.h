@@ -20,6 +20,8 @@ void *list_reserve(arena *memory, void *items_field, int count, int *capacity, s
                    size_t item_size);
 void *list_extend(arena *memory, void *items_field, int *count, int *capacity, size_t more,
                   size_t item_size);
+bool list_append_all(arena *memory, void *items_field, int *count, int *capacity, const void *from,
+                     size_t more, size_t item_size);
 
 #define LIST_ITEM_SIZE(list) sizeof(__typeof__(*(list).items))
 
@@ -36,6 +38,11 @@ void *list_extend(arena *memory, void *items_field, int *count, int *capacity, s
 /* Adds one item. False when out of memory, and then the item is not evaluated. */
 #define TRY_APPEND(memory, list, ...)                                                              \
     (LIST_RESERVE_ONE(memory, list) && ((list).items[(list).count] = (__VA_ARGS__), ++(list).count))
+
+/* Adds copies of `more` items, from outside the list. False when out of memory. */
+#define TRY_APPEND_ALL(memory, list, from, more)                                                   \
+    list_append_all(memory, (void *)&(list).items, &(list).count, &(list).capacity, from,          \
+                    (size_t)(more), LIST_ITEM_SIZE(list))
 
 #define APPEND(memory, list, ...)                                                                  \
     (memory_or_exit(LIST_RESERVE_ONE(memory, list)), (list).items[(list).count] = (__VA_ARGS__),   \

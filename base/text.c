@@ -37,6 +37,11 @@ char *text_join(arena *memory, text_list parts, const char *between) {
     return text;
 }
 
+bool text_ends_with(const char *text, const char *ending) {
+    size_t length = strlen(text);
+    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
 int text_index(text_list list, const char *text) {
     for (int i = 0; i < list.count; i++) {
         if (strcmp(list.items[i], text) == 0) {

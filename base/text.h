@@ -12,6 +12,8 @@ char *text_vprint(arena *memory, const char *format, va_list values)
 /* Empty parts are left out. */
 char *text_join(arena *memory, text_list parts, const char *between);
 
+bool text_ends_with(const char *text, const char *ending);
+
 /* -1 if absent. */
 int text_index(text_list list, const char *text);
 

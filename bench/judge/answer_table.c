@@ -61,12 +61,10 @@ static ikb_status arrange(answer_table *self, const pose_table *table, size_t *p
     for (uint64_t problem = 0; problem < problem_count; problem++) {
         self->count += places[problem] == 0;
     }
-    self->problems = calloc(self->count + 1, sizeof *self->problems);
-    self->poses = calloc(self->count + 1, self->pose_size * sizeof *self->poses);
-    self->results = calloc(self->count + 1, sizeof *self->results);
-    if (!self->problems || !self->poses || !self->results) {
-        return FAIL_MEMORY(error);
-    }
+    self->problems = TRY_NEW(&self->memory, uint64_t, self->count);
+    self->poses = TRY_NEW(&self->memory, double, self->count * self->pose_size);
+    self->results = TRY_NEW(&self->memory, ikb_result, self->count);
+    TRY(arena_status(&self->memory, error));
     size_t place = 0;
     for (uint64_t problem = 0; problem < problem_count; problem++) {
         size_t answers = places[problem];
@@ -113,7 +111,5 @@ ikb_status answer_table_read(answer_table *self, const char *path, const char *c
 }
 
 void answer_table_free(answer_table *self) {
-    free(self->problems);
-    free(self->poses);
-    free(self->results);
+    arena_free(self->memory);
 }

@@ -7,6 +7,7 @@
 /* In the order of the problems, with one answer or more to each. A problem that the table leaves
  * out has one that is not finite, so that it stays in every denominator. */
 typedef struct answer_table {
+    arena memory;
     size_t count, pose_size;
     uint64_t *problems;
     double *poses;

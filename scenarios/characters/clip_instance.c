@@ -49,24 +49,23 @@ static void lead_to_terrain(clip_instance *self, frame *soles, int margin) {
     }
 }
 
-static ikb_status make_motion(clip_instance *self, frame *soles, const scenario *from,
-                              uint64_t clip_number, int margin, ikb_error *error) {
-    const character_scene *scene = from->character;
+static ikb_status make_motion(clip_instance *self, frame *soles, const character_scene *scene,
+                              clip_request wanted, int margin, ikb_error *error) {
     bool needs_footing = self->ground.kind != TERRAIN_FLAT;
     if (scene->recording.clip_index >= 0) {
-        recording_play(self, &scene->recording, from, clip_number, margin);
+        recording_play(self, &scene->recording, scene->skeleton, wanted, margin);
         if (needs_footing) {
             lead_to_terrain(self, soles, margin);
         }
     } else {
         motion_generator generator = {
-            .ground = self->ground, .seed = from->seed * 2, .clip = clip_number};
+            .ground = self->ground, .seed = wanted.seed * 2, .clip = wanted.number};
         generate(self, soles, &generator, scene->options.motion, margin);
         needs_footing |= generator_walks(&generator, scene->options.motion);
         self->has_table = scene->options.motion == MOTION_LEAN;
     }
     TRY(needs_footing ? footing_apply(self, soles, error) : IKB_OK);
-    self->frames = from->frames;
+    self->frames = wanted.frames;
     memmove(self->poses, clip_instance_pose(self, margin), (size_t)self->frames * pose_bytes(self));
     return IKB_OK;
 }
@@ -95,29 +94,28 @@ static void finish(clip_instance *self, const character_options *options) {
     choose_start(self, options);
 }
 
-static terrain choose_ground(const scenario *from, uint64_t clip_number) {
-    ground_kind kind = from->character->options.ground;
-    random_stream stream = random_start(~from->seed, clip_number);
-    return terrain_create(kind == GROUND_MIXED ? (terrain_kind)(TERRAIN_UP + clip_number % 3)
+static terrain choose_ground(const character_scene *scene, clip_request wanted) {
+    ground_kind kind = scene->options.ground;
+    random_stream stream = random_start(~wanted.seed, wanted.number);
+    return terrain_create(kind == GROUND_MIXED ? (terrain_kind)(TERRAIN_UP + wanted.number % 3)
                                                : (terrain_kind)kind,
-                          from->character->recording.step, &stream);
+                          scene->recording.step, &stream);
 }
 
-ikb_status clip_instance_create(clip_instance *self, const scenario *from, uint64_t clip_number,
-                                ikb_error *error) {
-    const character_scene *scene = from->character;
-    *self = (clip_instance){.rig = from->asset->rig,
+ikb_status clip_instance_create(clip_instance *self, const character_scene *scene,
+                                clip_request wanted, ikb_error *error) {
+    *self = (clip_instance){.rig = scene->rig,
                             .body = scene->body,
                             .stage = scene->recording.stage,
-                            .ground = choose_ground(from, clip_number),
-                            .frame_time = from->frame_time};
-    int margin = self->ground.kind == TERRAIN_FLAT ? 0 : (int)(FOOTING_MARGIN / from->frame_time);
-    self->frames = from->frames + 2 * margin;
+                            .ground = choose_ground(scene, wanted),
+                            .frame_time = wanted.frame_time};
+    int margin = self->ground.kind == TERRAIN_FLAT ? 0 : (int)(FOOTING_MARGIN / wanted.frame_time);
+    self->frames = wanted.frames + 2 * margin;
     self->poses = calloc((size_t)self->frames, pose_bytes(self));
     self->start = malloc(pose_bytes(self));
     frame *soles = calloc(2 * (size_t)self->frames, sizeof *soles);
     ikb_status status = self->poses && self->start && soles
-                            ? make_motion(self, soles, from, clip_number, margin, error)
+                            ? make_motion(self, soles, scene, wanted, margin, error)
                             : FAIL_MEMORY(error);
     if (status == IKB_OK) {
         finish(self, &scene->options);

@@ -3,8 +3,8 @@
 #define IKBENCH_CHARACTERS_CLIP_INSTANCE_H
 
 #include "scenarios/characters/pose_editor.h"
+#include "scenarios/characters/scene.h"
 #include "scenarios/characters/terrain.h"
-#include "scenarios/loader/scenario.h"
 
 typedef struct clip_instance {
     const ikb_rig *rig;   /* the asset's */
@@ -19,9 +19,16 @@ typedef struct clip_instance {
     double *start; /* the pose that the first frame is solved from */
 } clip_instance;
 
+/* Which of a scene's clips to make. */
+typedef struct clip_request {
+    uint64_t seed, number;
+    int frames;
+    double frame_time;
+} clip_request;
+
 /* Call clip_instance_free() whatever the result. */
-ikb_status clip_instance_create(clip_instance *self, const scenario *from, uint64_t clip_number,
-                                ikb_error *error);
+ikb_status clip_instance_create(clip_instance *self, const character_scene *scene,
+                                clip_request wanted, ikb_error *error);
 void clip_instance_free(clip_instance *self);
 
 static inline double *clip_instance_pose(const clip_instance *self, int frame_index) {

@@ -1,4 +1,4 @@
 sources = files('binding.c', 'bone_names.c', 'clip_instance.c', 'footing.c', 'gait.c', 'humanoid.c',
   'motion_generator.c', 'moves.c', 'options.c', 'pose_editor.c', 'poses.c', 'recording.c', 'roles.c', 'scene.c',
-  'spaces.c', 'terrain.c', 'tracking.c')
+  'spaces.c', 'terrain.c')
 folders += {'characters': sources}

@@ -133,15 +133,15 @@ int recording_window_frames(const recording *self, int wanted, double frame_time
     return (int)(wanted > 0 ? fmin(wanted, ceil(0.75 * available)) : available);
 }
 
-void recording_play(clip_instance *into, const recording *self, const scenario *owner,
-                    uint64_t clip_number, int margin) {
+void recording_play(clip_instance *into, const recording *self, const asset *from,
+                    clip_request wanted, int margin) {
     /* Steps of the golden ratio spread any number of windows evenly. */
-    random_stream stream = random_start(owner->seed, 0);
-    double place = fmod(random_between(&stream, 0, 1) + GOLDEN_RATIO * (double)clip_number, 1);
-    double slack = self->end - self->begin - (owner->frames - 1) * into->frame_time;
+    random_stream stream = random_start(wanted.seed, 0);
+    double place = fmod(random_between(&stream, 0, 1) + GOLDEN_RATIO * (double)wanted.number, 1);
+    double slack = self->end - self->begin - (wanted.frames - 1) * into->frame_time;
     double first = self->begin + (slack >= into->frame_time ? place * slack : 0);
     for (int f = 0; f < into->frames; f++) {
         pose_editor figure = clip_instance_editor(into, f);
-        sample(&figure, self, owner->asset, first + (f - margin) * into->frame_time);
+        sample(&figure, self, from, first + (f - margin) * into->frame_time);
     }
 }

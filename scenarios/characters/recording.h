@@ -19,7 +19,7 @@ ikb_status recording_survey(recording *self, const asset *from, humanoid *body, 
 /* How many frames a window has, when `wanted` are asked for; 0 asks for all. */
 int recording_window_frames(const recording *self, int wanted, double frame_time);
 /* Fills the instance's poses. The first and last `margin` of them lie outside the window. */
-void recording_play(clip_instance *into, const recording *self, const scenario *owner,
-                    uint64_t clip_number, int margin);
+void recording_play(clip_instance *into, const recording *self, const asset *from,
+                    clip_request wanted, int margin);
 
 #endif

@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "scenarios/characters/scene_parts.h"
@@ -26,6 +25,7 @@ static bool wants_recording(const character_scene *self, bool is_named) {
 static ikb_status read_scene(character_scene *self, const asset *skeleton, const setting *section,
                              const char *clip_name, ikb_error *error) {
     int roles[ROLE_COUNT];
+    self->skeleton = skeleton;
     self->rig = skeleton->rig;
     TRY(character_options_read_roles(roles, section, skeleton->rig, error));
     ikb_status status = humanoid_create(&self->body, skeleton, roles, &self->not_humanoid);
@@ -149,7 +149,8 @@ void character_prepare_goal(const character_scene *self, ikb_goal *goal) {
     }
 }
 
-static ikb_status check_options(const character_scene *self, ikb_error *error) {
+ikb_status character_clip_frames(int *frames, const character_scene *self, int wanted,
+                                 ikb_error *error) {
     const character_options *options = &self->options;
     bool is_generated = self->recording.clip_index < 0;
     if (is_generated && options->source == SOURCE_CLIP) {
@@ -161,62 +162,20 @@ static ikb_status check_options(const character_scene *self, ikb_error *error) {
             return FAIL(error, IKB_BAD_INPUT, "this motion needs a skeleton whose root floats");
         }
     }
-    if (is_generated && options->frames == 0) {
+    if (is_generated && wanted == 0) {
         return FAIL(error, IKB_BAD_INPUT,
                     "generated motion has no end, so all of it cannot be taken: give a rig with a "
                     "clip, or a number of frames");
     }
+    *frames = is_generated ? wanted
+                           : recording_window_frames(&self->recording, wanted, 1 / options->rate);
     return IKB_OK;
 }
 
-static ikb_status set_length(const character_scene *self, scenario *owner, ikb_error *error) {
-    TRY(check_options(self, error));
-    owner->frame_time = 1 / self->options.rate;
-    owner->frames = self->options.frames;
-    if (self->recording.clip_index >= 0) {
-        owner->frames = recording_window_frames(&self->recording, owner->frames, owner->frame_time);
-    }
-    uint64_t frames = (uint64_t)owner->frames;
-    owner->count = (owner->count + frames - 1) / frames * frames;
-    return IKB_OK;
-}
-
-/* Where the rig comes with clips, a report must say whether one was followed. */
-static ikb_status describe_source(const character_scene *self, scenario *owner, ikb_error *error) {
-    if (owner->asset->clip_count == 0) {
-        return IKB_OK;
-    }
-    int index = self->recording.clip_index;
-    const char *before = owner->description ? owner->description : "";
-    const char *source = index < 0 ? "generated motion" : "the file's clip";
-    const char *name =
-        index < 0 || owner->asset->clip_count == 1 ? "" : owner->asset->clips[index].name;
-    char *description;
-    if (asprintf(&description, "%s%s(%s%s%s)", before, *before ? " " : "", source, *name ? " " : "",
-                 name) < 0) {
-        return FAIL_MEMORY(error);
-    }
-    free(owner->description);
-    owner->description = description;
-    return IKB_OK;
-}
-
-ikb_status character_scene_bind(character_scene *self, scenario *owner, int base,
+ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int base,
                                 ikb_error *error) {
-    TRY(set_length(self, owner, error));
-    TRY(binding_create(&self->binding, owner->asset->rig, owner->task, base, error));
     if (!self->body) {
-        self->recording.stage = (stage){FRAME_IDENTITY, ikb_task_reach(owner->task)};
+        self->recording.stage = (stage){FRAME_IDENTITY, ikb_task_reach(task)};
     }
-    return describe_source(self, owner, error);
-}
-
-const binding *character_binding(const scenario *from) {
-    return from->character && from->character->binding.task ? &from->character->binding : NULL;
-}
-
-ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
-    owner->character->options.frames = 0;
-    owner->count = 1;
-    return set_length(owner->character, owner, error);
+    return binding_create(&self->binding, self->rig, task, base, error);
 }

@@ -3,7 +3,7 @@
 #ifndef IKBENCH_CHARACTERS_SCENE_H
 #define IKBENCH_CHARACTERS_SCENE_H
 
-#include "scenarios/loader/problems.h"
+#include "scenarios/formats/asset.h"
 
 typedef struct character_scene character_scene;
 struct setting;
@@ -28,19 +28,11 @@ void character_prepare_joints(const character_scene *self, ikb_joint *joints);
 /* Sets the defaults of a goal whose tip is known, before the goal's own keys apply. */
 void character_prepare_goal(const character_scene *self, ikb_goal *goal);
 
-/* For `from: clip`, once `owner` has its final asset, task and seed. Sets `frames` and
- * `frame_time`, and rounds `count` up to whole clips. `base` is a joint of the asset's rig or -1.
- */
-ikb_status character_scene_bind(character_scene *self, scenario *owner, int base, ikb_error *error);
-/* For `from: clip`. Fills the starts, targets and labels that the caller has allocated for `first`
- * and `count`, and allocates the optional arrays. Safe from several threads. */
-ikb_status character_problems(problem_set *set, const scenario *from, ikb_error *error);
-
-/* The rest is for those who use the problems. */
-
-/* NULL unless the scenario's problems come from clip instances. */
-const struct binding *character_binding(const scenario *from);
-/* Makes a bound scenario one clip instance, as long as the clip of its rig's file. */
-ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error);
+/* For `from: clip`, once the task is final. `base` is a joint of the skeleton, or -1. */
+ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int base,
+                                ikb_error *error);
+/* The length of every clip, if `wanted` frames are asked for. 0 asks for all of the file's clip. */
+ikb_status character_clip_frames(int *frames, const character_scene *self, int wanted,
+                                 ikb_error *error);
 
 #endif

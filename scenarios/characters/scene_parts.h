@@ -8,7 +8,8 @@
 #include "scenarios/characters/scene.h"
 
 struct character_scene {
-    const ikb_rig *rig; /* the asset's */
+    const asset *skeleton;
+    const ikb_rig *rig; /* the skeleton's */
     character_options options;
     humanoid *body;         /* or NULL, */
     ikb_error not_humanoid; /* for this reason */

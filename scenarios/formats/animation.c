@@ -11,30 +11,16 @@ ikb_status animation_create(asset *owner, const char *path, ikb_error *error) {
     if (!owner->animation) {
         return FAIL_MEMORY(error);
     }
-    owner->animation->path = strdup(path);
+    owner->animation->path = text_print(&owner->animation->memory, "%s", path);
     return owner->animation->path ? IKB_OK : FAIL_MEMORY(error);
 }
 
 void animation_destroy(animation *self) {
-    if (!self) {
-        return;
+    if (self) {
+        free(self->numbers.items);
+        arena_free(self->memory);
+        free(self);
     }
-    for (size_t i = 0; i < self->nodes.count; i++) {
-        free(animation_node(self, (int)i)->name);
-    }
-    for (size_t i = 0; i < self->clips.count; i++) {
-        free(((clip *)self->clips.items)[i].name);
-    }
-    free(self->path);
-    free(self->nodes.items);
-    free(self->tracks.items);
-    free(self->numbers.items);
-    free(self->clips.items);
-    free(self->clip_ends.items);
-    free(self->order);
-    free(self->joint_nodes);
-    free(self->distorters);
-    free(self);
 }
 
 ikb_status animation_add_node(scene_node **added, animation *self, const char *name, size_t length,
@@ -46,15 +32,16 @@ ikb_status animation_add_node(scene_node **added, animation *self, const char *n
         return FAIL(error, IKB_BAD_INPUT, "a name is longer than the limit of %d bytes",
                     NAME_LENGTH_LIMIT);
     }
-    *added = list_add(&self->nodes, 1, sizeof **added);
+    *added = LIST_EXTEND(&self->memory, self->nodes, 1);
     if (!*added) {
         return FAIL_MEMORY(error);
     }
-    **added = (scene_node){.name = length > 0 ? strndup(name, length) : NULL,
+    **added = (scene_node){.name = length > 0 ? text_print(&self->memory, "%.*s", (int)length, name)
+                                              : NULL,
                            .parent = -1,
                            .role = NODE_OTHER,
                            .rest = PLACEMENT_IDENTITY};
-    return length == 0 || (*added)->name ? IKB_OK : FAIL_MEMORY(error);
+    return arena_status(&self->memory, error);
 }
 
 void scene_node_set_matrix(scene_node *node, affine matrix) {
@@ -64,12 +51,12 @@ void scene_node_set_matrix(scene_node *node, affine matrix) {
 }
 
 ikb_status animation_add_numbers(size_t *offset, animation *self, size_t count, ikb_error *error) {
-    *offset = self->numbers.count;
-    return list_add(&self->numbers, count, sizeof(double)) ? IKB_OK : FAIL_MEMORY(error);
+    *offset = (size_t)self->numbers.count;
+    return LIST_EXTEND(NULL, self->numbers, count) ? IKB_OK : FAIL_MEMORY(error);
 }
 
 ikb_status animation_add_track(animation *self, track added, ikb_error *error) {
-    return list_append(&self->tracks, &added, 1, sizeof added) ? IKB_OK : FAIL_MEMORY(error);
+    return TRY_APPEND(&self->memory, self->tracks, added) ? IKB_OK : FAIL_MEMORY(error);
 }
 
 /* The spacing of evenly spaced keys. For others, their closest, within the usual frame rates. */
@@ -93,12 +80,12 @@ ikb_status animation_end_clip(animation *self, const char *name, double frame_ti
     if (self->clips.count == CLIP_LIMIT) {
         return FAIL(error, IKB_BAD_INPUT, "more clips than the limit of %d", CLIP_LIMIT);
     }
-    const size_t *ends = self->clip_ends.items;
+    const int *ends = self->clip_ends.items;
     const track *tracks = self->tracks.items;
     const double *densest = NULL;
     size_t most_keys = 0;
     double duration = 0;
-    for (size_t i = ends ? ends[self->clips.count - 1] : 0; i < self->tracks.count; i++) {
+    for (int i = ends ? ends[self->clips.count - 1] : 0; i < self->tracks.count; i++) {
         const double *times = animation_numbers(self, tracks[i].times);
         duration = fmax(duration, times[tracks[i].key_count - 1]);
         if (tracks[i].key_count > most_keys) {
@@ -112,11 +99,8 @@ ikb_status animation_end_clip(animation *self, const char *name, double frame_ti
         return FAIL(error, IKB_BAD_INPUT, "a clip of %g s has more frames than the limit of %d",
                     duration, FRAME_LIMIT);
     }
-    clip made = {strdup(name), duration, frame_time, (int)frames};
-    if (!made.name || !list_append(&self->clip_ends, &self->tracks.count, 1, sizeof(size_t)) ||
-        !list_append(&self->clips, &made, 1, sizeof made)) {
-        free(made.name);
-        return FAIL_MEMORY(error);
-    }
-    return IKB_OK;
+    clip made = {text_print(&self->memory, "%s", name), duration, frame_time, (int)frames};
+    (void)TRY_APPEND(&self->memory, self->clip_ends, self->tracks.count);
+    (void)TRY_APPEND(&self->memory, self->clips, made);
+    return arena_status(&self->memory, error);
 }

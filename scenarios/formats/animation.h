@@ -3,9 +3,9 @@
 #ifndef IKBENCH_FORMATS_ANIMATION_H
 #define IKBENCH_FORMATS_ANIMATION_H
 
+#include "base/text.h"
 #include "scenarios/formats/affine.h"
 #include "scenarios/formats/asset.h"
-#include "scenarios/formats/collections.h"
 
 /* In the order in which nodes of one name have a claim to it. */
 typedef enum node_role {
@@ -41,10 +41,13 @@ typedef struct track {
 } track;
 
 typedef struct animation {
+    arena memory; /* holds all but the numbers, which are many and so grow on the heap */
     char *path;
-    list nodes, tracks, numbers;
-    list clips;
-    list clip_ends; /* a size_t each: one past its last track */
+    LIST(scene_node) nodes;
+    LIST(track) tracks;
+    number_list numbers;
+    LIST(clip) clips;
+    LIST(int) clip_ends; /* one past each clip's last track */
 
     /* From skeleton_build. */
     int *order;       /* the nodes, parents first */
@@ -54,11 +57,11 @@ typedef struct animation {
 } animation;
 
 static inline scene_node *animation_node(const animation *self, int index) {
-    return (scene_node *)self->nodes.items + index;
+    return self->nodes.items + index;
 }
 
 static inline double *animation_numbers(const animation *self, size_t offset) {
-    return (double *)self->numbers.items + offset;
+    return self->numbers.items + offset;
 }
 
 static inline size_t track_value_size(track_target target) {

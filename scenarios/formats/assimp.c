@@ -4,13 +4,11 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <dlfcn.h>
-#include <errno.h>
 #include <strings.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "scenarios/formats/assimp_library.h"
 #include "solvers/core/error.h"
 
@@ -50,44 +48,39 @@ static const struct aiScene *import(const assimp *library, const source *file) {
     return scene;
 }
 
-/* Leaves `complaint` empty if the file imports. */
-static _Noreturn void import_and_exit(ikb_error *complaint, const assimp *library,
-                                      const source *file) {
-    rlim_t seconds = 20 + (file->length >> 19);
+typedef struct trial_import {
+    const assimp *library;
+    const source *file;
+} trial_import;
+
+/* Leaves the complaint empty if the file imports. */
+static void import_silently(void *shared, const void *context) {
+    ikb_error *complaint = shared;
+    const trial_import *trial = context;
+    rlim_t seconds = 20 + (trial->file->length >> 19);
     (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)close(STDOUT_FILENO);
     (void)close(STDERR_FILENO);
-    if (import(library, file)) {
+    if (import(trial->library, trial->file)) {
         complaint->message[0] = '\0';
     } else {
-        error_set(complaint, "bad or truncated FBX: %s", library->aiGetErrorString());
+        error_set(complaint, "bad or truncated FBX: %s", trial->library->aiGetErrorString());
     }
-    _exit(0);
 }
 
 /* Assimp recurses without bound on cycles and deep nesting, and leaks when it refuses a file, so a
  * child process tries first. */
 static ikb_status try_in_child(const assimp *library, const source *file, ikb_error *error) {
-    ikb_error *complaint =
-        mmap(NULL, sizeof *complaint, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (complaint == MAP_FAILED) {
-        return FAIL_MEMORY(error);
+    ikb_error complaint = {
+        "Assimp crashed or hung on this file; it may be damaged, nest too deeply "
+        "or have a cycle of nodes"};
+    int ending;
+    int failure = process_isolate(&ending, import_silently, &complaint, sizeof complaint,
+                                  &(trial_import){library, file});
+    if (failure) {
+        return FAIL(error, IKB_FAILED, "cannot start a process: %s", strerror(failure));
     }
-    error_set(complaint, "Assimp crashed or hung on this file; it may be damaged, nest too deeply "
-                         "or have a cycle of nodes");
-    ikb_status status;
-    pid_t child = fork();
-    if (child == 0) {
-        import_and_exit(complaint, library, file);
-    } else if (child < 0) {
-        status = FAIL(error, IKB_FAILED, "cannot start a process: %s", strerror(errno));
-    } else {
-        (void)TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-        status =
-            *complaint->message ? FAIL(error, IKB_BAD_INPUT, "%s", complaint->message) : IKB_OK;
-    }
-    (void)munmap(complaint, sizeof *complaint);
-    return status;
+    return *complaint.message ? FAIL(error, IKB_BAD_INPUT, "%s", complaint.message) : IKB_OK;
 }
 
 /* `name` is in a line such as: P: "Lcl Rotation", "Lcl Rotation", "", "A",0,nan,0 */

@@ -31,7 +31,7 @@ typedef struct bvh_reader {
     long line;
     char word[WORD_SIZE]; /* the last one read; empty at the end of the file */
     animation *scene;
-    list groups;
+    LIST(channel_group) groups;
     size_t channel_count, frame_count;
     ikb_error *error;
 } bvh_reader;
@@ -121,7 +121,7 @@ static ikb_status open_node(int *open, bvh_reader *reader, bool end_site) {
     node->role = end_site ? NODE_OTHER : NODE_BONE;
     node->rigid = true;
     node->line = reader->line;
-    *open = (int)reader->scene->nodes.count - 1;
+    *open = reader->scene->nodes.count - 1;
     TRY(expect(reader, "{"));
     TRY(expect(reader, "OFFSET"));
     TRY(read_number(&node->rest.translation.x, reader));
@@ -154,9 +154,8 @@ static ikb_status read_channels(bvh_reader *reader, int node) {
     }
     animation_node(reader->scene, node)->rigid = count == 0;
     reader->channel_count += count;
-    return count == 0 || list_append(&reader->groups, &group, 1, sizeof group)
-               ? IKB_OK
-               : FAIL_MEMORY(reader->error);
+    return count == 0 || TRY_APPEND(NULL, reader->groups, group) ? IKB_OK
+                                                                 : FAIL_MEMORY(reader->error);
 }
 
 static ikb_status read_hierarchy(bvh_reader *reader) {
@@ -211,8 +210,8 @@ static ikb_status add_tracks(bvh_reader *reader, double frame_time) {
     for (size_t i = 0; i < keys.key_count; i++) {
         *animation_numbers(reader->scene, keys.times + i) = (double)i * frame_time;
     }
-    for (size_t i = 0; i < reader->groups.count * TARGET_COUNT; i++) {
-        channel_group *group = (channel_group *)reader->groups.items + i / TARGET_COUNT;
+    for (int i = 0; i < reader->groups.count * TARGET_COUNT; i++) {
+        channel_group *group = reader->groups.items + i / TARGET_COUNT;
         keys.node = group->node;
         keys.target = (track_target)(i % TARGET_COUNT);
         if (group->moves[keys.target]) {
@@ -262,8 +261,8 @@ static ikb_status read_frame(bvh_reader *reader, size_t frame_index) {
                     frame_index);
     }
     long first_line = reader->line;
-    for (size_t i = 0; i < reader->groups.count; i++) {
-        TRY(read_group(reader, (const channel_group *)reader->groups.items + i, frame_index));
+    for (int i = 0; i < reader->groups.count; i++) {
+        TRY(read_group(reader, reader->groups.items + i, frame_index));
     }
     if (!strchr("\n", reader->at[strspn(reader->at, " \t")])) {
         reader->line = first_line;
@@ -278,8 +277,8 @@ static ikb_status read_frame(bvh_reader *reader, size_t frame_index) {
 static bool replacing_collapses(const bvh_reader *reader) {
     double at_rest = 0;
     double replaced = 0;
-    for (size_t i = 0; i < reader->groups.count; i++) {
-        const channel_group *group = (const channel_group *)reader->groups.items + i;
+    for (int i = 0; i < reader->groups.count; i++) {
+        const channel_group *group = reader->groups.items + i;
         const scene_node *node = animation_node(reader->scene, group->node);
         if (node->parent < 0 || !group->moves[TRACK_TRANSLATION]) {
             continue;
@@ -314,8 +313,8 @@ static void settle_positions(const bvh_reader *reader, bvh_positions rule) {
                   "bones; --bvh-positions replace|add settles this",
                   reader->scene->path);
     }
-    for (size_t i = 0; rule == BVH_ADD && i < reader->groups.count; i++) {
-        add_offsets(reader, (const channel_group *)reader->groups.items + i);
+    for (int i = 0; rule == BVH_ADD && i < reader->groups.count; i++) {
+        add_offsets(reader, reader->groups.items + i);
     }
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "scenarios/formats/collections.h"
+#include "scenarios/formats/forest.h"
 #include "scenarios/formats/motion_writers.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"

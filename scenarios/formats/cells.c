@@ -35,7 +35,7 @@ static const char *trim_end(const char *start, const char *end) {
 }
 
 static bool append(cell_row *row, const char *from, const char *to) {
-    return list_append(&row->text, from, (size_t)(to - from), 1);
+    return TRY_APPEND_ALL(NULL, row->text, from, to - from);
 }
 
 /* Both give the end of what they copied, or NULL when out of memory. */
@@ -67,16 +67,15 @@ static const char *copy_plain(cell_row *row, const char *at, char delimiter) {
 }
 
 static const char *add_cell(cell_row *row, const char *at, char delimiter) {
-    size_t *start = list_add(&row->starts, 1, sizeof *start);
-    if (!start) {
+    int start = row->text.count;
+    if (!TRY_APPEND(NULL, row->starts, start)) {
         return NULL;
     }
-    *start = row->text.count;
     at = *at == '"' ? copy_quoted(row, at) : at;
     at = at ? copy_plain(row, at, delimiter) : NULL;
     row->count++;
-    row->width = row->text.count > *start ? row->count : row->width;
-    return list_add(&row->text, 1, 1) ? at : NULL;
+    row->width = row->text.count > start ? row->count : row->width;
+    return TRY_APPEND(NULL, row->text, '\0') ? at : NULL;
 }
 
 ikb_status cells_split(cell_row *row, const char *text, char delimiter, ikb_error *error) {
@@ -97,8 +96,7 @@ ikb_status cells_split(cell_row *row, const char *text, char delimiter, ikb_erro
 }
 
 const char *cells_at(const cell_row *row, int index) {
-    const size_t *starts = row->starts.items;
-    return index < row->count ? (const char *)row->text.items + starts[index] : "";
+    return index < row->count ? row->text.items + row->starts.items[index] : "";
 }
 
 void cells_free(cell_row *row) {

@@ -2,11 +2,12 @@
 #ifndef IKBENCH_FORMATS_CELLS_H
 #define IKBENCH_FORMATS_CELLS_H
 
-#include "scenarios/formats/collections.h"
+#include "base/list.h"
 
 /* Zero is empty. Splitting into it again reuses its memory. */
 typedef struct cell_row {
-    list text, starts;
+    LIST(char) text;
+    LIST(int) starts;
     int count;
     int width;        /* up to the last cell that is not empty */
     const char *next; /* the text after the row */

@@ -1,8 +1,8 @@
 #include "scenarios/formats/describe.h"
 
-#include <stdlib.h>
-
-#include "scenarios/formats/collections.h"
+#include "base/memory.h"
+#include "base/unicode.h"
+#include "scenarios/formats/forest.h"
 #include "solvers/core/error.h"
 #include "solvers/core/joint.h"
 
@@ -47,18 +47,14 @@ static void gather_facts(const description *self) {
     ikb_forward_kinematics(self->rest, rig, self->pose);
 }
 
-static int name_width(const char *name) {
-    int width = 0;
-    for (; *name; name++) {
-        width += (*name & 0xC0) != 0x80;
-    }
-    return width;
-}
-
 /* A control character in a name must not reach the terminal. */
 static void print_name(FILE *out, const char *name) {
-    for (; *name; name++) {
-        fputc((unsigned char)*name < ' ' || *name == '\x7F' ? '?' : *name, out);
+    for (const char *start = name; *start; start = name) {
+        if (character_is_control(utf8_next(&name))) {
+            fputc('?', out);
+        } else {
+            fprintf(out, "%.*s", (int)(name - start), start);
+        }
     }
 }
 
@@ -169,7 +165,7 @@ static int shown_indent(const description *self, int index) {
 }
 
 static int tree_cell_width(const description *self, int index) {
-    return 3 * shown_indent(self, index) + name_width(ikb_rig_joint(self->asset->rig, index)->link);
+    return 3 * shown_indent(self, index) + utf8_width(ikb_rig_joint(self->asset->rig, index)->link);
 }
 
 /* Only a fork indents, so a long chain stays one column. */
@@ -231,20 +227,13 @@ static ikb_status print_description(const description *self, ikb_error *error) {
 }
 
 ikb_status asset_describe(FILE *out, const asset *self, ikb_error *error) {
-    size_t count = (size_t)ikb_rig_joint_count(self->rig);
-    description work = {.out = out,
-                        .asset = self,
-                        .count = (int)count,
-                        .order = calloc(count, sizeof(int)),
-                        .facts = calloc(count, sizeof(link_facts)),
-                        .rest = calloc(count, sizeof(ikb_transform)),
-                        .pose = calloc((size_t)ikb_rig_pose_size(self->rig) + 1, sizeof(double))};
-    ikb_status status = work.order && work.facts && work.rest && work.pose
-                            ? print_description(&work, error)
-                            : FAIL_MEMORY(error);
-    free(work.order);
-    free(work.facts);
-    free(work.rest);
-    free(work.pose);
+    arena memory = {0};
+    description work = {.out = out, .asset = self, .count = ikb_rig_joint_count(self->rig)};
+    work.order = TRY_NEW(&memory, int, work.count);
+    work.facts = TRY_NEW(&memory, link_facts, work.count);
+    work.rest = TRY_NEW(&memory, ikb_transform, work.count);
+    work.pose = TRY_NEW(&memory, double, ikb_rig_pose_size(self->rig));
+    ikb_status status = memory.failed ? FAIL_MEMORY(error) : print_description(&work, error);
+    arena_free(memory);
     return status;
 }

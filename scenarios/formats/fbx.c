@@ -11,6 +11,7 @@
 #include "base/warnings.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/assimp.h"
+#include "scenarios/formats/name_index.h"
 #include "solvers/core/error.h"
 
 #define HELPER_MARK "_$AssimpFbx$_"
@@ -18,15 +19,11 @@
 typedef struct fbx_reader {
     asset *asset;
     animation *scene;
-    list sources; /* per node: its aiNode */
+    LIST(const struct aiNode *) sources; /* per node */
     named *names;
     track at_origin[TRACK_SCALE + 1]; /* one key each, of no translation, rotation or scale */
     ikb_error *error;
 } fbx_reader;
-
-static const struct aiNode *source_node(const fbx_reader *reader, size_t index) {
-    return ((const struct aiNode *const *)reader->sources.items)[index];
-}
 
 /* The value under `key` if it has this type, or NULL. */
 static const void *find_metadata(const struct aiMetadata *data, const char *key,
@@ -49,10 +46,14 @@ static node_role guess_role(const struct aiNode *node) {
 }
 
 /* Older exporters write names in Windows-1252. */
-static ikb_status decode_name(char **name, const struct aiString *written, ikb_error *error) {
+static ikb_status decode_name(char **name, animation *scene, const struct aiString *written,
+                              ikb_error *error) {
     size_t length = strlen(written->data);
-    *name = strdup(written->data);
-    return *name ? text_decode(name, &length, "a name", error) : FAIL_MEMORY(error);
+    char *text = strdup(written->data);
+    ikb_status status = text ? text_decode(&text, &length, "a name", error) : FAIL_MEMORY(error);
+    *name = status == IKB_OK ? text_print(&scene->memory, "%s", text) : NULL;
+    free(text);
+    return status == IKB_OK ? arena_status(&scene->memory, error) : status;
 }
 
 static ikb_status add_children(fbx_reader *reader, const struct aiNode *parent, int parent_index) {
@@ -61,7 +62,7 @@ static ikb_status add_children(fbx_reader *reader, const struct aiNode *parent, 
         const struct aiMatrix4x4 *m = &child->mTransformation;
         scene_node *node;
         TRY(animation_add_node(&node, reader->scene, "", 0, reader->error));
-        TRY(decode_name(&node->name, &child->mName, reader->error));
+        TRY(decode_name(&node->name, reader->scene, &child->mName, reader->error));
         node->parent = parent_index;
         node->role = guess_role(child);
         /* A geometric transform moves the node's mesh alone. */
@@ -71,7 +72,7 @@ static ikb_status add_children(fbx_reader *reader, const struct aiNode *parent, 
                 (affine){{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
                          {m->a4, m->b4, m->c4}});
         }
-        if (!list_append(&reader->sources, &child, 1, sizeof(const struct aiNode *))) {
+        if (!TRY_APPEND(NULL, reader->sources, child)) {
             return FAIL_MEMORY(reader->error);
         }
     }
@@ -81,23 +82,23 @@ static ikb_status add_children(fbx_reader *reader, const struct aiNode *parent, 
 /* Assimp's own root is left out: newer versions use it to convert the file's axes. */
 static ikb_status read_nodes(fbx_reader *reader, const struct aiNode *root) {
     TRY(add_children(reader, root, -1));
-    for (size_t i = 0; i < reader->sources.count; i++) {
-        TRY(add_children(reader, source_node(reader, i), (int)i));
+    for (int i = 0; i < reader->sources.count; i++) {
+        TRY(add_children(reader, reader->sources.items[i], i));
     }
-    reader->names = calloc(reader->sources.count + 1, sizeof *reader->names);
+    reader->names = TRY_NEW(NULL, named, reader->sources.count);
     if (!reader->names) {
         return FAIL_MEMORY(reader->error);
     }
-    for (size_t i = 0; i < reader->sources.count; i++) {
-        reader->names[i] = (named){source_node(reader, i)->mName.data, (int)i};
+    for (int i = 0; i < reader->sources.count; i++) {
+        reader->names[i] = (named){reader->sources.items[i]->mName.data, i};
     }
-    names_sort(reader->names, reader->sources.count);
+    names_sort(reader->names, (size_t)reader->sources.count);
     return IKB_OK;
 }
 
 /* Of nodes with one name, a bone is preferred. Gives -1 for none. */
 static int find_node(const fbx_reader *reader, const struct aiString *name) {
-    const named *first = names_find(reader->names, reader->sources.count, name->data);
+    const named *first = names_find(reader->names, (size_t)reader->sources.count, name->data);
     const named *end = reader->names + reader->sources.count;
     for (const named *each = first; each && each < end && !strcmp(each->name, name->data); each++) {
         if (animation_node(reader->scene, each->index)->role == NODE_BONE) {
@@ -128,11 +129,11 @@ static void settle_roles(const fbx_reader *reader, const struct aiScene *importe
         }
     }
     bool has_bones = false;
-    for (size_t i = 0; i < reader->sources.count; i++) {
-        has_bones = has_bones || animation_node(reader->scene, (int)i)->role == NODE_BONE;
+    for (int i = 0; i < reader->sources.count; i++) {
+        has_bones = has_bones || animation_node(reader->scene, i)->role == NODE_BONE;
     }
-    for (size_t i = 0; !has_bones && i < reader->sources.count; i++) {
-        scene_node *node = animation_node(reader->scene, (int)i);
+    for (int i = 0; !has_bones && i < reader->sources.count; i++) {
+        scene_node *node = animation_node(reader->scene, i);
         node->role = node->role == NODE_HELPER ? NODE_HELPER : NODE_FRAME;
     }
 }
@@ -234,12 +235,8 @@ static ikb_status read_clip(fbx_reader *reader, const struct aiAnimation *import
         TRY(read_channel(reader, imported->mChannels[i], tick));
     }
     char *name;
-    ikb_status status = decode_name(&name, &imported->mName, reader->error);
-    if (status == IKB_OK) {
-        status = animation_end_clip(reader->scene, name, tick < 1 ? tick : 0, reader->error);
-    }
-    free(name);
-    return status;
+    TRY(decode_name(&name, reader->scene, &imported->mName, reader->error));
+    return animation_end_clip(reader->scene, name, tick < 1 ? tick : 0, reader->error);
 }
 
 static ikb_status read_scene(void *context, const struct aiScene *imported, ikb_error *error) {

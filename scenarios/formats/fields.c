@@ -4,26 +4,29 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/text.h"
+#include "base/unicode.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
 
 /* Lower case, without punctuation or the accents of Latin-1, whether those are composed or not. */
-static char *make_key(const char *name, size_t length) {
+static char *make_key(arena *memory, const char *name) {
     static const char unaccented[] =
         "aaaaaaAceeeeiiiiDnoooooXouuuuyTSaaaaaaAceeeeiiiiDnoooooQouuuuyTy";
-    char *key = malloc(length + 1);
+    char *key = name ? TRY_NEW(memory, char, strlen(name) + 1) : NULL;
     if (!key) {
         return NULL;
     }
     char *to = key;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)name[i];
-        if (byte == 0xC3 && i + 1 < length) {
-            *to++ = unaccented[name[++i] & 0x3F];
-        } else if (byte == 0xCC) {
-            i++;
-        } else if (!strchr(" \t\n._-'\"", byte)) {
-            *to++ = (char)(byte >= 'A' && byte <= 'Z' ? byte + 'a' - 'A' : byte);
+    for (const char *start = name; *start; start = name) {
+        uint32_t code = utf8_next(&name);
+        bool is_accent = code >= 0x300 && code < 0x340;
+        if (code >= 0xC0 && code <= 0xFF) {
+            *to++ = unaccented[code - 0xC0];
+        } else if (code >= 'A' && code <= 'Z') {
+            *to++ = (char)(code + 'a' - 'A');
+        } else if (!is_accent && !strchr(" \t\n._-'\"", *start)) {
+            to = mempcpy(to, start, (size_t)(name - start));
         }
     }
     *to = '\0';
@@ -31,32 +34,21 @@ static char *make_key(const char *name, size_t length) {
 }
 
 void fields_add(field_set *set, const char *owner, const char *part, int slot, quantity measures) {
-    char *name;
-    field *added = list_add(&set->fields, 1, sizeof *added);
-    if (!added || asprintf(&name, "%s%s%s", owner ? owner : "", owner && part ? "." : "",
-                           part ? part : "") < 0) {
-        set->out_of_memory = true;
-        return;
-    }
-    *added = (field){name, make_key(name, strlen(name)), slot, measures};
-    set->out_of_memory = set->out_of_memory || !added->key;
+    char *name = text_print(&set->memory, "%s%s%s", owner ? owner : "", owner && part ? "." : "",
+                            part ? part : "");
+    field added = {name, make_key(&set->memory, name), slot, measures};
+    (void)TRY_APPEND(&set->memory, set->fields, added);
     set->slot_count = slot < set->slot_count ? set->slot_count : slot + 1;
 }
 
-const field *fields_at(const field_set *set, size_t index) {
-    return (const field *)set->fields.items + index;
-}
-
 ikb_status fields_index(field_set *set, ikb_error *error) {
-    size_t count = set->fields.count;
-    set->by_name = calloc(count + 1, sizeof(named));
-    set->by_key = calloc(count + 1, sizeof(named));
-    if (set->out_of_memory || !set->by_name || !set->by_key) {
-        return FAIL_MEMORY(error);
-    }
+    size_t count = (size_t)set->fields.count;
+    set->by_name = TRY_NEW(&set->memory, named, count);
+    set->by_key = TRY_NEW(&set->memory, named, count);
+    TRY(arena_status(&set->memory, error));
     for (size_t i = 0; i < count; i++) {
-        set->by_name[i] = (named){fields_at(set, i)->name, (int)i};
-        set->by_key[i] = (named){fields_at(set, i)->key, (int)i};
+        set->by_name[i] = (named){set->fields.items[i].name, (int)i};
+        set->by_key[i] = (named){set->fields.items[i].key, (int)i};
     }
     names_sort(set->by_name, count);
     names_sort(set->by_key, count);
@@ -64,19 +56,13 @@ ikb_status fields_index(field_set *set, ikb_error *error) {
 }
 
 void fields_free(field_set *set) {
-    for (size_t i = 0; i < set->fields.count; i++) {
-        free(fields_at(set, i)->name);
-        free(fields_at(set, i)->key);
-    }
-    free(set->fields.items);
-    free(set->by_name);
-    free(set->by_key);
+    arena_free(set->memory);
 }
 
 const char *fields_slot_name(const field_set *set, int slot) {
-    for (size_t i = 0; i < set->fields.count; i++) {
-        if (fields_at(set, i)->slot == slot) {
-            return fields_at(set, i)->name;
+    for (int i = 0; i < set->fields.count; i++) {
+        if (set->fields.items[i].slot == slot) {
+            return set->fields.items[i].name;
         }
     }
     return "";
@@ -145,9 +131,9 @@ ikb_status unit_factor(double *factor, const char *unit, quantity measures, doub
 
 static void look_up(heading *match, const field_set *set, const named *index, const char *text) {
     const named *end = index + set->fields.count;
-    const named *found = names_find(index, set->fields.count, text);
+    const named *found = names_find(index, (size_t)set->fields.count, text);
     for (; found && found < end && !match->rival && strcmp(found->name, text) == 0; found++) {
-        const field *each = fields_at(set, (size_t)found->index);
+        const field *each = &set->fields.items[found->index];
         match->field = match->field ? match->field : each;
         match->rival = each->slot != match->field->slot ? each : NULL;
     }
@@ -157,7 +143,7 @@ static void look_up(heading *match, const field_set *set, const named *index, co
 static ikb_status match_name(heading *match, const field_set *set, const char *text, size_t length,
                              ikb_error *error) {
     char *name = strndup(text, length);
-    char *key = make_key(text, length);
+    char *key = make_key(NULL, name);
     bool made = name && key;
     if (made) {
         /* The apostrophe is csv_write_text's guard against formulas. */

@@ -2,7 +2,8 @@
 #ifndef IKBENCH_FORMATS_FIELDS_H
 #define IKBENCH_FORMATS_FIELDS_H
 
-#include "scenarios/formats/collections.h"
+#include "base/list.h"
+#include "scenarios/formats/name_index.h"
 
 typedef enum quantity { QUANTITY_PLAIN, QUANTITY_LENGTH, QUANTITY_ANGLE } quantity;
 
@@ -16,9 +17,9 @@ typedef struct field {
 
 /* Start from zero, add the fields, then index them. */
 typedef struct field_set {
-    list fields;
+    arena memory; /* fields_index reports when it has run out */
+    LIST(field) fields;
     int slot_count;
-    bool out_of_memory; /* reported by fields_index */
     named *by_name, *by_key;
 } field_set;
 
@@ -26,7 +27,6 @@ typedef struct field_set {
 void fields_add(field_set *set, const char *owner, const char *part, int slot, quantity measures);
 ikb_status fields_index(field_set *set, ikb_error *error);
 void fields_free(field_set *set);
-const field *fields_at(const field_set *set, size_t index);
 const char *fields_slot_name(const field_set *set, int slot);
 
 enum { UNIT_TEXT_SIZE = 24 };

@@ -1,13 +1,14 @@
 /* Writes GLB: a node for each link, a skin so that importers make bones of them, and one clip. */
 #include <stdlib.h>
 
+#include "base/list.h"
 #include "scenarios/formats/gltf.h"
 #include "scenarios/formats/motion_writers.h"
 #include "solvers/core/error.h"
 
 typedef struct glb_writer {
     const baked_motion *motion;
-    list bytes; /* of the one buffer */
+    LIST(uint32_t) words; /* of the one buffer, each least significant byte first */
     json_t *nodes, *roots, *skins, *accessors, *channels, *samplers;
     bool failed; /* out of memory, or a name is not UTF-8 */
 } glb_writer;
@@ -23,21 +24,24 @@ static void encode_word(unsigned char bytes[4], size_t word) {
     }
 }
 
+static size_t buffer_size(const glb_writer *writer) {
+    return (size_t)writer->words.count * sizeof *writer->words.items;
+}
+
 static void push_floats(glb_writer *writer, const double *values, int count) {
     for (int i = 0; i < count; i++) {
         float single = (float)values[i];
         uint32_t bits;
-        unsigned char bytes[4];
         memcpy(&bits, &single, sizeof bits);
-        encode_word(bytes, bits);
-        writer->failed = !list_append(&writer->bytes, bytes, 4, 1) || writer->failed;
+        encode_word((unsigned char *)&bits, bits);
+        writer->failed = !TRY_APPEND(NULL, writer->words, bits) || writer->failed;
     }
 }
 
 /* Describes one value for each frame, which the caller pushes next. */
 static json_t *make_accessor(const glb_writer *writer, const char *type) {
     return json_pack("{si sI si si ss}", "bufferView", 0, "byteOffset",
-                     (json_int_t)writer->bytes.count, "componentType", GLTF_FLOAT, "count",
+                     (json_int_t)buffer_size(writer), "componentType", GLTF_FLOAT, "count",
                      writer->motion->frame_count, "type", type);
 }
 
@@ -112,7 +116,7 @@ static char *describe(glb_writer *writer) {
     for (int i = 0; skin_joints && i < writer->motion->joint_count; i++) {
         add_node(writer, skin_joints, i);
     }
-    json_int_t size = (json_int_t)writer->bytes.count;
+    json_int_t size = (json_int_t)buffer_size(writer);
     json_t *root = json_pack(
         "{s{ss ss} si s[{so}] so so s[{ss so so}] so s[{si sI}] s[{sI}]}", "asset", "version",
         "2.0", "generator", "ikbench", "scene", 0, "scenes", "nodes", writer->roots, "nodes",
@@ -132,11 +136,11 @@ static void write_words(FILE *out, size_t first, size_t second) {
     (void)fwrite(bytes, 1, sizeof bytes, out);
 }
 
-static ikb_status write_container(FILE *out, const char *text, const list *bytes,
+static ikb_status write_container(FILE *out, const char *text, const glb_writer *writer,
                                   ikb_error *error) {
     int padding = (int)(-strlen(text) % 4);
     size_t text_size = strlen(text) + (size_t)padding;
-    size_t total = GLB_HEADER_SIZE + 2 * GLB_CHUNK_HEADER_SIZE + text_size + bytes->count;
+    size_t total = GLB_HEADER_SIZE + 2 * GLB_CHUNK_HEADER_SIZE + text_size + buffer_size(writer);
     if (total > UINT32_MAX) {
         return FAIL(error, IKB_BAD_INPUT, "the clip is larger than the 4 GiB that GLB can hold");
     }
@@ -144,8 +148,8 @@ static ikb_status write_container(FILE *out, const char *text, const list *bytes
     write_words(out, 2, total);
     write_words(out, text_size, GLB_JSON_CHUNK);
     fprintf(out, "%s%*s", text, padding, "");
-    write_words(out, bytes->count, GLB_BINARY_CHUNK);
-    (void)fwrite(bytes->items, 1, bytes->count, out);
+    write_words(out, buffer_size(writer), GLB_BINARY_CHUNK);
+    (void)fwrite(writer->words.items, 1, buffer_size(writer), out);
     return IKB_OK;
 }
 
@@ -158,9 +162,9 @@ ikb_status glb_write(FILE *out, const baked_motion *motion, ikb_error *error) {
                          .channels = json_array(),
                          .samplers = json_array()};
     char *text = describe(&writer);
-    ikb_status status = text ? write_container(out, text, &writer.bytes, error)
+    ikb_status status = text ? write_container(out, text, &writer, error)
                              : FAIL(error, IKB_FAILED, "out of memory, or a name is not UTF-8");
     free(text);
-    free(writer.bytes.items);
+    free(writer.words.items);
     return status;
 }

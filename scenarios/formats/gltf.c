@@ -206,7 +206,7 @@ static ikb_status read_scene(gltf_document *document) {
         return FAIL(document->error, IKB_BAD_INPUT, "asset.version: only glTF 2 is read");
     }
     TRY(read_each(document, document->root, "nodes", read_node));
-    for (size_t i = 0; i < document->scene->nodes.count; i++) {
+    for (size_t i = 0; i < (size_t)document->scene->nodes.count; i++) {
         TRY(gltf_within(adopt_children(document, (int)i), document, "nodes", i));
     }
     TRY(read_each(document, document->root, "skins", read_skin));

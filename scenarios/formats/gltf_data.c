@@ -293,7 +293,7 @@ static ikb_status apply_sparse(gltf_document *document, const accessor *into,
 static ikb_status make_room(gltf_values *values, gltf_document *document) {
     size_t count = values->count * values->width;
     size_t allowed = KEY_EXPANSION_ALLOWANCE + KEY_EXPANSION_LIMIT * document->bytes_read;
-    if (document->scene->numbers.count + count > allowed) {
+    if ((size_t)document->scene->numbers.count + count > allowed) {
         return FAIL(document->error, IKB_BAD_INPUT,
                     "count says %zu, which expands the keys past the limit of %d numbers for each "
                     "byte of the file",

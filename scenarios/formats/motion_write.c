@@ -1,8 +1,7 @@
 /* Turns poses into each link's own keys, and saves them. */
-#include <errno.h>
-#include <stdlib.h>
-#include <unistd.h>
 
+#include "base/memory.h"
+#include "base/output_file.h"
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/motion_writers.h"
 #include "scenarios/formats/readers.h"
@@ -29,22 +28,18 @@ static ikb_status bake_locals(baked_motion *motion, ikb_transform *frames, const
     return IKB_OK;
 }
 
-/* Writes beside `path` first, so that a failure leaves any file that is there as it was. */
-static ikb_status save(const char *path, const char *draft, motion_writer *write_format,
-                       const baked_motion *motion, ikb_error *error) {
-    FILE *out = fopen(draft, "wbe");
-    if (!out) {
-        return FAIL(error, IKB_BAD_INPUT, "cannot create it: %s", strerror(errno));
+static ikb_status write_poses(FILE *out, motion_writer *write_format, baked_motion motion,
+                              const double *poses, ikb_error *error) {
+    arena memory = {0};
+    motion.locals =
+        TRY_NEW(&memory, frame, (size_t)motion.frame_count * (size_t)motion.joint_count);
+    ikb_transform *frames = TRY_NEW(&memory, ikb_transform, motion.joint_count);
+    ikb_status status =
+        memory.failed ? FAIL_MEMORY(error) : bake_locals(&motion, frames, poses, error);
+    if (status == IKB_OK) {
+        status = write_format(out, &motion, error);
     }
-    ikb_status status = write_format(out, motion, error);
-    bool written = !ferror(out);
-    written = fclose(out) == 0 && written;
-    if (status == IKB_OK && (!written || rename(draft, path) != 0)) {
-        status = FAIL(error, IKB_FAILED, "cannot write it: %s", strerror(errno));
-    }
-    if (status != IKB_OK) {
-        (void)remove(draft);
-    }
+    arena_free(memory);
     return status;
 }
 
@@ -58,24 +53,12 @@ ikb_status motion_write(const char *path, const ikb_rig *rig, const double *pose
         return FAIL(error, IKB_BAD_INPUT, "%s: a clip needs 1 to %d frames, a positive time apart",
                     path, FRAME_LIMIT);
     }
-    char *draft;
-    if (asprintf(&draft, "%s.%d.part", path, (int)getpid()) < 0) {
-        return FAIL_MEMORY(error);
-    }
-    int joint_count = ikb_rig_joint_count(rig);
-    baked_motion motion = {rig, joint_count, frame_count, frame_time,
-                           calloc((size_t)frame_count * (size_t)joint_count, sizeof(frame))};
-    ikb_transform *frames = calloc((size_t)joint_count, sizeof *frames);
-    ikb_status status =
-        frames && motion.locals ? bake_locals(&motion, frames, poses, error) : FAIL_MEMORY(error);
-    if (status == IKB_OK) {
-        status = save(path, draft, is_bvh ? bvh_write : glb_write, &motion, error);
-    }
+    output_file file;
+    TRY(output_open(&file, path, error));
+    baked_motion motion = {rig, ikb_rig_joint_count(rig), frame_count, frame_time};
+    ikb_status status = write_poses(file.out, is_bvh ? bvh_write : glb_write, motion, poses, error);
     if (status != IKB_OK) {
         error_prefix(error, "%s: ", path);
     }
-    free(draft);
-    free(frames);
-    free(motion.locals);
-    return status;
+    return output_close(&file, status, error);
 }

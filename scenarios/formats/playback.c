@@ -73,9 +73,9 @@ typedef struct node_state {
 } node_state;
 
 static void apply_clip(node_state *states, const animation *self, int clip_index, double seconds) {
-    const size_t *ends = self->clip_ends.items;
-    for (size_t i = clip_index > 0 ? ends[clip_index - 1] : 0; i < ends[clip_index]; i++) {
-        const track *keys = (const track *)self->tracks.items + i;
+    const int *ends = self->clip_ends.items;
+    for (int i = clip_index > 0 ? ends[clip_index - 1] : 0; i < ends[clip_index]; i++) {
+        const track *keys = &self->tracks.items[i];
         node_state *state = &states[keys->node];
         if (!state->moved) {
             *state = (node_state){animation_node(self, keys->node)->rest, true};
@@ -85,12 +85,12 @@ static void apply_clip(node_state *states, const animation *self, int clip_index
 }
 
 affine *animation_sample(const animation *self, int clip_index, double seconds) {
-    node_state *states = calloc(self->nodes.count, sizeof *states);
-    affine *world = states ? calloc(self->nodes.count, sizeof *world) : NULL;
+    node_state *states = TRY_NEW(NULL, node_state, self->nodes.count);
+    affine *world = states ? TRY_NEW(NULL, affine, self->nodes.count) : NULL;
     if (world && clip_index >= 0) {
         apply_clip(states, self, clip_index, seconds);
     }
-    for (size_t i = 0; world && i < self->nodes.count; i++) {
+    for (int i = 0; world && i < self->nodes.count; i++) {
         int index = self->order[i];
         const scene_node *node = animation_node(self, index);
         affine local = states[index].moved ? affine_from_placement(states[index].local)

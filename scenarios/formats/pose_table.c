@@ -16,8 +16,8 @@ typedef struct pose_reader {
     const ikb_rig *rig;
     size_t pose_size;
     double *slots;
-    list poses, extras[EXTRA_COUNT];
-    list empty; /* a bool for each row: all of its cells are */
+    number_list poses, extras[EXTRA_COUNT];
+    LIST(bool) empty; /* for each row: all of its cells are */
 } pose_reader;
 
 /* What follows the joint's name in the heading of one of its values; NULL for a lone value. */
@@ -82,12 +82,12 @@ static ikb_status check_quaternions(const pose_reader *reader, ikb_error *error)
 
 static ikb_status keep_row(pose_reader *reader, ikb_error *error) {
     bool empty = reader->table.row.width == 0;
-    bool kept = list_append(&reader->poses, reader->slots, reader->pose_size, sizeof(double)) &&
-                list_append(&reader->empty, &empty, 1, sizeof empty);
+    bool kept = TRY_APPEND_ALL(NULL, reader->poses, reader->slots, reader->pose_size) &&
+                TRY_APPEND(NULL, reader->empty, empty);
     for (int i = 0; i < EXTRA_COUNT && kept; i++) {
         int slot = (int)reader->pose_size + i;
         if (slot < reader->table.fields.slot_count && table_has(&reader->table, slot)) {
-            kept = list_append(&reader->extras[i], &reader->slots[slot], 1, sizeof(double));
+            kept = TRY_APPEND(NULL, reader->extras[i], reader->slots[slot]);
         }
     }
     return kept ? IKB_OK : FAIL_MEMORY(error);
@@ -117,7 +117,7 @@ static ikb_status read_rows(pose_reader *reader, ikb_error *error) {
  * of rows that remain. */
 static size_t drop_empty_rows(pose_reader *reader) {
     const bool *empty = reader->empty.items;
-    size_t count = reader->empty.count;
+    size_t count = (size_t)reader->empty.count;
     size_t expected = reader->table.options.problem_count;
     size_t filled = 0;
     size_t last_filled = 0;

@@ -3,12 +3,13 @@
  * A link's frame is its node's scene-space transform without the scale. While that scale is
  * uniform, mirrored or not, turning the node turns all below it rigidly, so origins taken between
  * such frames describe the skeleton exactly. */
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/warnings.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/bounds.h"
+#include "scenarios/formats/forest.h"
+#include "scenarios/formats/name_index.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
 
@@ -45,14 +46,10 @@ static void name_place(ikb_error *error, const animation *scene, int index) {
     (error_set(error, __VA_ARGS__), name_place(error, scene, index), IKB_BAD_INPUT)
 
 /* Puts `joiner` and `index` after whatever name the node has. */
-static ikb_status rename_node(scene_node *node, const char *joiner, int index, ikb_error *error) {
-    char *name;
-    if (asprintf(&name, "%s%s%d", node->name ? node->name : "", joiner, index) < 0) {
-        return FAIL_MEMORY(error);
-    }
-    free(node->name);
-    node->name = name;
-    return IKB_OK;
+static ikb_status rename_node(animation *scene, int index, const char *joiner, ikb_error *error) {
+    scene_node *node = animation_node(scene, index);
+    node->name = text_print(&scene->memory, "%s%s%d", node->name ? node->name : "", joiner, index);
+    return arena_status(&scene->memory, error);
 }
 
 static ikb_status order_nodes(skeleton *self, ikb_error *error) {
@@ -61,7 +58,7 @@ static ikb_status order_nodes(skeleton *self, ikb_error *error) {
         scene_node *node = animation_node(scene, i);
         self->parents[i] = node->parent;
         if (!node->name || !*node->name) {
-            TRY(rename_node(node, "node_", i, error));
+            TRY(rename_node(scene, i, "node_", error));
         }
     }
     int stray;
@@ -126,7 +123,7 @@ static ikb_status choose_joints(skeleton *self, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status yield_name(const animation *scene, int index, int keeper, ikb_error *error) {
+static ikb_status yield_name(animation *scene, int index, int keeper, ikb_error *error) {
     scene_node *node = animation_node(scene, index);
     if (node->role == NODE_BONE) {
         long line = animation_node(scene, keeper)->line;
@@ -137,11 +134,11 @@ static ikb_status yield_name(const animation *scene, int index, int keeper, ikb_
         warn_user("%s: two nodes are named '%s'; adding '#%d' to one", scene->path, node->name,
                   index);
     }
-    return rename_node(node, "#", index, error);
+    return rename_node(scene, index, "#", error);
 }
 
 static ikb_status settle_names(skeleton *self, ikb_error *error) {
-    const animation *scene = self->scene;
+    animation *scene = self->scene;
     /* Sorting by this rank puts the best claim to each name first. */
     for (int joint = 0; joint < self->joint_count; joint++) {
         int index = scene->joint_nodes[joint];
@@ -233,29 +230,25 @@ static ikb_status build_rig(ikb_rig **rig, skeleton *self, ikb_error *error) {
 
 ikb_status skeleton_build(asset *self, ikb_error *error) {
     animation *scene = self->animation;
-    size_t count = scene->nodes.count;
+    int count = scene->nodes.count;
     if (count == 0) {
         return FAIL(error, IKB_BAD_INPUT, "%s: the file has no nodes or bones", scene->path);
     }
     self->clips = scene->clips.items;
-    self->clip_count = (int)scene->clips.count;
-    scene->order = calloc(count, sizeof(int));
-    scene->joint_nodes = calloc(count, sizeof(int));
-    scene->distorters = calloc(count, sizeof(int));
-    skeleton work = {.scene = scene,
-                     .node_count = (int)count,
-                     .parents = calloc(count, sizeof(int)),
-                     .facts = calloc(count, sizeof(node_facts)),
-                     .names = calloc(count, sizeof(named)),
-                     .joints = calloc(count, sizeof(ikb_joint))};
-    bool allocated = scene->order && scene->joint_nodes && scene->distorters && work.parents &&
-                     work.facts && work.names && work.joints;
-    ikb_status status = allocated ? build_rig(&self->rig, &work, error) : FAIL_MEMORY(error);
-    free(work.parents);
-    free(work.facts);
+    self->clip_count = scene->clips.count;
+    scene->order = TRY_NEW(&scene->memory, int, count);
+    scene->joint_nodes = TRY_NEW(&scene->memory, int, count);
+    scene->distorters = TRY_NEW(&scene->memory, int, count);
+    TRY(arena_status(&scene->memory, error));
+    arena scratch = {0};
+    skeleton work = {.scene = scene, .node_count = count};
+    work.parents = TRY_NEW(&scratch, int, count);
+    work.facts = TRY_NEW(&scratch, node_facts, count);
+    work.names = TRY_NEW(&scratch, named, count);
+    work.joints = TRY_NEW(&scratch, ikb_joint, count);
+    ikb_status status = scratch.failed ? FAIL_MEMORY(error) : build_rig(&self->rig, &work, error);
     free(work.rest);
-    free(work.names);
-    free(work.joints);
+    arena_free(scratch);
     return status;
 }
 

@@ -294,8 +294,8 @@ void table_warn_of_unread(const table_reader *self, const char *what) {
             continue;
         }
         suggestion nearest = {.typed = cells_at(&self->header, i)};
-        for (size_t each = 0; each < self->fields.fields.count; each++) {
-            const field *candidate = fields_at(&self->fields, each);
+        for (int each = 0; each < self->fields.fields.count; each++) {
+            const field *candidate = &self->fields.fields.items[each];
             if (!table_has(self, candidate->slot)) {
                 suggestion_offer(&nearest, candidate->name);
             }

@@ -136,7 +136,7 @@ static ikb_status read_targets(target_table *out, table_reader *table, double *s
                                ikb_error *error) {
     TRY(table_open(table, error));
     TRY(check_columns(out, table, tip_count, error));
-    list targets = {0};
+    LIST(ikb_target) targets = {0};
     bool warned = false;
     for (;; out->count++) {
         bool found;
@@ -145,7 +145,7 @@ static ikb_status read_targets(target_table *out, table_reader *table, double *s
             return IKB_OK;
         }
         TRY(table_read_row(table, slots, error));
-        ikb_target *row = list_add(&targets, (size_t)tip_count, sizeof *row);
+        ikb_target *row = LIST_EXTEND(NULL, targets, tip_count);
         out->targets = targets.items;
         if (!row) {
             return FAIL_MEMORY(error);

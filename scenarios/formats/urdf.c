@@ -1,16 +1,16 @@
 /* Joins a URDF file's links and joints into a rig. */
 #include "scenarios/formats/urdf.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/warnings.h"
+#include "scenarios/formats/forest.h"
+#include "scenarios/formats/name_index.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
 #include "solvers/core/suggest.h"
 
 /* The nodes of the tree are the joints in the file's order, and after them the root link. */
 typedef struct urdf_tree {
+    arena *memory;
     const char *path;
     const urdf_link *links;
     const urdf_joint *joints;
@@ -21,7 +21,6 @@ typedef struct urdf_tree {
     int *parents, *order, *placed; /* per node; `placed` is its index in the rig */
     ikb_joint *built;
     int built_count;
-    char **made_names; /* per joint of the rig, for one that the file does not name */
 } urdf_tree;
 
 static ikb_status allocate(urdf_tree *tree, asset *self, ikb_error *error) {
@@ -30,32 +29,15 @@ static ikb_status allocate(urdf_tree *tree, asset *self, ikb_error *error) {
     for (int i = 0; i < tree->joint_count; i++) {
         most_joints += tree->joints[i].planar ? 2 : 0;
     }
-    tree->link_names = calloc((size_t)tree->link_count, sizeof(named));
-    tree->carriers = calloc((size_t)tree->link_count, sizeof(int));
-    tree->joint_names = calloc(nodes, sizeof(named));
-    tree->parents = calloc(nodes, sizeof(int));
-    tree->order = calloc(nodes, sizeof(int));
-    tree->placed = calloc(nodes, sizeof(int));
-    tree->built = calloc(most_joints, sizeof(ikb_joint));
-    tree->made_names = calloc(most_joints, sizeof(char *));
-    self->implied = calloc(most_joints, sizeof(bool));
-    bool made = tree->link_names && tree->carriers && tree->joint_names && tree->parents &&
-                tree->order && tree->placed && tree->built && tree->made_names && self->implied;
-    return made ? IKB_OK : FAIL_MEMORY(error);
-}
-
-static void free_tree(urdf_tree *tree) {
-    for (int i = 0; i < tree->built_count; i++) {
-        free(tree->made_names[i]);
-    }
-    free(tree->link_names);
-    free(tree->carriers);
-    free(tree->joint_names);
-    free(tree->parents);
-    free(tree->order);
-    free(tree->placed);
-    free(tree->built);
-    free(tree->made_names);
+    tree->link_names = TRY_NEW(tree->memory, named, tree->link_count);
+    tree->carriers = TRY_NEW(tree->memory, int, tree->link_count);
+    tree->joint_names = TRY_NEW(tree->memory, named, nodes);
+    tree->parents = TRY_NEW(tree->memory, int, nodes);
+    tree->order = TRY_NEW(tree->memory, int, nodes);
+    tree->placed = TRY_NEW(tree->memory, int, nodes);
+    tree->built = TRY_NEW(tree->memory, ikb_joint, most_joints);
+    self->implied = TRY_NEW(NULL, bool, most_joints);
+    return self->implied ? arena_status(tree->memory, error) : FAIL_MEMORY(error);
 }
 
 static ikb_status index_names(urdf_tree *tree, ikb_error *error) {
@@ -163,14 +145,10 @@ static ikb_status find_root(urdf_tree *tree, ikb_error *error) {
 static ikb_status add_joint(urdf_tree *tree, ikb_joint joint, const char *suffix,
                             ikb_error *error) {
     if (suffix) {
-        char *name;
-        if (asprintf(&name, "%s%s", joint.name, suffix) < 0) {
-            return FAIL_MEMORY(error);
-        }
-        joint.name = tree->made_names[tree->built_count] = name;
+        joint.name = text_print(tree->memory, "%s%s", joint.name, suffix);
     }
     tree->built[tree->built_count++] = joint;
-    return IKB_OK;
+    return arena_status(tree->memory, error);
 }
 
 /* Two sliders and a hinge. About Z they run along X and Y; about X, Y and Z; about Y, Z and X. */
@@ -265,17 +243,18 @@ static ikb_status build_rig(asset *self, urdf_tree *tree, ikb_error *error) {
 ikb_status urdf_read(asset *self, source *file, ikb_error *error) {
     self->format = "urdf";
     self->metres_per_unit = 1;
+    arena memory = {0};
     urdf_document document;
-    ikb_status status = urdf_document_read(&document, file, error);
+    ikb_status status = urdf_document_read(&document, &memory, file, error);
     if (status == IKB_OK) {
-        urdf_tree tree = {.path = file->path,
+        urdf_tree tree = {.memory = &memory,
+                          .path = file->path,
                           .links = document.links.items,
                           .joints = document.joints.items,
-                          .link_count = (int)document.links.count,
-                          .joint_count = (int)document.joints.count};
+                          .link_count = document.links.count,
+                          .joint_count = document.joints.count};
         status = build_rig(self, &tree, error);
-        free_tree(&tree);
     }
-    urdf_document_free(&document);
+    arena_free(memory);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef IKBENCH_FORMATS_URDF_H
 #define IKBENCH_FORMATS_URDF_H
 
-#include "scenarios/formats/collections.h"
+#include "base/text.h"
 #include "scenarios/formats/readers.h"
 
 typedef struct urdf_link {
@@ -18,12 +18,13 @@ typedef struct urdf_joint {
 } urdf_joint;
 
 typedef struct urdf_document {
+    arena *memory;
     const char *path;
-    list links, joints;
+    LIST(urdf_link) links;
+    LIST(urdf_joint) joints;
 } urdf_document;
 
-/* Free the document whatever the result. */
-ikb_status urdf_document_read(urdf_document *document, source *file, ikb_error *error);
-void urdf_document_free(urdf_document *document);
+ikb_status urdf_document_read(urdf_document *document, arena *memory, source *file,
+                              ikb_error *error);
 
 #endif

@@ -57,7 +57,7 @@ static ikb_status need_attribute(const char **value, const xml_reader *reader, c
 static ikb_status copy_attribute(char **copy, const xml_reader *reader, const char *name) {
     const char *value;
     TRY(need_attribute(&value, reader, name));
-    *copy = strdup(value);
+    *copy = text_print(reader->document->memory, "%s", value);
     return *copy ? IKB_OK : FAIL_MEMORY(reader->error);
 }
 
@@ -238,7 +238,7 @@ static ikb_status read_joint_type(urdf_joint *joint, xml_reader *reader) {
 }
 
 static ikb_status open_joint(xml_reader *reader) {
-    urdf_joint *joint = list_add(&reader->document->joints, 1, sizeof *joint);
+    urdf_joint *joint = LIST_EXTEND(reader->document->memory, reader->document->joints, 1);
     if (!joint) {
         return FAIL_MEMORY(reader->error);
     }
@@ -250,7 +250,7 @@ static ikb_status open_joint(xml_reader *reader) {
 }
 
 static ikb_status open_link(xml_reader *reader) {
-    urdf_link *link = list_add(&reader->document->links, 1, sizeof *link);
+    urdf_link *link = LIST_EXTEND(reader->document->memory, reader->document->links, 1);
     if (!link) {
         return FAIL_MEMORY(reader->error);
     }
@@ -375,8 +375,9 @@ static ikb_status refuse_syntax(const xml_reader *reader) {
                           : XML_ErrorString(code));
 }
 
-ikb_status urdf_document_read(urdf_document *document, source *file, ikb_error *error) {
-    *document = (urdf_document){.path = file->path};
+ikb_status urdf_document_read(urdf_document *document, arena *memory, source *file,
+                              ikb_error *error) {
+    *document = (urdf_document){.memory = memory, .path = file->path};
     forgive_sloppy_xml(file->bytes, file->path);
     xml_reader reader = {.parser = XML_ParserCreate("UTF-8"), .document = document, .error = error};
     if (!reader.parser) {
@@ -391,20 +392,4 @@ ikb_status urdf_document_read(urdf_document *document, source *file, ikb_error *
     }
     XML_ParserFree(reader.parser);
     return reader.status;
-}
-
-void urdf_document_free(urdf_document *document) {
-    urdf_link *links = document->links.items;
-    urdf_joint *joints = document->joints.items;
-    for (size_t i = 0; i < document->links.count; i++) {
-        free(links[i].name);
-    }
-    for (size_t i = 0; i < document->joints.count; i++) {
-        free(joints[i].name);
-        free(joints[i].parent);
-        free(joints[i].child);
-        free(joints[i].leader);
-    }
-    free(links);
-    free(joints);
 }

@@ -200,7 +200,7 @@ ikb_status goals_read(task_draft *draft, ikb_error *error) {
     TRY(draft_find_link(&draft->base, draft, base ? base : base_in_rig, error));
     TRY(read_tips(draft, error));
     TRY(config->source == FROM_FILE ? read_table(draft, error) : IKB_OK);
-    config->poles = calloc((size_t)draft->goal_count, sizeof *config->poles);
+    config->poles = TRY_NEW(&draft->owner->memory, fixed_pole, draft->goal_count);
     if (!config->poles) {
         return FAIL_MEMORY(error);
     }

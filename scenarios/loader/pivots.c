@@ -1,25 +1,20 @@
 #include "scenarios/loader/pivots.h"
 
-#include <stdlib.h>
-
 #include "solvers/core/error.h"
 
 enum { SWEEP_LIMIT = 100 };
 
 ikb_status survey_create(chain_survey *survey, const ikb_task *task, ikb_error *error) {
     const ikb_rig *rig = ikb_task_rig(task);
-    size_t joints = (size_t)ikb_rig_joint_count(rig);
-    *survey = (chain_survey){.task = task,
-                             .pose = calloc((size_t)ikb_rig_pose_size(rig), sizeof(double)),
-                             .frames = calloc(joints, sizeof(ikb_transform)),
-                             .pivots = calloc(joints + 1, sizeof(pivot))};
-    return survey->pose && survey->frames && survey->pivots ? IKB_OK : FAIL_MEMORY(error);
+    *survey = (chain_survey){.task = task};
+    survey->pose = TRY_NEW(&survey->memory, double, ikb_rig_pose_size(rig));
+    survey->frames = TRY_NEW(&survey->memory, ikb_transform, ikb_rig_joint_count(rig));
+    survey->pivots = TRY_NEW(&survey->memory, pivot, ikb_rig_joint_count(rig) + 1);
+    return arena_status(&survey->memory, error);
 }
 
 void survey_free(chain_survey *survey) {
-    free(survey->pose);
-    free(survey->frames);
-    free(survey->pivots);
+    arena_free(survey->memory);
 }
 
 void pose_hold_still(double *pose, const double *start, const ikb_task *task) {

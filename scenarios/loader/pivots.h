@@ -6,6 +6,7 @@
 #ifndef IKBENCH_LOADER_PIVOTS_H
 #define IKBENCH_LOADER_PIVOTS_H
 
+#include "base/memory.h"
 #include "solvers/core/joint.h"
 
 /* In the base's frame, at the survey's pose. */
@@ -19,6 +20,7 @@ typedef struct pivot {
 } pivot;
 
 typedef struct chain_survey {
+    arena memory;
     const ikb_task *task;
     double *pose; /* moving joints mid-range, and the others as they start */
     ikb_transform *frames;

@@ -1,7 +1,5 @@
 #include "scenarios/loader/problem_config.h"
 
-#include <stdlib.h>
-
 #include "scenarios/loader/rigs.h"
 
 #define COUNT_LIMIT UINT64_C(1000000000000)
@@ -83,7 +81,8 @@ static ikb_status read_targets(scenario *self, const setting *targets, ikb_error
     }
     if (config->source == FROM_SINGULAR) {
         SETTING_TRY(targets, error,
-                    singularities_find(&config->singularities, self->task, config->start, error));
+                    singularities_find(&config->singularities, &self->memory, self->task,
+                                       config->start, error));
     }
     if (source_is_volume(config->source)) {
         return read_radius(config, setting_get(targets, "radius"), error);
@@ -104,10 +103,12 @@ static ikb_status read_start_values(double *pose, const ikb_rig *rig, const sett
     return IKB_OK;
 }
 
-static ikb_status read_start(problem_config *config, const ikb_rig *rig, const setting *start,
-                             length_units units, ikb_error *error) {
+static ikb_status read_start(scenario *self, const setting *start, length_units units,
+                             ikb_error *error) {
     enum { REST, MID, RANDOM };
-    config->start = calloc((size_t)ikb_rig_pose_size(rig), sizeof *config->start);
+    problem_config *config = self->config;
+    const ikb_rig *rig = ikb_task_rig(self->task);
+    config->start = TRY_NEW(&self->memory, double, ikb_rig_pose_size(rig));
     if (!config->start) {
         return FAIL_MEMORY(error);
     }
@@ -129,16 +130,6 @@ ikb_status problem_config_read(scenario *self, const setting *root, length_units
     problem_config *config = self->config;
     config->has_blend = setting_get(root, "blend") != NULL;
     TRY(setting_number(&config->blend, setting_get(root, "blend"), 0, 1, error));
-    TRY(read_start(config, ikb_task_rig(self->task), setting_get(root, "start"), units, error));
+    TRY(read_start(self, setting_get(root, "start"), units, error));
     return read_targets(self, setting_get(root, "targets"), error);
-}
-
-void problem_config_destroy(problem_config *config) {
-    if (config) {
-        target_table_free(&config->table);
-        free(config->singularities.items);
-        free(config->poles);
-        free(config->start);
-        free(config);
-    }
 }

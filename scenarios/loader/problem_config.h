@@ -45,7 +45,6 @@ ikb_status problem_config_read_source(problem_config *config, const setting *tar
 /* Reads the rest, with the count, seed and frames, once the scenario has its task. */
 ikb_status problem_config_read(scenario *self, const setting *root, length_units units,
                                ikb_error *error);
-void problem_config_destroy(problem_config *config);
 
 static inline bool source_is_volume(target_source source) {
     return source == FROM_BALL || source == FROM_SHELL || source == FROM_BEYOND;

@@ -1,7 +1,7 @@
 /* Makes starts and targets from a scenario's problem_config. */
 #include <stdlib.h>
 
-#include "scenarios/characters/scene.h"
+#include "scenarios/loader/clips.h"
 #include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
 #include "scenarios/loader/pose_sampler.h"
@@ -264,7 +264,7 @@ static ikb_status fill_set(problem_set *set, const scenario *from, ikb_error *er
     if (!set->starts || !set->targets || !set->labels) {
         return FAIL_MEMORY(error);
     }
-    TRY(from->config->source == FROM_CLIP ? character_problems(set, from, error)
+    TRY(from->config->source == FROM_CLIP ? clips_make_problems(set, from, error)
                                           : run_generator(&self, set, error));
     return add_constants(set, &self, error);
 }
@@ -297,4 +297,16 @@ void problem_set_free(problem_set *set) {
     free(set->blends);
     free(set->fk_poses);
     *set = (problem_set){0};
+}
+
+ikb_batch problems_as_batch(const problem_set *set, const scenario *from) {
+    ikb_batch batch = ikb_default_batch();
+    batch.count = set->count;
+    batch.starts = set->starts;
+    batch.targets = set->targets;
+    batch.seed = from->seed;
+    batch.first_id = set->first;
+    batch.blends = set->blends;
+    batch.fk_poses = set->fk_poses;
+    return batch;
 }

@@ -32,6 +32,8 @@ typedef struct problem_set {
 ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t first, size_t count,
                              ikb_error *error);
 void problem_set_free(problem_set *set);
+/* The whole set, without answers or results. It shares the arrays. */
+ikb_batch problems_as_batch(const problem_set *set, const scenario *from);
 
 /* A sum over the problems, so that the hashes of any split of a set add up to that of the whole. */
 uint64_t problems_hash(const problem_set *set, const scenario *from);

@@ -1,8 +1,8 @@
 /* Tells problem sets apart. Values are rounded first, far below any tolerance that matters for
  * that, so that machines whose sines differ in the last bit still agree. */
 #include "scenarios/loader/problems.h"
+#include "scenarios/loader/task_facts.h"
 #include "solvers/core/error.h"
-#include "solvers/core/joint.h"
 #include "solvers/core/random.h"
 
 #define STEPS_PER_UNIT 0x1p24
@@ -24,39 +24,25 @@ static uint64_t add_values(uint64_t hash, const double *values, int count, doubl
     return hash;
 }
 
-static uint64_t add_joint(uint64_t hash, const ikb_joint *joint, double reach) {
-    const double facts[] = {joint->kind,   joint->parent,    joint->lower,
-                            joint->upper,  joint->swing,     joint->leader,
-                            joint->offset, joint->stiffness, joint->multiplier};
-    hash = add_values(hash, facts, COUNT_OF(facts), 1);
-    hash = add_values(hash, joint->origin.position, 3, reach);
-    hash = add_values(hash, joint->origin.rotation, 4, 1);
-    hash = add_values(hash, joint->axis, 3, 1);
-    hash = add_values(hash, joint->centre, 4, 1);
-    return add_values(hash, joint->preferred, joint->has_preferred ? 4 : 0, 1);
-}
+/* The order in which stored hashes have the values of a joint and of a goal. */
+static const int joint_order[] = {1, 0, 2, 3, 4, 5, 7, 8, 6};
+static const int goal_order[] = {0, 1, 2, 4, 5, 3, 7, 6};
 
-static uint64_t add_goal(uint64_t hash, const ikb_goal *goal) {
-    const double facts[] = {goal->tip,      goal->match,       goal->position_weight,
-                            goal->has_pole, goal->pole_angle,  goal->rotation_weight,
-                            goal->soften,   goal->chain_length};
-    hash = add_values(hash, facts, COUNT_OF(facts), 1);
-    return add_values(add_values(hash, goal->forward, 3, 1), goal->up, 3, 1);
-}
-
-/* The same targets on another rig, or at another tolerance, are other problems. */
-static uint64_t task_hash(const scenario *from) {
-    const ikb_rig *rig = ikb_task_rig(from->task);
-    const ikb_task_config *settings = ikb_task_settings(from->task);
-    const double facts[] = {from->frames, log(ikb_task_reach(from->task)),
-                            log(settings->position_tolerance), log(settings->rotation_tolerance),
-                            log(settings->energy_tolerance)};
-    uint64_t hash = add_values(0, facts, COUNT_OF(facts), 1);
-    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
-        hash = add_joint(hash, ikb_rig_joint(rig, i), ikb_task_reach(from->task));
+static uint64_t add_facts(uint64_t hash, fact_group group, const ikb_task *task) {
+    const double *values = group.values;
+    double reach = ikb_task_reach(task);
+    if (group.kind == FACTS_SETTINGS) {
+        /* Tolerances would round to zero. Ignored limits show in the joints. */
+        const double scaled[] = {values[0], log(reach), log(values[1]), log(values[2]),
+                                 log(values[3])};
+        return add_values(hash, scaled, COUNT_OF(scaled), 1);
     }
-    for (int g = 0; g < settings->goal_count; g++) {
-        hash = add_goal(hash, ikb_task_goal(from->task, g));
+    const int *order = group.kind == FACTS_JOINT  ? joint_order
+                       : group.kind == FACTS_GOAL ? goal_order
+                                                  : NULL;
+    for (int i = 0; i < group.count; i++) {
+        hash = add_values(hash, values + (order ? order[i] : i), 1,
+                          group.kind == FACTS_LENGTHS ? reach : 1);
     }
     return hash;
 }
@@ -65,7 +51,8 @@ uint64_t problems_hash(const problem_set *set, const scenario *from) {
     int pose_size = ikb_rig_pose_size(ikb_task_rig(from->task));
     int goal_count = ikb_task_settings(from->task)->goal_count;
     double reach = ikb_task_reach(from->task);
-    uint64_t shared = task_hash(from);
+    /* The same targets on another rig, or at another tolerance, are other problems. */
+    uint64_t shared = task_facts_hash(0, from, add_facts);
     uint64_t sum = 0;
     for (size_t i = 0; i < set->count; i++) {
         uint64_t hash = add_bits(shared, set->first + i);

@@ -158,9 +158,16 @@ ikb_status rig_load(asset **out, const char *source, const asset_options *option
     return status;
 }
 
+ikb_status rig_read_bvh_positions(asset_options *options, const setting *value, ikb_error *error) {
+    int positions = BVH_GUESS;
+    TRY(setting_choice(&positions, value, WORDS("guess", "replace", "add"), error));
+    options->bvh_positions = (bvh_positions)positions;
+    return IKB_OK;
+}
+
 ikb_status rig_from_setting(asset **out, arena *memory, const setting *value, ikb_error *error) {
     const setting *file = value;
-    int positions = BVH_GUESS;
+    asset_options options = {0};
     if (value->kind != SETTING_TEXT) {
         TRY(setting_keys(value,
                          WORDS("file", "base", "bvh_positions", "unit", "joints", GENERATOR_NAMES),
@@ -170,10 +177,8 @@ ikb_status rig_from_setting(asset **out, arena *memory, const setting *value, ik
             return build_described(out, memory, value, file, error);
         }
         TRY(setting_expect(file, SETTING_TEXT, error));
-        TRY(setting_choice(&positions, setting_get(value, "bvh_positions"),
-                           WORDS("guess", "replace", "add"), error));
+        TRY(rig_read_bvh_positions(&options, setting_get(value, "bvh_positions"), error));
     }
-    asset_options options = {.bvh_positions = (bvh_positions)positions};
     SETTING_TRY(file->line > 0 ? file : NULL, error,
                 load_source(out, memory, file->text, &options, error));
     return IKB_OK;

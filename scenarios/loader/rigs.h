@@ -7,6 +7,7 @@
 
 /* From the value of a scenario's `rig`. */
 ikb_status rig_from_setting(asset **out, arena *memory, const setting *value, ikb_error *error);
+ikb_status rig_read_bvh_positions(asset_options *options, const setting *value, ikb_error *error);
 bool rig_is_builtin(const char *name);
 
 /* Joints on their way to becoming a rig. */

@@ -1,7 +1,5 @@
 #include "scenarios/loader/run_options.h"
 
-#include <stdlib.h>
-
 #include "scenarios/settings/tree.h"
 
 enum { THREAD_LIMIT = 4096, BATCH_LIMIT = 100000000, ISA_LIMIT = 16 };
@@ -38,62 +36,38 @@ static ikb_status check_threads(const setting *item, ikb_error *error) {
     return setting_integer(&threads, item, 1, THREAD_LIMIT, error);
 }
 
-static ikb_status read_list(text_list *list, const setting *value, item_check *check,
+static ikb_status read_list(text_list *list, arena *memory, const setting *value, item_check *check,
                             ikb_error *error) {
-    if (!value) {
-        return IKB_OK;
-    }
-    list->items = calloc((size_t)value->count + 1, sizeof *list->items);
-    if (!list->items) {
-        return FAIL_MEMORY(error);
-    }
     SETTING_EACH_OF(item, value) {
         TRY(setting_expect(item, SETTING_TEXT, error));
         TRY(check(item, error));
-        list->items[list->count] = strdup(item->text);
-        if (!list->items[list->count++]) {
-            return FAIL_MEMORY(error);
-        }
+        (void)TRY_APPEND(memory, *list, text_print(memory, "%s", item->text));
     }
-    return IKB_OK;
+    return arena_status(memory, error);
 }
 
-static ikb_status read_precisions(text_list *list, const setting *value, ikb_error *error) {
+static ikb_status read_precisions(scenario *self, const setting *value, ikb_error *error) {
     setting wide = {.kind = SETTING_TEXT, .text = "f64"};
     setting narrow = {.kind = SETTING_TEXT, .text = "f32", .next = &wide};
     const setting both = {.kind = SETTING_LIST, .first = &narrow, .count = 2};
     bool wants_both = setting_is(setting_first_of(value), "both") && value->count <= 1;
-    return read_list(list, wants_both ? &both : value, check_precision, error);
+    return read_list(&self->precisions, &self->memory, wants_both ? &both : value, check_precision,
+                     error);
 }
 
 static ikb_status read_solvers(scenario *self, const setting *value, ikb_error *error) {
     ikb_error place = {""};
     setting_locate(value, &place);
-    self->solvers_place = strdup(place.message);
-    return self->solvers_place ? read_list(&self->solvers, value, check_solver, error)
-                               : FAIL_MEMORY(error);
+    self->solvers_place = text_print(&self->memory, "%s", place.message);
+    return read_list(&self->solvers, &self->memory, value, check_solver, error);
 }
 
 ikb_status run_options_read(scenario *self, const setting *root, ikb_error *error) {
     TRY(read_solvers(self, setting_get(root, "solvers"), error));
-    TRY(read_list(&self->isas, setting_get(root, "isa"), check_isa, error));
-    TRY(read_precisions(&self->precisions, setting_get(root, "precision"), error));
-    TRY(read_list(&self->threads, setting_get(root, "threads"), check_threads, error));
+    TRY(read_list(&self->isas, &self->memory, setting_get(root, "isa"), check_isa, error));
+    TRY(read_precisions(self, setting_get(root, "precision"), error));
+    TRY(read_list(&self->threads, &self->memory, setting_get(root, "threads"), check_threads,
+                  error));
     TRY(setting_flag(&self->pin, setting_get(root, "pin"), error));
     return setting_integer(&self->batch, setting_get(root, "batch"), 1, BATCH_LIMIT, error);
-}
-
-static void free_list(text_list *list) {
-    for (int i = 0; i < list->count; i++) {
-        free((char *)list->items[i]);
-    }
-    free(list->items);
-}
-
-void run_options_free(scenario *self) {
-    free_list(&self->solvers);
-    free(self->solvers_place);
-    free_list(&self->isas);
-    free_list(&self->precisions);
-    free_list(&self->threads);
 }

@@ -8,6 +8,5 @@
 #define RUN_OPTION_KEYS "solvers", "isa", "precision", "threads", "pin", "batch"
 
 ikb_status run_options_read(scenario *self, const setting *root, ikb_error *error);
-void run_options_free(scenario *self);
 
 #endif

@@ -1,7 +1,7 @@
 /* Builds a scenario from its flat settings. */
 #include <stdlib.h>
 
-#include "scenarios/characters/scene.h"
+#include "scenarios/loader/clips.h"
 #include "scenarios/loader/layers.h"
 #include "scenarios/loader/run_options.h"
 #include "scenarios/loader/task_draft.h"
@@ -11,21 +11,21 @@
     "name", "description", "extends", "rig", "base", "root", "limits", "joints", "goals",          \
         "targets", "start", "blend", "tolerance", "character", "series", RUN_OPTION_KEYS
 
-static ikb_status copy_text(char **copy, const setting *value, ikb_error *error) {
+static ikb_status copy_text(char **copy, scenario *self, const setting *value, ikb_error *error) {
     const char *text = "";
     TRY(setting_text(&text, value, error));
-    *copy = strdup(text);
+    *copy = text_print(&self->memory, "%s", text);
     return *copy ? IKB_OK : FAIL_MEMORY(error);
 }
 
 static ikb_status read_names(scenario *self, const setting *root, ikb_error *error) {
     const setting *name;
     TRY(setting_require(&name, root, "name", error));
-    TRY(copy_text(&self->name, name, error));
+    TRY(copy_text(&self->name, self, name, error));
     if (!self->name[0]) {
         return SETTING_FAIL(name, error, "a scenario's name cannot be empty");
     }
-    return copy_text(&self->description, setting_get(root, "description"), error);
+    return copy_text(&self->description, self, setting_get(root, "description"), error);
 }
 
 static ikb_status read_series(scenario *self, const setting *series, ikb_error *error) {
@@ -40,7 +40,7 @@ static ikb_status read_series(scenario *self, const setting *series, ikb_error *
     for (int i = 0; !by_goals && i < ikb_rig_joint_count(ikb_task_rig(self->task)); i++) {
         self->series_value += ikb_task_joint_moves(self->task, i);
     }
-    return copy_text(&self->series, name, error);
+    return copy_text(&self->series, self, name, error);
 }
 
 static ikb_status read_tolerance(ikb_task_config *config, const setting *tolerance,
@@ -66,7 +66,7 @@ static ikb_status read_tolerance(ikb_task_config *config, const setting *toleran
 
 static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *error) {
     ikb_task **task = &draft->owner->task;
-    ikb_goal *goals = ARENA_NEW(draft->memory, ikb_goal, draft->goal_count);
+    ikb_goal *goals = TRY_NEW(draft->memory, ikb_goal, draft->goal_count);
     if (!goals) {
         return FAIL_MEMORY(error);
     }
@@ -118,8 +118,7 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     TRY(status);
     TRY(problem_config_read(self, draft->root, draft->units, error));
     if (self->config->source == FROM_CLIP) {
-        SETTING_TRY(draft->root, error,
-                    character_scene_bind(self->character, self, base_in_asset, error));
+        SETTING_TRY(draft->root, error, clips_bind(self, base_in_asset, error));
     }
     return IKB_OK;
 }
@@ -128,7 +127,7 @@ static ikb_status fill_scenario(scenario *self, arena *memory, const setting *ro
                                 ikb_error *error) {
     const setting *rig;
     const setting *series = setting_get(root, "series");
-    self->config = calloc(1, sizeof *self->config);
+    self->config = TRY_NEW(&self->memory, problem_config, 1);
     if (!self->config) {
         return FAIL_MEMORY(error);
     }
@@ -144,10 +143,15 @@ static ikb_status fill_scenario(scenario *self, arena *memory, const setting *ro
 }
 
 static ikb_status build_scenario(scenario **out, const setting *root, ikb_error *error) {
-    arena memory = {0};
-    *out = calloc(1, sizeof **out);
-    ikb_status status = *out ? fill_scenario(*out, &memory, root, error) : FAIL_MEMORY(error);
-    arena_free(memory);
+    arena kept = {0};
+    *out = TRY_NEW(&kept, scenario, 1);
+    if (!*out) {
+        return FAIL_MEMORY(error);
+    }
+    (*out)->memory = kept;
+    arena scratch = {0};
+    ikb_status status = fill_scenario(*out, &scratch, root, error);
+    arena_free(scratch);
     if (status != IKB_OK) {
         scenario_destroy(*out);
         *out = NULL;
@@ -173,41 +177,35 @@ void scenario_destroy(scenario *self) {
     if (!self) {
         return;
     }
-    if (self->character) {
-        character_scene_destroy(self->character);
+    character_scene_destroy(self->character);
+    if (self->config) {
+        target_table_free(&self->config->table);
     }
-    problem_config_destroy(self->config);
     ikb_task_destroy(self->task);
     asset_destroy(self->asset);
-    run_options_free(self);
-    free(self->name);
-    free(self->description);
     free(self->text);
-    free(self->series);
-    free(self);
+    arena_free(self->memory);
 }
 
 /* A scenario that two suites share is kept once. */
 static ikb_status append_scenario(scenario_list *list, const setting *root, ikb_error *error) {
-    scenario **items = realloc(list->items, ((size_t)list->count + 1) * sizeof(scenario *));
-    if (!items) {
-        return FAIL_MEMORY(error);
-    }
-    list->items = items;
     scenario *added;
     TRY(build_scenario(&added, root, error));
     for (int i = 0; i < list->count; i++) {
-        if (strcmp(items[i]->name, added->name) == 0) {
-            bool is_same = strcmp(items[i]->text, added->text) == 0;
+        if (strcmp(list->items[i]->name, added->name) == 0) {
+            bool is_same = strcmp(list->items[i]->text, added->text) == 0;
             scenario_destroy(added);
             return is_same ? IKB_OK
                            : SETTING_FAIL(root, error,
                                           "two different scenarios are named '%s'; give this one "
                                           "its own 'name'",
-                                          items[i]->name);
+                                          list->items[i]->name);
         }
     }
-    items[list->count++] = added;
+    if (!TRY_APPEND(NULL, *list, added)) {
+        scenario_destroy(added);
+        return FAIL_MEMORY(error);
+    }
     return IKB_OK;
 }
 

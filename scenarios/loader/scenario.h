@@ -15,6 +15,7 @@ typedef struct scenario_overrides {
 } scenario_overrides;
 
 typedef struct scenario {
+    arena memory; /* holds the scenario itself */
     char *name, *description;
     /* YAML with the overrides applied and absolute paths, from which scenario_parse() makes the
      * same scenario in another process. */
@@ -44,10 +45,7 @@ typedef struct scenario {
     struct character_scene *character; /* or NULL; see scenarios/characters/scene.h */
 } scenario;
 
-typedef struct scenario_list {
-    scenario **items;
-    int count;
-} scenario_list;
+typedef LIST(scenario *) scenario_list;
 
 /* Appends the scenarios of a built-in scenario, a suite or a YAML file. With a NULL `source`, the
  * overrides alone (--rig and --tip) make one. */
@@ -56,6 +54,11 @@ ikb_status scenarios_load(scenario_list *list, const char *source,
 void scenario_list_free(scenario_list *list);
 ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error);
 void scenario_destroy(scenario *self);
+
+/* NULL unless the scenario's problems follow a character's clips. */
+const struct binding *character_binding(const scenario *from);
+/* Makes such a scenario one clip, as long as that of its rig's file. */
+ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error);
 
 /* A built-in rig by name, a YAML rig file, or anything that asset_read() takes. */
 ikb_status rig_load(asset **out, const char *source, const asset_options *options,

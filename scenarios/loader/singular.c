@@ -12,8 +12,8 @@ static void add_values(singularity_list *list, const chain_survey *chain, int jo
                        const double *values) {
     const ikb_rig *rig = ikb_task_rig(chain->task);
     for (int i = 0; i < joint_value_count(ikb_rig_joint(rig, joint)); i++) {
-        list->items[list->count++] =
-            (singular_value){list->group_count, ikb_rig_pose_offset(rig, joint) + i, values[i]};
+        singular_value added = {list->group_count, ikb_rig_pose_offset(rig, joint) + i, values[i]};
+        (void)TRY_APPEND(list->memory, list->values, added);
     }
 }
 
@@ -55,7 +55,7 @@ static bool straighten(double *pose, const chain_survey *chain, const pivot *joi
 /* One singularity: every joint as straight as its limits allow. */
 static void add_straight_chain(singularity_list *list, const chain_survey *chain, double *pose) {
     const ikb_rig *rig = ikb_task_rig(chain->task);
-    int first = list->count;
+    int first = list->values.count;
     memcpy(pose, chain->pose, (size_t)ikb_rig_pose_size(rig) * sizeof *pose);
     for (const pivot *joint = chain->pivots + 1; joint < chain->pivots + chain->count; joint++) {
         if (straighten(pose, chain, joint)) {
@@ -63,10 +63,10 @@ static void add_straight_chain(singularity_list *list, const chain_survey *chain
         }
     }
     ikb_pose_clamp(pose, rig);
-    for (int i = first; i < list->count; i++) {
-        list->items[i].value = pose[list->items[i].offset];
+    for (int i = first; i < list->values.count; i++) {
+        list->values.items[i].value = pose[list->values.items[i].offset];
     }
-    list->group_count += list->count > first;
+    list->group_count += list->values.count > first;
 }
 
 static bool are_parallel(const pivot *a, const pivot *b) {
@@ -109,42 +109,35 @@ static void add_gimbal_locks(singularity_list *list, const chain_survey *chain) 
 
 static ikb_status search_chains(singularity_list *list, chain_survey *survey, double *pose,
                                 ikb_error *error) {
-    /* A joint gives at most a ball's four values, or a straight angle and two locks. */
-    enum { MOST_VALUES_PER_JOINT = 4 };
     for (int g = 0; g < ikb_task_settings(survey->task)->goal_count; g++) {
         survey_trace(survey, ikb_task_goal(survey->task, g)->tip, (vec3){0, 0, 0});
-        size_t capacity = (size_t)list->count + MOST_VALUES_PER_JOINT * (size_t)survey->count + 1;
-        singular_value *items = realloc(list->items, capacity * sizeof *items);
-        if (!items) {
-            return FAIL_MEMORY(error);
-        }
-        list->items = items;
         add_straight_chain(list, survey, pose);
         add_gimbal_locks(list, survey);
     }
+    TRY(arena_status(list->memory, error));
     return list->group_count > 0 ? IKB_OK
                                  : FAIL(error, IKB_BAD_INPUT,
                                         "this chain has no limb to straighten or axes to line up");
 }
 
-ikb_status singularities_find(singularity_list *list, const ikb_task *task, const double *start,
-                              ikb_error *error) {
+ikb_status singularities_find(singularity_list *list, arena *memory, const ikb_task *task,
+                              const double *start, ikb_error *error) {
+    *list = (singularity_list){.memory = memory};
     chain_survey survey;
     ikb_status status = survey_create(&survey, task, error);
-    double *pose = calloc((size_t)ikb_rig_pose_size(ikb_task_rig(task)), sizeof *pose);
+    double *pose = TRY_NEW(&survey.memory, double, ikb_rig_pose_size(ikb_task_rig(task)));
     if (status == IKB_OK) {
         survey_set_start(&survey, start);
         status = pose ? search_chains(list, &survey, pose, error) : FAIL_MEMORY(error);
     }
     survey_free(&survey);
-    free(pose);
     return status;
 }
 
 void singularity_impose(double *pose, const singularity_list *list, int group) {
-    for (int i = 0; i < list->count; i++) {
-        if (list->items[i].group == group) {
-            pose[list->items[i].offset] = list->items[i].value;
+    for (int i = 0; i < list->values.count; i++) {
+        if (list->values.items[i].group == group) {
+            pose[list->values.items[i].offset] = list->values.items[i].value;
         }
     }
 }

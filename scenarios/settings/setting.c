@@ -6,16 +6,12 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "base/units.h"
 #include "scenarios/settings/tree.h"
 #include "solvers/core/geometry.h"
 #include "solvers/core/suggest.h"
 
-enum { LONGEST_NUMBER = 400 };
-
-typedef struct unit {
-    const char *suffix;
-    double size; /* 0 where it cannot be converted */
-} unit;
+enum { LONGEST_NUMBER = 408 }; /* the largest double written out in full, and a unit */
 
 void setting_locate(const setting *at, ikb_error *error) {
     if (!at) {
@@ -140,8 +136,9 @@ ikb_status setting_flag(bool *flag, const setting *value, ikb_error *error) {
     return SETTING_FAIL(value, error, "expected true or false, not '%.80s'", value->text);
 }
 
-/* Copies the first `length` bytes without the underscores that YAML allows between digits. */
-static bool strip_number(char plain[LONGEST_NUMBER], const char *text, size_t length) {
+/* Copies `text` without trailing spaces and the underscores that YAML allows between digits. */
+static bool strip_number(char plain[LONGEST_NUMBER], const char *text) {
+    size_t length = strlen(text);
     while (length > 0 && text[length - 1] == ' ') {
         length--;
     }
@@ -152,41 +149,33 @@ static bool strip_number(char plain[LONGEST_NUMBER], const char *text, size_t le
         }
     }
     plain[kept] = '\0';
-    return length < LONGEST_NUMBER && !strchr(plain, ',');
+    return length < LONGEST_NUMBER;
 }
 
-static bool parse_finite(double *number, const char *text, size_t length) {
-    char plain[LONGEST_NUMBER];
-    return strip_number(plain, text, length) && text_to_number(number, plain) && isfinite(*number);
-}
-
-/* A finite number with one of the suffixes, which end with a NULL one. */
+/* A finite number with one of the suffixes, which end with a NULL one. A unit of size 0 is
+ * one that cannot be converted. */
 static ikb_status read_quantity(double *quantity, const setting *value, const unit *units,
                                 const char *expected, ikb_error *error) {
     TRY(setting_expect(value, SETTING_TEXT, error));
     if (!value) {
         return IKB_OK;
     }
-    size_t length = strlen(value->text);
-    for (; units->suffix; units++) {
-        size_t suffix = strlen(units->suffix);
-        double number;
-        if (length <= suffix || strcmp(value->text + length - suffix, units->suffix) != 0 ||
-            !parse_finite(&number, value->text, length - suffix) ||
-            !isfinite(number * units->size)) {
-            continue;
-        }
-        if (units->size == 0) {
-            return SETTING_FAIL(value, error,
-                                "'%s' is not known in this rig's units; give a bare number",
-                                units->suffix);
-        }
-        *quantity = number * units->size;
-        return IKB_OK;
+    char plain[LONGEST_NUMBER];
+    double read = 0;
+    const unit *given =
+        strip_number(plain, value->text) ? text_to_quantity(&read, plain, units) : NULL;
+    if (!given || !text_ends_with(value->text, given->suffix)) {
+        return SETTING_FAIL(
+            value, error, "expected %s, not '%.80s'%s", expected, value->text,
+            strchr(value->text, ',') ? "; write numbers without commas, as in 1000.5" : "");
     }
-    return SETTING_FAIL(value, error, "expected %s, not '%.80s'%s", expected, value->text,
-                        strchr(value->text, ',') ? "; write numbers without commas, as in 1000.5"
-                                                 : "");
+    if (given->size == 0) {
+        return SETTING_FAIL(value, error,
+                            "'%s' is not known in this rig's units; give a bare number",
+                            given->suffix);
+    }
+    *quantity = read;
+    return IKB_OK;
 }
 
 ikb_status setting_number(double *number, const setting *value, double lower, double upper,
@@ -220,7 +209,7 @@ ikb_status setting_integer(int *number, const setting *value, int lower, int upp
 /* Digits are read as they stand, since a double cannot hold every 64-bit seed. */
 static bool parse_count(uint64_t *number, const char *text) {
     char plain[LONGEST_NUMBER];
-    if (!strip_number(plain, text, strlen(text))) {
+    if (!strip_number(plain, text)) {
         return false;
     }
     if (plain[0] && plain[strspn(plain, "0123456789")] == '\0') {
@@ -278,8 +267,7 @@ ikb_status setting_angle(double *radians, const setting *value, ikb_error *error
 }
 
 ikb_status setting_duration(double *seconds, const setting *value, ikb_error *error) {
-    static const unit units[] = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {0}};
-    return read_quantity(seconds, value, units, "a time such as 0.5, 0.5s or 20ms", error);
+    return read_quantity(seconds, value, TIME_UNITS, "a time such as 0.5, 0.5s or 20ms", error);
 }
 
 ikb_status setting_length(double *length, const setting *value, length_units known,

@@ -74,7 +74,7 @@ ikb_status setting_rotation(double rotation[4], const setting *value, ikb_error 
 
 /* Radians, from a bare number or one with `rad` or `deg`. */
 ikb_status setting_angle(double *radians, const setting *value, ikb_error *error);
-/* Seconds, from a bare number or one with `s` or `ms`. */
+/* Seconds, from a bare number or one with `s`, `ms`, `us` or `ns`. */
 ikb_status setting_duration(double *seconds, const setting *value, ikb_error *error);
 
 /* What lengths can be measured in. 0 for what is not known. */

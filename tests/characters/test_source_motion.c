@@ -3,6 +3,7 @@
 
 #include "bench/judge/judge.h"
 #include "scenarios/characters/clip_instance.h"
+#include "scenarios/loader/clips.h"
 #include "tests/characters/scenes.h"
 
 #define BOTH_FEET "goals: [{tip: [left_foot, right_foot], match: pose}]\n"
@@ -106,7 +107,7 @@ TEST(feet_stand_on_the_ground_and_roll_from_heel_to_toe) {
     scene self = scene_named("stairs", 9);
     for (int number = 0; number < 9; number++) {
         clip_instance source;
-        assert_ok(clip_instance_create(&source, self.from, (uint64_t)number, &error));
+        assert_ok(clips_make_instance(&source, self.from, (uint64_t)number, &error));
         assert_int_equal(source.ground.kind, TERRAIN_UP + number % 3);
         for (int side = 0; side < 2; side++) {
             footwork seen =

@@ -110,7 +110,7 @@ TEST(a_failed_bake_leaves_the_file_that_was_there) {
     ikb_pose_zero(pose, loaded->rig);
     assert_refused(motion_write("a.fbx", loaded->rig, pose, 1, 1, &error), IKB_BAD_INPUT, ".glb");
     assert_refused(motion_write("absent/a.bvh", loaded->rig, pose, 1, 1, &error), IKB_BAD_INPUT,
-                   "absent/a.bvh: cannot create");
+                   "cannot write absent/a.bvh");
     pose[8] = NAN;
     assert_refused(motion_write("a.bvh", loaded->rig, pose, 1, 1, &error), IKB_BAD_INPUT,
                    "frame 0: joint 'pelvis' is not finite");

@@ -1,8 +1,6 @@
 #include "bench/judge/motion/replay.h"
 
-#include <stdlib.h>
-
-#include "scenarios/characters/scene.h"
+#include "scenarios/loader/clips.h"
 #include "solvers/core/error.h"
 
 static bool links_are_finite(const ikb_transform *links, int count) {
@@ -52,7 +50,7 @@ static ikb_status set_scene(replay *self, const scenario *from, uint64_t clip_nu
     const ikb_rig *whole = bound ? bound->whole : ikb_task_rig(from->task);
     TRY(binding_create(&self->binding, whole, from->task, bound ? bound->base : -1, error));
     self->instance.stage = (stage){FRAME_IDENTITY, ikb_task_reach(from->task)};
-    return bound ? clip_instance_create(&self->instance, from, clip_number, error) : IKB_OK;
+    return bound ? clips_make_instance(&self->instance, from, clip_number, error) : IKB_OK;
 }
 
 ikb_status replay_create(replay *self, const scenario *from, const problem_set *set,
@@ -67,26 +65,21 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
                      .has_source = set->true_poses != NULL};
     TRY(set_scene(self, from, (set->first + first_row) / frames, error));
     size_t link_count = (size_t)ikb_rig_joint_count(self->binding.whole);
-    self->answer.links = calloc(frames * link_count, sizeof(frame));
-    self->source.links = calloc(frames * link_count, sizeof(frame));
-    self->broken = calloc(frames, sizeof *self->broken);
-    ikb_transform *solved = calloc((size_t)ikb_rig_joint_count(rig), sizeof *solved);
-    bool allocated = self->answer.links && self->source.links && self->broken && solved;
-    if (allocated) {
-        size_t offset = first_row * (size_t)ikb_rig_pose_size(rig);
-        play(self, set->starts + offset, answers + offset,
-             self->has_source ? set->true_poses + offset : NULL, solved);
-    }
-    free(solved);
-    return allocated ? IKB_OK : FAIL_MEMORY(error);
+    self->answer.links = TRY_NEW(&self->memory, frame, frames * link_count);
+    self->source.links = TRY_NEW(&self->memory, frame, frames * link_count);
+    self->broken = TRY_NEW(&self->memory, bool, frames);
+    ikb_transform *solved = TRY_NEW(&self->memory, ikb_transform, ikb_rig_joint_count(rig));
+    TRY(arena_status(&self->memory, error));
+    size_t offset = first_row * (size_t)ikb_rig_pose_size(rig);
+    play(self, set->starts + offset, answers + offset,
+         self->has_source ? set->true_poses + offset : NULL, solved);
+    return IKB_OK;
 }
 
 void replay_free(replay *self) {
     clip_instance_free(&self->instance);
     binding_free(&self->binding);
-    free(self->answer.links);
-    free(self->source.links);
-    free(self->broken);
+    arena_free(self->memory);
 }
 
 quat replay_joint_rotation(const replay *self, const link_track *which, int frame_index, int link) {

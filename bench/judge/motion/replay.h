@@ -11,6 +11,7 @@ typedef struct link_track {
 } link_track;
 
 typedef struct replay {
+    arena memory;
     const ikb_task *task;
     const ikb_target *targets;
     int frames;

@@ -1,7 +1,6 @@
 /* A strip of stick figures seen from the side, and the knees' angles, in metres of the stage. Each
  * figure has a cell of the strip, centred on the source's hips, with its own piece of ground. */
 #include "bench/judge/motion/measures.h"
-#include "scenarios/characters/scene.h"
 #include "solvers/core/error.h"
 
 #define CELL_WIDTH 1.3

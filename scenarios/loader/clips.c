@@ -1,11 +1,58 @@
 /* The problems of a character scenario. Each frame of a clip is brought within the task's limits,
  * and all its targets are read from that one pose, which is therefore known to reach them. */
+#include "scenarios/loader/clips.h"
+
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "scenarios/characters/scene_parts.h"
 
 #define POLE_DISTANCE 0.4 /* from the elbow or knee */
 #define AIM_DISTANCE 1.5
+
+static ikb_status set_length(scenario *owner, int wanted, ikb_error *error) {
+    TRY(character_clip_frames(&owner->frames, owner->character, wanted, error));
+    owner->frame_time = 1 / owner->character->options.rate;
+    uint64_t frames = (uint64_t)owner->frames;
+    owner->count = (owner->count + frames - 1) / frames * frames;
+    return IKB_OK;
+}
+
+/* Where the rig comes with clips, a report must say whether one was followed. */
+static ikb_status describe_source(scenario *owner, ikb_error *error) {
+    if (owner->asset->clip_count == 0) {
+        return IKB_OK;
+    }
+    int index = owner->character->recording.clip_index;
+    const char *before = owner->description;
+    const char *source = index < 0 ? "generated motion" : "the file's clip";
+    const char *name =
+        index < 0 || owner->asset->clip_count == 1 ? "" : owner->asset->clips[index].name;
+    owner->description = text_print(&owner->memory, "%s%s(%s%s%s)", before, *before ? " " : "",
+                                    source, *name ? " " : "", name);
+    return arena_status(&owner->memory, error);
+}
+
+ikb_status clips_bind(scenario *owner, int base, ikb_error *error) {
+    TRY(set_length(owner, owner->character->options.frames, error));
+    TRY(character_scene_bind(owner->character, owner->task, base, error));
+    return describe_source(owner, error);
+}
+
+const binding *character_binding(const scenario *from) {
+    return from->character && from->character->binding.task ? &from->character->binding : NULL;
+}
+
+ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
+    owner->count = 1;
+    return set_length(owner, 0, error);
+}
+
+ikb_status clips_make_instance(clip_instance *instance, const scenario *from, uint64_t number,
+                               ikb_error *error) {
+    clip_request wanted = {from->seed, number, from->frames, from->frame_time};
+    return clip_instance_create(instance, from->character, wanted, error);
+}
 
 static vec3 find_pole(const character_scene *scene, const ikb_transform *links, int tip) {
     const binding *join = &scene->binding;
@@ -106,7 +153,7 @@ static ikb_status allocate_optional(problem_set *set, const scenario *from, ikb_
     return set->true_poses ? IKB_OK : FAIL_MEMORY(error);
 }
 
-ikb_status character_problems(problem_set *set, const scenario *from, ikb_error *error) {
+ikb_status clips_make_problems(problem_set *set, const scenario *from, ikb_error *error) {
     TRY(allocate_optional(set, from, error));
     ikb_transform *links =
         calloc((size_t)ikb_rig_joint_count(ikb_task_rig(from->task)), sizeof *links);
@@ -114,7 +161,7 @@ ikb_status character_problems(problem_set *set, const scenario *from, ikb_error 
     for (size_t row = 0; row < set->count && status == IKB_OK; row += (size_t)from->frames) {
         clip_instance source;
         status =
-            clip_instance_create(&source, from, (set->first + row) / (uint64_t)from->frames, error);
+            clips_make_instance(&source, from, (set->first + row) / (uint64_t)from->frames, error);
         if (status == IKB_OK) {
             read_clip(set, row, from, &source, links);
         }

@@ -1,63 +1,8 @@
-#include "scenarios/formats/collections.h"
+#include "scenarios/formats/forest.h"
 
 #include <stdlib.h>
 
 #include "solvers/core/error.h"
-
-void *list_add(list *self, size_t count, size_t item_size) {
-    if (!self->items || self->count + count > self->capacity) {
-        size_t capacity = self->count + count + self->capacity / 2 + 8;
-        void *grown = reallocarray(self->items, capacity, item_size);
-        if (!grown) {
-            return NULL;
-        }
-        self->items = grown;
-        self->capacity = capacity;
-    }
-    char *added = (char *)self->items + self->count * item_size;
-    self->count += count;
-    return memset(added, 0, count * item_size);
-}
-
-bool list_append(list *self, const void *items, size_t count, size_t item_size) {
-    void *added = list_add(self, count, item_size);
-    if (added) {
-        memcpy(added, items, count * item_size);
-    }
-    return added;
-}
-
-static int compare_named(const void *a, const void *b) {
-    const named *first = a;
-    const named *second = b;
-    int order = strcmp(first->name, second->name);
-    return order ? order : first->index - second->index;
-}
-
-const named *names_sort(named *names, size_t count) {
-    if (count > 1) {
-        qsort(names, count, sizeof *names, compare_named);
-    }
-    for (size_t i = 1; i < count; i++) {
-        if (strcmp(names[i - 1].name, names[i].name) == 0) {
-            return &names[i];
-        }
-    }
-    return NULL;
-}
-
-const named *names_find(const named *names, size_t count, const char *name) {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (strcmp(names[middle].name, name) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < count && strcmp(names[low].name, name) == 0 ? &names[low] : NULL;
-}
 
 ikb_status forest_order(int *order, int *stray, const int *parents, int count, ikb_error *error) {
     /* Both links count from 1, so that 0 is "none"; entry 0 of `nodes` is the roots' parent. */
