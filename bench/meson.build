@@ -15,6 +15,7 @@ endforeach
 harness_dep = declare_dependency(link_with: harness_libs,
   dependencies: [solvers_dep] + harness_deps)
 
+subdir('library')
 subdir('cli')
 subdir('peers')
 

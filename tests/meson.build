@@ -3,6 +3,7 @@
 #   suite      by default `harness` for C and `cli` for Python. `library` links the solver library
 #              alone, and so also runs when cross-built
 #   link, link_args   what a C test needs beyond that
+#   dependency what a C test links in place of that
 #   needs, args, timeout
 test_env = environment({'IKBENCH_SOURCE': meson.project_source_root(),
   'IKBENCH_BUILD': meson.project_build_root(), 'OPENBLAS_NUM_THREADS': '1',
@@ -15,7 +16,7 @@ if get_option('harness')
   test_env.set('IKBENCH', ikbench.full_path())
   # Debian's interpreter is the one that sees Debian's NumPy and SciPy.
   python = find_program('/usr/bin/python3', 'python3')
-  areas += ['formats', 'loader', 'judge', 'run', 'report', 'characters', 'plugins', 'tune',
+  areas += ['base', 'formats', 'loader', 'scenario-library', 'judge', 'run', 'report', 'characters', 'plugins', 'tune',
     'install']
 endif
 
@@ -31,7 +32,8 @@ foreach area : areas
     needs = how.get('needs', [])
     if file.endswith('.c')
       program = executable(name, area / file, kwargs: test_build,
-        dependencies: [suite == 'library' ? solvers_dep : harness_dep, cmocka],
+        dependencies: [how.get('dependency', suite == 'library' ? solvers_dep : harness_dep),
+          cmocka],
         link_with: how.get('link', []), link_args: how.get('link_args', []))
     else
       program = python

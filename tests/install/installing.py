@@ -59,6 +59,6 @@ class Installation(InstallTest):
         self.folder = self.top / self._testMethodName
         self.folder.mkdir()
 
-    def pkg_config(self, *words):
+    def pkg_config(self, *words, package="ikbench"):
         path = self.lib / "pkgconfig"
-        return shlex.split(output("pkg-config", *words, "ikbench", PKG_CONFIG_PATH=path))
+        return shlex.split(output("pkg-config", *words, package, PKG_CONFIG_PATH=path))

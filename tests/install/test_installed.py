@@ -58,6 +58,30 @@ class Installed(Installation):
             self.assertIn("[libikbench.so.0]", output("readelf", "--dynamic", example))
             self.assertEqual(output(example, LD_LIBRARY_PATH=self.lib), EXAMPLE_PRINTS)
 
+    def test_the_scenario_library_exports_exactly_its_header(self):
+        header = (self.prefix / "include/ikbench/scenarios.h").read_text()
+        public = set(re.findall(r"^IKB_API [^(]*\b(\w+)\(", header, re.MULTILINE))
+        self.assertIn("ikbs_judge_batch", public)
+        for ending, which in {"so": "--dynamic", "a": "-g"}.items():
+            library = self.lib / f"libikbench-scenarios.{ending}"
+            listed = output("nm", which, "--defined-only", "-j", library).split()
+            self.assertEqual({name for name in listed if not name.endswith(":")}, public, library)
+
+    def test_the_scenario_example_links_shared_and_static(self):
+        shared = self.pkg_config("--cflags", "--libs", package="ikbench-scenarios")
+        static = [
+            f"-l:lib{flag[2:]}.a" if flag.startswith("-likbench") else flag
+            for flag in self.pkg_config(
+                "--cflags", "--libs", "--static", package="ikbench-scenarios"
+            )
+        ]
+        c, cpp = ["cc", "-std=c99"], ["c++", "-std=c++11", "-x", "c++"]
+        for compiler, flags in ((c, shared), (cpp, shared), (c, static)):
+            example = self.build_example(*compiler, SOURCE / "examples/judge_scenario.c", *flags)
+            linked = output("readelf", "--dynamic", example)
+            self.assertEqual("libikbench" in linked, flags is shared)
+            self.assertEqual(output(example, LD_LIBRARY_PATH=self.lib), "ur5: 100 solved\n")
+
     def test_the_example_links_the_static_library(self):
         flags = self.pkg_config("--cflags", "--libs", "--static")
         flags[flags.index("-likbench")] = "-l:libikbench.a"

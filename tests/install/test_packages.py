@@ -70,6 +70,7 @@ class Packages(InstallTest):
         output("dpkg-deb", "--extract", package, root)
         for pattern in ("share/man/man1/ikbench.1.gz", "lib/*/libikbench.so.0", "lib/*/*/kdl.so"):
             self.assertTrue(list(root.glob(f"usr/{pattern}")), pattern)
+        self.assertTrue(list(root.glob("usr/lib/*/libikbench-scenarios.so.0")))
         self.assert_runs_its_main_job(root / "usr/bin/ikbench", self.top / "elsewhere")
 
     def test_a_meson_subproject(self):

@@ -63,6 +63,8 @@ TEST(numbers_may_be_spelt_in_many_ways) {
         "rig: chain\ntolerance: {rotation: 2 deg}\ntargets: {seed: 18446744073709551615}");
     assert_near(ikb_task_settings(turned->task)->rotation_tolerance, 2 * DEGREES, 1e-17);
     assert_int_equal(turned->seed, UINT64_MAX);
+    const scenario *path = scenario_of("rig: chain\ntargets: {from: path, frame_time: 1_000 ms}");
+    assert_near(path->frame_time, 1, 1e-15);
 }
 
 TEST(doubtful_numbers_are_refused) {
@@ -74,6 +76,7 @@ TEST(doubtful_numbers_are_refused) {
     assert_text_refused("rig: ur5\ntargets: {seed: 18446744073709551616}", "whole number");
     assert_text_refused("rig: ur5\ntolerance: {position: .nan}", "expected a length");
     assert_text_refused("rig: ur5\ntolerance: {position: 1e999}", "expected a length");
+    assert_text_refused("rig: ur5\ntolerance: {position: 1m_m}", "expected a length");
     assert_text_refused("rig: ur5\ntolerance: {position: 0}", "must be positive");
     assert_text_refused("rig: ur5\ntolerance: {rotation: 1mm}", "expected an angle");
     assert_text_refused(

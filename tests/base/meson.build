@@ -1,0 +1,5 @@
+listed = {
+  'test_lists.c': {},
+  'test_text.c': {},
+  'test_system.c': {},
+}
