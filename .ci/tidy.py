@@ -20,7 +20,8 @@ PARSED_VARIANT = ("AVX512", "F32")
 EVERY_VARIANT = "lane_checks.c"
 # How many steps the path analyser takes in one function. Its own 225,000 cost several times as much.
 ANALYSER_STEPS = os.environ.get("IKBENCH_ANALYSER_STEPS", "10000")
-NEEDS_PINOCCHIO = "bench/peers/pinocchio"
+# Only plugins compile these: the release's own files, and lists of sources that are analysed singly.
+LEFT_OUT = ("tests/release/recorded/", "solvers/sdk/")
 
 Job = tuple[list[str], str]  # a command, and the folder to run it in
 
@@ -62,7 +63,7 @@ def passes(job: Job) -> bool:
 
 def main() -> None:
     names = subprocess.check_output(["git", "ls-files", "*.c", "*.cc"], text=True).splitlines()
-    sources = {Path(name).resolve() for name in names if not name.startswith(NEEDS_PINOCCHIO)}
+    sources = {Path(name).resolve() for name in names if not name.startswith(LEFT_OUT)}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(passes, jobs(sys.argv[1:], sources)))
     print(f"{sum(results)} of {len(results)} are clean")

@@ -8,7 +8,8 @@
 test_env = environment({'IKBENCH_SOURCE': meson.project_source_root(),
   'IKBENCH_BUILD': meson.project_build_root(), 'OPENBLAS_NUM_THREADS': '1',
   'PYTHONDONTWRITEBYTECODE': '1'})
-test_env.set('PYTHONPATH', meson.current_source_dir(), meson.current_source_dir() / 'run')
+test_env.set('PYTHONPATH', meson.current_source_dir(), meson.current_source_dir() / 'run',
+  meson.current_source_dir() / 'install')
 test_build = {'include_directories': includes, 'override_options': ['optimization=1']}
 
 areas = ['solvers', 'limbs', 'arms']
@@ -16,8 +17,8 @@ if get_option('harness')
   test_env.set('IKBENCH', ikbench.full_path())
   # Debian's interpreter is the one that sees Debian's NumPy and SciPy.
   python = find_program('/usr/bin/python3', 'python3')
-  areas += ['base', 'formats', 'loader', 'scenario-library', 'judge', 'run', 'report', 'characters', 'plugins', 'tune',
-    'install']
+  areas += ['base', 'formats', 'loader', 'scenario-library', 'judge', 'run', 'report',
+    'characters', 'plugins', 'tune', 'install', 'release']
 endif
 
 foreach area : areas

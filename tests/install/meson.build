@@ -2,6 +2,7 @@ executable('solve_batch', '../../examples/solve_batch.c', dependencies: ikbench_
 
 listed = {
   'test_manual.py': {},
+  'test_layers.py': {},
   'test_installed.py': {'suite': 'install', 'timeout': 1800},
   'test_packages.py': {'suite': 'install', 'timeout': 1800},
 }

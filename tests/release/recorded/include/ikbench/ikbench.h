@@ -1,0 +1,282 @@
+/* The ikbench solver library: describe a rig, state a task on it, and solve batches of problems.
+ *
+ * The library opens no files, prints nothing, starts no threads and has no global state. Rigs and
+ * tasks are immutable and may be shared between threads; a solver belongs to one thread.
+ *
+ * A struct that starts with `size` may gain fields in later releases. Always obtain one from its
+ * ikb_default_ function, which records the size that your program was compiled with.
+ * Lengths are in the rig's own units, angles in radians, and quaternions are x, y, z, w. */
+#ifndef IKBENCH_IKBENCH_H
+#define IKBENCH_IKBENCH_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define IKB_API __attribute__((visibility("default")))
+
+IKB_API const char *ikb_version(void);
+
+/* ---- Errors. Failing to converge is data, and never a status. ---- */
+
+typedef enum ikb_status {
+    IKB_OK = 0,
+    IKB_BAD_INPUT,   /* the caller's data is malformed */
+    IKB_UNSUPPORTED, /* well formed, but this solver, build or CPU cannot take it */
+    IKB_FAILED       /* out of memory, or another fault of the system */
+} ikb_status;
+
+/* Receives the cause when a call does not return IKB_OK. May always be NULL. */
+typedef struct ikb_error {
+    char message[1024];
+} ikb_error;
+
+/* ---- Rigs ---- */
+
+typedef struct ikb_transform {
+    double position[3];
+    double rotation[4];
+} ikb_transform;
+
+/* A pose is an array of doubles with the values of each joint in turn, as counted here.
+ * A mimic joint has none. */
+typedef enum ikb_joint_kind {
+    IKB_FIXED,   /* no values */
+    IKB_HINGE,   /* angle about `axis` */
+    IKB_SLIDER,  /* distance along `axis` */
+    IKB_BALL,    /* qx, qy, qz, qw, relative to rest */
+    IKB_FLOATING /* x, y, z, qx, qy, qz, qw, relative to rest */
+} ikb_joint_kind;
+
+/* A joint and the link that it carries: link frame = parent's link frame * origin * motion. */
+typedef struct ikb_joint {
+    size_t size;
+    const char *name; /* unique among joints */
+    const char *link; /* unique among links; NULL means the joint's name */
+    int parent;       /* an earlier joint, or -1 for the world */
+    ikb_joint_kind kind;
+    ikb_transform origin;
+    double axis[3];      /* in the link frame; for a ball, the twist axis. Normalised on creation */
+    double lower, upper; /* range of a hinge, a slider or a ball's twist; infinite when free. A
+                            hinge whose range covers a full turn wraps. */
+    double swing;        /* a ball's cone half-angle; pi or more when free */
+    double centre[4];    /* a ball's limits hold for inverse(centre) * rotation = swing * twist */
+    int leader;          /* -1, or the joint mimicked: value = multiplier * leader + offset */
+    double multiplier, offset;
+    double stiffness;    /* 0 moves freely, 1 keeps its start value */
+    bool has_preferred;  /* bend towards `preferred` where the goals leave a choice */
+    double preferred[4]; /* laid out as in a pose; not for floating joints */
+} ikb_joint;
+
+static inline ikb_joint ikb_default_joint(void) {
+    ikb_joint joint;
+    memset(&joint, 0, sizeof joint);
+    joint.size = sizeof joint;
+    joint.parent = -1;
+    joint.origin.rotation[3] = 1;
+    joint.axis[0] = 1;
+    joint.lower = -HUGE_VAL;
+    joint.upper = HUGE_VAL;
+    joint.swing = HUGE_VAL;
+    joint.centre[3] = 1;
+    joint.leader = -1;
+    joint.multiplier = 1;
+    return joint;
+}
+
+typedef struct ikb_rig ikb_rig;
+
+/* Copies the joints and their names. */
+IKB_API ikb_status ikb_rig_create(ikb_rig **rig, const ikb_joint *joints, int count,
+                                  ikb_error *error);
+IKB_API void ikb_rig_destroy(ikb_rig *rig);
+IKB_API int ikb_rig_joint_count(const ikb_rig *rig);
+IKB_API const ikb_joint *ikb_rig_joint(const ikb_rig *rig, int joint);
+/* Both give a joint's index, or -1. */
+IKB_API int ikb_rig_find_joint(const ikb_rig *rig, const char *name);
+IKB_API int ikb_rig_find_link(const ikb_rig *rig, const char *name);
+IKB_API int ikb_rig_pose_size(const ikb_rig *rig);
+/* Where a joint's values start in a pose; -1 for fixed and mimic joints. */
+IKB_API int ikb_rig_pose_offset(const ikb_rig *rig, int joint);
+
+/* The world frame of every link, one per joint. Values are never clamped. */
+IKB_API void ikb_forward_kinematics(ikb_transform *frames, const ikb_rig *rig, const double *pose);
+
+/* Zero or identity for every joint, whether or not the limits allow it. */
+IKB_API void ikb_pose_zero(double *pose, const ikb_rig *rig);
+/* The middle of every range. */
+IKB_API void ikb_pose_mid(double *pose, const ikb_rig *rig);
+/* Uniform within the limits, and the same for the same (seed, index). Free hinges take one turn;
+ * unbounded translations stay zero. */
+IKB_API void ikb_pose_random(double *pose, const ikb_rig *rig, uint64_t seed, uint64_t index);
+/* Moves a pose to the nearest one within the limits. */
+IKB_API void ikb_pose_clamp(double *pose, const ikb_rig *rig);
+
+/* ---- Tasks: which links must go where, and how closely ---- */
+
+typedef enum ikb_match {
+    IKB_MATCH_POSITION,
+    IKB_MATCH_POSE,
+    IKB_MATCH_ORIENTATION,
+    IKB_MATCH_AIM /* `forward` points at the target's position, within the rotation tolerance */
+} ikb_match;
+
+typedef struct ikb_goal {
+    size_t size;
+    int tip; /* the joint that carries the tip link */
+    ikb_match match;
+    double position_weight; /* positive; weighs (position error / reach)^2 */
+    double rotation_weight; /* positive; weighs angle^2 */
+    double forward[3];      /* aim: the axis that looks, in the tip's frame */
+    double up[3];           /* aim: the axis that leans to the pole, in the tip's frame */
+    bool has_pole;          /* the limb bends towards (aim: `up` leans to) the target's pole */
+    double pole_angle;      /* turns the bend plane about the line from limb root to target */
+    int chain_length;       /* how many movable joints above the tip may move; 0 for all */
+    double soften;          /* share of the reach over which extension eases out; 0 for none */
+} ikb_goal;
+
+static inline ikb_goal ikb_default_goal(void) {
+    ikb_goal goal;
+    memset(&goal, 0, sizeof goal);
+    goal.size = sizeof goal;
+    goal.position_weight = 1;
+    goal.rotation_weight = 1;
+    goal.forward[2] = 1;
+    goal.up[1] = 1;
+    return goal;
+}
+
+typedef struct ikb_task_config {
+    size_t size;
+    int base; /* the joint whose link is held still and frames the targets; -1 for the world */
+    const ikb_goal *goals;
+    int goal_count;
+    double position_tolerance; /* 0 means 1e-5 of the reach */
+    double rotation_tolerance; /* 0 means 1e-5 */
+    double energy_tolerance;   /* if positive, replaces both: solved when the sum over goals of
+                                  (position error^2 + angle^2) / 2 is below it */
+    bool ignore_limits;
+} ikb_task_config;
+
+static inline ikb_task_config ikb_default_task_config(void) {
+    ikb_task_config config;
+    memset(&config, 0, sizeof config);
+    config.size = sizeof config;
+    config.base = -1;
+    return config;
+}
+
+typedef struct ikb_task ikb_task;
+
+/* The task keeps no reference to `rig`. */
+IKB_API ikb_status ikb_task_create(ikb_task **task, const ikb_rig *rig,
+                                   const ikb_task_config *config, ikb_error *error);
+IKB_API void ikb_task_destroy(ikb_task *task);
+/* The part of the rig between the base and the tips, with the base as its world. Starts and
+ * answers are poses of this rig. Its joints keep their names and their order. */
+IKB_API const ikb_rig *ikb_task_rig(const ikb_task *task);
+/* The configuration with tolerances filled in, and with indices into ikb_task_rig(). Read its
+ * goals through ikb_task_goal(), which stays right when ikb_goal grows. */
+IKB_API const ikb_task_config *ikb_task_settings(const ikb_task *task);
+IKB_API const ikb_goal *ikb_task_goal(const ikb_task *task, int goal);
+/* False for a joint that must keep its start value: fixed, fully stiff or beyond every chain. */
+IKB_API bool ikb_task_joint_moves(const ikb_task *task, int joint);
+/* The longest path from a first moving joint to a tip, slider travel included; 1 if none. */
+IKB_API double ikb_task_reach(const ikb_task *task);
+
+/* ---- Solvers ---- */
+
+typedef enum ikb_isa {
+    IKB_ISA_BEST = -1, /* the widest that the build, the CPU and the solver all have */
+    IKB_ISA_SCALAR,
+    IKB_ISA_SSE2,
+    IKB_ISA_AVX2,
+    IKB_ISA_AVX512,
+    IKB_ISA_NEON,
+    IKB_ISA_PORTABLE /* AVX-512's lane counts in plain C; for testing, and never the best */
+} ikb_isa;
+
+typedef enum ikb_precision { IKB_F64, IKB_F32 } ikb_precision;
+
+/* NULL for a value past the last instruction set. */
+IKB_API const char *ikb_isa_name(ikb_isa isa);
+/* Whether this build has the instruction set and this CPU runs it. */
+IKB_API bool ikb_isa_available(ikb_isa isa);
+
+struct ikb_method;
+
+typedef struct ikb_solver_config {
+    size_t size;
+    const char *spec; /* NAME[:key=value,...] */
+    ikb_isa isa;
+    ikb_precision precision;
+    const struct ikb_method *const *methods; /* offered beside the built-in ones; see plugin.h */
+    int method_count;
+} ikb_solver_config;
+
+static inline ikb_solver_config ikb_default_solver_config(void) {
+    ikb_solver_config config;
+    memset(&config, 0, sizeof config);
+    config.size = sizeof config;
+    config.spec = "auto";
+    config.isa = IKB_ISA_BEST;
+    return config;
+}
+
+/* What one goal asks for in one problem, in the base's frame. Parts it does not use are ignored. */
+typedef struct ikb_target {
+    double position[3];
+    double rotation[4];
+    double pole[3]; /* a point */
+} ikb_target;
+
+typedef struct ikb_result {
+    int32_t iterations; /* over all searches; 0 for a closed form */
+    int32_t searches;
+    int32_t solved; /* the solver's own claim, 0 or 1 */
+} ikb_result;
+
+/* Arrays hold one row per problem. An answer depends on its own problem, id and the seed alone. */
+typedef struct ikb_batch {
+    size_t size;
+    size_t count;
+    const double *starts;      /* a pose each */
+    const ikb_target *targets; /* a target for every goal each */
+    double *answers;           /* a pose each; may be `starts` itself */
+    ikb_result *results;
+    uint64_t seed;
+    uint64_t first_id;      /* problem i has id first_id + i, */
+    const uint64_t *ids;    /* unless these are given */
+    int32_t budget;         /* most iterations over all searches; negative for no such limit */
+    const double *blends;   /* optional: 0 gives the FK pose, 1 the solved one */
+    const double *fk_poses; /* what `blends` blends from; NULL means the starts */
+} ikb_batch;
+
+static inline ikb_batch ikb_default_batch(void) {
+    ikb_batch batch;
+    memset(&batch, 0, sizeof batch);
+    batch.size = sizeof batch;
+    batch.budget = -1;
+    return batch;
+}
+
+typedef struct ikb_solver ikb_solver;
+
+/* Allocates all the memory that solving will need. The task must outlive the solver.
+ * IKB_UNSUPPORTED comes with the reason why this solver cannot take this task. */
+IKB_API ikb_status ikb_solver_create(ikb_solver **solver, const ikb_task *task,
+                                     const ikb_solver_config *config, ikb_error *error);
+IKB_API void ikb_solver_destroy(ikb_solver *solver);
+IKB_API void ikb_solve(ikb_solver *solver, const ikb_batch *batch);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,109 @@
+/* The interface that a solver implements. The built-in solvers use it exactly as plugins do. */
+#ifndef IKBENCH_PLUGIN_H
+#define IKBENCH_PLUGIN_H
+
+#include "ikbench.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Rises only when a host cannot safely run a newer plugin. Older plugins keep working. */
+#define IKB_PLUGIN_VERSION 1
+
+typedef enum ikb_option_kind {
+    IKB_OPTION_NUMBER,
+    IKB_OPTION_INTEGER,
+    IKB_OPTION_FLAG,  /* on or off, read as 1 or 0 */
+    IKB_OPTION_CHOICE /* read as the index of the choice */
+} ikb_option_kind;
+
+/* One declaration drives parsing, validation, help, documentation and tuning. */
+typedef struct ikb_option {
+    const char *name; /* NULL ends a list */
+    ikb_option_kind kind;
+    double initial;
+    double least, most;
+    const char *help;
+    const char *choices;          /* "first|second|third" */
+    double tune_least, tune_most; /* the range worth searching; equal when tuning leaves it be */
+} ikb_option;
+
+/* The values of a solver's options. Valid only during `create`. */
+typedef struct ikb_options ikb_options;
+
+/* NaN for an option that the method did not declare. */
+IKB_API double ikb_option_value(const ikb_options *options, const char *name);
+IKB_API bool ikb_option_given(const ikb_options *options, const char *name);
+
+/* Filled in by a solver on request. What it leaves at zero is reported as unknown. */
+typedef struct ikb_usage {
+    size_t size;
+    size_t workspace_bytes;
+    size_t table_bytes;       /* precomputed data, such as a table of start poses */
+    uint64_t lane_slots;      /* lanes times passes, since creation */
+    uint64_t busy_lane_slots; /* those that held a problem */
+} ikb_usage;
+
+enum {
+    IKB_METHOD_ITERATIVE = 1, /* has an `iterations` option and honours ikb_batch.budget */
+    IKB_METHOD_BLACK_BOX = 2  /* cannot count its iterations */
+};
+
+/* One problem, for methods that take them singly. */
+typedef struct ikb_problem {
+    size_t size;
+    const double *start;
+    const ikb_target *targets;
+    uint64_t seed, id;
+    int32_t iterations; /* the most that this search may take */
+} ikb_problem;
+
+/* One build of one solver. Methods that share a name are variants of the same solver. */
+typedef struct ikb_method {
+    size_t size;
+    const char *name;
+    const char *summary;
+    const char *source; /* the paper or package that it follows */
+    const ikb_option *options;
+    /* A second list, for options that a family of methods shares. An entry of the same name in
+     * `options` takes its place. */
+    const ikb_option *shared_options;
+    unsigned flags;
+    ikb_isa isa;
+    ikb_precision precision;
+    const void *data; /* the method's own */
+
+    /* Called once per thread. Returns IKB_UNSUPPORTED, with the reason, for a task that it cannot
+     * take. `error` is never NULL. */
+    ikb_status (*create)(void **state, const struct ikb_method *method, const ikb_task *task,
+                         const ikb_options *options, ikb_error *error);
+    void (*destroy)(void *state);
+
+    /* Give one of the two. An iterative `solve_one` runs a single search, and the library adds the
+     * `restarts` and `restart` options around it. */
+    void (*solve_batch)(void *state, const ikb_batch *batch);
+    void (*solve_one)(void *state, const ikb_problem *problem, double *answer, ikb_result *result);
+
+    /* Optional. Writes up to `capacity` distinct solutions within limits, nearest to the start
+     * first, and returns how many it wrote. */
+    int (*solve_all)(void *state, const ikb_problem *problem, double *answers, int capacity);
+    /* Optional. */
+    void (*usage)(const void *state, ikb_usage *usage);
+} ikb_method;
+
+typedef struct ikb_plugin {
+    size_t size;
+    int version; /* IKB_PLUGIN_VERSION */
+    const ikb_method *const *methods;
+    int method_count;
+} ikb_plugin;
+
+/* The one symbol that a plugin defines. */
+IKB_API const ikb_plugin *ikb_plugin_entry(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,45 @@
+"""What users wrote for the release, unchanged, with today's installation."""
+
+import shutil
+import unittest
+
+from ikbench_testing import SOURCE, rows
+from installing import EXAMPLE_PRINTS, Installation, output
+
+RECORDED = SOURCE / "tests/release/recorded"
+
+
+class Programs(Installation):
+    def assert_example_runs(self, *flags):
+        example = self.folder / "example"
+        libraries = self.pkg_config("--libs")
+        output("cc", "-std=c99", RECORDED / "solve_batch.c", *flags, *libraries, "-o", example)
+        self.assertEqual(output(example, LD_LIBRARY_PATH=self.lib), EXAMPLE_PRINTS)
+
+    def assert_template_works(self, name, headers, *settings):
+        shutil.copytree(RECORDED / name, self.folder, dirs_exist_ok=True)
+        output("make", "-C", self.folder, f"IKBENCH_INCLUDE={headers}", "CFLAGS=-O1", *settings)
+        plugin = ["--plugin", self.folder / f"{name}.so"]
+        report = output(self.program, "check", *plugin)
+        self.assertIn("ok    claims are true", report)
+        self.assertNotIn("takes no task", report)
+        for scenario in ("panda", "chain-10"):
+            how = [*plugin, "--solver", f"{name}:restarts=100", "--count", 20]
+            table = rows(output(self.program, "solve", scenario, *how))
+            self.assertEqual([row["outcome"] for row in table], ["solved"] * 20)
+
+    def test_the_example_builds_with_today_s_headers(self):
+        self.assert_example_runs(*self.pkg_config("--cflags"))
+
+    def test_the_example_runs_as_the_release_s_headers_compiled_it(self):
+        self.assert_example_runs("-I", RECORDED / "include")
+
+    def test_the_plain_template_builds_with_today_s_headers(self):
+        self.assert_template_works("plain", self.prefix / "include")
+
+    def test_the_plain_template_runs_as_the_release_s_headers_compiled_it(self):
+        self.assert_template_works("plain", RECORDED / "include")
+
+
+if __name__ == "__main__":
+    unittest.main()
