@@ -18,8 +18,6 @@ from pathlib import Path
 ANALYSED_VARIANT = ("SSE2", "F64")  # several lanes, and no large header of intrinsics
 PARSED_VARIANT = ("AVX512", "F32")
 EVERY_VARIANT = "lane_checks.c"
-# How many steps the path analyser takes in one function. Its own 225,000 cost several times as much.
-ANALYSER_STEPS = os.environ.get("IKBENCH_ANALYSER_STEPS", "10000")
 # Only plugins compile these: the release's own files, and lists of sources that are analysed singly.
 LEFT_OUT = ("tests/release/recorded/", "solvers/sdk/")
 
@@ -44,7 +42,6 @@ def jobs(builds: list[str], sources: set[Path]) -> Iterator[Job]:
             seen.add((source, variant))
             flags = clang_flags(entry["command"])
             if variant in ((), ANALYSED_VARIANT) or source.name == EVERY_VARIANT:
-                flags += ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={ANALYSER_STEPS}"]
                 yield ["clang-tidy", "--quiet", str(source), "--", *flags], entry["directory"]
             elif variant == PARSED_VARIANT:
                 yield ["clang", "-fsyntax-only", str(source), *flags], entry["directory"]
