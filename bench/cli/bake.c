@@ -1,20 +1,16 @@
 /* ikbench bake: one clip of a scenario, solved and written as an animation. */
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "bench/cli/command.h"
-#include "bench/execute/walk.h"
+#include "bench/cli/workload.h"
+#include "bench/execute/executor.h"
 #include "bench/tools/bake/baking.h"
-#include "bench/tools/lineup.h"
 #include "scenarios/characters/scene.h"
-#include "solvers/core/error.h"
 
 typedef struct baking {
-    lineup cast;
+    workload work;
     problem_set set;
-    pool *solver;
-    judge *referee;
-    double *answers;
+    executor executor;
+    judged_answers answers;
 } baking;
 
 static ikb_status check_flags(const arguments *given, ikb_error *error) {
@@ -32,7 +28,7 @@ static ikb_status check_flags(const arguments *given, ikb_error *error) {
 }
 
 static ikb_status choose_clip(baking *self, const arguments *given, ikb_error *error) {
-    scenario *from = self->cast.from;
+    scenario *from = self->work.from;
     if (from->frames == 1) {
         return FAIL(error, IKB_BAD_INPUT,
                     "%s is made of separate problems, and has no motion to bake; try a scenario "
@@ -51,62 +47,39 @@ static ikb_status choose_clip(baking *self, const arguments *given, ikb_error *e
 }
 
 static ikb_status solve_clip(baking *self, ikb_error *error) {
-    const scenario *from = self->cast.from;
-    if (self->cast.count != 1) {
-        return FAIL(error, IKB_BAD_INPUT,
-                    "bake takes one solver, instruction set, precision and thread count");
-    }
-    const contender *chosen = self->cast.contenders;
-    ikb_status status = pool_create(&self->solver, from->task, &chosen->config, 1, false, error);
-    TRY(status == IKB_UNSUPPORTED ? IKB_BAD_INPUT : status);
-    TRY(judge_create(&self->referee, from->task, error));
-    size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
-    self->answers = calloc(self->set.count, pose_size * sizeof(double));
-    if (!self->answers) {
-        return FAIL_MEMORY(error);
-    }
+    const scenario *from = self->work.from;
+    const variant *chosen = self->work.variants.items;
+    TRY(executor_create(&self->executor, from, self->set.count, chosen, error));
+    TRY(execute(&self->answers, &self->executor, chosen, &self->set, JUDGE_ERRORS, error));
     int solved = 0;
     for (size_t row = 0; row < self->set.count; row++) {
-        ikb_result result;
-        ikb_batch one = problems_batch(&self->set, from, row, 1);
-        one.answers = self->answers + row * pose_size;
-
-        one.results = &result;
-        pool_solve(self->solver, &one);
-        problems_track(&self->set, from, row, one.answers);
-        solved += judge_measure(self->referee, one.targets, one.answers).solved;
+        solved += self->answers.verdicts[row].outcome == OUTCOME_SOLVED;
     }
-    fprintf(stderr, "%s solved %d of %d frames\n", chosen->config.spec, solved, from->frames);
+    fprintf(stderr, "%s solved %d of %d frames\n", chosen->solver, solved, from->frames);
     return IKB_OK;
 }
 
 static ikb_status bake(baking *self, const arguments *given, ikb_error *error) {
-    static const char *default_solver[] = {"auto"};
     TRY(check_flags(given, error));
-    scenario_overrides overrides = overrides_from_flags(given);
-    overrides.solvers =
-        overrides.solvers.count > 0 ? overrides.solvers : (text_list){default_solver, 1};
-    TRY(lineup_create(&self->cast, arguments_operands(given), &overrides,
-                      flag_values(given, "plugin"), "f64", error));
+    TRY(workload_read_one(&self->work, given, error));
     TRY(choose_clip(self, given, error));
     bool is_source = flag_given(given, "source");
     if (is_source && !self->set.true_poses) {
         return FAIL(error, IKB_BAD_INPUT, "the targets of %s come from no source motion",
-                    self->cast.from->name);
+                    self->work.from->name);
     }
     TRY(is_source ? IKB_OK : solve_clip(self, error));
-    return motion_bake(flag_text(given, "out"), self->cast.from, &self->set,
-                       is_source ? self->set.true_poses : self->answers, error);
+    return motion_bake(flag_text(given, "out"), self->work.from, &self->set,
+                       is_source ? self->set.true_poses : self->answers.poses, error);
 }
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     baking self = {0};
     ikb_status status = bake(&self, given, error);
-    free(self.answers);
-    judge_destroy(self.referee);
-    pool_destroy(self.solver);
+    arena_free(self.answers.memory);
+    executor_destroy(&self.executor);
     problem_set_free(&self.set);
-    lineup_free(&self.cast);
+    workload_free(&self.work);
     return status;
 }
 

@@ -1,19 +1,18 @@
 /* ikbench budget: whether a crowd fits in a frame, solver by solver. */
-#include <stdlib.h>
 
+#include "base/units.h"
 #include "base/warnings.h"
-#include "bench/cli/command.h"
+#include "bench/cli/workload.h"
 #include "bench/execute/cores.h"
 #include "bench/report/output/terminal.h"
 #include "bench/tools/budget/crowd.h"
-#include "bench/tools/lineup.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
 enum { MOST_PROBLEMS = 20000 };
 
 typedef struct budgeting {
-    lineup cast;
+    workload work;
     problem_set set;
     crowd_question asked;
     arena memory;
@@ -22,18 +21,11 @@ typedef struct budgeting {
 
 /* A bare number is refused, since 1 could mean a second or a millisecond. */
 static ikb_status read_frame_time(double *ns, const char *text, ikb_error *error) {
-    static const struct {
-        const char *name;
-        double ns;
-    } units[] = {{"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-    char *unit;
-    double number = strtod(text, &unit);
-    unit += strspn(unit, " ");
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        *ns = number * units[i].ns;
-        if (strcmp(unit, units[i].name) == 0 && *ns > 0 && *ns <= 1e9) {
-            return IKB_OK;
-        }
+    double seconds;
+    const unit *read = text_to_quantity(&seconds, text, TIME_UNITS);
+    if (read && read->suffix[0] && seconds > 0 && seconds <= 1) {
+        *ns = rint(seconds * 1e12) / 1e3;
+        return IKB_OK;
     }
     return FAIL(error, IKB_BAD_INPUT,
                 "--frame is a time of up to 1s with its unit, such as 1ms or 250us, not '%s'",
@@ -41,7 +33,7 @@ static ikb_status read_frame_time(double *ns, const char *text, ikb_error *error
 }
 
 static ikb_status read_question(budgeting *self, const arguments *given, ikb_error *error) {
-    const scenario *from = self->cast.from;
+    const scenario *from = self->work.from;
     long long characters = 500;
     long long frames = 300;
     double frame_ns = 1e6;
@@ -68,12 +60,12 @@ static void put_errors(table *out, const crowd_trial *trial, bool at_budget) {
     put_number(out, columns[at_budget][2], known ? trial->rotation_error_p99 : NAN);
 }
 
-static void add_row(budgeting *self, const contender *which, const crowd_answer *found) {
+static void add_row(budgeting *self, const variant *which, const crowd_answer *found) {
     table *out = self->answers;
     table_add_row(out, NULL);
-    put_text(out, "solver", "solver", which->config.spec);
-    put_text(out, "isa", "isa", ikb_isa_name(which->config.isa));
-    put_text(out, "precision", "type", precision_name(which->config.precision));
+    put_text(out, "solver", "solver", which->solver);
+    put_text(out, "isa", "isa", ikb_isa_name(which->isa));
+    put_text(out, "precision", "type", precision_name(which->precision));
     put_number(out, (table_column){"threads", "threads", QUANTITY_COUNT}, which->threads);
     put_number(out, (table_column){"characters", "characters", QUANTITY_COUNT, COLUMN_DETAIL},
                self->asked.characters);
@@ -95,29 +87,26 @@ static void add_row(budgeting *self, const contender *which, const crowd_answer 
                ceil(found->bytes_per_character));
 }
 
-static ikb_status measure_contender(budgeting *self, const contender *which, ikb_error *error) {
-    pool *solver;
-    ikb_error reason;
-    ikb_status status = pool_create(&solver, self->cast.from->task, &which->config, which->threads,
-                                    which->threads > 1, &reason);
-    if (status == IKB_UNSUPPORTED) {
-        warn_user("%s is left out: %s", which->config.spec, reason.message);
-        return IKB_OK;
-    }
-    TRY(status == IKB_OK ? IKB_OK : FAIL(error, status, "%s", reason.message));
+static ikb_status measure_variant(budgeting *self, const variant *which, ikb_error *error) {
     if (which->threads > cores_usable()) {
         warn_user("%d threads share %d cores", which->threads, cores_usable());
     }
     crowd_answer found;
-    status = crowd_measure(&found, &self->asked, solver, which->threads, error);
-    pool_destroy(solver);
-    TRY(status);
+    ikb_error reason;
+    ikb_status status = crowd_measure(&found, &self->asked, which, &reason);
+    if (status == IKB_UNSUPPORTED) {
+        warn_user("%s is left out: %s", which->solver, reason.message);
+        return IKB_OK;
+    }
+    if (status != IKB_OK) {
+        return FAIL(error, status, "%s", reason.message);
+    }
     if (found.disturbed) {
         warn_user("other work interrupted %s, which may do better on an idle machine",
-                  which->config.spec);
+                  which->solver);
     }
     if (found.largest_is_bound) {
-        warn_user("%s may fit more than %d characters, but no more were tried", which->config.spec,
+        warn_user("%s may fit more than %d characters, but no more were tried", which->solver,
                   found.largest_crowd);
     }
     add_row(self, which, &found);
@@ -128,7 +117,7 @@ static void print_table(budgeting *self) {
     const char *question = formatted(
         &self->memory, "%s in %s", counted(&self->memory, self->asked.characters, "character"),
         quantity_text(&self->memory, QUANTITY_TIME, self->asked.frame_ns));
-    terminal_heading(stdout, self->cast.from->name, question);
+    terminal_heading(stdout, self->work.from->name, question);
     terminal_table(stdout, self->answers);
     const char *legend =
         "A crowd fits if 99% of its frames do. 'solved' and the errors (rig units, radians) are "
@@ -138,16 +127,14 @@ static void print_table(budgeting *self) {
 }
 
 static ikb_status budget(budgeting *self, const arguments *given, ikb_error *error) {
-    scenario_overrides overrides = overrides_from_flags(given);
-    TRY(lineup_create(&self->cast, arguments_operands(given), &overrides,
-                      flag_values(given, "plugin"), "f32", error));
+    TRY(workload_read(&self->work, given, "f32", error));
     TRY(read_question(self, given, error));
     self->answers = table_create(&self->memory, "Frame budget", NULL);
-    for (int i = 0; i < self->cast.count; i++) {
-        TRY(measure_contender(self, &self->cast.contenders[i], error));
+    for (int i = 0; i < self->work.variants.count; i++) {
+        TRY(measure_variant(self, &self->work.variants.items[i], error));
     }
     if (self->answers->rows.count == 0) {
-        return FAIL(error, IKB_BAD_INPUT, "none of the solvers can take %s", self->cast.from->name);
+        return FAIL(error, IKB_BAD_INPUT, "none of the solvers can take %s", self->work.from->name);
     }
     if (flag_given(given, "csv")) {
         table_write_csv(stdout, self->answers);
@@ -162,7 +149,7 @@ static ikb_status run(const arguments *given, ikb_error *error) {
     ikb_status status = budget(&self, given, error);
     arena_free(self.memory);
     problem_set_free(&self.set);
-    lineup_free(&self.cast);
+    workload_free(&self.work);
     return status;
 }
 

@@ -56,6 +56,8 @@ extern const flag task_flags[], how_flags[], sample_flags[];
 
 /* Borrows from `given`. */
 scenario_overrides overrides_from_flags(const arguments *given);
+/* The one scenario that the operand names, or with no operand, that the flags make. */
+ikb_status scenario_from_flags(scenario **out, const arguments *given, ikb_error *error);
 ikb_status plugins_from_flags(plugin_set *set, const arguments *given, ikb_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "bench/cli/command.h"
-#include "bench/execute/walk.h"
 #include "bench/tools/export/export.h"
 #include "solvers/core/error.h"
 
@@ -11,9 +10,8 @@ static ikb_status run(const arguments *given, ikb_error *error) {
     if (!folder) {
         return FAIL(error, IKB_BAD_INPUT, "give the folder to write with --out DIR");
     }
-    scenario_overrides overrides = overrides_from_flags(given);
     scenario *from;
-    TRY(scenario_load_one(&from, arguments_operands(given), &overrides, error));
+    TRY(scenario_from_flags(&from, given, error));
     ikb_status status = export_scenario(folder, from, error);
     if (status == IKB_OK) {
         fprintf(stderr,

@@ -2,8 +2,10 @@
 #include <inttypes.h>
 
 #include "bench/cli/command.h"
-#include "bench/execute/walk.h"
+#include "bench/cli/verdict_table.h"
+#include "bench/execute/problem_iterator.h"
 #include "bench/judge/answer_table.h"
+#include "bench/judge/judge.h"
 #include "bench/run/external.h"
 #include "solvers/core/error.h"
 
@@ -14,7 +16,7 @@ typedef struct judging {
     size_t next; /* of the table's answers */
 } judging;
 
-static ikb_status judge_chunk(void *context, problem_set *set, ikb_error *error) {
+static ikb_status judge_unit(void *context, const problem_set *set, ikb_error *error) {
     (void)error;
     judging *self = context;
     const answer_table *table = &self->table;
@@ -24,10 +26,9 @@ static ikb_status judge_chunk(void *context, problem_set *set, ikb_error *error)
              self->next++) {
             const double *answer = table->poses + self->next * table->pose_size;
             verdict judged = judge_problem(self->judge, &problem, answer);
-            verdict_write(stdout, problem.id, &judged);
+            verdict_print(problem.id, judged.outcome, judged.position_error, judged.rotation_error);
             putchar('\n');
         }
-        problems_track(set, self->from, row, NULL);
     }
     return IKB_OK;
 }
@@ -56,8 +57,7 @@ static ikb_status judge_all(judging *self, const arguments *given, ikb_error *er
     if (flag_given(given, "out") != flag_given(given, "name")) {
         return FAIL(error, IKB_BAD_INPUT, "--out DIR and --name NAME go together");
     }
-    scenario_overrides overrides = overrides_from_flags(given);
-    TRY(scenario_load_one(&self->from, arguments_operands(given), &overrides, error));
+    TRY(scenario_from_flags(&self->from, given, error));
     TRY(answer_table_read(&self->table, flag_text(given, "answers"),
                           flag_text(given, "answer-columns"), self->from, error));
     if (flag_given(given, "out")) {
@@ -65,7 +65,7 @@ static ikb_status judge_all(judging *self, const arguments *given, ikb_error *er
     }
     TRY(judge_create(&self->judge, self->from->task, error));
     puts(VERDICT_COLUMNS);
-    return scenario_walk(self->from, judge_chunk, self, error);
+    return problems_visit(self->from, all_problems(self->from), judge_unit, self, error);
 }
 
 static ikb_status run(const arguments *given, ikb_error *error) {

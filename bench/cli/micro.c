@@ -1,5 +1,5 @@
 /* ikbench micro */
-#include "bench/tools/micro/micro.h"
+#include "bench/run/micro/micro.h"
 
 #include "bench/cli/command.h"
 #include "solvers/core/error.h"

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/units.h"
+#include "bench/store/merge.h"
 #include "solvers/core/error.h"
 
 static const flag own_flags[] = {
@@ -20,21 +22,12 @@ static const flag own_flags[] = {
 
 ikb_status flag_seconds(double *seconds, const arguments *given, const char *name,
                         ikb_error *error) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"ns", 1e-9}};
     const char *text = flag_text(given, name);
     if (!text) {
         return IKB_OK;
     }
-    char *unit;
-    double number = strtod(text, &unit);
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        *seconds = number * units[i].seconds;
-        if (strcmp(unit, units[i].name) == 0 && *seconds > 0 && *seconds <= 86400) {
-            return IKB_OK;
-        }
+    if (text_to_quantity(seconds, text, TIME_UNITS) && *seconds > 0 && *seconds <= 86400) {
+        return IKB_OK;
     }
     return FAIL(error, IKB_BAD_INPUT, "--%s is a time of up to a day, such as 2s or 50ms, not '%s'",
                 name, text);

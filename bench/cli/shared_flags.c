@@ -46,6 +46,30 @@ scenario_overrides overrides_from_flags(const arguments *given) {
                                 .solvers = flag_values(given, "solver")};
 }
 
+ikb_status scenario_from_flags(scenario **out, const arguments *given, ikb_error *error) {
+    *out = NULL;
+    text_list operands = arguments_operands(given);
+    const char *source = operands.count > 0 ? operands.items[0] : NULL;
+    scenario_overrides overrides = overrides_from_flags(given);
+    if (!source && !overrides.rig) {
+        return FAIL(error, IKB_BAD_INPUT, "give a scenario, or --rig FILE and --tip LINK");
+    }
+    scenario_list list = {0};
+    ikb_status status = scenarios_load(&list, source, &overrides, error);
+    if (status == IKB_OK && list.count != 1) {
+        status = FAIL(error, IKB_BAD_INPUT, "'%s' holds %d scenarios; name one",
+                      source ? source : "", list.count);
+        for (int i = 0; i < list.count; i++) {
+            error_append(error, "%s%s", i == 0 ? ": " : ", ", list.items[i]->name);
+        }
+    }
+    if (status == IKB_OK) {
+        *out = list.items[--list.count];
+    }
+    scenario_list_free(&list);
+    return status;
+}
+
 ikb_status plugins_from_flags(plugin_set *set, const arguments *given, ikb_error *error) {
     text_list paths = flag_values(given, "plugin");
     for (int i = 0; i < paths.count; i++) {

@@ -1,111 +1,91 @@
 #include "bench/execute/judge_pool.h"
 
 #include <omp.h>
-#include <stdlib.h>
 
 #include "base/interrupts.h"
+#include "bench/execute/clip_batch.h"
 #include "bench/execute/cores.h"
 #include "bench/execute/split.h"
 #include "bench/judge/judge.h"
-#include "bench/run/shared_batch.h"
-#include "solvers/core/error.h"
 
 /* Most verdicts take no descent and very little time, and a few take a great deal. */
 enum { VERDICTS_PER_CHUNK = 16 };
 
-struct jury {
+struct judge_pool {
     const scenario *scenario;
-    size_t frames, pose_size, goals;
+    size_t frames, pose_size;
     int size;
     judge *judges[];
 };
 
-ikb_status jury_create(jury **out, const scenario *of, ikb_error *error) {
+ikb_status judge_pool_create(judge_pool **out, const scenario *of, ikb_error *error) {
     int size = cores_usable();
-    jury *self = calloc(1, sizeof *self + (size_t)size * sizeof(judge *));
+    judge_pool *self = calloc(1, sizeof *self + (size_t)size * sizeof(judge *));
     *out = NULL;
     if (!self) {
         return FAIL_MEMORY(error);
     }
-    *self = (jury){of, (size_t)of->frames, scenario_pose_size(of), scenario_goal_count(of), size};
+    *self = (judge_pool){of, (size_t)of->frames, scenario_pose_size(of), size};
     shared_status shared = {IKB_OK, error};
 #pragma omp parallel for num_threads(size) schedule(static, 1)
-    for (int seat = 0; seat < size; seat++) {
+    for (int thread = 0; thread < size; thread++) {
         ikb_error own;
-        share_status(&shared, judge_create(&self->judges[seat], of->task, &own), &own);
+        share_status(&shared, judge_create(&self->judges[thread], of->task, &own), &own);
     }
     if (shared.status != IKB_OK) {
-        jury_destroy(self);
+        judge_pool_destroy(self);
         return shared.status;
     }
     *out = self;
     return IKB_OK;
 }
 
-void jury_destroy(jury *self) {
-    for (int seat = 0; self && seat < self->size; seat++) {
-        judge_destroy(self->judges[seat]);
+void judge_pool_destroy(judge_pool *self) {
+    for (int thread = 0; self && thread < self->size; thread++) {
+        judge_destroy(self->judges[thread]);
     }
     free(self);
 }
 
-/* The pose whose values the joints that may not move must keep. Blending moves them all. */
-static const double *held_pose(const jury *self, const problem_set *set, size_t problem) {
-    size_t opening = problem - problem % self->frames;
-    return set->blends ? NULL : &set->starts[opening * self->pose_size];
-}
-
-stored_sample jury_measure(jury *self, const problem_set *set, size_t problem,
-                           const double *answer) {
-    measurement found = judge_measure_from(self->judges[0], held_pose(self, set, problem),
-                                           &set->targets[problem * self->goals], answer);
-    return (stored_sample){.position_error = (float)found.position_error,
-                           .rotation_error = (float)found.rotation_error,
-                           .valid = found.valid,
-                           .solved = found.solved};
-}
-
-static stored_verdict to_stored(const verdict *found, const target_label *label,
-                                const ikb_result *result) {
-    enum { NO_CLAIM = 2 };
-    ikb_result said = result ? *result : (ikb_result){.solved = -1};
-    return (stored_verdict){.position_error = (float)found->position_error,
-                            .rotation_error = (float)found->rotation_error,
-                            .excess_error = (float)found->excess_error,
-                            .iterations = said.iterations,
-                            .outcome = (uint8_t)found->outcome,
-                            .reachability = (uint8_t)label->reach,
-                            .claimed = said.solved < 0 ? NO_CLAIM : said.solved > 0,
-                            .searches = (uint8_t)least_of((size_t)said.searches, UINT8_MAX)};
-}
-
-static void judge_answers(judged_unit *unit, jury *self, const problem_set *set,
-                          const double *answers, const ikb_result *results) {
-#pragma omp parallel for num_threads(self->size) schedule(dynamic, VERDICTS_PER_CHUNK)
-    for (size_t i = 0; i < set->count; i++) {
-        if (interrupted()) {
-            continue;
-        }
-        verdict found = judge_answer_from(self->judges[omp_get_thread_num()],
-                                          held_pose(self, set, i), &set->targets[i * self->goals],
-                                          &set->labels[i], &answers[i * self->pose_size]);
-        unit->verdicts[i] = to_stored(&found, &set->labels[i], results ? &results[i] : NULL);
-        for (int k = 0; found.outcome == OUTCOME_LIMIT_TRAPPED && k < found.trapped_count; k++) {
+static brief_verdict judge_row(judge *by, int *trapped, const problem_view *problem,
+                               const double *answer, judging_depth depth) {
+    if (depth == JUDGE_ERRORS) {
+        measurement found = judge_measure_problem(by, problem, answer);
+        outcome missed = found.valid ? OUTCOME_UNDETERMINED : OUTCOME_INVALID;
+        return (brief_verdict){found.solved ? OUTCOME_SOLVED : missed, found.position_error,
+                               found.rotation_error};
+    }
+    verdict found = judge_problem(by, problem, answer);
+    for (int k = 0; found.outcome == OUTCOME_LIMIT_TRAPPED && k < found.trapped_count; k++) {
 #pragma omp atomic
-            unit->trapped[found.trapped[k]]++;
+        trapped[found.trapped[k]]++;
+    }
+    return (brief_verdict){found.outcome, found.position_error, found.rotation_error,
+                           found.excess_error};
+}
+
+/* Errors alone are too quick to be worth waking threads for between two timings. */
+static void judge_rows(judged_answers *answers, judge_pool *self, const problem_set *set,
+                       judging_depth depth) {
+#pragma omp parallel for num_threads(self->size)                                                   \
+    schedule(dynamic, VERDICTS_PER_CHUNK) if (depth != JUDGE_ERRORS)
+    for (size_t row = 0; row < set->count; row++) {
+        if (!interrupted()) {
+            problem_view problem = problem_at(set, self->scenario, row);
+            answers->verdicts[row] =
+                judge_row(self->judges[omp_get_thread_num()], answers->trapped, &problem,
+                          &answers->poses[row * self->pose_size], depth);
         }
     }
 }
 
-static ikb_status score_motion(judged_unit *unit, const jury *self, const problem_set *set,
-                               const double *answers, ikb_error *error) {
-    size_t block = unit->block_size = block_size(self->scenario);
+static ikb_status score_motion(judged_answers *answers, const judge_pool *self,
+                               const problem_set *set, ikb_error *error) {
+    size_t block = block_size(self->scenario);
     size_t blocks = (set->count + block - 1) / block;
     size_t figures = (size_t)motion_figure_count();
-    unit->tallies = calloc(blocks * figures + 1, sizeof *unit->tallies);
-    if (!unit->tallies) {
-        return FAIL_MEMORY(error);
-    }
+    answers->tallies = TRY_NEW(&answers->memory, motion_tally, blocks * figures);
+    TRY(arena_status(&answers->memory, error));
     shared_status shared = {IKB_OK, error};
 #pragma omp parallel for num_threads(self->size) schedule(dynamic)
     for (size_t i = 0; i < blocks; i++) {
@@ -113,50 +93,43 @@ static ikb_status score_motion(judged_unit *unit, const jury *self, const proble
         problem_set rows = problem_rows(set, self->scenario, at, least_of(block, set->count - at));
         ikb_error own;
         share_status(&shared,
-                     motion_score(&unit->tallies[i * figures], self->scenario, &rows,
-                                  &answers[at * self->pose_size], &own),
+                     motion_score(&answers->tallies[i * figures], self->scenario, &rows,
+                                  &answers->poses[at * self->pose_size], &own),
                      &own);
     }
     return shared.status;
 }
 
-bool clip_is_faulty(const stored_verdict *verdicts, size_t frames) {
-    for (size_t frame = 0; frame < frames; frame++) {
-        if (verdicts[frame].outcome == OUTCOME_CRASHED ||
-            (frame + 1 < frames && isnan(verdicts[frame].position_error))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static uint64_t hash_answers(const judged_unit *unit, const jury *self, const double *answers) {
+static uint64_t hash_clip(const judged_answers *answers, const judge_pool *self,
+                          const problem_set *set, size_t opening) {
     uint64_t sum = 0;
-    for (size_t opening = 0; opening < unit->count; opening += self->frames) {
-        size_t frames = clip_is_faulty(&unit->verdicts[opening], self->frames) ? 0 : self->frames;
-        for (size_t i = opening; i < opening + frames; i++) {
-            sum += answer_hash(unit->first + i, &answers[i * self->pose_size], self->pose_size);
+    size_t last = opening + self->frames - 1;
+    for (size_t row = opening; row <= last; row++) {
+        const brief_verdict *given = &answers->verdicts[row];
+        if (answer_spoils_clip(given->outcome, given->position_error, row == last)) {
+            return 0;
         }
+        sum +=
+            answer_hash(set->first + row, &answers->poses[row * self->pose_size], self->pose_size);
     }
     return sum;
 }
 
-ikb_status jury_judge(judged_unit *unit, jury *self, const problem_set *set, const double *answers,
-                      const ikb_result *results, const fault_list *faults, ikb_error *error) {
-    size_t joints = (size_t)ikb_rig_joint_count(ikb_task_rig(self->scenario->task));
-    *unit = (judged_unit){.first = set->first,
-                          .count = set->count,
-                          .verdicts = calloc(set->count, sizeof *unit->verdicts),
-                          .trapped = calloc(joints, sizeof *unit->trapped)};
-    if (!unit->verdicts || !unit->trapped) {
-        return FAIL_MEMORY(error);
-    }
-    judge_answers(unit, self, set, answers, results);
+ikb_status judge_pool_judge(judged_answers *answers, judge_pool *self, const problem_set *set,
+                            judging_depth depth, ikb_error *error) {
+    int joints = ikb_rig_joint_count(ikb_task_rig(self->scenario->task));
+    answers->verdicts = TRY_NEW(&answers->memory, brief_verdict, set->count);
+    answers->trapped = TRY_NEW(&answers->memory, int, joints);
+    TRY(arena_status(&answers->memory, error));
+    judge_rows(answers, self, set, depth);
     TRY(interrupts_check(error));
-    for (size_t i = 0; faults && i < faults->count; i++) {
-        unit->verdicts[faults->items[i].problem - set->first].outcome = OUTCOME_CRASHED;
+    for (int i = 0; i < answers->faults.count; i++) {
+        answers->verdicts[answers->faults.items[i].problem - set->first].outcome = OUTCOME_CRASHED;
     }
-    unit->answer_hash = hash_answers(unit, self, answers);
-    return scenario_has_motion(self->scenario) ? score_motion(unit, self, set, answers, error)
-                                               : IKB_OK;
+    for (size_t opening = 0; opening < set->count; opening += self->frames) {
+        answers->answer_hash += hash_clip(answers, self, set, opening);
+    }
+    return depth == JUDGE_MOTION && scenario_has_motion(self->scenario)
+               ? score_motion(answers, self, set, error)
+               : IKB_OK;
 }

@@ -1,25 +1,17 @@
-/* A judge on every core. It sits in the parent, out of the solvers' reach. */
+/* A judge on every core. */
 #ifndef IKBENCH_EXECUTE_JUDGE_POOL_H
 #define IKBENCH_EXECUTE_JUDGE_POOL_H
 
-#include "bench/store/results.h"
+#include "bench/execute/judged_answers.h"
 
-typedef struct jury jury;
+typedef struct judge_pool judge_pool;
 
-/* The scenario must outlive the jury. */
-ikb_status jury_create(jury **out, const scenario *of, ikb_error *error);
-void jury_destroy(jury *self);
+/* The scenario must outlive the pool. */
+ikb_status judge_pool_create(judge_pool **out, const scenario *of, ikb_error *error);
+void judge_pool_destroy(judge_pool *self);
 
-/* Judges a unit's answers, and scores them as motion. `results` and `faults` may be NULL. Free
- * `unit` even after a failure. */
-ikb_status jury_judge(judged_unit *unit, jury *self, const problem_set *set, const double *answers,
-                      const ikb_result *results, const fault_list *faults, ikb_error *error);
-/* The errors of the answer to one problem of `set`, without the descent. */
-stored_sample jury_measure(jury *self, const problem_set *set, size_t problem,
-                           const double *answer);
-
-/* Whether a clip cannot be solved again as part of a batch: it kills the worker, or spoils its own
- * later frames. Such clips are neither timed nor traced, nor part of `answer_hash`. */
-bool clip_is_faulty(const stored_verdict *verdicts, size_t frames);
+/* Fills in the judge's half of `answers`. */
+ikb_status judge_pool_judge(judged_answers *answers, judge_pool *self, const problem_set *set,
+                            judging_depth depth, ikb_error *error);
 
 #endif

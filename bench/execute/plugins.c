@@ -98,26 +98,18 @@ static ikb_status check_names_free(const plugin_set *set, const ikb_plugin *plug
 }
 
 static ikb_status add_plugin(plugin_set *set, const char *path, ikb_error *error) {
-    for (int i = 0; i < set->method_count; i++) {
-        if (strcmp(set->paths[i], path) == 0) {
-            return IKB_OK;
-        }
+    if (text_index(set->paths, path) >= 0) {
+        return IKB_OK;
     }
     const ikb_plugin *plugin;
     TRY(open_plugin(&plugin, path, error));
     TRY(check_names_free(set, plugin, error));
-    size_t count = (size_t)set->method_count + (size_t)plugin->method_count;
-    const ikb_method **methods = realloc(set->methods, count * sizeof(ikb_method *));
-    set->methods = methods ? methods : set->methods;
-    char **paths = realloc(set->paths, count * sizeof *paths);
-    set->paths = paths ? paths : set->paths;
+    const char *copy = text_print(&set->memory, "%s", path);
     for (int i = 0; i < plugin->method_count; i++) {
-        char *copy = methods && paths ? strdup(path) : NULL;
-        if (!copy) {
+        if (!copy || !TRY_APPEND(&set->memory, set->paths, copy) ||
+            !TRY_APPEND(&set->memory, set->methods, plugin->methods[i])) {
             return FAIL_MEMORY(error);
         }
-        paths[set->method_count] = copy;
-        methods[set->method_count++] = plugin->methods[i];
     }
     return IKB_OK;
 }
@@ -134,17 +126,32 @@ ikb_status plugins_load(plugin_set *set, const char *path, ikb_error *error) {
 }
 
 void plugins_free(plugin_set *set) {
-    for (int i = 0; i < set->method_count; i++) {
-        free(set->paths[i]);
-    }
-    free(set->methods);
-    free(set->paths);
+    arena_free(set->memory);
     *set = (plugin_set){0};
 }
 
 ikb_solver_config plugins_config(const plugin_set *set) {
     ikb_solver_config config = ikb_default_solver_config();
-    config.methods = set->methods;
-    config.method_count = set->method_count;
+    config.methods = set->methods.items;
+    config.method_count = set->methods.count;
     return config;
+}
+
+ikb_solver_config plugins_config_of(const plugin_set *set, const variant *solver) {
+    ikb_solver_config config = plugins_config(set);
+    config.spec = solver->solver;
+    config.isa = solver->isa;
+    config.precision = solver->precision;
+    return config;
+}
+
+const char *plugins_file_of(const plugin_set *set, const char *spec) {
+    size_t length = strcspn(spec, ":");
+    for (int i = 0; i < set->methods.count; i++) {
+        const char *name = set->methods.items[i]->name;
+        if (strncmp(name, spec, length) == 0 && !name[length]) {
+            return set->paths.items[i];
+        }
+    }
+    return NULL;
 }

@@ -4,11 +4,14 @@
 
 #include <ikbench/plugin.h>
 
-/* Start from {0}. `methods` and `method_count` go into an ikb_solver_config. */
+#include "base/text.h"
+#include "bench/execute/variant.h"
+
+/* Start from {0}. */
 typedef struct plugin_set {
-    const ikb_method **methods;
-    int method_count;
-    char **paths; /* per method: the absolute path of its file */
+    LIST(const ikb_method *) methods;
+    text_list paths; /* per method: the absolute path of its file */
+    arena memory;
 } plugin_set;
 
 /* `path` is a file, or the name of a peer that came with the program. Refuses a newer interface
@@ -19,5 +22,9 @@ void plugins_free(plugin_set *set);
 
 /* The default configuration, offering the set's solvers. */
 ikb_solver_config plugins_config(const plugin_set *set);
+/* The same, set to one variant. */
+ikb_solver_config plugins_config_of(const plugin_set *set, const variant *solver);
+/* The file that a spec's solver comes from, or NULL if it is none of the set's. */
+const char *plugins_file_of(const plugin_set *set, const char *spec);
 
 #endif

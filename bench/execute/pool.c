@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "bench/execute/cores.h"
+#include "bench/execute/plugins.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
@@ -17,19 +18,18 @@ struct pool {
     size_t lanes;
     bool pinned;
     double setup_ns;
+    plugin_set plugin;
     ikb_solver *solvers[];
 };
 
-ikb_status pool_create(pool **out, const ikb_task *task, const ikb_solver_config *config,
-                       int threads, bool pinned, ikb_error *error) {
-    pool *self = calloc(1, sizeof *self + (size_t)threads * sizeof(ikb_solver *));
-    *out = NULL;
-    if (!self) {
-        return FAIL_MEMORY(error);
+static ikb_status create_solvers(pool *self, const variant *solver, ikb_error *error) {
+    if (solver->plugin) {
+        TRY(plugins_load(&self->plugin, solver->plugin, error));
     }
-    *self = (pool){.task = task, .threads = threads, .pinned = pinned};
+    ikb_solver_config config = plugins_config_of(&self->plugin, solver);
+    int threads = self->threads;
     double began = clock_now_ns();
-    ikb_status status = ikb_solver_create(&self->solvers[0], task, config, error);
+    ikb_status status = ikb_solver_create(&self->solvers[0], self->task, &config, error);
     self->setup_ns = clock_now_ns() - began;
     /* Each thread allocates its own workspace, so that no two share a cache line. They take turns,
      * since a plugin need not expect otherwise. */
@@ -37,9 +37,20 @@ ikb_status pool_create(pool **out, const ikb_task *task, const ikb_solver_config
     for (int thread = 0; thread < threads; thread++) {
 #pragma omp critical
         if (thread > 0 && status == IKB_OK) {
-            status = ikb_solver_create(&self->solvers[thread], task, config, error);
+            status = ikb_solver_create(&self->solvers[thread], self->task, &config, error);
         }
     }
+    return status;
+}
+
+ikb_status pool_create(pool **out, const ikb_task *task, const variant *solver, ikb_error *error) {
+    pool *self = calloc(1, sizeof *self + (size_t)solver->threads * sizeof(ikb_solver *));
+    *out = NULL;
+    if (!self) {
+        return FAIL_MEMORY(error);
+    }
+    *self = (pool){.task = task, .threads = solver->threads, .pinned = solver->pinned};
+    ikb_status status = create_solvers(self, solver, error);
     if (status != IKB_OK) {
         pool_destroy(self);
         return status;
@@ -53,22 +64,10 @@ void pool_destroy(pool *self) {
     for (int thread = 0; self && thread < self->threads; thread++) {
         ikb_solver_destroy(self->solvers[thread]);
     }
+    if (self) {
+        plugins_free(&self->plugin);
+    }
     free(self);
-}
-
-ikb_batch batch_rows(const ikb_batch *whole, const ikb_task *task, size_t first, size_t count) {
-    size_t values = first * (size_t)ikb_rig_pose_size(ikb_task_rig(task));
-    ikb_batch part = *whole;
-    part.count = count;
-    part.first_id += first;
-    part.starts += values;
-    part.answers += values;
-    part.targets += first * (size_t)ikb_task_settings(task)->goal_count;
-    part.results = whole->results ? whole->results + first : NULL;
-    part.ids = whole->ids ? whole->ids + first : NULL;
-    part.blends = whole->blends ? whole->blends + first : NULL;
-    part.fk_poses = whole->fk_poses ? whole->fk_poses + values : NULL;
-    return part;
 }
 
 /* A batch is dealt in waves of one chunk per thread. Each wave takes two thirds of what is left:
@@ -105,7 +104,8 @@ void pool_solve(pool *self, const ikb_batch *batch) {
             size_t first = starts[chunk / self->threads] + size * (size_t)(chunk % self->threads);
             if (first < batch->count) {
                 size_t left = batch->count - first;
-                ikb_batch part = batch_rows(batch, self->task, first, size < left ? size : left);
+                ikb_batch part;
+                ikb_batch_slice(&part, batch, self->task, first, least_of(size, left));
                 ikb_solve(self->solvers[thread], &part);
             }
 #pragma omp atomic capture
@@ -137,6 +137,10 @@ void pool_rest(pool *self) {
         cores_unpin();
     }
     cores_rest();
+}
+
+ikb_solver *pool_solver(const pool *self) {
+    return self->solvers[0];
 }
 
 const ikb_method *pool_method(const pool *self) {

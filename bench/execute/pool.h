@@ -4,13 +4,14 @@
 
 #include <ikbench/plugin.h>
 
+#include "bench/execute/variant.h"
+
 enum { THREAD_LIMIT = 1024 };
 
 typedef struct pool pool;
 
-/* The task must outlive the pool. With `pinned`, each thread keeps to one core while awake. */
-ikb_status pool_create(pool **out, const ikb_task *task, const ikb_solver_config *config,
-                       int threads, bool pinned, ikb_error *error);
+/* The task must outlive the pool. A pinned variant's threads each keep to one core while awake. */
+ikb_status pool_create(pool **out, const ikb_task *task, const variant *solver, ikb_error *error);
 void pool_destroy(pool *self);
 
 /* As ikb_solve(), and with the same answers whatever the number of threads. */
@@ -21,13 +22,12 @@ void pool_solve(pool *self, const ikb_batch *batch);
 void pool_wake(pool *self);
 void pool_rest(pool *self);
 
+/* That of the calling thread, for what takes one problem at a time. */
+ikb_solver *pool_solver(const pool *self);
 const ikb_method *pool_method(const pool *self);
 /* Bytes are those of one thread; lane slots are summed over all. */
 ikb_usage pool_usage(const pool *self);
 /* The time that creating one thread's solver took. */
 double pool_setup_ns(const pool *self);
-
-/* The rows of `whole` from `first` on. */
-ikb_batch batch_rows(const ikb_batch *whole, const ikb_task *task, size_t first, size_t count);
 
 #endif

@@ -3,8 +3,11 @@
 #ifndef IKBENCH_EXECUTE_SPLIT_H
 #define IKBENCH_EXECUTE_SPLIT_H
 
-#include "bench/store/merge.h"
 #include "scenarios/loader/problems.h"
+
+typedef struct shard {
+    int index, count; /* a whole run is 0 of 1 */
+} shard;
 
 typedef struct problem_range {
     uint64_t first, end;
@@ -25,8 +28,5 @@ size_t scenario_goal_count(const scenario *of);
 
 /* A view of some of the rows of a set. */
 problem_set problem_rows(const problem_set *whole, const scenario *of, size_t offset, size_t count);
-/* As problems_generate(), on every core. */
-ikb_status unit_generate(problem_set *set, const scenario *of, uint64_t first, size_t count,
-                         ikb_error *error);
 
 #endif

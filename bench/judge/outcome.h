@@ -23,4 +23,7 @@ static inline const char *outcome_name(outcome value) {
     return names[value];
 }
 
+/* The columns that open every table of verdicts. */
+#define VERDICT_COLUMNS "problem,outcome,position_error,rotation_error"
+
 #endif

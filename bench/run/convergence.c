@@ -4,7 +4,6 @@
 
 #include "bench/execute/split.h"
 #include "solvers/core/error.h"
-#include "solvers/core/registry.h"
 
 enum {
     SAMPLED_PROBLEMS = 256,
@@ -18,11 +17,10 @@ static const double FILL_SECONDS = 2e-4;
 
 typedef struct tracing {
     worker *host;
-    jury *judges;
     variant solver;
     const problem_set *set;
     trace *trace;
-    size_t sampled_clips, timed_clips; /* on the board */
+    size_t sampled_clips, timed_clips; /* that are posted */
 } tracing;
 
 static size_t clips_holding(size_t problems, const scenario *of) {
@@ -60,34 +58,36 @@ static ikb_status solve_within(job_reply *reply, tracing *self, int32_t budget, 
     return worker_ask(reply, self->host, &self->solver, asked, error);
 }
 
+static stored_sample sample_of(const brief_verdict *found, const ikb_result *result) {
+    return (stored_sample){.position_error = (float)found->position_error,
+                           .rotation_error = (float)found->rotation_error,
+                           .iterations = result->iterations,
+                           .valid = found->outcome != OUTCOME_INVALID,
+                           .solved = found->outcome == OUTCOME_SOLVED};
+}
+
 static ikb_status add_step(tracing *self, int32_t budget, const job_reply *reply,
                            ikb_error *error) {
-    const board *shared = &self->host->board;
+    executor *solved = &self->host->executor;
     trace *out = self->trace;
-    stored_sample *samples = malloc(out->sample_count * sizeof *samples);
-    if (!samples) {
-        return FAIL_MEMORY(error);
-    }
-    double solves = (double)(self->timed_clips * shared->frames);
+    stored_sample *samples = NEW(NULL, stored_sample, out->sample_count);
+    double solves = (double)(self->timed_clips * solved->batch.frames);
     out->steps[out->step_count++] = (trace_step){budget, reply->reading.real_ns / solves, samples};
-    for (size_t i = 0; i < out->sample_count; i++) {
-        samples[i] = (stored_sample){.position_error = NAN, .rotation_error = NAN};
+    problem_set sampled = problem_rows(self->set, solved->batch.scenario, 0, out->sample_count);
+    judged_answers answers = {0};
+    ikb_status status = executor_judge(&answers, solved, &sampled, JUDGE_ERRORS, error);
+    for (size_t i = 0; status == IKB_OK && i < out->sample_count; i++) {
+        samples[i] = sample_of(&answers.verdicts[i], &answers.results[i]);
     }
-    for (size_t place = 0; place < self->sampled_clips * shared->frames; place++) {
-        size_t row = board_row(shared, place);
-        size_t problem = shared->ids[row];
-        samples[problem] =
-            jury_measure(self->judges, self->set, problem, board_answer(shared, row));
-        samples[problem].iterations = shared->results[row].iterations;
-    }
-    return IKB_OK;
+    arena_free(answers.memory);
+    return status;
 }
 
 static int32_t most_iterations(const tracing *self) {
-    const board *shared = &self->host->board;
+    const clip_batch *shared = &self->host->executor.batch;
     int32_t most = 0;
     for (size_t place = 0; place < self->sampled_clips * shared->frames; place++) {
-        int32_t iterations = shared->results[board_row(shared, place)].iterations;
+        int32_t iterations = shared->results[clip_batch_row(shared, place)].iterations;
         most = iterations > most ? iterations : most;
     }
     return most;
@@ -95,7 +95,7 @@ static int32_t most_iterations(const tracing *self) {
 
 /* Climbs until the budget no longer holds any sampled problem back. */
 static ikb_status climb(tracing *self, ikb_error *error) {
-    const board *shared = &self->host->board;
+    const clip_batch *shared = &self->host->executor.batch;
     job_reply reply;
     TRY(solve_within(&reply, self, -1, error));
     if (reply.fault[0]) {
@@ -104,7 +104,7 @@ static ikb_status climb(tracing *self, ikb_error *error) {
     if (!(reply.method_flags & IKB_METHOD_ITERATIVE)) {
         return add_step(self, 0, &reply, error);
     }
-    uint64_t final_hash = board_hash(shared, self->sampled_clips);
+    uint64_t final_hash = clip_batch_hash(shared, self->sampled_clips);
     int32_t last =
         reply.method_flags & IKB_METHOD_BLACK_BOX ? LARGEST_BUDGET : most_iterations(self);
     for (int32_t budget = 0;; budget = next_budget(budget)) {
@@ -116,22 +116,22 @@ static ikb_status climb(tracing *self, ikb_error *error) {
         }
         TRY(add_step(self, budget, &reply, error));
         if (budget == last || budget >= LARGEST_BUDGET ||
-            board_hash(shared, self->sampled_clips) == final_hash) {
+            clip_batch_hash(shared, self->sampled_clips) == final_hash) {
             return IKB_OK;
         }
     }
 }
 
-ikb_status trace_convergence(trace *out, worker *host, jury *judges, const variant *solver,
+ikb_status trace_convergence(trace *out, worker *host, const variant *solver,
                              const problem_set *set, const bool *left_out, ikb_error *error) {
-    const scenario *of = host->board.scenario;
+    const scenario *of = host->executor.batch.scenario;
     size_t sampled = clips_holding(SAMPLED_PROBLEMS, of);
-    size_t timed = timed_clips((size_t)isa_lane_count(solver->isa, solver->precision), of);
+    size_t timed = timed_clips(variant_lanes(solver), of);
     problem_set posted = problem_rows(set, of, 0, least_of(timed * of->frames, set->count));
-    board_post(&host->board, &posted, left_out);
+    clip_batch_post(&host->executor.batch, &posted, left_out);
 
     *out = (trace){.sample_count = sampled * (size_t)of->frames};
-    tracing self = {host, judges, *solver, set, out, 0, host->board.contents->clips};
+    tracing self = {host, *solver, set, out, 0, host->executor.batch.contents->clips};
     self.solver.threads = 1;
     for (size_t clip_index = 0; clip_index < sampled; clip_index++) {
         self.sampled_clips += !(left_out && left_out[clip_index]);

@@ -3,15 +3,15 @@
 #ifndef IKBENCH_RUN_CONVERGENCE_H
 #define IKBENCH_RUN_CONVERGENCE_H
 
-#include "bench/execute/judge_pool.h"
 #include "bench/run/worker.h"
+#include "bench/store/results.h"
 
 /* How many of a scenario's first problems tracing needs. */
 size_t trace_problem_count(const scenario *of);
 
 /* `set` holds that many. `left_out` marks the faulty clips, and may be NULL. The trace stays empty
  * if the solver crashes. Free it even after a failure. */
-ikb_status trace_convergence(trace *out, worker *host, jury *judges, const variant *solver,
+ikb_status trace_convergence(trace *out, worker *host, const variant *solver,
                              const problem_set *set, const bool *left_out, ikb_error *error);
 
 #endif

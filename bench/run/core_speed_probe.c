@@ -21,7 +21,7 @@ __attribute__((noinline, aligned(64))) static void work(void) {
     }
 }
 
-double yardstick_ns(void) {
+double core_speed_probe_ns(void) {
     double least = INFINITY;
     for (int trial = 0; trial < TRIALS; trial++) {
         double began = clock_now_ns();

@@ -4,6 +4,6 @@
 #define IKBENCH_RUN_CORE_SPEED_PROBE_H
 
 /* Stored runs are compared by it, so the work must never change. */
-double yardstick_ns(void);
+double core_speed_probe_ns(void);
 
 #endif

@@ -1,36 +1,35 @@
 #include "bench/run/external.h"
 
 #include "bench/execute/judge_pool.h"
-#include "bench/execute/split.h"
+#include "bench/execute/problem_iterator.h"
 #include "bench/run/machine.h"
 #include "bench/run/record.h"
 #include "bench/store/catalogue.h"
+#include "bench/store/merge.h"
 #include "solvers/core/error.h"
 
 typedef struct addition {
     store *store;
     const scenario *scenario;
     const external_answers *given;
-    jury *judges;
+    judge_pool *judges;
     int64_t scenario_id, variant_id;
 } addition;
 
-static ikb_status add_unit(addition *self, uint64_t first, size_t count, ikb_error *error) {
+static ikb_status add_unit(void *context, const problem_set *set, ikb_error *error) {
+    addition *self = context;
     const scenario *of = self->scenario;
-    const double *answers = &self->given->answers[first * scenario_pose_size(of)];
-    const ikb_result *results = self->given->results ? &self->given->results[first] : NULL;
-    problem_set set;
-    TRY(unit_generate(&set, of, first, count, error));
-    judged_unit unit;
-    ikb_status status = jury_judge(&unit, self->judges, &set, answers, results, NULL, error);
+    const external_answers *given = self->given;
+    judged_answers unit = {.poses = &given->answers[set->first * scenario_pose_size(of)],
+                           .results = given->results ? &given->results[set->first] : NULL};
+    ikb_status status = judge_pool_judge(&unit, self->judges, set, JUDGE_MOTION, error);
     if (status == IKB_OK) {
-        results_add_unit(self->store, self->variant_id, of, &unit, problems_hash(&set, of));
+        results_add_unit(self->store, self->variant_id, of, set, &unit, problems_hash(set, of));
     }
-    if (status == IKB_OK && first == 0) {
-        results_add_sketch(self->store, self->variant_id, of, &set, answers);
+    if (status == IKB_OK && set->first == 0) {
+        results_add_sketch(self->store, self->variant_id, of, set, unit.poses);
     }
-    judged_unit_free(&unit);
-    problem_set_free(&set);
+    arena_free(unit.memory);
     return status;
 }
 
@@ -54,7 +53,7 @@ static ikb_status add_variant(addition *self, ikb_error *error) {
         return FAIL(error, IKB_BAD_INPUT, "%s already has a solver '%s' on %s; choose another name",
                     into->folder, name, self->scenario->name);
     }
-    variant added = {.solver = (char *)name, .precision = IKB_F64, .threads = 1, .external = true};
+    variant added = {.solver = name, .precision = IKB_F64, .threads = 1, .external = true};
     self->variant_id = catalogue_add_variant(into, self->scenario_id, &added);
     catalogue_finish_variant(into, self->variant_id);
     return store_check(into, error);
@@ -64,12 +63,10 @@ static ikb_status add_variant(addition *self, ikb_error *error) {
 static ikb_status add_answers(addition *self, ikb_error *error) {
     store *into = self->store;
     const scenario *of = self->scenario;
-    TRY(jury_create(&self->judges, of, error));
+    TRY(judge_pool_create(&self->judges, of, error));
     store_begin(into);
     TRY(add_variant(self, error));
-    for (uint64_t first = 0; first < of->count; first += unit_size(of)) {
-        TRY(add_unit(self, first, unit_count(of, first, (problem_range){0, of->count}), error));
-    }
+    TRY(problems_visit(of, all_problems(of), add_unit, self, error));
     results_sum_hashes(into, self->scenario_id);
     machine here = machine_describe();
     if (self->given->ns_per_solve > 0) {
@@ -92,7 +89,7 @@ ikb_status external_add(const char *folder, const scenario *of, const external_a
     if (status == IKB_OK) {
         status = add_answers(&self, error);
     }
-    jury_destroy(self.judges);
+    judge_pool_destroy(self.judges);
     store_close(&into);
     return status;
 }

@@ -4,14 +4,11 @@
 #include "bench/run/fault_isolation.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/progress.h"
+#include "base/text.h"
 #include "base/warnings.h"
 #include "bench/execute/cores.h"
-#include "bench/execute/split.h"
-#include "solvers/core/error.h"
-#include "solvers/core/registry.h"
+#include "bench/run/worker.h"
 
 static const double SLICE_SECONDS = 0.25;
 
@@ -24,9 +21,9 @@ enum {
 
 typedef struct attempt {
     worker *host;
-    board *board;
+    clip_batch *batch;
     variant together, singly;
-    answer_set *set;
+    judged_answers *answers;
     int patience;
     double clip_seconds;           /* in the last batch; 0 before the first */
     char given_up[2 * CAUSE_SIZE]; /* why the remaining problems are not tried, or empty */
@@ -34,13 +31,16 @@ typedef struct attempt {
 } attempt;
 
 static ikb_status record_fault(attempt *self, size_t place, const char *cause, ikb_error *error) {
-    size_t row = board_row(self->board, place);
-    board_erase(self->board, row, 1);
-    return fault_list_add(&self->set->faults, self->board->ids[row], cause, error);
+    judged_answers *into = self->answers;
+    clip_batch_erase_one(self->batch, place);
+    fault added = {self->batch->ids[clip_batch_row(self->batch, place)],
+                   text_print(&into->memory, "%s", cause)};
+    return added.cause && TRY_APPEND(&into->memory, into->faults, added) ? IKB_OK
+                                                                         : FAIL_MEMORY(error);
 }
 
 static void weigh_giving_up(attempt *self, size_t place, const job_reply *reply) {
-    bool answered_any = place + 1 > self->set->faults.count;
+    bool answered_any = place + 1 > (size_t)self->answers->faults.count;
     self->patience -= reply->hung ? HANG_COST : 1;
     if (!answered_any && self->patience <= 0) {
         snprintf(self->given_up, sizeof self->given_up,
@@ -49,13 +49,13 @@ static void weigh_giving_up(attempt *self, size_t place, const job_reply *reply)
 }
 
 static ikb_status solve_singly(attempt *self, size_t first_clip, size_t clips, ikb_error *error) {
-    size_t place = first_clip * self->board->frames;
-    size_t end = place + clips * self->board->frames;
+    size_t place = first_clip * self->batch->frames;
+    size_t end = place + clips * self->batch->frames;
     while (place < end && !self->given_up[0]) {
         job_reply reply;
         job asked = {JOB_SINGLES, place, end - place};
         TRY(worker_ask(&reply, self->host, &self->singly, asked, error));
-        long long struck = *self->board->activity;
+        long long struck = *self->batch->activity;
         if (!reply.fault[0]) {
             return IKB_OK;
         }
@@ -73,21 +73,6 @@ static ikb_status solve_singly(attempt *self, size_t first_clip, size_t clips, i
     return IKB_OK;
 }
 
-/* In a batch, an answer that is not finite starts the next frame, and so spoils the whole clip. */
-static ikb_status mend_clips(attempt *self, size_t first_clip, size_t clips, ikb_error *error) {
-    const board *shared = self->board;
-    for (size_t clip_index = first_clip; clip_index < first_clip + clips; clip_index++) {
-        bool finite = true;
-        for (size_t frame = 0; finite && frame + 1 < shared->frames; frame++) {
-            finite = board_answer_is_finite(shared, frame * shared->contents->clips + clip_index);
-        }
-        if (!finite) {
-            TRY(solve_singly(self, clip_index, 1, error));
-        }
-    }
-    return IKB_OK;
-}
-
 static ikb_status solve_slice(attempt *self, size_t first, size_t clips, ikb_error *error) {
     job_reply reply;
     job asked = {JOB_BATCHES, first, clips, .repeats = 1,
@@ -97,11 +82,10 @@ static ikb_status solve_slice(attempt *self, size_t first, size_t clips, ikb_err
         self->clip_seconds = reply.reading.real_ns * 1e-9 / (double)clips;
         self->lane_slots += reply.usage.lane_slots;
         self->busy_lane_slots += reply.usage.busy_lane_slots;
-        return mend_clips(self, first, clips, error);
+        return IKB_OK;
     }
     TRY(solve_singly(self, first, clips, error));
-    if (self->set->faults.count == 0 && !reply.hung) {
-        progress_clear();
+    if (self->answers->faults.count == 0 && !reply.hung) {
         warn_user("%s %s in a batch, but on none of its problems alone; is it safe on %d threads?",
                   self->together.solver, reply.fault, self->together.threads);
     }
@@ -110,11 +94,12 @@ static ikb_status solve_slice(attempt *self, size_t first, size_t clips, ikb_err
 
 static ikb_status solve_slices(attempt *self, ikb_error *error) {
     const variant *solver = &self->together;
-    size_t total = self->board->contents->clips;
-    size_t smallest = (size_t)isa_lane_count(solver->isa, solver->precision) * solver->threads;
+    size_t total = self->batch->contents->clips;
+    size_t smallest = variant_lanes(solver) * (size_t)solver->threads;
     size_t size = smallest;
     for (size_t first = 0; first < total;) {
-        if (self->set->faults.count > 0) { /* more are likely, and a hang in a batch costs twice */
+        if (self->answers->faults.count >
+            0) { /* more are likely, and a hang in a batch costs twice */
             return solve_singly(self, first, total - first, error);
         }
         size_t clips = least_of(size, total - first);
@@ -126,38 +111,16 @@ static ikb_status solve_slices(attempt *self, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status collect(answer_set *set, const board *shared, ikb_error *error) {
-    size_t count = shared->contents->clips * shared->frames;
-    size_t pose_bytes = shared->pose_size * sizeof(double);
-    set->poses = malloc(count * pose_bytes + 1);
-    set->results = malloc(count * sizeof *set->results + 1);
-    if (!set->poses || !set->results) {
-        return FAIL_MEMORY(error);
-    }
-    for (size_t place = 0; place < count; place++) {
-        size_t row = board_row(shared, place);
-        memcpy(&set->poses[place * shared->pose_size], board_answer(shared, row), pose_bytes);
-        set->results[place] = shared->results[row];
-    }
-    return IKB_OK;
-}
-
-ikb_status solve_posted(answer_set *set, worker *host, const variant *solver, ikb_error *error) {
-    *set = (answer_set){0};
-    attempt self = {host, &host->board, *solver, *solver, set, PATIENCE};
+ikb_status solve_in_worker(judged_answers *answers, executor *of_worker, const variant *solver,
+                           ikb_error *error) {
+    worker *host = (worker *)of_worker;
+    attempt self = {host, &of_worker->batch, *solver, *solver, answers, PATIENCE};
     self.together.pinned = self.singly.pinned = false;
     self.singly.threads = 1;
     /* A plugin may not be safe on threads, and then only its threaded timing should suffer. */
     self.together.threads = solver->plugin ? solver->threads : cores_usable();
     TRY(solve_slices(&self, error));
-    set->lane_utilisation =
+    answers->lane_utilisation =
         self.lane_slots > 0 ? (double)self.busy_lane_slots / (double)self.lane_slots : NAN;
-    return collect(set, &host->board, error);
-}
-
-void answer_set_free(answer_set *set) {
-    free(set->poses);
-    free(set->results);
-    fault_list_free(&set->faults);
-    *set = (answer_set){0};
+    return IKB_OK;
 }

@@ -1,7 +1,7 @@
 sources = files('caches.c', 'convergence.c', 'core_speed_probe.c', 'counters.c', 'external.c',
   'fault_isolation.c', 'machine.c', 'passes.c', 'plan.c', 'process.c', 'protocol.c', 'quality.c',
   'record.c', 'run.c', 'serve.c', 'shared_batch.c', 'stopwatch.cc', 'sweep.c', 'timing.c',
-  'worker.c')
+  'worker.c', 'micro/micro.c')
 folders += {'run': sources}
 harness_deps += dependency('benchmark')
 
@@ -15,3 +15,13 @@ endif
 build_record = configuration_data({'BUILD_IS_FAST': build_is_fast.to_int()})
 build_record.set_quoted('BUILD_KIND', build_kind)
 configure_file(output: 'build.h', configuration: build_record)
+
+# Without automatic vectorisation, so that the scalar build's peak is that of one lane.
+micro_kernels = []
+foreach variant, flags : variants
+  micro_kernels += static_library('kernels_' + variant, 'micro/kernels.c',
+    include_directories: includes,
+    c_args: flags + ['-fno-tree-vectorize', '-fno-tree-slp-vectorize'], dependencies: solver_deps,
+    gnu_symbol_visibility: 'hidden')
+endforeach
+harness_deps += declare_dependency(link_with: micro_kernels)

@@ -7,49 +7,44 @@
 #include "bench/run/convergence.h"
 #include "bench/run/machine.h"
 #include "bench/run/quality.h"
+#include "bench/store/verdict_cursor.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
-/* A variant, with what its stored unit says of the problems of `set`. Free its `left_out`. */
-static contender enter(workbench *bench, const variant *solver, const problem_set *set) {
-    contender entry = {.variant = solver};
-    judged_unit unit;
-    if (!results_read_unit(&unit, bench->store, solver->quality_from, set->first)) {
-        return entry;
-    }
-    entry.has_answer_hash = unit.count == set->count;
-    entry.answer_hash = unit.answer_hash;
+/* Marks the clips of `set` that a variant's stored answers spoil. To free(); NULL if there are
+ * none.
+ */
+static bool *spoiled_clips(workbench *bench, const variant *solver, const problem_set *set) {
     size_t frames = (size_t)bench->scenario->frames;
-    for (size_t clip_index = 0; clip_index < least_of(unit.count, set->count) / frames;
-         clip_index++) {
-        if (!clip_is_faulty(&unit.verdicts[clip_index * frames], frames)) {
-            continue;
+    bool *spoiled = NULL;
+    verdict_cursor at =
+        verdict_cursor_start(bench->store, solver->quality_from, (int64_t)set->first);
+    while (verdict_cursor_next(&at) && (uint64_t)at.problem < set->first + set->count) {
+        size_t row = (uint64_t)at.problem - set->first;
+        if (answer_spoils_clip(at.verdict.outcome, at.verdict.position_error,
+                               (row + 1) % frames == 0)) {
+            spoiled = spoiled ? spoiled : NEW(NULL, bool, set->count / frames);
+            spoiled[row / frames] = true;
         }
-        if (!entry.left_out && !(entry.left_out = calloc(set->count, sizeof(bool)))) {
-            store_fail(bench->store, IKB_FAILED, "out of memory");
-            break;
-        }
-        entry.left_out[clip_index] = true;
     }
-    judged_unit_free(&unit);
-    return entry;
+    verdict_cursor_end(&at);
+    return spoiled;
 }
 
 /* ---- Convergence ---- */
 
 static ikb_status trace_variant(workbench *bench, const variant *solver, const problem_set *set,
                                 ikb_error *error) {
-    contender entry = enter(bench, solver, set);
+    bool *left_out = spoiled_clips(bench, solver, set);
     trace found;
-    ikb_status status =
-        trace_convergence(&found, &bench->host, bench->judges, solver, set, entry.left_out, error);
+    ikb_status status = trace_convergence(&found, &bench->host, solver, set, left_out, error);
     if (status == IKB_OK) {
         store_begin(bench->store);
         results_add_trace(bench->store, solver->id, &found);
         status = store_commit(bench->store, error);
     }
     trace_free(&found);
-    free(entry.left_out);
+    free(left_out);
     return status;
 }
 
@@ -74,12 +69,11 @@ static ikb_status convergence_pass(workbench *bench, ikb_error *error) {
 
 static void warn_of_timing(store *into, int64_t machine_id, const char *message) {
     if (results_add_warning(into, machine_id, message)) {
-        progress_clear();
         warn_user("%s", message);
     }
 }
 
-static void write_timing(workbench *bench, const contender *entry, int64_t machine_id,
+static void write_timing(workbench *bench, const timed_variant *entry, int64_t machine_id,
                          int64_t first_round) {
     const variant *solver = entry->variant;
     if (!entry->fault[0]) {
@@ -96,7 +90,7 @@ static void write_timing(workbench *bench, const contender *entry, int64_t machi
     }
 }
 
-static void write_timings(workbench *bench, const contender *entries, int count,
+static void write_timings(workbench *bench, const timed_variant *entries, int count,
                           const timing_warnings *warnings) {
     machine here = machine_describe();
     int64_t machine_id = results_add_machine(bench->store, &here);
@@ -116,14 +110,17 @@ static ikb_status commit_done(workbench *bench, ikb_error *error) {
     return store_commit(bench->store, error);
 }
 
-static ikb_status time_entries(workbench *bench, contender *entries, const problem_set *set,
+static ikb_status time_entries(workbench *bench, timed_variant *entries, const problem_set *set,
                                timing_settings settings, ikb_error *error) {
     int count = 0;
     int threads = 1;
     for (int i = 0; i < bench->variants.count; i++) {
         const variant *each = &bench->variants.items[i];
         if (!each->done && !each->skipped) {
-            entries[count++] = enter(bench, each, set);
+            timed_variant *entry = &entries[count++];
+            *entry = (timed_variant){.variant = each, .left_out = spoiled_clips(bench, each, set)};
+            entry->has_answer_hash =
+                results_answer_hash(&entry->answer_hash, bench->store, each->quality_from, set);
             threads = each->threads > threads ? each->threads : threads;
         }
     }
@@ -144,7 +141,7 @@ static ikb_status timing_pass(workbench *bench, timing_settings settings, ikb_er
     problem_set set;
     TRY(unit_generate(&set, bench->scenario, first,
                       unit_count(bench->scenario, first, bench->range), error));
-    contender *entries = calloc((size_t)bench->variants.count, sizeof *entries);
+    timed_variant *entries = calloc((size_t)bench->variants.count, sizeof *entries);
     ikb_status status =
         entries ? time_entries(bench, entries, &set, settings, error) : FAIL_MEMORY(error);
     for (int i = 0; entries && i < bench->variants.count; i++) {
@@ -159,7 +156,6 @@ static ikb_status timing_pass(workbench *bench, timing_settings settings, ikb_er
 static ikb_status run_passes(workbench *bench, const run_settings *settings, ikb_error *error) {
     TRY(worker_create(&bench->host, bench->scenario, settings->timeout, error));
     TRY(catalogue_load_variants(&bench->variants, bench->store, bench->scenario_id, error));
-    TRY(jury_create(&bench->judges, bench->scenario, error));
     TRY(quality_pass(bench, error));
     if (settings->timing.rounds == 0 || bench->range.first == bench->range.end) {
         store_begin(bench->store);
@@ -176,7 +172,6 @@ ikb_status passes_finish(store *run, int64_t scenario_id, const scenario *of,
     workbench bench = {run, of, scenario_id, shard_range(of, settings->part)};
     ikb_status status = run_passes(&bench, settings, error);
     progress_clear();
-    jury_destroy(bench.judges);
     worker_destroy(&bench.host);
     variant_list_free(&bench.variants);
     return status;

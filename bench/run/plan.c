@@ -106,18 +106,6 @@ static ikb_status read_axes(planner *self, const scenario *of, const plan_choice
     return read_axis(&self->threads, choices->threads, of->threads, read_threads, error);
 }
 
-/* The file that a spec's solver comes from, or NULL for a built-in one. */
-static char *plugin_file_of(const plugin_set *plugins, const char *spec) {
-    size_t length = strcspn(spec, ":");
-    for (int i = 0; i < plugins->method_count; i++) {
-        const char *name = plugins->methods[i]->name;
-        if (strncmp(name, spec, length) == 0 && !name[length]) {
-            return plugins->paths[i];
-        }
-    }
-    return NULL;
-}
-
 static ikb_status describe_options(char *text, size_t capacity, const ikb_method *method,
                                    const char *spec, ikb_error *error) {
     ikb_options options;
@@ -140,9 +128,9 @@ static ikb_status add_once(variant_list *list, const variant *added, ikb_error *
             continue;
         }
         if (added->sweep && !each->sweep) { /* or the sweep would have a hole */
-            each->sweep = strdup(added->sweep);
-            each->sweep_keys = strdup(added->sweep_keys);
-            return each->sweep && each->sweep_keys ? IKB_OK : FAIL_MEMORY(error);
+            each->sweep = text_print(&list->memory, "%s", added->sweep);
+            each->sweep_keys = text_print(&list->memory, "%s", added->sweep_keys);
+            return arena_status(&list->memory, error);
         }
         return IKB_OK;
     }
@@ -157,10 +145,7 @@ static bool was_asked_for(const planner *self, ikb_isa isa) {
 
 /* One build of a solver, at each thread count. */
 static ikb_status add_build(planner *self, variant added, ikb_error *error) {
-    ikb_solver_config config = plugins_config(&self->plugins);
-    config.spec = added.solver;
-    config.isa = added.isa;
-    config.precision = added.precision;
+    ikb_solver_config config = plugins_config_of(&self->plugins, &added);
     const ikb_method *method;
     ikb_error reason;
     char options[4096] = "";
@@ -198,8 +183,8 @@ static ikb_status add_builds(planner *self, variant added, ikb_error *error) {
 
 static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
     variant added = self->common;
-    added.solver = (char *)spec;
-    added.plugin = plugin_file_of(&self->plugins, spec);
+    added.solver = spec;
+    added.plugin = plugins_file_of(&self->plugins, spec);
     sweep points;
     TRY(sweep_parse(&points, &self->memory, spec, &self->plugins, error));
     if (!points.keys) {
@@ -211,10 +196,10 @@ static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
                     "larger ones",
                     spec, sweep_size(&points), SWEEP_LIMIT);
     }
-    added.sweep = (char *)spec;
-    added.sweep_keys = (char *)points.keys;
+    added.sweep = spec;
+    added.sweep_keys = points.keys;
     for (int i = 0; i < sweep_size(&points); i++) {
-        added.solver = (char *)sweep_point(&points, &self->memory, i);
+        added.solver = sweep_point(&points, &self->memory, i);
         TRY(add_builds(self, added, error));
     }
     return IKB_OK;
@@ -240,8 +225,8 @@ static ikb_status add_specs(planner *self, const scenario *of, const plan_choice
         TRY(status);
     }
     bool plugins_join = choices->solvers.count == 0 && !choices->only_listed;
-    for (int i = 0; plugins_join && i < self->plugins.method_count; i++) {
-        TRY(add_spec(self, self->plugins.methods[i]->name, error));
+    for (int i = 0; plugins_join && i < self->plugins.methods.count; i++) {
+        TRY(add_spec(self, self->plugins.methods.items[i]->name, error));
     }
     return IKB_OK;
 }
@@ -258,19 +243,20 @@ ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choi
 }
 
 /* A solver that crashes here is not skipped: its problems will be recorded as crashed. */
-static ikb_status probe(variant *each, worker *host, ikb_error *error) {
+static ikb_status probe(variant *each, arena *memory, worker *host, ikb_error *error) {
     variant alone = *each;
     alone.threads = 1;
     job_reply reply;
     ikb_error reason;
     ikb_status status = worker_ask(&reply, host, &alone, (job){JOB_CREATE}, &reason);
     if (status == IKB_UNSUPPORTED) {
-        each->skipped = strdup(reason.message[0] ? reason.message : "it gave no reason");
+        each->skipped =
+            text_print(memory, "%s", reason.message[0] ? reason.message : "it gave no reason");
         return each->skipped ? IKB_OK : FAIL_MEMORY(error);
     }
     if (status != IKB_OK) {
-        return FAIL(error, status, "%s on %s: %s", each->solver, host->board.scenario->name,
-                    reason.message);
+        return FAIL(error, status, "%s on %s: %s", each->solver,
+                    host->executor.batch.scenario->name, reason.message);
     }
     each->setup_ns = reply.setup_ns;
     each->workspace_bytes = reply.usage.workspace_bytes;
@@ -282,7 +268,8 @@ ikb_status plan_probe(variant_list *list, const scenario *of, double timeout, ik
     worker host;
     ikb_status status = worker_create(&host, of, timeout, error);
     for (int i = 0; status == IKB_OK && i < list->count; i++) {
-        status = list->items[i].skipped ? IKB_OK : probe(&list->items[i], &host, error);
+        status =
+            list->items[i].skipped ? IKB_OK : probe(&list->items[i], &list->memory, &host, error);
     }
     worker_destroy(&host);
     return status;

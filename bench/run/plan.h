@@ -2,7 +2,8 @@
 #ifndef IKBENCH_RUN_PLAN_H
 #define IKBENCH_RUN_PLAN_H
 
-#include "bench/store/catalogue.h"
+#include "bench/execute/variant.h"
+#include "scenarios/loader/scenario.h"
 
 /* The command line's say, as typed. What is NULL, empty or 0 is left to the scenario, and then to
  * the defaults: scalar and best, f32 and f64, and the best on several threads as well as one. */

@@ -11,28 +11,28 @@
 
 #include <ikbench/plugin.h>
 
-enum { WORKER_SOCKET = 3, SPEC_SIZE = 1024, CAUSE_SIZE = 96 };
+#include "bench/execute/variant.h"
+
+enum { SPEC_SIZE = 1024, CAUSE_SIZE = 96 };
 
 typedef struct greeting {
-    int parent, board_id;
+    int parent, batch_id;
     size_t text_length;
 } greeting;
 
 typedef enum job_kind {
     JOB_CREATE,  /* only creates the solver */
     JOB_BATCHES, /* `first` and `count` are clips, solved a frame at a time and timed as a whole */
-    JOB_SINGLES, /* they are places on the board, solved and timed one by one */
+    JOB_SINGLES, /* they are places in the batch, solved and timed one by one */
     JOB_COLD     /* they are clips, solved already; times one call with cold and with warm caches */
 } job_kind;
 
-/* Compared as bytes, so it is zeroed before it is filled. */
-typedef struct solver_choice {
-    char spec[SPEC_SIZE];
+/* A variant on its way to the worker, where its texts are pointed at these copies. */
+typedef struct sent_variant {
+    variant variant;
+    char solver[SPEC_SIZE];
     char plugin[PATH_MAX];
-    ikb_isa isa;
-    ikb_precision precision;
-    int threads, pinned;
-} solver_choice;
+} sent_variant;
 
 typedef struct job {
     job_kind kind;
@@ -55,9 +55,9 @@ typedef struct job_reply {
     double setup_ns;
     ikb_usage usage; /* with the lane slots of this job alone */
     stopwatch_reading reading;
-    double fastest_ns, yardstick_ns; /* the fastest repeat, and the yardstick just after */
-    double cold_extra_ns;            /* what empty caches add to the call */
-    counter_reading counts;          /* over all repeats */
+    double fastest_ns, probe_ns; /* the fastest repeat, and the core speed probe just after */
+    double cold_extra_ns;        /* what empty caches add to the call */
+    counter_reading counts;      /* over all repeats */
 } job_reply;
 
 /* Both are false once the other end has gone. */

@@ -16,51 +16,33 @@ static bool lacks_unit(workbench *bench, const variant *each, uint64_t first) {
 }
 
 static void warn_of_faults(const workbench *bench, const variant *solver,
-                           const fault_list *faults) {
+                           const judged_answers *answers) {
     enum { MOST_NAMED = 3 };
-    progress_clear();
-    for (size_t i = 0; i < faults->count && i < MOST_NAMED; i++) {
+    for (int i = 0; i < answers->faults.count && i < MOST_NAMED; i++) {
+        const fault *each = &answers->faults.items[i];
         warn_user("%s: %s (%s, %s), problem %" PRIu64 ": %s", bench->scenario->name, solver->solver,
-                  variant_isa_name(solver), precision_name(solver->precision),
-                  faults->items[i].problem, faults->items[i].cause);
+                  variant_isa_name(solver), precision_name(solver->precision), each->problem,
+                  each->cause);
     }
-    if (faults->count > MOST_NAMED) {
-        warn_user("%zu more are in the `faults` table of results.db", faults->count - MOST_NAMED);
+    if (answers->faults.count > MOST_NAMED) {
+        warn_user("%d more are in the `faults` table of results.db",
+                  answers->faults.count - MOST_NAMED);
     }
 }
 
-static ikb_status commit_unit(workbench *bench, const variant *solver, const problem_set *set,
-                              const answer_set *answers, const judged_unit *unit,
-                              uint64_t problem_hash, ikb_error *error) {
+static ikb_status do_unit(judged_answers *answers, workbench *bench, const variant *solver,
+                          const problem_set *set, uint64_t problem_hash, ikb_error *error) {
     store *into = bench->store;
+    TRY(execute(answers, &bench->host.executor, solver, set, JUDGE_MOTION, error));
     store_begin(into);
-    results_add_unit(into, solver->id, bench->scenario, unit, problem_hash);
-    results_add_faults(into, solver->id, &answers->faults);
+    results_add_unit(into, solver->id, bench->scenario, set, answers, problem_hash);
     if (set->first == 0) {
         results_add_sketch(into, solver->id, bench->scenario, set, answers->poses);
         results_set_lane_utilisation(into, solver->id, answers->lane_utilisation);
     }
-    return store_commit(into, error);
-}
-
-static ikb_status do_unit(workbench *bench, const variant *solver, const problem_set *set,
-                          uint64_t problem_hash, ikb_error *error) {
-    answer_set answers;
-    judged_unit unit = {0};
-    ikb_status status = solve_posted(&answers, &bench->host, solver, error);
-    if (status == IKB_OK) {
-        status = jury_judge(&unit, bench->judges, set, answers.poses, answers.results,
-                            &answers.faults, error);
-    }
-    if (status == IKB_OK) {
-        status = commit_unit(bench, solver, set, &answers, &unit, problem_hash, error);
-    }
-    if (status == IKB_OK && answers.faults.count > 0) {
-        warn_of_faults(bench, solver, &answers.faults);
-    }
-    judged_unit_free(&unit);
-    answer_set_free(&answers);
-    return status;
+    TRY(store_commit(into, error));
+    warn_of_faults(bench, solver, answers);
+    return IKB_OK;
 }
 
 /* Every solver gets the same problems, even one that is added a year later. */
@@ -74,14 +56,17 @@ static ikb_status check_problems(workbench *bench, const problem_set *set, uint6
                    : IKB_OK;
 }
 
-static ikb_status do_units(workbench *bench, const problem_set *set, ikb_error *error) {
+static ikb_status do_units(void *context, const problem_set *set, ikb_error *error) {
+    workbench *bench = context;
     uint64_t hash = problems_hash(set, bench->scenario);
     TRY(check_problems(bench, set, hash, error));
-    board_post(&bench->host.board, set, NULL);
     for (int i = 0; i < bench->variants.count; i++) {
         const variant *each = &bench->variants.items[i];
         if (lacks_unit(bench, each, set->first)) {
-            TRY(do_unit(bench, each, set, hash, error));
+            judged_answers answers = {0};
+            ikb_status status = do_unit(&answers, bench, each, set, hash, error);
+            arena_free(answers.memory);
+            TRY(status);
             progress_advance((double)set->count);
         }
     }
@@ -108,11 +93,8 @@ ikb_status quality_pass(workbench *bench, ikb_error *error) {
     }
     for (uint64_t first = range.first; first < range.end; first += unit_size(of)) {
         if (count_lacking(bench, first) > 0) {
-            problem_set set;
-            TRY(unit_generate(&set, of, first, unit_count(of, first, range), error));
-            ikb_status status = do_units(bench, &set, error);
-            problem_set_free(&set);
-            TRY(status);
+            problem_range unit = {first, first + unit_count(of, first, range)};
+            TRY(problems_visit(of, unit, do_units, bench, error));
         }
     }
     return store_check(bench->store, error);

@@ -2,9 +2,10 @@
 #ifndef IKBENCH_RUN_QUALITY_H
 #define IKBENCH_RUN_QUALITY_H
 
-#include "bench/execute/judge_pool.h"
-#include "bench/execute/split.h"
-#include "bench/run/fault_isolation.h"
+#include "bench/execute/problem_iterator.h"
+#include "bench/run/worker.h"
+#include "bench/store/catalogue.h"
+#include "bench/store/results.h"
 
 /* What the passes over one stored scenario work with. */
 typedef struct workbench {
@@ -14,7 +15,6 @@ typedef struct workbench {
     problem_range range; /* this shard's */
     variant_list variants;
     worker host;
-    jury *judges;
 } workbench;
 
 /* Whether a variant still needs units and traces of its own. */

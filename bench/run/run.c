@@ -9,8 +9,10 @@
 #include "base/warnings.h"
 #include "bench/execute/cores.h"
 #include "bench/run/machine.h"
+#include "bench/run/micro/micro.h"
 #include "bench/run/record.h"
-#include "bench/tools/micro/micro.h"
+#include "bench/store/catalogue.h"
+#include "bench/store/merge.h"
 #include "solvers/core/error.h"
 
 static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01},

@@ -8,10 +8,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "base/warnings.h"
-#include "bench/execute/plugins.h"
 #include "bench/execute/pool.h"
-#include "bench/execute/split.h"
 #include "bench/run/caches.h"
 #include "bench/run/core_speed_probe.h"
 #include "bench/run/protocol.h"
@@ -22,14 +21,13 @@ enum { KEPT_BYTES = 192 << 20 }; /* of solvers, between the rounds that time the
 
 typedef struct kept_solver {
     struct kept_solver *next;
-    solver_choice choice;
-    plugin_set plugin;
+    sent_variant sent; /* compared as bytes */
     pool *pool;
 } kept_solver;
 
 typedef struct server {
     scenario *scenario;
-    board board;
+    clip_batch batch;
     counters counters;
     cache_sweeper sweeper;
     kept_solver *kept;
@@ -38,7 +36,6 @@ typedef struct server {
 
 static void drop_solver(kept_solver *kept) {
     pool_destroy(kept->pool);
-    plugins_free(&kept->plugin);
     free(kept);
 }
 
@@ -52,21 +49,16 @@ static void drop_solvers(server *self) {
 }
 
 static ikb_status create_solver(kept_solver *kept, const ikb_task *task, ikb_error *error) {
-    const solver_choice *choice = &kept->choice;
-    if (choice->plugin[0]) {
-        TRY(plugins_load(&kept->plugin, choice->plugin, error));
-    }
-    ikb_solver_config config = plugins_config(&kept->plugin);
-    config.spec = choice->spec;
-    config.isa = choice->isa;
-    config.precision = choice->precision;
-    return pool_create(&kept->pool, task, &config, choice->threads, choice->pinned, error);
+    variant solver = kept->sent.variant;
+    solver.solver = kept->sent.solver;
+    solver.plugin = kept->sent.plugin[0] ? kept->sent.plugin : NULL;
+    return pool_create(&kept->pool, task, &solver, error);
 }
 
-static ikb_status find_solver(pool **found, server *self, const solver_choice *choice,
+static ikb_status find_solver(pool **found, server *self, const sent_variant *sent,
                               ikb_error *error) {
     for (const kept_solver *kept = self->kept; kept; kept = kept->next) {
-        if (memcmp(&kept->choice, choice, sizeof *choice) == 0) {
+        if (memcmp((const char *)&kept->sent, (const char *)sent, sizeof *sent) == 0) {
             *found = kept->pool;
             return IKB_OK;
         }
@@ -78,24 +70,26 @@ static ikb_status find_solver(pool **found, server *self, const solver_choice *c
     if (!kept) {
         return FAIL_MEMORY(error);
     }
-    *kept = (kept_solver){.next = self->kept, .choice = *choice};
-    *self->board.activity = ACTIVITY_CREATING;
+    *kept = (kept_solver){.next = self->kept};
+    memcpy(&kept->sent, sent, sizeof *sent);
+    *self->batch.activity = ACTIVITY_CREATING;
     ikb_status status = create_solver(kept, self->scenario->task, error);
     if (status != IKB_OK) {
         drop_solver(kept);
         return status;
     }
     ikb_usage usage = pool_usage(kept->pool);
-    self->kept_bytes += (usage.workspace_bytes + usage.table_bytes) * (size_t)choice->threads;
+    self->kept_bytes += (usage.workspace_bytes + usage.table_bytes) * (size_t)sent->variant.threads;
     self->kept = kept;
     *found = kept->pool;
     return IKB_OK;
 }
 
 typedef struct batches {
-    const board *board;
+    clip_batch *batch;
     pool *pool;
-    const job *job;
+    clip_span span;
+    int64_t repeats;
     /* Short repeats share a lap, so that reading the clock does not show in their time. */
     int64_t lap_repeats, repeats_done;
     double lap_began_ns, fastest_lap_ns;
@@ -103,16 +97,7 @@ typedef struct batches {
 
 static void solve_batches(void *context) {
     const batches *work = context;
-    const job *asked = work->job;
-    size_t call_size = asked->call_size ? asked->call_size : asked->count;
-    for (size_t frame = 0; frame < work->board->frames; frame++) {
-        for (size_t done = 0; done < asked->count; done += call_size) {
-            ikb_batch batch = board_batch(work->board, frame, asked->first + done,
-                                          least_of(call_size, asked->count - done));
-            batch.budget = asked->has_budget ? asked->budget : -1;
-            pool_solve(work->pool, &batch);
-        }
-    }
+    clip_batch_solve(work->batch, work->pool, work->span);
 }
 
 static void solve_in_laps(void *context) {
@@ -130,42 +115,28 @@ static void solve_in_laps(void *context) {
 
 static void time_repeats(job_reply *reply, batches *work, const counters *hardware) {
     enum { MOST_LAPS = 256 };
-    work->lap_repeats = (work->job->repeats + MOST_LAPS - 1) / MOST_LAPS;
+    work->lap_repeats = (work->repeats + MOST_LAPS - 1) / MOST_LAPS;
     work->fastest_lap_ns = INFINITY;
     counter_reading before = counters_read(hardware);
-    reply->reading = stopwatch_repeat(solve_in_laps, work, work->job->repeats);
+    reply->reading = stopwatch_repeat(solve_in_laps, work, work->repeats);
     reply->counts = counters_since(hardware, before);
     reply->fastest_ns = work->fastest_lap_ns / (double)work->lap_repeats;
-    reply->yardstick_ns = yardstick_ns();
+    reply->probe_ns = core_speed_probe_ns();
 }
 
 static void serve_batches(job_reply *reply, server *self, pool *solver, const job *asked) {
-    board *shared = &self->board;
-    *shared->activity = ACTIVITY_BATCH;
-    for (size_t frame = 0; frame < shared->frames; frame++) {
-        board_erase(shared, frame * shared->contents->clips + asked->first, asked->count);
-    }
-    batches work = {shared, solver, asked};
+    clip_span span = {asked->first, asked->count, asked->has_budget ? asked->budget : NO_BUDGET,
+                      asked->call_size};
+    *self->batch.activity = ACTIVITY_BATCH;
+    clip_batch_erase(&self->batch, span);
+    batches work = {&self->batch, solver, span, asked->repeats};
     pool_wake(solver);
     if (asked->repeats > 0) {
         time_repeats(reply, &work, &self->counters);
     } else {
         reply->reading = stopwatch_fill(solve_batches, &work, asked->fill_seconds);
     }
-}
-
-/* One problem, started from the last finite answer of its clip. */
-static ikb_batch single_batch(const board *shared, size_t place) {
-    size_t clip_index = place / shared->frames;
-    size_t frame = place % shared->frames;
-    ikb_batch batch = board_batch(shared, frame, clip_index, 1);
-    size_t from = frame;
-    while (from > 0 &&
-           !board_answer_is_finite(shared, board_row(shared, place - frame + from - 1))) {
-        from--;
-    }
-    batch.starts = board_batch(shared, from, clip_index, 1).starts;
-    return batch;
+    clip_batch_mend(&self->batch, solver, span);
 }
 
 static double clock_cost_ns(void) {
@@ -177,16 +148,12 @@ static double clock_cost_ns(void) {
     return least;
 }
 
-static void serve_singles(board *shared, pool *solver, const job *asked) {
+static void serve_singles(clip_batch *shared, pool *solver, const job *asked) {
     pool_wake(solver);
     double clock_cost = clock_cost_ns();
     for (size_t place = asked->first; place < asked->first + asked->count; place++) {
-        ikb_batch batch = single_batch(shared, place);
-        board_erase(shared, board_row(shared, place), 1);
-        *shared->activity = (long long)place;
-        double began = clock_now_ns();
-        pool_solve(solver, &batch);
-        shared->latencies[place] = (float)fmax(1, clock_now_ns() - began - clock_cost);
+        double ns = clip_batch_solve_one(shared, solver, place, NO_BUDGET);
+        shared->latencies[place] = (float)fmax(1, ns - clock_cost);
     }
 }
 
@@ -197,12 +164,14 @@ static double time_call(pool *solver, const ikb_batch *batch) {
 }
 
 static ikb_status serve_cold(job_reply *reply, server *self, pool *solver, const job *asked) {
-    ikb_batch batch = board_batch(&self->board, self->board.frames / 2, asked->first, asked->count);
+    ikb_batch frame = clip_batch_frame(&self->batch, self->batch.frames / 2);
+    ikb_batch batch;
+    ikb_batch_slice(&batch, &frame, self->scenario->task, asked->first, asked->count);
     double cold = INFINITY;
     double warm = INFINITY;
     for (int64_t repeat = 0; repeat < asked->repeats; repeat++) {
         TRY(caches_empty(&self->sweeper, &reply->error));
-        *self->board.activity = ACTIVITY_BATCH;
+        *self->batch.activity = ACTIVITY_BATCH;
         clock_now_ns(); /* the clock's own code is not the solver's to fetch */
         cold = fmin(cold, time_call(solver, &batch));
         warm = fmin(warm, time_call(solver, &batch));
@@ -211,15 +180,15 @@ static ikb_status serve_cold(job_reply *reply, server *self, pool *solver, const
     return IKB_OK;
 }
 
-static ikb_status serve_job(job_reply *reply, server *self, const solver_choice *choice,
+static ikb_status serve_job(job_reply *reply, server *self, const sent_variant *sent,
                             const job *asked) {
     pool *solver;
-    TRY(find_solver(&solver, self, choice, &reply->error));
+    TRY(find_solver(&solver, self, sent, &reply->error));
     ikb_usage before = pool_usage(solver);
     if (asked->kind == JOB_BATCHES) {
         serve_batches(reply, self, solver, asked);
     } else if (asked->kind == JOB_SINGLES) {
-        serve_singles(&self->board, solver, asked);
+        serve_singles(&self->batch, solver, asked);
     } else if (asked->kind == JOB_COLD) {
         TRY(serve_cold(reply, self, solver, asked));
     }
@@ -234,12 +203,12 @@ static ikb_status serve_job(job_reply *reply, server *self, const solver_choice 
 
 static ikb_status set_up(server *self, const greeting *hello, ikb_error *error) {
     char *text = calloc(hello->text_length + 1, 1);
-    ikb_status status = text && socket_receive(WORKER_SOCKET, text, hello->text_length)
+    ikb_status status = text && socket_receive(PROCESS_CHANNEL, text, hello->text_length)
                             ? scenario_parse(&self->scenario, text, error)
                             : FAIL(error, IKB_FAILED, "the worker was sent no scenario");
     free(text);
     TRY(status);
-    return board_attach(&self->board, self->scenario, hello->board_id, error);
+    return shared_batch_attach(&self->batch, hello->batch_id, self->scenario, error);
 }
 
 /* The parent alone decides when to stop. A solver that crashes often must not dump core as often.
@@ -250,31 +219,31 @@ static bool bind_to_parent(int parent) {
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+    fcntl(PROCESS_CHANNEL, F_SETFD, FD_CLOEXEC);
     return getppid() == parent;
 }
 
 ikb_status worker_serve(ikb_error *error) {
     greeting hello;
-    if (!socket_receive(WORKER_SOCKET, &hello, sizeof hello) || !bind_to_parent(hello.parent)) {
+    if (!socket_receive(PROCESS_CHANNEL, &hello, sizeof hello) || !bind_to_parent(hello.parent)) {
         return FAIL(error, IKB_BAD_INPUT, "only 'ikbench run' can start a worker");
     }
     warnings_send_to((warning_sink){0}); /* the parent has given them already */
     server self = {.counters = counters_open()};
     job_reply ready = {0};
     ready.status = set_up(&self, &hello, &ready.error);
-    solver_choice choice;
+    sent_variant sent;
     job asked;
-    while (socket_receive(WORKER_SOCKET, &choice, sizeof choice) &&
-           socket_receive(WORKER_SOCKET, &asked, sizeof asked)) {
+    while (socket_receive(PROCESS_CHANNEL, &sent, sizeof sent) &&
+           socket_receive(PROCESS_CHANNEL, &asked, sizeof asked)) {
         job_reply reply = ready;
         if (ready.status == IKB_OK) {
-            reply.status = serve_job(&reply, &self, &choice, &asked);
+            reply.status = serve_job(&reply, &self, &sent, &asked);
         }
-        socket_send(WORKER_SOCKET, &reply, sizeof reply);
+        socket_send(PROCESS_CHANNEL, &reply, sizeof reply);
     }
     drop_solvers(&self);
-    board_release(&self.board);
+    shared_batch_release(&self.batch);
     scenario_destroy(self.scenario);
     counters_close(&self.counters);
     cache_sweeper_free(&self.sweeper);

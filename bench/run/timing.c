@@ -10,7 +10,6 @@
 #include "base/progress.h"
 #include "bench/execute/split.h"
 #include "solvers/core/error.h"
-#include "solvers/core/registry.h"
 
 enum {
     SLOW_SLICES = 3, /* a variant whose batch takes more slices than this is slow, */
@@ -20,36 +19,32 @@ enum {
     MOST_QUERIES = 2000
 };
 
-/* How one contender is timed. */
+/* How one timed_variant is timed. */
 typedef struct schedule {
-    size_t clips;       /* on the board */
+    size_t clips;       /* that are posted */
     double seconds;     /* the latest estimate for all of them */
     size_t query_clips; /* solved one problem at a time, over all rounds */
     int stride;
     uint64_t lane_slots, busy_lane_slots;
 } schedule;
 
-typedef struct contest {
+typedef struct timing_run {
     worker *host;
     const problem_set *set;
     timing_settings settings;
     bool has_posted;
     const bool *posted_without;
-} contest;
+} timing_run;
 
-static size_t lanes_of(const variant *solver) {
-    return (size_t)isa_lane_count(solver->isa, solver->precision);
-}
-
-static void post_for(contest *self, const contender *entry) {
+static void post_for(timing_run *self, const timed_variant *entry) {
     if (!self->has_posted || self->posted_without != entry->left_out) {
-        board_post(&self->host->board, self->set, entry->left_out);
+        clip_batch_post(&self->host->executor.batch, self->set, entry->left_out);
         self->has_posted = true;
         self->posted_without = entry->left_out;
     }
 }
 
-static ikb_status ask(job_reply *reply, contest *self, contender *entry, job asked,
+static ikb_status ask(job_reply *reply, timing_run *self, timed_variant *entry, job asked,
                       ikb_error *error) {
     asked.call_size = (size_t)entry->variant->batch;
     TRY(worker_ask(reply, self->host, entry->variant, asked, error));
@@ -58,8 +53,9 @@ static ikb_status ask(job_reply *reply, contest *self, contender *entry, job ask
 }
 
 /* Solves a growing part of the batch until its time means something. This also warms the solver. */
-static ikb_status estimate(schedule *plan, contest *self, contender *entry, ikb_error *error) {
-    size_t clips = lanes_of(entry->variant) * (size_t)entry->variant->threads * 2;
+static ikb_status estimate(schedule *plan, timing_run *self, timed_variant *entry,
+                           ikb_error *error) {
+    size_t clips = variant_lanes(entry->variant) * (size_t)entry->variant->threads * 2;
     for (;; clips *= 4) {
         clips = least_of(clips, plan->clips);
         job_reply reply;
@@ -73,20 +69,21 @@ static ikb_status estimate(schedule *plan, contest *self, contender *entry, ikb_
     }
 }
 
-static size_t query_clips(const schedule *plan, const contest *self, const variant *solver) {
-    size_t frames = self->host->board.frames;
+static size_t query_clips(const schedule *plan, const timing_run *self, const variant *solver) {
+    size_t frames = self->host->executor.batch.frames;
     double seconds = self->settings.slice * self->settings.rounds / 2;
     double query_seconds =
-        plan->seconds / (double)(plan->clips * frames) * (double)lanes_of(solver);
+        plan->seconds / (double)(plan->clips * frames) * (double)variant_lanes(solver);
     double affordable = seconds / query_seconds;
     size_t queries = (size_t)fmax(LEAST_QUERIES, fmin(affordable, MOST_QUERIES));
     return solver->threads == 1 ? least_of((queries + frames - 1) / frames, plan->clips) : 0;
 }
 
-static ikb_status prepare(schedule *plan, contest *self, contender *entry, ikb_error *error) {
+static ikb_status prepare(schedule *plan, timing_run *self, timed_variant *entry,
+                          ikb_error *error) {
     const variant *solver = entry->variant;
     post_for(self, entry);
-    plan->clips = self->host->board.contents->clips;
+    plan->clips = self->host->executor.batch.contents->clips;
     if (plan->clips == 0) {
         snprintf(entry->fault, sizeof entry->fault, "failed on every problem");
         return IKB_OK;
@@ -96,7 +93,8 @@ static ikb_status prepare(schedule *plan, contest *self, contender *entry, ikb_e
     plan->query_clips = query_clips(plan, self, solver);
     variant_timing *timing = &entry->timing;
     timing->rounds = calloc(rounds, sizeof *timing->rounds);
-    timing->latencies = calloc(plan->query_clips * self->host->board.frames + 1, sizeof(float));
+    timing->latencies =
+        calloc(plan->query_clips * self->host->executor.batch.frames + 1, sizeof(float));
     timing->answers_match = entry->has_answer_hash ? MATCH_YES : MATCH_UNKNOWN;
     return timing->rounds && timing->latencies ? IKB_OK : FAIL_MEMORY(error);
 }
@@ -107,9 +105,9 @@ static int stride_for(double seconds, timing_settings settings) {
     return is_slow ? (int)least_of(SLOW_STRIDE, (size_t)widest) : 1;
 }
 
-static ikb_status time_throughput(schedule *plan, contest *self, contender *entry, int round,
+static ikb_status time_throughput(schedule *plan, timing_run *self, timed_variant *entry, int round,
                                   ikb_error *error) {
-    const board *shared = &self->host->board;
+    const clip_batch *shared = &self->host->executor.batch;
     if (round > 0 && round % plan->stride != 0) {
         return IKB_OK;
     }
@@ -125,7 +123,7 @@ static ikb_status time_throughput(schedule *plan, contest *self, contender *entr
     plan->stride = round == 0 ? stride_for(plan->seconds, self->settings) : plan->stride;
     plan->lane_slots += reply.usage.lane_slots;
     plan->busy_lane_slots += reply.usage.busy_lane_slots;
-    if (entry->has_answer_hash && board_hash(shared, plan->clips) != entry->answer_hash) {
+    if (entry->has_answer_hash && clip_batch_hash(shared, plan->clips) != entry->answer_hash) {
         entry->timing.answers_match = MATCH_NO;
     }
 
@@ -138,15 +136,15 @@ static ikb_status time_throughput(schedule *plan, contest *self, contender *entr
                       .ns = reply.reading.real_ns / problems,
                       .cpu_ns = reply.reading.cpu_ns / problems,
                       .fastest_ns = reply.fastest_ns / problems,
-                      .yardstick_ns = reply.yardstick_ns,
+                      .probe_ns = reply.probe_ns,
                       .cycles = reply.counts.cycles / solves,
                       .instructions = reply.counts.instructions / solves};
     return IKB_OK;
 }
 
-static ikb_status time_queries(const schedule *plan, contest *self, contender *entry, int round,
-                               ikb_error *error) {
-    const board *shared = &self->host->board;
+static ikb_status time_queries(const schedule *plan, timing_run *self, timed_variant *entry,
+                               int round, ikb_error *error) {
+    const clip_batch *shared = &self->host->executor.batch;
     size_t rounds = (size_t)self->settings.rounds;
     size_t first = plan->query_clips * (size_t)round / rounds * shared->frames;
     size_t end = plan->query_clips * (size_t)(round + 1) / rounds * shared->frames;
@@ -162,36 +160,36 @@ static ikb_status time_queries(const schedule *plan, contest *self, contender *e
     return IKB_OK;
 }
 
-static ikb_status run_rounds(contender *contenders, schedule *plans, int count, contest *self,
+static ikb_status run_rounds(timed_variant *variants, schedule *plans, int count, timing_run *self,
                              ikb_error *error) {
     for (int i = 0; i < count; i++) {
-        TRY(prepare(&plans[i], self, &contenders[i], error));
+        TRY(prepare(&plans[i], self, &variants[i], error));
     }
     for (int round = 0; round < self->settings.rounds; round++) {
         for (int turn = 0; turn < count; turn++) {
             int i = round % 2 ? count - 1 - turn : turn; /* so that a steady drift cancels */
-            if (!contenders[i].fault[0]) {
-                post_for(self, &contenders[i]);
-                TRY(time_throughput(&plans[i], self, &contenders[i], round, error));
-                TRY(time_queries(&plans[i], self, &contenders[i], round, error));
+            if (!variants[i].fault[0]) {
+                post_for(self, &variants[i]);
+                TRY(time_throughput(&plans[i], self, &variants[i], round, error));
+                TRY(time_queries(&plans[i], self, &variants[i], round, error));
             }
             progress_advance(1);
         }
     }
     for (int i = 0; i < count; i++) {
-        contenders[i].timing.lane_utilisation =
+        variants[i].timing.lane_utilisation =
             plans[i].lane_slots > 0 ? (double)plans[i].busy_lane_slots / (double)plans[i].lane_slots
                                     : NAN;
     }
     return IKB_OK;
 }
 
-ikb_status time_interleaved(contender *contenders, int count, worker *host, const problem_set *set,
-                            timing_settings settings, ikb_error *error) {
-    contest self = {host, set, settings};
+ikb_status time_interleaved(timed_variant *variants, int count, worker *host,
+                            const problem_set *set, timing_settings settings, ikb_error *error) {
+    timing_run self = {host, set, settings};
     schedule *plans = calloc((size_t)count + 1, sizeof *plans);
     ikb_status status =
-        plans ? run_rounds(contenders, plans, count, &self, error) : FAIL_MEMORY(error);
+        plans ? run_rounds(variants, plans, count, &self, error) : FAIL_MEMORY(error);
     free(plans);
     return status;
 }

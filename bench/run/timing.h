@@ -11,7 +11,7 @@ typedef struct timing_settings {
 } timing_settings;
 
 /* Fill in `variant`, and what is known of its judged answers to the same problems. */
-typedef struct contender {
+typedef struct timed_variant {
     const variant *variant;
     bool *left_out; /* marks the faulty clips; may be NULL */
     bool has_answer_hash;
@@ -19,11 +19,11 @@ typedef struct contender {
 
     variant_timing timing;  /* free it even after a failure */
     char fault[CAUSE_SIZE]; /* if not empty, why it could not be timed */
-} contender;
+} timed_variant;
 
-/* Times every contender on `set`, which is at most a unit. Progress advances once for each
- * contender and round. */
-ikb_status time_interleaved(contender *contenders, int count, worker *host, const problem_set *set,
-                            timing_settings settings, ikb_error *error);
+/* Times every timed_variant on `set`, which is at most a unit. Progress advances once for each
+ * timed_variant and round. */
+ikb_status time_interleaved(timed_variant *variants, int count, worker *host,
+                            const problem_set *set, timing_settings settings, ikb_error *error);
 
 #endif

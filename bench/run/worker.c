@@ -3,14 +3,16 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/interrupts.h"
+#include "base/process.h"
 #include "bench/execute/cores.h"
+#include "bench/run/fault_isolation.h"
+#include "bench/run/shared_batch.h"
 #include "solvers/core/error.h"
 
 enum {
@@ -22,8 +24,8 @@ enum {
 };
 
 ikb_status worker_create(worker *self, const scenario *of, double timeout, ikb_error *error) {
-    *self = (worker){.timeout = timeout};
-    return board_create(&self->board, of, error);
+    *self = (worker){.executor.solve = solve_in_worker, .timeout = timeout};
+    return shared_batch_create(&self->executor.batch, &self->batch_id, of, error);
 }
 
 /* Gives the process's wait status. */
@@ -31,8 +33,7 @@ static int reap(worker *self, bool by_force) {
     if (by_force) {
         kill(self->process, SIGKILL);
     }
-    int how = 0;
-    waitpid(self->process, &how, 0);
+    int how = process_wait(self->process);
     close(self->socket);
     self->process = 0;
     return how;
@@ -49,37 +50,28 @@ void worker_stop(worker *self) {
 
 void worker_destroy(worker *self) {
     worker_stop(self);
-    board_release(&self->board);
+    shared_batch_release(&self->executor.batch);
+    executor_destroy(&self->executor);
 }
 
 /* By exec, since OpenMP can hang after a bare fork. What a plugin prints goes to standard error. */
-static int spawn(pid_t *process, int its_socket) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, its_socket, WORKER_SOCKET);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    char *words[] = {"ikbench", "worker", NULL};
-    int failure = posix_spawn(process, "/proc/self/exe", &actions, NULL, words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
-}
-
 static ikb_status start(worker *self, ikb_error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return FAIL(error, IKB_FAILED, "cannot start a worker: %s", strerror(errno));
     }
-    *self->board.activity = ACTIVITY_STARTING;
-    int failure = spawn(&self->process, ends[1]);
+    *self->executor.batch.activity = ACTIVITY_STARTING;
+    int failure =
+        process_start(&self->process, "/proc/self/exe", (const char *[]){"ikbench", "worker", NULL},
+                      (process_setup){.output = STDERR_FILENO, .channel = ends[1]});
     close(ends[1]);
     if (failure) {
         close(ends[0]);
-        self->process = 0;
         return FAIL(error, IKB_FAILED, "cannot start a worker: %s", strerror(failure));
     }
     self->socket = ends[0];
-    const char *text = self->board.scenario->text;
-    greeting hello = {getpid(), self->board.id, strlen(text)};
+    const char *text = self->executor.batch.scenario->text;
+    greeting hello = {getpid(), self->batch_id, strlen(text)};
     socket_send(self->socket, &hello, sizeof hello); /* a failure shows in the first reply */
     socket_send(self->socket, text, hello.text_length);
     return IKB_OK;
@@ -101,14 +93,14 @@ static double patience_seconds(const worker *self, const job *asked, long long a
 /* False if the worker stays too long on one thing, or the run is interrupted. It counts ticks and
  * not the clock, so that suspending the run or the machine makes no hang. */
 static bool await_reply(const worker *self, const job *asked) {
-    long long activity = *self->board.activity;
+    long long activity = *self->executor.batch.activity;
     double waited = 0;
     while (!interrupted() && waited < patience_seconds(self, asked, activity)) {
         struct pollfd watched = {self->socket, POLLIN, 0};
         if (poll(&watched, 1, TICK_MS) > 0) {
             return true;
         }
-        long long now = *self->board.activity;
+        long long now = *self->executor.batch.activity;
         waited = now == activity ? waited + TICK_MS / 1000.0 : 0;
         activity = now;
     }
@@ -116,7 +108,8 @@ static bool await_reply(const worker *self, const job *asked) {
 }
 
 static void describe_death(char cause[CAUSE_SIZE], const worker *self, bool hung, int how) {
-    const char *when = *self->board.activity == ACTIVITY_CREATING ? " while being created" : "";
+    const char *when =
+        *self->executor.batch.activity == ACTIVITY_CREATING ? " while being created" : "";
     if (hung) {
         snprintf(cause, CAUSE_SIZE, "hung%s (--timeout %gs)", when, self->timeout);
     } else if (WIFSIGNALED(how)) {
@@ -126,30 +119,31 @@ static void describe_death(char cause[CAUSE_SIZE], const worker *self, bool hung
     }
 }
 
-static ikb_status choose(solver_choice *choice, const variant *solver, ikb_error *error) {
-    if (strlen(solver->solver) >= sizeof choice->spec) {
+static ikb_status pack(sent_variant *sent, const variant *solver, ikb_error *error) {
+    if (strlen(solver->solver) >= sizeof sent->solver) {
         return FAIL(error, IKB_BAD_INPUT, "a solver's spec has at most %d bytes", SPEC_SIZE - 1);
     }
-    *choice = (solver_choice){.isa = solver->isa,
-                              .precision = solver->precision,
-                              .threads = solver->threads,
-                              .pinned = solver->pinned};
-    snprintf(choice->spec, sizeof choice->spec, "%s", solver->solver);
-    snprintf(choice->plugin, sizeof choice->plugin, "%s", solver->plugin ? solver->plugin : "");
+    memset(sent, 0, sizeof *sent);
+    sent->variant.isa = solver->isa;
+    sent->variant.precision = solver->precision;
+    sent->variant.threads = solver->threads;
+    sent->variant.pinned = solver->pinned;
+    snprintf(sent->solver, sizeof sent->solver, "%s", solver->solver);
+    snprintf(sent->plugin, sizeof sent->plugin, "%s", solver->plugin ? solver->plugin : "");
     return IKB_OK;
 }
 
 ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job asked,
                       ikb_error *error) {
-    solver_choice choice;
-    TRY(choose(&choice, solver, error));
+    sent_variant sent;
+    TRY(pack(&sent, solver, error));
     cores_rest();
     if (self->process) {
-        *self->board.activity = ACTIVITY_BATCH;
+        *self->executor.batch.activity = ACTIVITY_BATCH;
     } else {
         TRY(start(self, error));
     }
-    socket_send(self->socket, &choice, sizeof choice);
+    socket_send(self->socket, &sent, sizeof sent);
     socket_send(self->socket, &asked, sizeof asked);
     bool answered = await_reply(self, &asked);
     if (answered && socket_receive(self->socket, reply, sizeof *reply)) {
@@ -159,7 +153,7 @@ ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job
     *reply = (job_reply){.hung = !answered};
     describe_death(reply->fault, self, reply->hung, reap(self, true));
     TRY(interrupts_check(error));
-    if (*self->board.activity == ACTIVITY_STARTING) {
+    if (*self->executor.batch.activity == ACTIVITY_STARTING) {
         return FAIL(error, IKB_FAILED, "the worker %s before it reached a solver", reply->fault);
     }
     return IKB_OK;

@@ -5,14 +5,14 @@
 
 #include <sys/types.h>
 
+#include "bench/execute/executor.h"
 #include "bench/run/protocol.h"
-#include "bench/run/shared_batch.h"
-#include "bench/store/catalogue.h"
 
 enum { USUAL_TIMEOUT = 10 };
 
 typedef struct worker {
-    board board;
+    executor executor; /* comes first; the worker shares its batch */
+    int batch_id;
     double timeout; /* seconds on one problem that count as a hang */
     pid_t process;  /* or 0 */
     int socket;
@@ -21,11 +21,11 @@ typedef struct worker {
 /* The scenario must outlive the worker. Destroy it even after a failure. */
 ikb_status worker_create(worker *self, const scenario *of, double timeout, ikb_error *error);
 void worker_destroy(worker *self);
-/* Ends the process and so drops its solvers. The board stays. */
+/* Ends the process and so drops its solvers. The batch stays. */
 void worker_stop(worker *self);
 
 /* Has the variant do a job. A crash or a hang is data: it gives IKB_OK and `reply->fault`, and the
- * board's `activity` tells where it struck. */
+ * batch's `activity` tells where it struck. */
 ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job asked,
                       ikb_error *error);
 

@@ -7,46 +7,6 @@
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
-#define VARIANT_TEXTS(each)                                                                        \
-    {                                                                                              \
-        &(each)->solver, &(each)->options, &(each)->plugin, &(each)->skipped, &(each)->sweep,      \
-            &(each)->sweep_keys                                                                    \
-    }
-
-ikb_status variant_list_add(variant_list *list, const variant *each, ikb_error *error) {
-    variant copy = *each; /* `each` may lie in the list */
-    variant *items = realloc(list->items, ((size_t)list->count + 1) * sizeof *items);
-    if (!items) {
-        return FAIL_MEMORY(error);
-    }
-    list->items = items;
-    char **texts[] = VARIANT_TEXTS(&copy);
-    bool copied = true;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (*texts[i]) {
-            *texts[i] = strdup(*texts[i]);
-            copied = copied && *texts[i];
-        }
-    }
-    items[list->count++] = copy;
-    return copied ? IKB_OK : FAIL_MEMORY(error);
-}
-
-void variant_list_free(variant_list *list) {
-    for (int i = 0; i < list->count; i++) {
-        char **texts[] = VARIANT_TEXTS(&list->items[i]);
-        for (size_t text = 0; text < COUNT_OF(texts); text++) {
-            free(*texts[text]);
-        }
-    }
-    free(list->items);
-    *list = (variant_list){0};
-}
-
-const char *variant_isa_name(const variant *self) {
-    return self->external ? "external" : ikb_isa_name(self->isa);
-}
-
 static ikb_status unknown_scenario(store *from, const char *name, ikb_error *error) {
     error_set(error, name ? "%s has no scenario '%s'; it has" : "%s%s: name one of its scenarios:",
               from->folder, name ? name : "");
@@ -110,8 +70,8 @@ static ikb_isa isa_named(const char *name) {
     return IKB_ISA_SCALAR;
 }
 
-static char *borrowed_text(const sql_rows *row, int column) {
-    return (char *)column_text(row, column, NULL);
+static const char *borrowed_text(const sql_rows *row, int column) {
+    return column_text(row, column, NULL);
 }
 
 ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scenario_id,
@@ -126,7 +86,7 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
     while (status == IKB_OK && sql_next(&row)) {
         variant each = {.id = column_integer(&row, 0),
                         .quality_from = column_integer(&row, 1),
-                        .solver = (char *)column_text(&row, 2, ""),
+                        .solver = column_text(&row, 2, ""),
                         .isa = isa_named(column_text(&row, 3, "")),
                         .precision = column_integer(&row, 4) ? IKB_F32 : IKB_F64,
                         .threads = (int)column_integer(&row, 5),

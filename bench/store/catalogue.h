@@ -2,39 +2,9 @@
 #ifndef IKBENCH_STORE_CATALOGUE_H
 #define IKBENCH_STORE_CATALOGUE_H
 
+#include "bench/execute/variant.h"
 #include "bench/store/store.h"
 #include "scenarios/loader/problems.h"
-
-/* A row of `variants`. In a variant_list, the texts belong to the list. */
-typedef struct variant {
-    int64_t id, quality_from; /* 0 until stored */
-    char *solver;             /* the spec as typed */
-    ikb_isa isa;
-    ikb_precision precision;
-    int threads;
-    bool pinned;
-    int batch;     /* problems per timed call; 0 for all at once */
-    char *options; /* every option's value */
-    char *plugin;  /* the absolute path of its file, or NULL for a built-in solver */
-    bool done;     /* every pass is over */
-    bool external; /* judged answers, with no solver behind them */
-    char *skipped; /* why it cannot take the scenario, or NULL */
-    char *sweep, *sweep_keys;
-    double setup_ns;                     /* 0 if unknown, */
-    size_t workspace_bytes, table_bytes; /* as are these */
-} variant;
-
-typedef struct variant_list {
-    variant *items;
-    int count;
-} variant_list;
-
-/* Appends a copy, with texts of its own. */
-ikb_status variant_list_add(variant_list *list, const variant *each, ikb_error *error);
-void variant_list_free(variant_list *list);
-
-/* The name of an instruction set as the store holds it, which is "external" for judged answers. */
-const char *variant_isa_name(const variant *self);
 
 /* The id of a stored scenario. `name` may be NULL if the run has only one. An unknown name gets
  * the list of those that it has. */

@@ -1,19 +1,10 @@
 #include "bench/store/identity.h"
 
+#include "base/hash.h"
 #include "scenarios/loader/task_facts.h"
 #include "solvers/core/random.h"
 
 enum { OPENING_PROBLEMS = 2000 };
-
-uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &numbers[i], sizeof bits);
-        hash = (hash ^ bits) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
-    }
-    return random_mix(hash + 1);
-}
 
 ikb_status opening_problems(problem_set *set, const scenario *from, ikb_error *error) {
     size_t frames = (size_t)from->frames;

@@ -9,7 +9,4 @@ ikb_status opening_problems(problem_set *set, const scenario *from, ikb_error *e
 /* A hash of the task, the count, the seed and the opening problems. */
 uint64_t scenario_identity(const scenario *of, const problem_set *opening);
 
-/* Folds the bits of some numbers into a running hash. */
-uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count);
-
 #endif

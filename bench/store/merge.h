@@ -2,12 +2,9 @@
 #ifndef IKBENCH_STORE_MERGE_H
 #define IKBENCH_STORE_MERGE_H
 
+#include "bench/execute/split.h"
 #include "bench/store/store.h"
 #include "scenarios/loader/scenario.h"
-
-typedef struct shard {
-    int index, count; /* a whole run is 0 of 1 */
-} shard;
 
 enum { SHARD_LIMIT = 100000 };
 

@@ -2,47 +2,24 @@
 
 #include <stdlib.h>
 
+#include "bench/execute/split.h"
 #include "bench/store/sql.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
-ikb_status fault_list_add(fault_list *list, uint64_t problem, const char *cause, ikb_error *error) {
-    fault *items = realloc(list->items, (list->count + 1) * sizeof *items);
-    if (!items) {
-        return FAIL_MEMORY(error);
-    }
-    list->items = items;
-    items[list->count] = (fault){problem, strdup(cause)};
-    return items[list->count++].cause ? IKB_OK : FAIL_MEMORY(error);
-}
-
-void fault_list_free(fault_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i].cause);
-    }
-    free(list->items);
-    *list = (fault_list){0};
-}
-
-void judged_unit_free(judged_unit *unit) {
-    free(unit->verdicts);
-    free(unit->trapped);
-    free(unit->tallies);
-    *unit = (judged_unit){0};
-}
-
-static void add_tallies(store *into, int64_t variant_id, const judged_unit *unit) {
+static void add_tallies(store *into, int64_t variant_id, const problem_set *set, size_t block,
+                        const motion_tally *tallies) {
     int figures = motion_figure_count();
     for (int i = 0; i < figures; i++) {
         const motion_figure *figure = motion_figure_at(i);
         sql_do(into, "INSERT OR IGNORE INTO motion_figures VALUES (?, ?, ?, ?)",
                SQL_VALUES(SQL_TEXT(figure->column), SQL_TEXT(figure->label), SQL_TEXT(figure->unit),
                           SQL_TEXT(figure->definition)));
-        const motion_tally *tally = &unit->tallies[i];
-        for (size_t at = 0; at < unit->count; at += unit->block_size, tally += figures) {
+        const motion_tally *tally = &tallies[i];
+        for (size_t at = 0; at < set->count; at += block, tally += figures) {
             if (tally->weight > 0 && !isnan(tally->sum)) {
                 sql_do(into, "INSERT INTO motion_tallies VALUES (?, ?, ?, ?, ?)",
-                       SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first + at),
+                       SQL_VALUES(SQL_INT(variant_id), SQL_INT(set->first + at),
                                   SQL_TEXT(figure->column), SQL_REAL(tally->sum),
                                   SQL_REAL(tally->weight)));
             }
@@ -50,36 +27,53 @@ static void add_tallies(store *into, int64_t variant_id, const judged_unit *unit
     }
 }
 
-void results_add_unit(store *into, int64_t variant_id, const scenario *of, const judged_unit *unit,
-                      uint64_t problem_hash) {
+static stored_verdict to_stored(const brief_verdict *found, const target_label *label,
+                                const ikb_result *result) {
+    enum { NO_CLAIM = 2 };
+    ikb_result said = result ? *result : (ikb_result){.solved = -1};
+    return (stored_verdict){.position_error = (float)found->position_error,
+                            .rotation_error = (float)found->rotation_error,
+                            .excess_error = (float)found->excess_error,
+                            .iterations = said.iterations,
+                            .outcome = (uint8_t)found->outcome,
+                            .reachability = (uint8_t)label->reach,
+                            .claimed = said.solved < 0 ? NO_CLAIM : said.solved > 0,
+                            .searches = (uint8_t)least_of((size_t)said.searches, UINT8_MAX)};
+}
+
+void results_add_unit(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
+                      const judged_answers *unit, uint64_t problem_hash) {
+    stored_verdict *verdicts = NEW(NULL, stored_verdict, set->count);
+    for (size_t i = 0; i < set->count; i++) {
+        verdicts[i] = to_stored(&unit->verdicts[i], &set->labels[i],
+                                unit->results ? &unit->results[i] : NULL);
+    }
     char problems[HASH_TEXT_SIZE];
     char answers[HASH_TEXT_SIZE];
     sql_do(into,
            "INSERT INTO units (variant, first, count, problem_hash, answer_hash, verdicts)"
            " VALUES (?, ?, ?, ?, ?, ?)",
-           SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first), SQL_INT(unit->count),
+           SQL_VALUES(SQL_INT(variant_id), SQL_INT(set->first), SQL_INT(set->count),
                       SQL_TEXT(hash_to_text(problems, problem_hash)),
                       SQL_TEXT(hash_to_text(answers, unit->answer_hash)),
-                      SQL_BLOB(unit->verdicts, unit->count * sizeof *unit->verdicts)));
+                      SQL_BLOB(verdicts, set->count * sizeof *verdicts)));
+    free(verdicts);
     const ikb_rig *rig = ikb_task_rig(of->task);
     for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
         if (unit->trapped[joint] > 0) {
             sql_do(into, "INSERT INTO trapped_joints VALUES (?, ?, ?, ?)",
-                   SQL_VALUES(SQL_INT(variant_id), SQL_INT(unit->first),
+                   SQL_VALUES(SQL_INT(variant_id), SQL_INT(set->first),
                               SQL_TEXT(ikb_rig_joint(rig, joint)->name),
                               SQL_INT(unit->trapped[joint])));
         }
     }
     if (unit->tallies) {
-        add_tallies(into, variant_id, unit);
+        add_tallies(into, variant_id, set, block_size(of), unit->tallies);
     }
-}
-
-void results_add_faults(store *into, int64_t variant_id, const fault_list *faults) {
-    for (size_t i = 0; i < faults->count; i++) {
+    for (int i = 0; i < unit->faults.count; i++) {
+        const fault *each = &unit->faults.items[i];
         sql_do(into, "INSERT INTO faults VALUES (?, ?, ?)",
-               SQL_VALUES(SQL_INT(variant_id), SQL_INT(faults->items[i].problem),
-                          SQL_TEXT(faults->items[i].cause)));
+               SQL_VALUES(SQL_INT(variant_id), SQL_INT(each->problem), SQL_TEXT(each->cause)));
     }
 }
 
@@ -110,23 +104,14 @@ void results_add_sketch(store *into, int64_t variant_id, const scenario *of, con
     }
 }
 
-bool results_read_unit(judged_unit *unit, store *from, int64_t variant_id, uint64_t first) {
-    *unit = (judged_unit){.first = first};
+bool results_answer_hash(uint64_t *hash, store *from, int64_t variant_id, const problem_set *set) {
     sql_rows row =
-        sql_query(from, "SELECT verdicts, answer_hash FROM units WHERE variant = ? AND first = ?",
-                  SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
-    if (sql_next(&row)) {
-        int count;
-        const char *verdicts = column_records(&row, 0, sizeof *unit->verdicts, &count);
-        if (count > 0) {
-            unit->verdicts = NEW(NULL, stored_verdict, count);
-            unit->count = (size_t)count;
-            memcpy(unit->verdicts, verdicts, unit->count * sizeof *unit->verdicts);
-            unit->answer_hash = column_hash(&row, 1);
-        }
-    }
+        sql_query(from, "SELECT answer_hash FROM units WHERE (variant, first, count) = (?, ?, ?)",
+                  SQL_VALUES(SQL_INT(variant_id), SQL_INT(set->first), SQL_INT(set->count)));
+    bool found = sql_next(&row);
+    *hash = found ? column_hash(&row, 0) : 0;
     sql_end(&row);
-    return unit->verdicts != NULL;
+    return found;
 }
 
 bool results_have_unit(store *from, int64_t variant_id, uint64_t first) {
@@ -240,7 +225,7 @@ void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int
                           SQL_INT(first_round + round->number), SQL_INT(round->problems),
                           SQL_INT(round->repeats), SQL_REAL(round->ns), SQL_REAL(round->cpu_ns),
                           SQL_REAL(round->cycles), SQL_REAL(round->instructions),
-                          SQL_REAL(round->fastest_ns), SQL_REAL(round->yardstick_ns)));
+                          SQL_REAL(round->fastest_ns), SQL_REAL(round->probe_ns)));
     }
     if (added->latency_count > 0) {
         sql_do(into, "INSERT INTO latencies VALUES (?, ?, ?)",

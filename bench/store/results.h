@@ -3,45 +3,20 @@
 #ifndef IKBENCH_STORE_RESULTS_H
 #define IKBENCH_STORE_RESULTS_H
 
-#include "bench/judge/motion/motion.h"
+#include "bench/execute/judged_answers.h"
 #include "bench/store/records.h"
 #include "bench/store/store.h"
 
 /* ---- Quality ---- */
 
-typedef struct fault {
-    uint64_t problem;
-    char *cause;
-} fault;
-
-typedef struct fault_list {
-    fault *items;
-    size_t count;
-} fault_list;
-
-ikb_status fault_list_add(fault_list *list, uint64_t problem, const char *cause, ikb_error *error);
-void fault_list_free(fault_list *list);
-
-typedef struct judged_unit {
-    uint64_t first;
-    size_t count;
-    uint64_t answer_hash;
-    stored_verdict *verdicts;
-    int *trapped;          /* how many answers each joint of the task's rig held back */
-    motion_tally *tallies; /* one per figure for each block, or NULL */
-    size_t block_size;
-} judged_unit;
-
-void judged_unit_free(judged_unit *unit);
-
-void results_add_unit(store *into, int64_t variant_id, const scenario *of, const judged_unit *unit,
-                      uint64_t problem_hash);
-void results_add_faults(store *into, int64_t variant_id, const fault_list *faults);
+/* The verdicts, faults and motion figures of one unit. */
+void results_add_unit(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
+                      const judged_answers *unit, uint64_t problem_hash);
 /* Draws the first clip of `set`. */
 void results_add_sketch(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
                         const double *answers);
-/* Fills in the verdicts and the hash of the stored unit that starts at `first`, if there is one. */
-bool results_read_unit(judged_unit *unit, store *from, int64_t variant_id, uint64_t first);
+/* False unless a stored unit spans exactly `set`. */
+bool results_answer_hash(uint64_t *hash, store *from, int64_t variant_id, const problem_set *set);
 bool results_have_unit(store *from, int64_t variant_id, uint64_t first);
 /* Whether a stored unit of the same span as `set` was solved on problems with another hash. */
 bool results_problems_differ(store *from, int64_t scenario_id, const problem_set *set,
@@ -92,7 +67,7 @@ typedef struct timed_round {
     size_t problems;
     int64_t repeats;
     double ns, cpu_ns, cycles, instructions; /* per solve; NaN where unknown, */
-    double fastest_ns, yardstick_ns;         /* as are these; see schema.sql */
+    double fastest_ns, probe_ns;             /* as are these; see schema.sql */
 } timed_round;
 
 typedef enum match { MATCH_UNKNOWN, MATCH_NO, MATCH_YES } match;

@@ -1,40 +1,26 @@
 /* A warm-started target circles 100 times, in every precision and instruction set. */
-#include "bench/execute/walk.h"
+#include "bench/execute/executor.h"
 #include "tests/characters/scenes.h"
 
 /* Gives the drift in degrees. */
 static double circle(scene *self, const char *spec, ikb_isa isa, ikb_precision precision) {
-    ikb_solver_config config = ikb_default_solver_config();
-    config.spec = spec;
-    config.isa = isa;
-    config.precision = precision;
-    ikb_solver *solver;
-    judge *referee;
-
-    assert_ok(ikb_solver_create(&solver, self->from->task, &config, &error));
-    assert_ok(judge_create(&referee, self->from->task, &error));
+    variant solver = {.solver = spec, .isa = isa, .precision = precision, .threads = 1};
     size_t count = self->set.count;
-    double *answers = calloc(count, self->pose_size * sizeof(double));
+    executor here;
+    judged_answers answers = {0};
+    assert_ok(executor_create(&here, self->from, count, &solver, &error));
+    assert_ok(execute(&answers, &here, &solver, &self->set, JUDGE_ERRORS, &error));
     size_t solved = 0;
     for (size_t row = 0; row < count; row++) {
-        ikb_result result;
-        ikb_batch one = problems_batch(&self->set, self->from, row, 1);
-        one.answers = answers + row * self->pose_size;
-        one.results = &result;
-        ikb_solve(solver, &one);
-        problems_track(&self->set, self->from, row, one.answers);
-        measurement found = judge_measure(referee, one.targets, one.answers);
-        assert_true(found.valid);
-        solved += found.solved;
+        assert_int_not_equal(answers.verdicts[row].outcome, OUTCOME_INVALID);
+        solved += answers.verdicts[row].outcome == OUTCOME_SOLVED;
     }
     if (solved < count * 99 / 100) {
         fail_test("%s, %s: solved %zu of %zu", spec, ikb_isa_name(isa), solved, count);
     }
-    double drift = figure_of(self, answers, "twist_drift");
-    free(answers);
-
-    judge_destroy(referee);
-    ikb_solver_destroy(solver);
+    double drift = figure_of(self, answers.poses, "twist_drift");
+    arena_free(answers.memory);
+    executor_destroy(&here);
     return drift;
 }
 

@@ -2,7 +2,7 @@
 #include <sched.h>
 
 #include "bench/execute/pool.h"
-#include "bench/execute/split.h"
+#include "bench/execute/problem_iterator.h"
 #include "solvers/core/error.h"
 #include "tests/testing.h"
 
@@ -27,8 +27,11 @@ static answers *solve(const scenario *of, const problem_set *set, size_t count, 
     if (!found) {
         fail_test("out of memory");
     }
-    ikb_solver_config config = ikb_default_solver_config();
-    config.spec = "lm:iterations=2,restarts=1"; /* the restart depends on the problem's id */
+    /* The restart depends on the problem's id. */
+    variant chosen = {.solver = "lm:iterations=2,restarts=1",
+                      .isa = IKB_ISA_BEST,
+                      .threads = threads,
+                      .pinned = threads == 2};
     ikb_batch batch = ikb_default_batch();
     batch.count = count;
     batch.first_id = set->first;
@@ -37,7 +40,7 @@ static answers *solve(const scenario *of, const problem_set *set, size_t count, 
     batch.answers = found->poses;
     batch.results = found->results;
     pool *solver;
-    assert_ok(pool_create(&solver, of->task, &config, threads, threads == 2, &error));
+    assert_ok(pool_create(&solver, of->task, &chosen, &error));
     pool_wake(solver);
     pool_solve(solver, &batch);
     pool_rest(solver);

@@ -8,6 +8,8 @@
 #include <time.h>
 
 #include "base/clock.h"
+#include "bench/execute/clip_batch.h"
+#include "bench/execute/split.h"
 #include "bench/judge/judge.h"
 #include "bench/report/statistics.h"
 #include "solvers/core/error.h"
@@ -22,17 +24,16 @@ typedef struct crowd {
     const crowd_question *asked;
     pool *solver;
     int threads;
-    judge *referee;
+    judge *judge;
     double *times, *position_errors, *rotation_errors;
     int most_iterations; /* that any answer took */
     bool preempted;      /* during the last frame */
     bool disturbed;
 
     /* Of the trial under way. */
-    size_t size, pose_size, goal_count;
-    double *poses, *blends, *fk_poses;
-    ikb_target *targets;
-    ikb_result *results;
+    size_t size;
+    scenario still; /* the same task, as separate problems: a frame of the game is one batch */
+    clip_batch batch;
     int judged, solved;
 } crowd;
 
@@ -56,24 +57,18 @@ static size_t problem_of(const crowd *self, size_t character, size_t frame_numbe
     return character % clips * length + (step < length ? step : 2 * length - 2 - step);
 }
 
+static bool starts_afresh(const crowd *self, size_t frame_number) {
+    return frame_number == 0 || self->asked->from->frames == 1;
+}
+
+/* The batch is solved in place, so a character's start is its answer to the frame before. */
 static void set_targets(crowd *self, size_t frame_number) {
-    const problem_set *set = self->asked->set;
-    size_t pose_bytes = self->pose_size * sizeof(double);
+    clip_batch *batch = &self->batch;
+    problem_set posed = *self->asked->set;
+    posed.starts = starts_afresh(self, frame_number) ? posed.starts : NULL;
     for (size_t i = 0; i < self->size; i++) {
-        size_t row = problem_of(self, i, frame_number);
-        memcpy(self->targets + i * self->goal_count, set->targets + row * self->goal_count,
-               self->goal_count * sizeof(ikb_target));
-        if (frame_number == 0 || self->asked->from->frames == 1) {
-            memcpy(self->poses + i * self->pose_size, set->starts + row * self->pose_size,
-                   pose_bytes);
-        }
-        if (self->blends) {
-            self->blends[i] = set->blends[row];
-        }
-        if (self->fk_poses) {
-            memcpy(self->fk_poses + i * self->pose_size, set->fk_poses + row * self->pose_size,
-                   pose_bytes);
-        }
+        clip_batch_put(batch, i, &posed, problem_of(self, i, frame_number));
+        batch->ids[i] = frame_number * self->size + i;
     }
 }
 
@@ -104,38 +99,35 @@ static long preemptions(void) {
 
 static double solve_frame(crowd *self, size_t frame_number, int iteration_cap) {
     set_targets(self, frame_number);
-    ikb_batch batch = ikb_default_batch();
-    batch.count = self->size;
-    batch.starts = batch.answers = self->poses;
-    batch.targets = self->targets;
-    batch.results = self->results;
-    batch.blends = self->blends;
-    batch.fk_poses = self->fk_poses;
-    batch.seed = self->asked->from->seed;
-    batch.first_id = frame_number * self->size;
-    batch.budget = iteration_cap;
+    clip_span everyone = {.count = self->size, .budget = iteration_cap};
     if (self->threads > 1) {
         let_threads_sleep();
     }
     long preempted_before = preemptions();
     double start = clock_now_ns();
-    pool_solve(self->solver, &batch);
+    clip_batch_solve(&self->batch, self->solver, everyone);
     double ns = clock_now_ns() - start;
     self->preempted = preemptions() > preempted_before;
     return ns;
 }
 
 /* Characters take turns to be judged. An answer that is not finite is infinitely wrong. */
-static void judge_frame(crowd *self) {
+static void judge_frame(crowd *self, size_t frame_number) {
     for (size_t n = 0; n < JUDGED_PER_FRAME && n < self->size; n++) {
         size_t i = (size_t)self->judged % self->size;
-        measurement found = judge_measure(self->referee, self->targets + i * self->goal_count,
-                                          self->poses + i * self->pose_size);
+        const crowd_question *asked = self->asked;
+        problem_view problem =
+            problem_at(asked->set, asked->from, problem_of(self, i, frame_number));
+        if (problem.held && asked->from->frames > 1) { /* its clip opens where it joined in */
+            problem.held = problem_at(asked->set, asked->from, problem_of(self, i, 0)).start;
+        }
+        measurement found =
+            judge_measure_problem(self->judge, &problem, clip_batch_answer(&self->batch, i));
         self->position_errors[self->judged] = fmin(found.position_error, HUGE_VAL);
         self->rotation_errors[self->judged++] = fmin(found.rotation_error, HUGE_VAL);
         self->solved += found.solved;
-        if (self->results[i].iterations > self->most_iterations) {
-            self->most_iterations = self->results[i].iterations;
+        if (self->batch.results[i].iterations > self->most_iterations) {
+            self->most_iterations = self->batch.results[i].iterations;
         }
     }
 }
@@ -159,7 +151,7 @@ static crowd_trial play(crowd *self, int iteration_cap, double patience_ns) {
     while (frames < asked->frames &&
            (late <= asked->frames / 100 || spent < patience_ns || frames < LEAST_FRAMES)) {
         double ns = solve_frame(self, (size_t)frames + WARM_UP_FRAMES, iteration_cap);
-        judge_frame(self);
+        judge_frame(self, (size_t)frames + WARM_UP_FRAMES);
         self->times[frames++] = ns;
         late += ns > asked->frame_ns;
         late_undisturbed += ns > asked->frame_ns && !self->preempted;
@@ -180,26 +172,21 @@ static ikb_status try_crowd(crowd_trial *trial, crowd *self, int size, int itera
                             double patience_ns, ikb_error *error) {
     const problem_set *set = self->asked->set;
     self->size = (size_t)size;
-    self->poses = calloc(self->size, self->pose_size * sizeof(double));
-    self->targets = calloc(self->size, self->goal_count * sizeof(ikb_target));
-    self->results = calloc(self->size, sizeof(ikb_result));
-    self->blends = set->blends ? calloc(self->size, sizeof(double)) : NULL;
-    self->fk_poses = set->fk_poses ? calloc(self->size, self->pose_size * sizeof(double)) : NULL;
-    bool allocated = self->poses && self->targets && self->results &&
-                     !set->blends == !self->blends && !set->fk_poses == !self->fk_poses;
-    for (int attempt = 1; allocated; attempt++) {
+    arena memory = {0};
+    ikb_status status = clip_batch_create(&self->batch, &self->still, self->size, &memory, error);
+    if (status == IKB_OK) {
+        *self->batch.contents = (batch_contents){self->size, set->blends, set->fk_poses};
+        self->batch.answers = self->batch.starts;
+    }
+    for (int attempt = 1; status == IKB_OK; attempt++) {
         *trial = play(self, iteration_cap, patience_ns);
         if (!trial->disturbed || attempt == MOST_ATTEMPTS) {
             self->disturbed |= trial->disturbed;
             break;
         }
     }
-    free(self->poses);
-    free(self->targets);
-    free(self->results);
-    free(self->blends);
-    free(self->fk_poses);
-    return allocated ? IKB_OK : FAIL_MEMORY(error);
+    arena_free(memory);
+    return status;
 }
 
 /* Narrows the gap between a size that fits and one that does not, from a guess in proportion. */
@@ -241,7 +228,7 @@ static ikb_status find_iteration_cap(crowd_answer *answer, crowd *self, ikb_erro
 
 static ikb_status run_trials(crowd_answer *answer, crowd *self, ikb_error *error) {
     const crowd_question *asked = self->asked;
-    TRY(judge_create(&self->referee, asked->from->task, error));
+    TRY(judge_create(&self->judge, asked->from->task, error));
     TRY(try_crowd(&answer->as_given, self, asked->characters, -1, PATIENCE_NS, error));
     TRY(find_iteration_cap(answer, self, error));
     TRY(find_largest_crowd(answer, self, error));
@@ -249,32 +236,29 @@ static ikb_status run_trials(crowd_answer *answer, crowd *self, ikb_error *error
     ikb_usage usage = pool_usage(self->solver);
     size_t shared = (usage.workspace_bytes + usage.table_bytes) * (size_t)self->threads;
     size_t own = character_bytes(asked->from->task) + (asked->set->blends ? sizeof(double) : 0) +
-                 (asked->set->fk_poses ? self->pose_size * sizeof(double) : 0);
+                 (asked->set->fk_poses ? scenario_pose_size(asked->from) * sizeof(double) : 0);
     answer->bytes_per_character = (double)own + (double)shared / asked->characters;
     return IKB_OK;
 }
 
-ikb_status crowd_measure(crowd_answer *answer, const crowd_question *asked, pool *solver,
-                         int threads, ikb_error *error) {
-    const ikb_task *task = asked->from->task;
-    size_t frames = (size_t)asked->frames;
+ikb_status crowd_measure(crowd_answer *answer, const crowd_question *asked, const variant *solver,
+                         ikb_error *error) {
     crowd self = {.asked = asked,
-                  .solver = solver,
-                  .threads = threads,
-                  .times = calloc(frames, sizeof(double)),
-                  .position_errors = calloc(frames * JUDGED_PER_FRAME, sizeof(double)),
-                  .rotation_errors = calloc(frames * JUDGED_PER_FRAME, sizeof(double)),
-                  .pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(task)),
-                  .goal_count = (size_t)ikb_task_settings(task)->goal_count};
+                  .threads = solver->threads,
+                  .still = {.task = asked->from->task, .seed = asked->from->seed, .frames = 1}};
+    variant pinned = *solver;
+    pinned.pinned = solver->threads > 1;
+    TRY(pool_create(&self.solver, asked->from->task, &pinned, error));
+    arena memory = {0};
+    self.times = NEW(&memory, double, asked->frames);
+    self.position_errors = NEW(&memory, double, asked->frames *JUDGED_PER_FRAME);
+    self.rotation_errors = NEW(&memory, double, asked->frames *JUDGED_PER_FRAME);
     *answer = (crowd_answer){0};
-    pool_wake(solver);
-    ikb_status status = self.times && self.position_errors && self.rotation_errors
-                            ? run_trials(answer, &self, error)
-                            : FAIL_MEMORY(error);
-    pool_rest(solver);
-    judge_destroy(self.referee);
-    free(self.times);
-    free(self.position_errors);
-    free(self.rotation_errors);
+    pool_wake(self.solver);
+    ikb_status status = run_trials(answer, &self, error);
+    pool_rest(self.solver);
+    judge_destroy(self.judge);
+    pool_destroy(self.solver);
+    arena_free(memory);
     return status;
 }

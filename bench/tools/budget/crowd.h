@@ -2,7 +2,7 @@
 #ifndef IKBENCH_BUDGET_CROWD_H
 #define IKBENCH_BUDGET_CROWD_H
 
-#include "bench/execute/pool.h"
+#include "bench/execute/variant.h"
 #include "scenarios/loader/problems.h"
 
 typedef struct crowd_question {
@@ -36,7 +36,8 @@ typedef struct crowd_answer {
 /* The most characters that a trial may have. */
 int crowd_limit(const ikb_task *task);
 
-ikb_status crowd_measure(crowd_answer *answer, const crowd_question *asked, pool *solver,
-                         int threads, ikb_error *error);
+/* IKB_UNSUPPORTED if the solver cannot take the scenario. */
+ikb_status crowd_measure(crowd_answer *answer, const crowd_question *asked, const variant *solver,
+                         ikb_error *error);
 
 #endif

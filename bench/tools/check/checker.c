@@ -1,13 +1,11 @@
 #include "bench/tools/check/checker.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "bench/tools/check/contract.h"
 #include "solvers/core/error.h"
 #include "solvers/core/options.h"
@@ -24,31 +22,40 @@ typedef struct finding {
 typedef struct checker {
     const check_request *request;
     trial_list trials;
-    finding *found;
+    finding found;
     int tallies[GRADE_FAILED + 1];
 } checker;
 
+typedef struct grading {
+    const checker *checker;
+    const rule *by;
+    const char *degeneracy;
+    const variant *solver;
+} grading;
+
 /* Keeps the gravest grade over the trials of one degeneracy, or over the ordinary ones. */
-static void grade_trials(checker *self, const rule *by, const char *degeneracy,
-                         const ikb_solver_config *config) {
+static void grade_trials(void *shared, const void *context) {
+    finding *found = shared;
+    const grading *asked = context;
+    const checker *self = asked->checker;
     finding gravest = {.trial = -1};
     for (int i = 0; i < self->trials.count && gravest.grade != GRADE_FAILED; i++) {
-        if (self->trials.items[i].degeneracy != degeneracy) {
+        if (self->trials.items[i].degeneracy != asked->degeneracy) {
             continue;
         }
         finding each = {.trial = i};
-        self->found->trial = i;
+        found->trial = i;
         alarm(self->request->timeout);
-        each.grade = rule_apply(by, &self->trials.items[i], config, &each.reason);
+        each.grade = rule_apply(asked->by, &self->trials.items[i], asked->solver, &each.reason);
         gravest = gravest.trial < 0 || each.grade > gravest.grade ? each : gravest;
     }
     gravest.finished = true;
-    *self->found = gravest;
+    *found = gravest;
 }
 
 static void explain_death(checker *self, int status) {
-    ikb_error *reason = &self->found->reason;
-    self->found->grade = GRADE_FAILED;
+    ikb_error *reason = &self->found.reason;
+    self->found.grade = GRADE_FAILED;
     if (!WIFSIGNALED(status)) {
         error_set(reason, "it ends the process, with status %d", WEXITSTATUS(status));
     } else if (WTERMSIG(status) == SIGALRM) {
@@ -60,7 +67,7 @@ static void explain_death(checker *self, int status) {
 
 static void print_finding(const checker *self, const char *title) {
     static const char *const words[] = {"skip", "ok", "note", "FAIL"};
-    const finding *found = self->found;
+    const finding *found = &self->found;
     printf("  %-5s %s", words[found->grade], title);
     if (found->grade != GRADE_PASSED) {
         printf("\n          %s: %s", self->trials.items[found->trial].name, found->reason.message);
@@ -69,25 +76,18 @@ static void print_finding(const checker *self, const char *title) {
 }
 
 static ikb_status run_rule(checker *self, const rule *by, const char *degeneracy,
-                           const ikb_solver_config *config, ikb_error *error) {
-    *self->found = (finding){0};
-    (void)fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-        grade_trials(self, by, degeneracy, config);
-        (void)fflush(stdout);
-        _exit(0);
+                           const variant *solver, ikb_error *error) {
+    self->found = (finding){0};
+    int status;
+    int failure = process_isolate(&status, grade_trials, &self->found, sizeof self->found,
+                                  &(grading){self, by, degeneracy, solver});
+    if (failure) {
+        return FAIL(error, IKB_FAILED, "cannot run a check: %s", strerror(failure));
     }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0) {
-        return FAIL(error, IKB_FAILED, "cannot run a check: %s", strerror(errno));
-    }
-    if (!self->found->finished) {
+    if (!self->found.finished) {
         explain_death(self, status);
     }
-    self->tallies[self->found->grade]++;
+    self->tallies[self->found.grade]++;
     print_finding(self, degeneracy ? degeneracy : by->name);
     return IKB_OK;
 }
@@ -96,14 +96,12 @@ static ikb_status check_variant(checker *self, const ikb_method *method, const c
                                 ikb_error *error) {
     ikb_options options;
     TRY(options_parse(&options, method, spec, error));
-    ikb_solver_config config = plugins_config(self->request->plugins);
-    config.spec = spec;
-    config.isa = method->isa;
-    config.precision = method->precision;
+    variant solver = {spec, plugins_file_of(self->request->plugins, spec), method->isa,
+                      method->precision, .threads = 1};
     printf("%s, %s %s\n", spec, ikb_isa_name(method->isa), precision_name(method->precision));
     for (const rule *each = contract_rules; each->name; each++) {
-        TRY(run_rule(self, each, NULL, &config, error));
-        if (each == contract_rules && !self->found->finished) {
+        TRY(run_rule(self, each, NULL, &solver, error));
+        if (each == contract_rules && !self->found.finished) {
             return IKB_OK; /* every other rule starts with the same batch */
         }
     }
@@ -111,7 +109,7 @@ static ikb_status check_variant(checker *self, const ikb_method *method, const c
     for (int i = 0; i < self->trials.count; i++) {
         if (self->trials.items[i].degeneracy != last) {
             last = self->trials.items[i].degeneracy;
-            TRY(run_rule(self, &degenerate_rule, last, &config, error));
+            TRY(run_rule(self, &degenerate_rule, last, &solver, error));
         }
     }
     return IKB_OK;
@@ -121,8 +119,8 @@ static ikb_status check_variant(checker *self, const ikb_method *method, const c
 static ikb_status check_solver(checker *self, const char *spec, ikb_error *error) {
     const plugin_set *plugins = self->request->plugins;
     bool known = false;
-    for (int i = 0; i < plugins->method_count; i++) {
-        const ikb_method *method = plugins->methods[i];
+    for (int i = 0; i < plugins->methods.count; i++) {
+        const ikb_method *method = plugins->methods.items[i];
         size_t length = strlen(method->name);
         bool named =
             !spec || (strcspn(spec, ":") == length && strncmp(spec, method->name, length) == 0);
@@ -159,13 +157,7 @@ static ikb_status check_all(checker *self, ikb_error *error) {
 
 ikb_status plugins_check(const check_request *request, ikb_error *error) {
     checker self = {.request = request};
-    self.found =
-        mmap(NULL, sizeof *self.found, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (self.found == MAP_FAILED) {
-        return FAIL_MEMORY(error);
-    }
     ikb_status status = check_all(&self, error);
     trials_free(&self.trials);
-    munmap(self.found, sizeof *self.found);
     return status;
 }

@@ -2,18 +2,18 @@
 
 #include <malloc.h>
 
-#include "bench/execute/pool.h"
+#include "bench/execute/clip_batch.h"
+#include "bench/execute/split.h"
 #include "bench/judge/judge.h"
 #include "solvers/core/error.h"
-#include "solvers/core/registry.h"
 
-enum { SEED = 7, UNWRITTEN = 0xfe, THREADS = 4 };
+enum { UNWRITTEN = 0xfe, THREADS = 4 };
 
 typedef struct examination {
     const trial *on;
-    const ikb_solver_config *config;
+    const variant *variant;
     ikb_error *reason;
-    ikb_solver *solver;
+    pool *solver;
     judge *judge;
     /* Copies of the trial's problems: `first` has been solved, and `again` is for a rule to use. */
     ikb_batch first, again;
@@ -23,36 +23,30 @@ typedef struct examination {
 #define BROKEN(self, ...) FAIL((self)->reason, GRADE_FAILED, __VA_ARGS__)
 
 static size_t pose_bytes(const examination *self) {
-    return self->on->pose_size * sizeof(double);
+    return scenario_pose_size(&self->on->posed) * sizeof(double);
 }
 
 static size_t target_bytes(const examination *self) {
-    return self->on->goal_count * sizeof(ikb_target);
+    return scenario_goal_count(&self->on->posed) * sizeof(ikb_target);
 }
 
 static ikb_batch row_of(const examination *self, const ikb_batch *whole, size_t row) {
-    return batch_rows(whole, self->on->task, row, 1);
-}
-
-static void *filled(examination *self, const void *source, size_t bytes) {
-    void *block = arena_take(&self->memory, bytes);
-    if (block) {
-        source ? memcpy(block, source, bytes) : memset(block, UNWRITTEN, bytes);
-    }
-    return block;
+    ikb_batch one;
+    ikb_batch_slice(&one, whole, self->on->posed.task, row, 1);
+    return one;
 }
 
 /* The outputs have a spare row, and are marked so that what is left unwritten shows. */
-static ikb_batch copy_problems(examination *self) {
-    size_t count = self->on->count;
-    ikb_batch batch = ikb_default_batch();
-    batch.count = count;
-    batch.seed = SEED;
-    batch.starts = filled(self, self->on->starts, count * pose_bytes(self));
-    batch.targets = filled(self, self->on->targets, count * target_bytes(self));
-    batch.answers = filled(self, NULL, (count + 1) * pose_bytes(self));
-    batch.results = filled(self, NULL, (count + 1) * sizeof(ikb_result));
-    return batch;
+static ikb_status copy_problems(ikb_batch *copy, examination *self) {
+    size_t rows = self->on->set.count + 1;
+    clip_batch posted;
+    TRY(clip_batch_create(&posted, &self->on->posed, rows, &self->memory, self->reason));
+    clip_batch_post(&posted, &self->on->set, NULL);
+    *copy = clip_batch_frame(&posted, 0);
+    copy->ids = NULL; /* a rule of its own gives them */
+    memset(copy->answers, UNWRITTEN, rows * pose_bytes(self));
+    memset(copy->results, UNWRITTEN, rows * sizeof(ikb_result));
+    return IKB_OK;
 }
 
 static bool same_bytes(const void *a, const void *b, size_t bytes) {
@@ -66,7 +60,7 @@ static bool is_unwritten(const void *block, size_t bytes) {
 
 /* `again` must hold the first answers exactly, but for the row `except`. */
 static grade compare(examination *self, size_t except, const char *when) {
-    for (size_t row = 0; row < self->on->count; row++) {
+    for (size_t row = 0; row < self->on->set.count; row++) {
         ikb_batch before = row_of(self, &self->first, row);
         ikb_batch after = row_of(self, &self->again, row);
         if (row != except && (!same_bytes(before.answers, after.answers, pose_bytes(self)) ||
@@ -78,9 +72,9 @@ static grade compare(examination *self, size_t except, const char *when) {
 }
 
 static grade fills_its_outputs(examination *self) {
-    size_t count = self->on->count;
-    if (!same_bytes(self->first.starts, self->on->starts, count * pose_bytes(self)) ||
-        !same_bytes(self->first.targets, self->on->targets, count * target_bytes(self))) {
+    size_t count = self->on->set.count;
+    if (!same_bytes(self->first.starts, self->on->set.starts, count * pose_bytes(self)) ||
+        !same_bytes(self->first.targets, self->on->set.targets, count * target_bytes(self))) {
         return BROKEN(self, "the starts or targets were changed");
     }
     ikb_batch spare = row_of(self, &self->first, count);
@@ -88,10 +82,11 @@ static grade fills_its_outputs(examination *self) {
         !is_unwritten(spare.results, sizeof(ikb_result))) {
         return BROKEN(self, "it writes past the end of the batch");
     }
-    for (size_t value = 0; value < count * self->on->pose_size; value++) {
+    for (size_t value = 0; value < count * scenario_pose_size(&self->on->posed); value++) {
         if (is_unwritten(&self->first.answers[value], sizeof(double))) {
             return BROKEN(self, "problem %zu: value %zu of the answer is never written",
-                          value / self->on->pose_size, value % self->on->pose_size);
+                          value / scenario_pose_size(&self->on->posed),
+                          value % scenario_pose_size(&self->on->posed));
         }
     }
     for (size_t row = 0; row < count; row++) {
@@ -106,15 +101,13 @@ static grade fills_its_outputs(examination *self) {
 }
 
 static measurement measure_row(examination *self, size_t row) {
-    const trial *on = self->on;
-    return judge_measure_from(self->judge, on->starts + row * on->pose_size,
-                              on->targets + row * on->goal_count,
-                              self->first.answers + row * on->pose_size);
+    problem_view problem = problem_at(&self->on->set, &self->on->posed, row);
+    return judge_measure_problem(self->judge, &problem, row_of(self, &self->first, row).answers);
 }
 
 static grade answers_are_valid(examination *self) {
-    const ikb_rig *rig = ikb_task_rig(self->on->task);
-    for (size_t row = 0; row < self->on->count; row++) {
+    const ikb_rig *rig = ikb_task_rig(self->on->posed.task);
+    for (size_t row = 0; row < self->on->set.count; row++) {
         measurement measured = measure_row(self, row);
         if (isnan(measured.position_error)) {
             return BROKEN(self, "problem %zu: the answer is not finite", row);
@@ -133,7 +126,7 @@ static grade answers_are_valid(examination *self) {
 }
 
 static grade claims_are_true(examination *self) {
-    for (size_t row = 0; row < self->on->count; row++) {
+    for (size_t row = 0; row < self->on->set.count; row++) {
         measurement measured = measure_row(self, row);
         if (self->first.results[row].solved && !measured.solved) {
             return BROKEN(
@@ -146,13 +139,13 @@ static grade claims_are_true(examination *self) {
 }
 
 static grade repeats_itself(examination *self) {
-    ikb_solve(self->solver, &self->again);
+    pool_solve(self->solver, &self->again);
     return compare(self, SIZE_MAX,
                    "the second time; take random numbers from the seed and id alone");
 }
 
 static grade ignores_batching(examination *self) {
-    size_t end = self->on->count;
+    size_t end = self->on->set.count;
     for (size_t size = 0; end > 0; size = 2 * size + 1) {
         size_t count = size < end ? size : end;
         end -= count;
@@ -160,26 +153,28 @@ static grade ignores_batching(examination *self) {
         for (size_t i = 0; i < count; i++) {
             ids[i] = end + i;
         }
-        ikb_batch part = batch_rows(&self->again, self->on->task, end, count);
+        ikb_batch part;
+        ikb_batch_slice(&part, &self->again, self->on->posed.task, end, count);
         part.first_id = 0;
         part.ids = ids;
-        ikb_solve(self->solver, &part);
+        pool_solve(self->solver, &part);
     }
     return compare(self, SIZE_MAX,
                    "in another batch; keep nothing between problems, and read ikb_batch.ids");
 }
 
 static grade solves_in_place(examination *self) {
-    memcpy(self->again.answers, self->again.starts, self->on->count * pose_bytes(self));
+    memcpy(self->again.answers, self->again.starts, self->on->set.count * pose_bytes(self));
     self->again.starts = self->again.answers;
-    ikb_solve(self->solver, &self->again);
+    pool_solve(self->solver, &self->again);
     return compare(self, SIZE_MAX, "when the answers overwrite the starts");
 }
 
 static grade shares_nothing(examination *self) {
+    variant threaded = *self->variant;
+    threaded.threads = THREADS;
     pool *threads;
-    if (pool_create(&threads, self->on->task, self->config, THREADS, false, self->reason) !=
-        IKB_OK) {
+    if (pool_create(&threads, self->on->posed.task, &threaded, self->reason) != IKB_OK) {
         return GRADE_FAILED;
     }
     pool_solve(threads, &self->again);
@@ -189,11 +184,11 @@ static grade shares_nothing(examination *self) {
 }
 
 static grade contains_nan(examination *self) {
-    size_t spoilt = self->on->count / 2;
+    size_t spoilt = self->on->set.count / 2;
     ikb_batch row = row_of(self, &self->again, spoilt);
     ikb_target *target = (ikb_target *)row.targets;
     target->position[0] = target->rotation[0] = NAN;
-    ikb_solve(self->solver, &self->again);
+    pool_solve(self->solver, &self->again);
     if (row.results->solved) {
         return BROKEN(self, "a target with NaN is claimed solved");
     }
@@ -201,12 +196,12 @@ static grade contains_nan(examination *self) {
 }
 
 static grade keeps_to_budgets(examination *self) {
-    if (!(solver_method(self->solver)->flags & IKB_METHOD_ITERATIVE)) {
+    if (!(pool_method(self->solver)->flags & IKB_METHOD_ITERATIVE)) {
         return FAIL(self->reason, GRADE_SKIPPED, "it is not iterative");
     }
     for (self->again.budget = 0; self->again.budget <= 3; self->again.budget += 3) {
-        ikb_solve(self->solver, &self->again);
-        for (size_t row = 0; row < self->on->count; row++) {
+        pool_solve(self->solver, &self->again);
+        for (size_t row = 0; row < self->on->set.count; row++) {
             if (self->again.results[row].iterations > self->again.budget) {
                 return BROKEN(self, "problem %zu takes %d iterations on a budget of %d", row,
                               self->again.results[row].iterations, self->again.budget);
@@ -231,9 +226,9 @@ static grade keeps_no_memory(examination *self) {
         return FAIL(self->reason, GRADE_SKIPPED, "this build cannot see the heap");
     }
     /* The allocator's caches count as in use, and may still be filling at the first repeat. */
-    ikb_solve(self->solver, &self->again);
+    pool_solve(self->solver, &self->again);
     size_t middle = heap_in_use();
-    ikb_solve(self->solver, &self->again);
+    pool_solve(self->solver, &self->again);
     size_t after = heap_in_use();
     return before < middle && middle < after
                ? BROKEN(self, "the heap grows by %zu bytes with each batch", after - middle)
@@ -244,7 +239,8 @@ static grade survives(examination *self) {
     if (answers_are_valid(self) == GRADE_FAILED || claims_are_true(self) == GRADE_FAILED) {
         return GRADE_FAILED;
     }
-    verdict judged = judge_answer(self->judge, self->on->targets, NULL, self->first.answers);
+    problem_view problem = problem_at(&self->on->set, &self->on->posed, 0);
+    verdict judged = judge_problem(self->judge, &problem, self->first.answers);
     return self->on->reachable && judged.outcome != OUTCOME_SOLVED
                ? FAIL(self->reason, GRADE_NOTED, "valid but not solved (%s)",
                       outcome_name(judged.outcome))
@@ -267,28 +263,27 @@ const rule degenerate_rule = {"degenerate cases", survives};
 
 static grade examine(examination *self, const rule *by) {
     ikb_status status =
-        ikb_solver_create(&self->solver, self->on->task, self->config, self->reason);
+        pool_create(&self->solver, self->on->posed.task, self->variant, self->reason);
     if (status != IKB_OK && !self->reason->message[0]) {
         return BROKEN(self, "create refuses the task without a message");
     }
     if (status != IKB_OK) {
         return status == IKB_UNSUPPORTED ? GRADE_SKIPPED : GRADE_FAILED;
     }
-    self->first = copy_problems(self);
-    self->again = copy_problems(self);
-    if (self->memory.failed || judge_create(&self->judge, self->on->task, NULL) != IKB_OK) {
+    if (copy_problems(&self->first, self) != IKB_OK ||
+        copy_problems(&self->again, self) != IKB_OK ||
+        judge_create(&self->judge, self->on->posed.task, NULL) != IKB_OK) {
         return BROKEN(self, "out of memory");
     }
-    ikb_solve(self->solver, &self->first);
+    pool_solve(self->solver, &self->first);
     return by->test(self);
 }
 
-grade rule_apply(const rule *self, const trial *on, const ikb_solver_config *config,
-                 ikb_error *reason) {
-    examination taken = {.on = on, .config = config, .reason = reason};
+grade rule_apply(const rule *self, const trial *on, const variant *solver, ikb_error *reason) {
+    examination taken = {.on = on, .variant = solver, .reason = reason};
     grade given = examine(&taken, self);
     judge_destroy(taken.judge);
-    ikb_solver_destroy(taken.solver);
+    pool_destroy(taken.solver);
     arena_free(taken.memory);
     return given;
 }

@@ -2,6 +2,7 @@
 #ifndef IKBENCH_CHECK_CONTRACT_H
 #define IKBENCH_CHECK_CONTRACT_H
 
+#include "bench/execute/variant.h"
 #include "bench/tools/check/trials.h"
 
 /* From least to most grave. */
@@ -19,7 +20,6 @@ extern const rule contract_rules[];
 extern const rule degenerate_rule;
 
 /* Any grade but a pass comes with its reason. The solver may crash or hang in here. */
-grade rule_apply(const rule *self, const trial *on, const ikb_solver_config *config,
-                 ikb_error *reason);
+grade rule_apply(const rule *self, const trial *on, const variant *solver, ikb_error *reason);
 
 #endif

@@ -1,9 +1,10 @@
 #include "bench/tools/check/trials.h"
 
+#include "bench/execute/split.h"
 #include "scenarios/loader/problems.h"
 #include "solvers/core/error.h"
 
-enum { BONE_LIMIT = 3, SCENARIO_LIMIT = 24 };
+enum { SEED = 7, BONE_LIMIT = 3, SCENARIO_LIMIT = 24 };
 
 /* A straight chain along z, and one target. */
 typedef struct degenerate_case {
@@ -35,14 +36,14 @@ _Static_assert(SCENARIO_LIMIT + 2 * COUNT_OF(cases) <= TRIAL_LIMIT, "every trial
 
 static trial *add_trial(trial_list *list, const char *name, ikb_task *task, size_t count) {
     trial *added = &list->items[list->count++];
-    *added = (trial){.name = name,
-                     .task = task,
-                     .count = count,
-                     .pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(task)),
-                     .goal_count = (size_t)ikb_task_settings(task)->goal_count};
-    added->starts = ARENA_NEW(&list->memory, double, count * added->pose_size);
-    added->targets = ARENA_NEW(&list->memory, ikb_target, count * added->goal_count);
-    return list->memory.failed ? NULL : added;
+    *added =
+        (trial){.name = name, .posed = {.task = task, .count = count, .seed = SEED, .frames = 1}};
+    added->set = (problem_set){
+        .count = count,
+        .starts = NEW(&list->memory, double, count *scenario_pose_size(&added->posed)),
+        .targets = NEW(&list->memory, ikb_target, count * scenario_goal_count(&added->posed)),
+        .labels = NEW(&list->memory, target_label, count)};
+    return added;
 }
 
 static ikb_status add_scenario(trial_list *list, const scenario *from, ikb_error *error) {
@@ -51,12 +52,11 @@ static ikb_status add_scenario(trial_list *list, const scenario *from, ikb_error
     problem_set set;
     TRY(problems_generate(&set, from, 0, (count + frames - 1) / frames * frames, error));
     trial *added = add_trial(list, from->name, from->task, count);
-    if (added) {
-        memcpy(added->starts, set.starts, count * added->pose_size * sizeof *set.starts);
-        memcpy(added->targets, set.targets, count * added->goal_count * sizeof *set.targets);
-    }
+    memcpy(added->set.starts, set.starts, count * scenario_pose_size(from) * sizeof *set.starts);
+    memcpy(added->set.targets, set.targets,
+           count * scenario_goal_count(from) * sizeof *set.targets);
     problem_set_free(&set);
-    return added ? IKB_OK : FAIL_MEMORY(error);
+    return IKB_OK;
 }
 
 /* With hinges, the chain turns about z at its root and bends about x. */
@@ -96,14 +96,11 @@ static ikb_status add_degenerate(trial_list *list, const degenerate_case *shape,
     ikb_rig_destroy(rig);
     TRY(status);
     trial *added = add_trial(list, kind == IKB_BALL ? "ball joints" : "hinges", task, 1);
-    list->items[list->count - 1].degeneracy = shape->name;
-    if (!added) {
-        return FAIL_MEMORY(error);
-    }
+    added->degeneracy = shape->name;
     added->reachable = shape->reachable;
-    ikb_pose_zero(added->starts, ikb_task_rig(task));
-    memcpy(added->targets->position, shape->target, sizeof shape->target);
-    added->targets->rotation[shape->half_turn ? 2 : 3] = 1;
+    ikb_pose_zero(added->set.starts, ikb_task_rig(task));
+    memcpy(added->set.targets->position, shape->target, sizeof shape->target);
+    added->set.targets->rotation[shape->half_turn ? 2 : 3] = 1;
     return IKB_OK;
 }
 
@@ -131,7 +128,7 @@ ikb_status trials_create(trial_list *list, text_list sources, ikb_error *error) 
 void trials_free(trial_list *list) {
     for (int i = 0; i < list->count; i++) {
         if (list->items[i].degeneracy) {
-            ikb_task_destroy(list->items[i].task);
+            ikb_task_destroy(list->items[i].posed.task);
         }
     }
     scenario_list_free(&list->scenarios);

@@ -2,8 +2,8 @@
 #ifndef IKBENCH_CHECK_TRIALS_H
 #define IKBENCH_CHECK_TRIALS_H
 
-#include "scenarios/loader/scenario.h"
-#include "solvers/core/arena.h"
+#include "base/memory.h"
+#include "scenarios/loader/problems.h"
 
 /* Over two of the widest vectors, and a multiple of none. */
 enum { TRIAL_PROBLEMS = 35 };
@@ -12,10 +12,8 @@ typedef struct trial {
     const char *name;
     const char *degeneracy; /* the case that it is a form of; NULL for ordinary problems */
     bool reachable;         /* of a degenerate case */
-    ikb_task *task;
-    size_t count, pose_size, goal_count;
-    double *starts;
-    ikb_target *targets;
+    scenario posed;         /* the task alone, as separate problems */
+    problem_set set;
 } trial;
 
 enum { TRIAL_LIMIT = 64 };

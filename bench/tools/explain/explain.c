@@ -18,7 +18,6 @@ typedef struct inquiry {
     variant_list variants;
     const variant *chosen;
     scenario *from;
-    ikb_solver *solver;
     rerun replayed;
 } inquiry;
 
@@ -174,18 +173,16 @@ static void print_steps(const rerun *shown) {
 
 static ikb_status explain_by_replay(inquiry *self, const stored_verdict *stored, ikb_error *error) {
     const explain_request *request = self->request;
-    if (self->chosen->plugin && request->plugins->method_count == 0 &&
+    if (self->chosen->plugin && request->plugins->methods.count == 0 &&
         plugins_load(request->plugins, self->chosen->plugin, error) != IKB_OK) {
         error_append(error, "; if the plugin has moved, give it with --plugin");
         return IKB_BAD_INPUT;
     }
-    ikb_solver_config config = plugins_config(request->plugins);
-    config.spec = self->chosen->solver;
-    config.isa = self->chosen->isa;
-    config.precision = self->chosen->precision;
-    TRY(ikb_solver_create(&self->solver, self->from->task, &config, error));
+    variant solver = *self->chosen;
+    solver.plugin = plugins_file_of(request->plugins, solver.solver);
+    solver.threads = 1;
     rerun *shown = &self->replayed;
-    TRY(rerun_problem(shown, self->from, (uint64_t)request->problem, self->solver, crashed_on, self,
+    TRY(rerun_problem(shown, self->from, (uint64_t)request->problem, &solver, crashed_on, self,
                       error));
     float again = (float)shown->verdict.position_error;
     if (shown->verdict.outcome != stored->outcome ||
@@ -238,7 +235,6 @@ ikb_status explain_problem(const explain_request *request, ikb_error *error) {
     inquiry self = {.request = request};
     ikb_status status = inquire(&self, error);
     rerun_free(&self.replayed);
-    ikb_solver_destroy(self.solver);
     scenario_destroy(self.from);
     variant_list_free(&self.variants);
     store_close(&self.run);

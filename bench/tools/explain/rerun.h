@@ -3,7 +3,8 @@
 #ifndef IKBENCH_EXPLAIN_RERUN_H
 #define IKBENCH_EXPLAIN_RERUN_H
 
-#include "bench/execute/walk.h"
+#include "bench/execute/executor.h"
+#include "bench/judge/judge.h"
 
 enum { RERUN_STEP_LIMIT = 128 };
 
@@ -17,19 +18,20 @@ typedef struct rerun_step {
 typedef struct rerun {
     const scenario *from;
     problem_set clip;
+    executor executor;
     problem_view problem;
     rerun_step steps[RERUN_STEP_LIMIT]; /* the last had no budget, and is the answer */
     int step_count;
     verdict verdict;
     judge *judge; /* which measured the answer last */
-    double *poses;
+    arena memory;
 } rerun;
 
 /* Whether the solver crashed on an earlier frame of the clip, which is then passed over. */
 typedef bool crash_test(void *context, uint64_t problem);
 
 /* Free the replay even after a failure. */
-ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, ikb_solver *solver,
+ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, const variant *solver,
                          crash_test *crashed, void *context, ikb_error *error);
 void rerun_free(rerun *self);
 

@@ -4,7 +4,8 @@
 
 #include "base/csv.h"
 #include "base/fresh_files.h"
-#include "bench/execute/walk.h"
+#include "bench/execute/problem_iterator.h"
+#include "bench/judge/judge.h"
 #include "scenarios/formats/tables.h"
 #include "solvers/core/error.h"
 
@@ -24,7 +25,7 @@ static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
     return IKB_OK;
 }
 
-static ikb_status export_chunk(void *context, problem_set *set, ikb_error *error) {
+static ikb_status export_unit(void *context, const problem_set *set, ikb_error *error) {
     static const char *const reachabilities[] = {[REACH_UNKNOWN] = "unknown",
                                                  [REACH_REACHABLE] = "reachable",
                                                  [REACH_UNREACHABLE] = "unreachable"};
@@ -68,7 +69,7 @@ static ikb_status export_files(exporting *self, ikb_error *error) {
     TRY(open_pose_table(&self->starts, self, "starts.csv", "problem", error));
     TRY(fresh_open(&self->labels, &self->files, self->folder, "labels.csv", error));
     fputs("problem,reachability,least_error\n", self->labels);
-    return scenario_walk(self->from, export_chunk, self, error);
+    return problems_visit(self->from, all_problems(self->from), export_unit, self, error);
 }
 
 ikb_status export_scenario(const char *folder, const scenario *from, ikb_error *error) {

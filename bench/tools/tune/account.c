@@ -9,7 +9,7 @@ static void put_count(table *into, const char *key, const char *label, double co
     put_number(into, (table_column){key, label, QUANTITY_COUNT}, count);
 }
 
-static void put_build(table *into, const setup *how) {
+static void put_build(table *into, const variant *how) {
     put_text(into, "isa", "ISA", ikb_isa_name(how->isa));
     put_text(into, "precision", "Precision", precision_name(how->precision));
     put_count(into, "threads", "Threads", how->threads);
@@ -39,12 +39,12 @@ void account_findings(FILE *out, const tuning *tuned, bool for_cpu) {
         put_text(found, "solver", "Solver", each->solver);
         put_count(found, "trials", "Trials", each->trials);
         if (for_cpu) {
-            put_build(found, &each->best->setup);
+            put_build(found, &each->best->variant);
         }
         put_figures(found, each->best);
         put_text(found, "aim", "Aim", trial_meets(each->best, &tuned->goal) ? "met" : "missed");
         if (!for_cpu) {
-            put_text(found, "spec", "Tuned", single_line(memory, each->best->setup.spec));
+            put_text(found, "spec", "Tuned", single_line(memory, each->best->variant.solver));
         }
     }
     if (tuned->goal.within_ns == 0) {
@@ -64,8 +64,8 @@ static void add_trial(table *into, const tuning *tuned, const trial *each) {
     put_text(into, "scenario", "", tuned->scenario->name);
     put_text(into, "solver", "", each->solver);
     put_text(into, "stage", "", each->stage);
-    put_text(into, "spec", "", each->setup.spec);
-    put_build(into, &each->setup);
+    put_text(into, "spec", "", each->variant.solver);
+    put_build(into, &each->variant);
     put_text(into, "seed", "", formatted(into->memory, "%" PRIu64, each->seed));
     put_count(into, "problems", "", (double)each->problems);
     put_figures(into, each);

@@ -96,7 +96,7 @@ static ikb_status judge_build(survey *self, const variant *planned, ikb_error *e
             found->skipped ? found->skipped : formatted(self->memory, "%s", planned->skipped);
         return IKB_OK;
     }
-    setup tried = setup_of(planned);
+    variant tried = *planned;
     tried.pinned = false;
     tried.batch = largest_batch(self);
     trial *build = testbed_enter(self->bed, tried, planned->solver, "builds");
@@ -155,7 +155,7 @@ static aim attainable_aim(const survey *self) {
 }
 
 /* With the answers of `like`, which is run in another way. */
-static trial *enter_like(survey *self, trial_list *list, const trial *like, setup how,
+static trial *enter_like(survey *self, trial_list *list, const trial *like, variant how,
                          const char *stage) {
     trial *added = testbed_enter(self->bed, how, like->solver, stage);
     added->problems = like->problems;
@@ -170,7 +170,7 @@ static trial *enter_like(survey *self, trial_list *list, const trial *like, setu
 
 static void enter_curves(survey *self, const trial *build) {
     trial_list *curves = &self->owner->curves;
-    setup how = build->setup;
+    variant how = build->variant;
     for (int i = 0; i < self->batches.count; i++) {
         how.batch = (int)self->batches.items[i];
         enter_like(self, curves, build, how, "curves")->wants_cold = how.threads == 1;
@@ -182,7 +182,7 @@ static void enter_curves(survey *self, const trial *build) {
     }
 }
 
-static bool demands_less(const setup *one, const setup *other) {
+static bool demands_less(const variant *one, const variant *other) {
     if (one->threads != other->threads) {
         return one->threads < other->threads;
     }
@@ -201,8 +201,8 @@ static const trial *choose(const survey *self, trial_list timed, const char *sol
             continue;
         }
         fastest = fastest ? fastest : each;
-        if (!chosen ||
-            (trial_matches(each, fastest, goal) && demands_less(&each->setup, &chosen->setup))) {
+        if (!chosen || (trial_matches(each, fastest, goal) &&
+                        demands_less(&each->variant, &chosen->variant))) {
             chosen = each;
         }
     }
@@ -231,7 +231,7 @@ static ikb_status time_curves(survey *self, const aim *goal, ikb_error *error) {
 /* Threads need larger batches than the curves, which are of one thread, suggest. */
 static ikb_status settle_batch(const trial **best, survey *self, const aim *goal,
                                ikb_error *error) {
-    setup how = (*best)->setup;
+    variant how = (*best)->variant;
     if (how.threads == fewest_threads(self) || self->batches.count == 1) {
         return IKB_OK;
     }
@@ -253,19 +253,19 @@ static ikb_status settle_batch(const trial **best, survey *self, const aim *goal
 static void conclude(survey *self, const trial *best) {
     arena *memory = self->memory;
     tuning *owner = self->owner;
-    const setup *how = &best->setup;
+    const variant *how = &best->variant;
     finding_for(self, best->solver)->best = best;
     owner->chosen =
         (how_to_run){ikb_isa_name(how->isa), precision_name(how->precision),
                      formatted(memory, "%d", how->threads), how->pinned ? "true" : "false",
                      formatted(memory, "%d", how->batch)};
     owner->reported = owner->chosen;
-    APPEND(memory, owner->chosen.solvers, how->spec);
+    APPEND(memory, owner->chosen.solvers, how->solver);
     text_list isas = {0};
     text_list precisions = {0};
     for (int i = 0; i < owner->curves.count; i++) {
-        const setup *each = &owner->curves.items[i]->setup;
-        text_intern(memory, &owner->reported.solvers, each->spec);
+        const variant *each = &owner->curves.items[i]->variant;
+        text_intern(memory, &owner->reported.solvers, each->solver);
         text_intern(memory, &isas, ikb_isa_name(each->isa));
         text_intern(memory, &precisions, precision_name(each->precision));
     }
@@ -287,11 +287,11 @@ ikb_status search_hardware(testbed *bed, const tune_request *request, ikb_error 
     return IKB_OK;
 }
 
-static void record_rounds(store *into, int64_t machine_id, const tuning *tuned, const setup *how,
+static void record_rounds(store *into, int64_t machine_id, const tuning *tuned, const variant *how,
                           bool cold, const double rounds[TRIAL_ROUNDS]) {
     for (int round = 0; round < TRIAL_ROUNDS && rounds[round] > 0; round++) {
         throughput_point point = {.scenario = tuned->scenario->name,
-                                  .solver = how->spec,
+                                  .solver = how->solver,
                                   .isa = how->isa,
                                   .precision = how->precision,
                                   .threads = how->threads,
@@ -308,8 +308,8 @@ void record_curves(store *into, int64_t machine_id, const tuning *tuned) {
     for (int i = 0; i < tuned->curves.count; i++) {
         const trial *each = tuned->curves.items[i];
         if (!each->failure) {
-            record_rounds(into, machine_id, tuned, &each->setup, false, each->warm_rounds);
-            record_rounds(into, machine_id, tuned, &each->setup, true, each->cold_rounds);
+            record_rounds(into, machine_id, tuned, &each->variant, false, each->warm_rounds);
+            record_rounds(into, machine_id, tuned, &each->variant, true, each->cold_rounds);
         }
     }
 }

@@ -4,6 +4,7 @@
 
 #include "bench/tools/tune/testbed.h"
 #include "bench/tools/tune/tune.h"
+#include "bench/store/store.h"
 
 ikb_status search_hardware(testbed *bed, const tune_request *request, ikb_error *error);
 /* Fills `throughput_points`, inside the caller's transaction. */

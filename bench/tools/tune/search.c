@@ -31,7 +31,7 @@ typedef struct search {
     arena *memory;
     const char *typed;
     space space;
-    setup build;
+    variant build;
     const char *skipped;
     random_stream stream;
     heat rehearsal, finals;
@@ -46,17 +46,17 @@ static const trial *leader_of(const heat *among) {
 
 static point point_of(const heat *among, int rank) {
     assert(among->ranked.items && among->points.items);
-    return among->points.items[text_index(among->specs, among->ranked.items[rank]->setup.spec)];
+    return among->points.items[text_index(among->specs, among->ranked.items[rank]->variant.solver)];
 }
 
 /* Does nothing if the point has been tried. */
 static ikb_status try_point(search *self, heat *in, point at, ikb_error *error) {
-    setup tried = self->build;
-    tried.spec = space_spec(&self->space, &at, self->memory);
-    if (text_index(in->specs, tried.spec) >= 0) {
+    variant tried = self->build;
+    tried.solver = space_spec(&self->space, &at, self->memory);
+    if (text_index(in->specs, tried.solver) >= 0) {
         return IKB_OK;
     }
-    APPEND(self->memory, in->specs, tried.spec);
+    APPEND(self->memory, in->specs, tried.solver);
     APPEND(self->memory, in->points, at);
     trial *entered = testbed_enter(in->bed, tried, self->typed, in->stage);
     TRY(testbed_try(in->bed, entered, in->ranked.count > 0 ? leader_of(in) : NULL, error));
@@ -140,7 +140,7 @@ static ikb_status hold_finals(search *self, ikb_error *error) {
 static const trial *choose(const search *self, const char *untuned) {
     const trial_list *ranked = &self->finals.ranked;
     for (int i = 0; i < ranked->count; i++) {
-        if (strcmp(ranked->items[i]->setup.spec, untuned) == 0 &&
+        if (strcmp(ranked->items[i]->variant.solver, untuned) == 0 &&
             trial_matches(ranked->items[i], leader_of(&self->finals),
                           &self->finals.bed->owner->goal)) {
             return ranked->items[i];
@@ -192,10 +192,9 @@ static ikb_status plan_search(search *self, const scenario *of, plan_choices bui
     variant_list planned = {0};
     ikb_status status = plan_variants(&planned, of, &build, error);
     if (status == IKB_OK) {
-        const variant *only = &planned.items[0];
-        self->build = setup_of(only);
-        self->build.plugin = only->plugin ? formatted(self->memory, "%s", only->plugin) : NULL;
-        self->skipped = only->skipped ? formatted(self->memory, "%s", only->skipped) : NULL;
+        self->build = variant_copy(self->memory, &planned.items[0]);
+        self->skipped = self->build.skipped;
+        status = arena_status(self->memory, error);
     }
     variant_list_free(&planned);
     return status;
@@ -208,8 +207,8 @@ static text_list typed_specs(const tuning *owner, const tune_request *request,
     for (int i = 0; i < given.count; i++) {
         text_intern(owner->memory, &specs, given.items[i]);
     }
-    for (int i = 0; request->choices.solvers.count == 0 && i < plugins->method_count; i++) {
-        text_intern(owner->memory, &specs, plugins->methods[i]->name);
+    for (int i = 0; request->choices.solvers.count == 0 && i < plugins->methods.count; i++) {
+        text_intern(owner->memory, &specs, plugins->methods.items[i]->name);
     }
     return specs;
 }
@@ -251,9 +250,9 @@ ikb_status search_options(testbed *rehearsal, testbed *finals, const tune_reques
         TRY(run_search(&found, each, request->trials, error));
         APPEND(owner->memory, owner->findings, found);
         if (found.best) {
-            text_intern(owner->memory, &owner->chosen.solvers, found.best->setup.spec);
+            text_intern(owner->memory, &owner->chosen.solvers, found.best->variant.solver);
             text_intern(owner->memory, &owner->reported.solvers, found.untuned);
-            text_intern(owner->memory, &owner->reported.solvers, found.best->setup.spec);
+            text_intern(owner->memory, &owner->reported.solvers, found.best->variant.solver);
         }
     }
     return IKB_OK;

@@ -4,7 +4,7 @@
 
 #include "base/interrupts.h"
 #include "base/progress.h"
-#include "bench/execute/split.h"
+#include "bench/execute/problem_iterator.h"
 #include "bench/report/statistics.h"
 #include "bench/tools/tune/preset.h"
 #include "solvers/core/error.h"
@@ -31,15 +31,13 @@ ikb_status testbed_open(testbed *self, tuning *owner, int draw, size_t count, do
     for (size_t i = 0; i < self->set.count; i++) {
         self->attainable += self->set.labels[i].reach != REACH_UNREACHABLE;
     }
-    TRY(jury_create(&self->judges, self->scenario, error));
     TRY(worker_create(&self->host, self->scenario, timeout, error));
-    board_post(&self->host.board, &self->set, NULL);
+    clip_batch_post(&self->host.executor.batch, &self->set, NULL);
     return IKB_OK;
 }
 
 void testbed_close(testbed *self) {
     worker_destroy(&self->host);
-    jury_destroy(self->judges);
     problem_set_free(&self->set);
     scenario_destroy(self->scenario);
 }
@@ -55,15 +53,15 @@ ikb_status testbed_is_fresh(bool *is_fresh, const testbed *self, ikb_error *erro
     return IKB_OK;
 }
 
-setup setup_of(const variant *planned) {
-    return (setup){planned->solver,  planned->plugin, planned->isa,  planned->precision,
-                   planned->threads, planned->pinned, planned->batch};
-}
-
-trial *testbed_enter(testbed *self, setup tried, const char *solver, const char *stage) {
+trial *testbed_enter(testbed *self, variant tried, const char *solver, const char *stage) {
     arena *memory = self->owner->memory;
-    tried.spec = formatted(memory, "%s", tried.spec);
-    tried.plugin = tried.plugin ? formatted(memory, "%s", tried.plugin) : NULL;
+    tried = (variant){formatted(memory, "%s", tried.solver),
+                      tried.plugin ? formatted(memory, "%s", tried.plugin) : NULL,
+                      tried.isa,
+                      tried.precision,
+                      tried.threads,
+                      tried.pinned,
+                      tried.batch};
     trial *entered = NEW(memory, trial, 1);
     *entered = (trial){tried, formatted(memory, "%s", solver), stage, self->scenario->seed};
     APPEND(memory, self->owner->log, entered);
@@ -71,19 +69,12 @@ trial *testbed_enter(testbed *self, setup tried, const char *solver, const char 
 }
 
 static ikb_status ask(job_reply *reply, testbed *self, trial *tried, job asked, ikb_error *error) {
-    const setup *how = &tried->setup;
-    variant solver = {.solver = (char *)how->spec,
-                      .plugin = (char *)how->plugin,
-                      .isa = how->isa,
-                      .precision = how->precision,
-                      .threads = how->threads,
-                      .pinned = how->pinned};
-    asked.call_size = (size_t)how->batch;
+    asked.call_size = (size_t)tried->variant.batch;
     double solves = (double)asked.count * self->scenario->frames * (double)asked.repeats;
     asked.expected_seconds = fmax(GUESS_MARGIN * tried->ns * solves * 1e-9, self->host.timeout / 8);
     *reply = (job_reply){0};
     ikb_error reason;
-    ikb_status status = worker_ask(reply, &self->host, &solver, asked, &reason);
+    ikb_status status = worker_ask(reply, &self->host, &tried->variant, asked, &reason);
     TRY(interrupts_check(error));
     if (status == IKB_FAILED && reply->status != IKB_FAILED) { /* not the solver's doing */
         return FAIL(error, status, "%s", reason.message);
@@ -96,20 +87,26 @@ static ikb_status ask(job_reply *reply, testbed *self, trial *tried, job asked, 
     return IKB_OK;
 }
 
-static void judge_clips(testbed *self, trial *tried, size_t clips) {
-    const board *shared = &self->host.board;
-    size_t count = clips * shared->frames;
+static ikb_status judge_clips(testbed *self, trial *tried, size_t clips, ikb_error *error) {
+    size_t count = clips * (size_t)self->scenario->frames;
+    problem_set judged = problem_rows(&self->set, self->scenario, 0, count);
+    judged_answers answers = {0};
+    ikb_status status =
+        executor_judge(&answers, &self->host.executor, &judged, JUDGE_ERRORS, error);
     double reach = ikb_task_reach(self->scenario->task);
     tried->problems = tried->solved = 0;
     tried->miss = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double *answer = board_answer(shared, board_row(shared, i));
-        stored_sample found = jury_measure(self->judges, &self->set, i, answer);
-        double distance = found.position_error / reach + found.rotation_error;
+    for (size_t i = 0; status == IKB_OK && i < count; i++) {
+        const brief_verdict *found = &answers.verdicts[i];
+        double distance = found->outcome == OUTCOME_INVALID
+                              ? INFINITY
+                              : found->position_error / reach + found->rotation_error;
         tried->problems += self->set.labels[i].reach != REACH_UNREACHABLE;
-        tried->solved += found.solved;
-        tried->miss += found.solved ? 0 : (found.valid ? distance : INFINITY) / (double)count;
+        tried->solved += found->outcome == OUTCOME_SOLVED;
+        tried->miss += found->outcome == OUTCOME_SOLVED ? 0 : distance / (double)count;
     }
+    arena_free(answers.memory);
+    return status;
 }
 
 /* What a trial must reach to have a chance against the leader. */
@@ -155,7 +152,7 @@ ikb_status testbed_try(testbed *self, trial *tried, const trial *leader, ikb_err
         }
         tried->ns = reply.reading.real_ns / ((double)clips * self->scenario->frames);
         tried->is_complete = clips == self->clips;
-        judge_clips(self, tried, clips);
+        TRY(judge_clips(self, tried, clips, error));
         if (!tried->is_complete && is_hopeless(self, tried, clips, least)) {
             return IKB_OK;
         }
@@ -171,7 +168,8 @@ ikb_status testbed_try(testbed *self, trial *tried, const trial *leader, ikb_err
 /* Emptying the caches takes far longer than a small call, so only one call a round is made cold.
  * Its problems are not typical, and so what counts is how much longer it took than when warm. */
 static ikb_status time_cold(testbed *self, trial *tried, int round, ikb_error *error) {
-    size_t size = least_of(tried->setup.batch ? (size_t)tried->setup.batch : SIZE_MAX, self->clips);
+    size_t size =
+        least_of(tried->variant.batch ? (size_t)tried->variant.batch : SIZE_MAX, self->clips);
     size_t first = (self->clips - size) * (size_t)round / TRIAL_ROUNDS;
     int repeats = tried->warm_rounds[round] * (double)size < TURN_NS ? COLD_REPEATS : 1;
     job_reply reply;

@@ -2,7 +2,6 @@
 #ifndef IKBENCH_TUNE_TESTBED_H
 #define IKBENCH_TUNE_TESTBED_H
 
-#include "bench/execute/judge_pool.h"
 #include "bench/run/worker.h"
 #include "bench/tools/tune/tuning.h"
 
@@ -13,7 +12,6 @@ typedef struct testbed {
     size_t clips;
     size_t attainable; /* the problems not proved unreachable */
     worker host;
-    jury *judges;
 } testbed;
 
 /* Each `draw` gives a seed of its own. `count` is cut to a unit. Close it even after a failure. */
@@ -23,9 +21,8 @@ void testbed_close(testbed *self);
 /* False where the targets are recorded ones, which no seed changes. */
 ikb_status testbed_is_fresh(bool *is_fresh, const testbed *self, ikb_error *error);
 
-setup setup_of(const variant *planned);
 /* Enters a trial in the owner's log. */
-trial *testbed_enter(testbed *self, setup tried, const char *solver, const char *stage);
+trial *testbed_enter(testbed *self, variant tried, const char *solver, const char *stage);
 
 /* Solves, judges and times. It gives up early on a trial that cannot beat `leader`, which may be
  * NULL. A solver that refuses, crashes or hangs is no error, but the trial's `failure`. */

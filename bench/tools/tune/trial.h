@@ -5,6 +5,7 @@
 #include <ikbench/ikbench.h>
 
 #include "base/text.h"
+#include "bench/execute/variant.h"
 
 /* Times that differ by less than this factor count as equal, as in reports. */
 #define SAME_TIME 1.03
@@ -18,19 +19,9 @@ typedef struct aim {
     double sample_rate;
 } aim;
 
-typedef struct setup {
-    const char *spec;
-    const char *plugin; /* or NULL */
-    ikb_isa isa;
-    ikb_precision precision;
-    int threads;
-    bool pinned;
-    int batch; /* 0 for all at once */
-} setup;
-
 typedef struct trial {
-    setup setup;
-    const char *solver; /* the spec as typed, which `setup` was tried for */
+    variant variant;
+    const char *solver; /* the spec as typed, which `variant` was tried for */
     const char *stage;
     uint64_t seed;
 

@@ -103,7 +103,7 @@ static ikb_status settle_aim(tuning *owner, const testbed *finals, ikb_error *er
 static void warn_of_timing(tuning *owner, load_mark before) {
     int threads = 1;
     for (int i = 0; i < owner->log.count; i++) {
-        int used = owner->log.items[i]->setup.threads;
+        int used = owner->log.items[i]->variant.threads;
         threads = used > threads ? used : threads;
     }
     timing_warnings found = machine_warnings(threads, before, load_now());

@@ -1,4 +1,4 @@
-#include "bench/tools/micro/micro.h"
+#include "bench/run/micro/micro.h"
 
 #include "bench/run/stopwatch.h"
 #include "solvers/built.h"

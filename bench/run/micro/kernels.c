@@ -1,4 +1,4 @@
-#include "bench/tools/micro/kernels.h"
+#include "bench/run/micro/kernels.h"
 
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"

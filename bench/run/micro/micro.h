@@ -2,8 +2,8 @@
 #ifndef IKBENCH_MICRO_MICRO_H
 #define IKBENCH_MICRO_MICRO_H
 
+#include "bench/run/micro/kernels.h"
 #include "bench/store/results.h"
-#include "bench/tools/micro/kernels.h"
 
 enum { MICRO_ROW_LIMIT = 2 * (IKB_ISA_PORTABLE + 1) * KERNEL_COUNT };
 
