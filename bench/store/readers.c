@@ -2,12 +2,17 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "bench/store/catalogue.h"
 #include "bench/store/records.h"
 #include "bench/store/sql.h"
 
+/* NULL for NULL. */
+static char *repaired(arena *memory, const char *text) {
+    return text ? memory_or_exit(utf8_repair(memory, text)) : NULL;
+}
+
 static const char *copy_text(arena *memory, const sql_rows *row, int column, const char *absent) {
-    const char *text = column_text(row, column, NULL);
-    return text ? memory_or_exit(utf8_repair(memory, text)) : absent;
+    return repaired(memory, column_text(row, column, absent));
 }
 
 /* ---- The run ---- */
@@ -80,32 +85,25 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
 }
 
 stored_variant_list store_read_variants(arena *memory, store *from, int64_t scenario_id) {
-    stored_variant_list all = {0};
-    sql_rows row = sql_query(
-        from,
-        "SELECT id, IFNULL(quality_from, id), solver, isa, precision, options, origin, skipped,"
-        " sweep, sweep_keys, threads, setup_ns, workspace_bytes, table_bytes, lane_utilisation,"
-        " timed_answers_match FROM variants WHERE scenario = ? ORDER BY id",
-        SQL_VALUES(SQL_INT(scenario_id)));
-    while (sql_next(&row)) {
-        APPEND(memory, all,
-               (stored_variant){.id = column_integer(&row, 0),
-                                .quality_from = column_integer(&row, 1),
-                                .solver = copy_text(memory, &row, 2, ""),
-                                .isa = copy_text(memory, &row, 3, ""),
-                                .precision = copy_text(memory, &row, 4, ""),
-                                .options = copy_text(memory, &row, 5, ""),
-                                .origin = copy_text(memory, &row, 6, ""),
-                                .skipped = copy_text(memory, &row, 7, NULL),
-                                .sweep = copy_text(memory, &row, 8, NULL),
-                                .sweep_keys = copy_text(memory, &row, 9, NULL),
-                                .threads = column_number(&row, 10),
-                                .setup_ns = column_number(&row, 11),
-                                .workspace_bytes = column_number(&row, 12),
-                                .table_bytes = column_number(&row, 13),
-                                .lane_utilisation = column_number(&row, 14),
-                                .timed_answers_match = column_number(&row, 15)});
+    variant_list loaded = {0};
+    ikb_error error;
+    ikb_status status = catalogue_load_variants(&loaded, from, scenario_id, &error);
+    if (status != IKB_OK) {
+        store_fail(from, status, "%s", error.message);
     }
+    stored_variant_list all = {0};
+    for (int i = 0; i < loaded.count; i++) {
+        variant each = loaded.items[i];
+        each.quality_from = each.quality_from ? each.quality_from : each.id;
+        each.solver = repaired(memory, each.solver);
+        each.plugin = repaired(memory, each.plugin);
+        each.options = repaired(memory, each.options ? each.options : "");
+        each.skipped = repaired(memory, each.skipped);
+        each.sweep = repaired(memory, each.sweep);
+        each.sweep_keys = repaired(memory, each.sweep_keys);
+        APPEND(memory, all, each);
+    }
+    variant_list_free(&loaded);
     return all;
 }
 
@@ -227,6 +225,21 @@ sketch_point_list store_read_sketch(arena *memory, store *from, int64_t quality_
 }
 
 /* ---- Speed ---- */
+
+static double read_number(store *from, int64_t variant_id, const char *sql) {
+    sql_rows row = sql_query(from, sql, SQL_VALUES(SQL_INT(variant_id)));
+    double value = sql_next(&row) ? column_number(&row, 0) : NAN;
+    sql_end(&row);
+    return value;
+}
+
+double store_read_lane_utilisation(store *from, int64_t variant_id) {
+    return read_number(from, variant_id, "SELECT lane_utilisation FROM variants WHERE id = ?");
+}
+
+double store_read_timed_answers_match(store *from, int64_t variant_id) {
+    return read_number(from, variant_id, "SELECT timed_answers_match FROM variants WHERE id = ?");
+}
 
 bool store_has_timings(store *from, int64_t variant_id, int64_t machine_id) {
     return sql_integer(from, "SELECT 1 FROM timings WHERE variant = ? AND machine = ?",

@@ -7,6 +7,7 @@
 #define IKBENCH_STORE_READERS_H
 
 #include "base/list.h"
+#include "bench/execute/variant.h"
 #include "bench/store/store.h"
 
 /* ---- The run ---- */
@@ -33,16 +34,7 @@ typedef struct stored_scenario {
 } stored_scenario;
 typedef LIST(stored_scenario) stored_scenario_list;
 
-/* A row of `variants`, with the names that it was stored under. */
-typedef struct stored_variant {
-    int64_t id, quality_from;
-    const char *solver, *isa, *precision, *options, *origin;
-    const char *skipped;            /* the reason, or NULL */
-    const char *sweep, *sweep_keys; /* or NULL */
-    double threads;
-    double setup_ns, workspace_bytes, table_bytes, lane_utilisation, timed_answers_match;
-} stored_variant;
-typedef LIST(stored_variant) stored_variant_list;
+typedef LIST(variant) stored_variant_list;
 
 fact_list store_read_facts(arena *memory, store *from);
 machine_list store_read_machines(arena *memory, store *from);
@@ -132,6 +124,9 @@ typedef struct stored_kernel {
 } stored_kernel;
 typedef LIST(stored_kernel) stored_kernel_list;
 
+double store_read_lane_utilisation(store *from, int64_t variant_id);
+/* 1 if the timed pass gave the judged answers, and 0 if it did not. */
+double store_read_timed_answers_match(store *from, int64_t variant_id);
 bool store_has_timings(store *from, int64_t variant_id, int64_t machine_id);
 /* In order. */
 stored_round_list store_read_rounds(arena *memory, store *from, int64_t variant_id,

@@ -1,4 +1,5 @@
 #include "bench/report/charts/text_metrics.h"
+#include "solvers/core/registry.h"
 
 #include <math.h>
 #include <string.h>

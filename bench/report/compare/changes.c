@@ -24,8 +24,8 @@ bool change_is_faster(const change *self) {
     return self->time_ratio.high < 1;
 }
 
-double fault_count(const variant_result *variant) {
-    return variant->quality.outcomes[OUTCOME_INVALID] + variant->quality.outcomes[OUTCOME_CRASHED];
+double fault_count(const variant_result *result) {
+    return result->quality.outcomes[OUTCOME_INVALID] + result->quality.outcomes[OUTCOME_CRASHED];
 }
 
 bool change_is_worse(const change *self) {
@@ -47,15 +47,16 @@ static const scenario_result *find_scenario(const results *run, const char *name
 }
 
 static bool same_variant(const variant_result *a, const variant_result *b) {
-    return strcmp(a->stored.solver, b->stored.solver) == 0 && same_build(a, b);
+    return strcmp(a->variant.solver, b->variant.solver) == 0 && same_build(a, b);
 }
 
 /* Scalar or SIMD alike, and threaded or not alike: what `--isa best` gives on two machines. */
 static bool same_role(const variant_result *a, const variant_result *b) {
-    return strcmp(a->stored.solver, b->stored.solver) == 0 &&
-           strcmp(a->stored.precision, b->stored.precision) == 0 &&
-           (strcmp(a->stored.isa, "scalar") == 0) == (strcmp(b->stored.isa, "scalar") == 0) &&
-           (a->stored.threads > 1) == (b->stored.threads > 1);
+    return strcmp(a->variant.solver, b->variant.solver) == 0 &&
+           a->variant.precision == b->variant.precision &&
+           (strcmp(variant_isa_name(&a->variant), "scalar") == 0) ==
+               (strcmp(variant_isa_name(&b->variant), "scalar") == 0) &&
+           (a->variant.threads > 1) == (b->variant.threads > 1);
 }
 
 static const variant_result *find_same(variant_result_list among, const variant_result *wanted) {
@@ -95,10 +96,10 @@ static void add_change(comparison *self, const variant_result *before, const var
     APPEND(self->memory, self->changes, added);
 }
 
-static bool is_matched(const comparison *self, const variant_result *variant, int run) {
+static bool is_matched(const comparison *self, const variant_result *result, int run) {
     for (int i = self->changes.count - 1; i >= 0; i--) {
         const change *each = &self->changes.items[i];
-        if (each->run == run && (each->before == variant || each->after == variant)) {
+        if (each->run == run && (each->before == result || each->after == result)) {
             return true;
         }
     }
@@ -112,19 +113,19 @@ static void note_unmatched(comparison *self, int owner, int other) {
         const scenario_result *scenario = self->runs[owner].scenarios.items[s];
         const scenario_result *twin = find_scenario(&self->runs[other], scenario->stored.name);
         for (int i = 0; i < scenario->variants.count; i++) {
-            const variant_result *variant = scenario->variants.items[i];
-            if (is_matched(self, variant, owner + other)) {
+            const variant_result *result = scenario->variants.items[i];
+            if (is_matched(self, result, owner + other)) {
                 continue;
             }
-            const variant_result *absent = twin ? find_same(twin->absent, variant) : NULL;
+            const variant_result *absent = twin ? find_same(twin->absent, result) : NULL;
             const char *name =
-                twin ? formatted(self->memory, "%s (%s) on %s", variant->stored.solver,
-                                 variant_build(variant), scenario->stored.name)
+                twin ? formatted(self->memory, "%s (%s) on %s", result->variant.solver,
+                                 variant_build(result), scenario->stored.name)
                      : scenario->stored.name;
-            if (owner == 0 && absent && absent->stored.skipped) {
+            if (owner == 0 && absent && absent->variant.skipped) {
                 APPEND(self->memory, self->dropped,
                        formatted(self->memory, "%s skips %s: %s.", compared_name(self, other), name,
-                                 absent->stored.skipped));
+                                 absent->variant.skipped));
             } else {
                 text_intern(self->memory, &names, name);
             }

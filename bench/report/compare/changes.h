@@ -36,7 +36,7 @@ const char *change_build(const change *self);
 bool change_is_slower(const change *self, double allowed);
 bool change_is_faster(const change *self);
 /* Invalid answers and crashes. */
-double fault_count(const variant_result *variant);
+double fault_count(const variant_result *result);
 /* It solves detectably fewer, or it is at fault where the baseline never was. */
 bool change_is_worse(const change *self);
 bool change_is_better(const change *self);

@@ -6,7 +6,7 @@
 #include "bench/report/output/terminal.h"
 
 const char *change_subject(const comparison *self, const change *which) {
-    return formatted(self->memory, "%s (%s) on %s in %s", which->before->stored.solver,
+    return formatted(self->memory, "%s (%s) on %s in %s", which->before->variant.solver,
                      change_build(which), which->before->scenario->stored.name,
                      compared_name(self, which->run));
 }

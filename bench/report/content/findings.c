@@ -27,29 +27,29 @@ const char *scenario_outline(const scenario_result *scenario) {
                      counted(memory, scenario->stored.goals, "goal"), tolerance);
 }
 
-static const char *achievement(const ranking *ranks, const variant_result *variant) {
-    arena *memory = variant->run->memory;
+static const char *achievement(const ranking *ranks, const variant_result *result) {
+    arena *memory = result->run->memory;
     if (ranks->by_excess) {
         return formatted(memory, "ends within %s of the least possible error on 99%% of targets",
-                         quantity_text(memory, QUANTITY_NUMBER, variant->quality.excess.p99));
+                         quantity_text(memory, QUANTITY_NUMBER, result->quality.excess.p99));
     }
     return formatted(memory, "solves %s",
-                     quantity_text(memory, QUANTITY_RATE, variant->quality.solved.value));
+                     quantity_text(memory, QUANTITY_RATE, result->quality.solved.value));
 }
 
-static const char *speed_clause(const variant_result *variant) {
-    arena *memory = variant->run->memory;
-    return isnan(variant->speed.ns.value)
+static const char *speed_clause(const variant_result *result) {
+    arena *memory = result->run->memory;
+    return isnan(result->speed.ns.value)
                ? ""
                : formatted(memory, " at %s per solve (%s)",
-                           quantity_text(memory, QUANTITY_TIME, variant->speed.ns.value),
-                           variant_build(variant));
+                           quantity_text(memory, QUANTITY_TIME, result->speed.ns.value),
+                           variant_build(result));
 }
 
 static const char *runner_up(const ranking *ranks, const placing *second) {
-    arena *memory = second->variant->run->memory;
-    const char *next = formatted(memory, " Next, %s %s", second->variant->name,
-                                 achievement(ranks, second->variant));
+    arena *memory = second->result->run->memory;
+    const char *next =
+        formatted(memory, " Next, %s %s", second->result->name, achievement(ranks, second->result));
     if (second->comparable && time_differs(second) && second->time_ratio.value > 1) {
         return formatted(memory, "%s but takes %s as long.", next,
                          quantity_text(memory, QUANTITY_RATIO, second->time_ratio.value));
@@ -62,7 +62,7 @@ static const char *runner_up(const ranking *ranks, const placing *second) {
         (second->comparable || alike.count > 0)) {
         APPEND(memory, alike, "time");
     }
-    return formatted(memory, "%s%s%s%s.", next, speed_clause(second->variant),
+    return formatted(memory, "%s%s%s%s.", next, speed_clause(second->result),
                      alike.count > 0 ? ": no detectable difference in " : "",
                      joined(memory, alike, " or "));
 }
@@ -76,7 +76,7 @@ static const char *league_finding(const ranking *ranks, int league) {
     if (!league_has_winner(ranks, league)) {
         return formatted(memory, "No solver solves any problem%s.", setting);
     }
-    const variant_result *first = list.items[0].variant;
+    const variant_result *first = list.items[0].result;
     const char *speed = speed_clause(first);
     if (list.count == 1) {
         return formatted(memory, "The only solver%s, %s, %s%s.", setting, first->name,
@@ -99,8 +99,8 @@ static const char *pop_finding(const results *all, const ranking *ranks, int fig
     for (int league = 0; league < LEAGUES; league++) {
         for (int i = 0; i < ranks->leagues[league].count; i++) {
             const placing *each = &ranks->leagues[league].items[i];
-            if (each->comparable && each->variant->motion[figure] < smoothest->motion[figure]) {
-                smoothest = each->variant;
+            if (each->comparable && each->result->motion[figure] < smoothest->motion[figure]) {
+                smoothest = each->result;
             }
         }
     }
@@ -150,7 +150,7 @@ static const char *series_winners(const results *all, const ranking *rankings, c
     for (int i = 0; i < all->scenarios.count; i++) {
         const scenario_result *scenario = all->scenarios.items[i];
         if (scenario_in_series(scenario, series) && league_has_winner(&rankings[i], league)) {
-            const char *name = rankings[i].leagues[league].items[0].variant->name;
+            const char *name = rankings[i].leagues[league].items[0].result->name;
             int index = text_intern(all->memory, &names, name);
             APPEND(all->memory, sizes[index], scenario->stored.series_value);
             unit = scenario->stored.series_axis;
@@ -175,38 +175,37 @@ const char *series_finding(const results *all, const ranking *rankings, const ch
     return joined(all->memory, (text_list){parts, 3}, " ");
 }
 
-typedef double variant_measure(const variant_result *variant);
+typedef double variant_measure(const variant_result *result);
 
-static double crashes(const variant_result *variant) {
-    return variant->quality.outcomes[OUTCOME_CRASHED];
+static double crashes(const variant_result *result) {
+    return result->quality.outcomes[OUTCOME_CRASHED];
 }
 
-static double invalid_answers(const variant_result *variant) {
-    return variant->quality.outcomes[OUTCOME_INVALID];
+static double invalid_answers(const variant_result *result) {
+    return result->quality.outcomes[OUTCOME_INVALID];
 }
 
 /* A rare disagreement at the very edge of the tolerance is left to the tables. */
-static double frequent_false_successes(const variant_result *variant) {
-    double rate = variant->quality.false_success_rate;
+static double frequent_false_successes(const variant_result *result) {
+    double rate = result->quality.false_success_rate;
     return rate > NEGLIGIBLE_RATE_GAP ? rate : 0;
 }
 
-static double timed_answers_differ(const variant_result *variant) {
-    return variant->stored.timed_answers_match == 0;
+static double timed_answers_differ(const variant_result *result) {
+    return result->timed_answers_match == 0;
 }
 
-static double undetermined(const variant_result *variant) {
-    return variant->quality.outcomes[OUTCOME_UNDETERMINED];
+static double undetermined(const variant_result *result) {
+    return result->quality.outcomes[OUTCOME_UNDETERMINED];
 }
 
-static double partial_answers(const variant_result *variant) {
-    return variant->quality.problems < variant->scenario->stored.problems
-               ? variant->quality.problems
-               : 0;
+static double partial_answers(const variant_result *result) {
+    return result->quality.problems < result->scenario->stored.problems ? result->quality.problems
+                                                                        : 0;
 }
 
-static double timed_elsewhere(const variant_result *variant) {
-    return variant->speed.rounds.count > 0 && !timed_with_the_rest(variant);
+static double timed_elsewhere(const variant_result *result) {
+    return result->speed.rounds.count > 0 && !timed_with_the_rest(result);
 }
 
 /* Appends "LEAD: a (3) and b (5).", each solver with the most of any of its variants, unless all
@@ -217,10 +216,10 @@ static void name_those(text_list *sentences, const ranking *ranks, const char *l
     text_list names = {0};
     double *most = NEW(memory, double, ranks->scenario->variants.count);
     for (int i = 0; i < ranks->scenario->variants.count; i++) {
-        const variant_result *variant = ranks->scenario->variants.items[i];
-        if (measure(variant) > 0) {
-            int index = text_intern(memory, &names, variant->name);
-            most[index] = fmax(most[index], measure(variant));
+        const variant_result *result = ranks->scenario->variants.items[i];
+        if (measure(result) > 0) {
+            int index = text_intern(memory, &names, result->name);
+            most[index] = fmax(most[index], measure(result));
         }
     }
     for (int i = 0; kind != QUANTITY_TEXT && i < names.count; i++) {
@@ -249,17 +248,16 @@ static void remark_on_absent(text_list *sentences, const scenario_result *scenar
     text_list reasons = {0};
     text_list *names = NEW(memory, text_list, scenario->absent.count);
     for (int i = 0; i < scenario->absent.count; i++) {
-        const variant_result *variant = scenario->absent.items[i];
+        const variant_result *result = scenario->absent.items[i];
         bool others_ran = false;
         for (int k = 0; k < scenario->variants.count; k++) {
-            others_ran =
-                others_ran || strcmp(scenario->variants.items[k]->name, variant->name) == 0;
+            others_ran = others_ran || strcmp(scenario->variants.items[k]->name, result->name) == 0;
         }
         int reason =
-            text_intern(memory, &reasons, variant->stored.skipped ? variant->stored.skipped : "");
+            text_intern(memory, &reasons, result->variant.skipped ? result->variant.skipped : "");
         text_intern(memory, &names[reason],
-                    others_ran ? formatted(memory, "%s (%s)", variant->name, variant_build(variant))
-                               : variant->name);
+                    others_ran ? formatted(memory, "%s (%s)", result->name, variant_build(result))
+                               : result->name);
     }
     for (int i = 0; i < reasons.count; i++) {
         const char *who = listed(memory, names[i], NAMES_SHOWN);

@@ -2,6 +2,7 @@
 
 #include "bench/report/content/findings.h"
 #include "bench/report/format.h"
+#include "solvers/core/registry.h"
 
 const char *run_outline(const run_result *run) {
     text_list parts = {0};
@@ -62,23 +63,24 @@ static coverage survey(const results *all) {
     coverage found = {.fewest_rounds = INFINITY};
     for (int s = 0; s < all->scenarios.count; s++) {
         for (int i = 0; i < all->scenarios.items[s]->variants.count; i++) {
-            const variant_result *variant = all->scenarios.items[s]->variants.items[i];
-            text_intern(all->memory, &found.solvers, variant->family);
-            if (strcmp(variant->stored.origin, "external") == 0) {
-                text_intern(all->memory, &found.external, variant->name);
+            const variant_result *result = all->scenarios.items[s]->variants.items[i];
+            text_intern(all->memory, &found.solvers, result->family);
+            if (result->variant.external) {
+                text_intern(all->memory, &found.external, result->name);
                 continue;
             }
             text_intern(
                 all->memory, &found.builds,
-                formatted(all->memory, "%s %s%s", variant->stored.isa, variant->stored.precision,
-                          variant->stored.threads > 1
-                              ? formatted(all->memory, " on %.0f threads", variant->stored.threads)
+                formatted(all->memory, "%s %s%s", variant_isa_name(&result->variant),
+                          precision_name(result->variant.precision),
+                          result->variant.threads > 1
+                              ? formatted(all->memory, " on %d threads", result->variant.threads)
                               : ""));
-            if (variant->speed.round_count > 0) {
-                found.fewest_rounds = fmin(found.fewest_rounds, variant->speed.round_count);
-                found.most_rounds = fmax(found.most_rounds, variant->speed.round_count);
+            if (result->speed.round_count > 0) {
+                found.fewest_rounds = fmin(found.fewest_rounds, result->speed.round_count);
+                found.most_rounds = fmax(found.most_rounds, result->speed.round_count);
             }
-            found.latency = found.latency || !isnan(variant->speed.latency_p50);
+            found.latency = found.latency || !isnan(result->speed.latency_p50);
         }
     }
     return found;

@@ -1,9 +1,9 @@
 #include "bench/report/content/tables.h"
 
-static void add_summary_row(table *self, const results *all, const variant_result *variant) {
+static void add_summary_row(table *self, const results *all, const variant_result *result) {
     table_add_row(self, NULL);
     for (int k = 0; k < metric_count(all); k++) {
-        put_metric(self, metric_at(all, k), 0, variant);
+        put_metric(self, metric_at(all, k), 0, result);
     }
 }
 
@@ -29,7 +29,7 @@ table *winners_table(const results *all, const ranking *rankings) {
     for (int league = 0; league < LEAGUES; league++) {
         for (int s = 0; s < all->scenarios.count; s++) {
             if (league_has_winner(&rankings[s], league)) {
-                const variant_result *winner = rankings[s].leagues[league].items[0].variant;
+                const variant_result *winner = rankings[s].leagues[league].items[0].result;
                 table_add_row(self, league_name(league));
                 put_text(self, "scenario", "Scenario", winner->scenario->title);
                 put_solver(self, winner);

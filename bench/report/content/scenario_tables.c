@@ -9,25 +9,25 @@ typedef struct column_choice {
 } column_choice;
 
 static void put_chosen_columns(table *self, const column_choice *columns,
-                               const variant_result *variant) {
+                               const variant_result *result) {
     for (; columns->column; columns++) {
-        put_metric(self, metric_named(columns->column), columns->flags, variant);
+        put_metric(self, metric_named(columns->column), columns->flags, result);
     }
 }
 
-table_cell *put_solver(table *self, const variant_result *variant) {
-    table_cell *cell = put_text(self, "solver", "Solver", variant->name);
-    cell->marked = variant;
+table_cell *put_solver(table *self, const variant_result *result) {
+    table_cell *cell = put_text(self, "solver", "Solver", result->name);
+    cell->marked = result;
     return cell;
 }
 
-static void start_solver_row(table *self, const ranking *ranks, const variant_result *variant) {
-    int league = variant->restarts ? WITH_RESTARTS : SINGLE_SEARCH;
+static void start_solver_row(table *self, const ranking *ranks, const variant_result *result) {
+    int league = result->restarts ? WITH_RESTARTS : SINGLE_SEARCH;
     table_row *row =
         table_add_row(self, ranks->leagues[WITH_RESTARTS].count > 0 ? league_name(league) : NULL);
     row->winner =
-        league_has_winner(ranks, league) && ranks->leagues[league].items[0].variant == variant;
-    put_solver(self, variant)->strong = row->winner;
+        league_has_winner(ranks, league) && ranks->leagues[league].items[0].result == result;
+    put_solver(self, result)->strong = row->winner;
 }
 
 static table *solver_table(const ranking *ranks, const char *title, const char *caption,
@@ -43,13 +43,13 @@ static table *solver_table(const ranking *ranks, const char *title, const char *
 
 enum { SCALAR, SIMD, THREADED, EXTERNAL, BUILD_KINDS };
 
-static int build_kind(const variant_result *variant) {
-    if (strcmp(variant->stored.origin, "external") == 0) {
+static int build_kind(const variant_result *result) {
+    if (result->variant.external) {
         return EXTERNAL;
     }
-    return variant->stored.threads > 1                  ? THREADED
-           : strcmp(variant->stored.isa, "scalar") == 0 ? SCALAR
-                                                        : SIMD;
+    return result->variant.threads > 1                                 ? THREADED
+           : strcmp(variant_isa_name(&result->variant), "scalar") == 0 ? SCALAR
+                                                                       : SIMD;
 }
 
 /* The solver's fastest build of that kind in the same precision, or the ranked one itself. */
@@ -62,7 +62,7 @@ static const variant_result *sibling(const variant_result *ranked, int kind) {
         const variant_result *each = ranked->scenario->variants.items[i];
         if (build_kind(each) == kind && timed_with_the_rest(each) &&
             strcmp(each->name, ranked->name) == 0 &&
-            strcmp(each->stored.precision, ranked->stored.precision) == 0 &&
+            each->variant.precision == ranked->variant.precision &&
             (!fastest || each->speed.ns.value < fastest->speed.ns.value)) {
             fastest = each;
         }
@@ -81,9 +81,9 @@ static void put_times(table *self, const variant_result *ranked, bool by_kind) {
         put_metric(self, metric_named("ns_per_solve"), COLUMN_NO_INTERVAL, ranked);
     }
     for (int kind = 0; by_kind && kind < BUILD_KINDS; kind++) {
-        const variant_result *variant = sibling(ranked, kind);
-        put_number(self, columns[kind], variant ? variant->speed.ns.value : NAN)->strong =
-            variant == ranked && self->rows.items[self->rows.count - 1].winner;
+        const variant_result *result = sibling(ranked, kind);
+        put_number(self, columns[kind], result ? result->speed.ns.value : NAN)->strong =
+            result == ranked && self->rows.items[self->rows.count - 1].winner;
     }
 }
 
@@ -108,16 +108,16 @@ table *ranking_table(const ranking *ranks) {
                 : "Best first, each solver by the build named. Solve rates carry 95% intervals. "
                   "Times per solve are those of a batch, failures included.");
     for (int i = 0; i < ranks->shown.count; i++) {
-        const variant_result *variant = ranks->shown.items[i];
-        start_solver_row(self, ranks, variant);
-        put_text(self, "build", "Build", variant_build(variant));
+        const variant_result *result = ranks->shown.items[i];
+        start_solver_row(self, ranks, result);
+        put_text(self, "build", "Build", variant_build(result));
         if (ranks->by_excess) {
-            put_metric(self, metric_named("excess_error_p50"), 0, variant);
-            put_metric(self, metric_named("excess_error_p99"), 0, variant);
+            put_metric(self, metric_named("excess_error_p50"), 0, result);
+            put_metric(self, metric_named("excess_error_p99"), 0, result);
         }
-        put_chosen_columns(self, quality + (ranks->by_excess ? 1 : 0), variant);
-        put_times(self, variant, by_kind);
-        put_chosen_columns(self, latency, variant);
+        put_chosen_columns(self, quality + (ranks->by_excess ? 1 : 0), result);
+        put_times(self, result, by_kind);
+        put_chosen_columns(self, latency, result);
     }
     table_trim(self);
     return self;
@@ -162,8 +162,8 @@ table *tests_table(const ranking *ranks) {
     for (int league = 0; league < LEAGUES; league++) {
         placing_list list = ranks->leagues[league];
         for (int i = 1; i < list.count; i++) {
-            table_add_row(self, formatted(self->memory, "Against %s", list.items[0].variant->name));
-            put_solver(self, list.items[i].variant);
+            table_add_row(self, formatted(self->memory, "Against %s", list.items[0].result->name));
+            put_solver(self, list.items[i].result);
             put_tests(self, &list.items[i]);
         }
     }
@@ -226,10 +226,10 @@ table *trapped_joints_table(const ranking *ranks) {
                                "The joints whose limits held back the most limit-trapped answers. "
                                "One answer may push on several.");
     for (int i = 0; i < ranks->shown.count; i++) {
-        const variant_result *variant = ranks->shown.items[i];
+        const variant_result *result = ranks->shown.items[i];
         text_list joints = {0};
-        named_number_list held = store_read_trapped_joints(self->memory, &variant->run->store,
-                                                           variant->stored.quality_from);
+        named_number_list held = store_read_trapped_joints(self->memory, &result->run->store,
+                                                           result->variant.quality_from);
         for (int k = 0; k < held.count; k++) {
             APPEND(self->memory, joints,
                    formatted(self->memory, "%s (%s)", held.items[k].name,
@@ -237,8 +237,8 @@ table *trapped_joints_table(const ranking *ranks) {
         }
         if (joints.count > 0) {
             table_add_row(self, NULL);
-            put_solver(self, variant);
-            put_metric(self, metric_named("limit_trapped"), 0, variant);
+            put_solver(self, result);
+            put_metric(self, metric_named("limit_trapped"), 0, result);
             put_text(self, "joints", "Joints", listed(self->memory, joints, 3));
         }
     }
@@ -250,13 +250,13 @@ table *crashes_table(const scenario_result *scenario) {
                                "The problems on which a solver crashed or hung, by number. "
                                "'ikbench explain' replays one.");
     for (int i = 0; i < scenario->variants.count; i++) {
-        const variant_result *variant = scenario->variants.items[i];
+        const variant_result *result = scenario->variants.items[i];
         crash_group_list crashes =
-            store_read_crashes(self->memory, &variant->run->store, variant->stored.id);
+            store_read_crashes(self->memory, &result->run->store, result->variant.id);
         for (int k = 0; k < crashes.count; k++) {
             table_add_row(self, NULL);
-            put_solver(self, variant);
-            put_text(self, "build", "Build", variant_build(variant));
+            put_solver(self, result);
+            put_text(self, "build", "Build", variant_build(result));
             put_text(self, "cause", "Cause", crashes.items[k].cause);
             put_number(self, (table_column){"count", "Problems", QUANTITY_COUNT},
                        crashes.items[k].count);
@@ -266,7 +266,7 @@ table *crashes_table(const scenario_result *scenario) {
     return self;
 }
 
-static void add_speed_row(table *self, const variant_result *variant, bool name_machine) {
+static void add_speed_row(table *self, const variant_result *result, bool name_machine) {
     static const column_choice columns[] = {{"solved_rate", COLUMN_NO_INTERVAL},
                                             {"ns_per_solve"},
                                             {"latency_ns_p50"},
@@ -280,10 +280,10 @@ static void add_speed_row(table *self, const variant_result *variant, bool name_
                                             {"table_bytes", COLUMN_DETAIL | COLUMN_UNLESS_ZERO},
                                             {NULL}};
     table_add_row(self, NULL);
-    put_solver(self, variant);
-    put_text(self, "build", "Build", variant_build(variant));
-    put_text(self, "cpu", "CPU", name_machine ? metric_text(metric_named("cpu"), variant) : "");
-    put_chosen_columns(self, columns, variant);
+    put_solver(self, result);
+    put_text(self, "build", "Build", variant_build(result));
+    put_text(self, "cpu", "CPU", name_machine ? metric_text(metric_named("cpu"), result) : "");
+    put_chosen_columns(self, columns, result);
 }
 
 table *speed_table(const scenario_result *scenario) {
@@ -292,19 +292,19 @@ table *speed_table(const scenario_result *scenario) {
                                "Latency is the time of one query on its own.");
     bool several = false;
     for (int i = 0; i < scenario->variants.count; i++) {
-        const variant_result *variant = scenario->variants.items[i];
-        several = several || variant->run->machines.count > 1 ||
-                  (variant->speed.machine && !timed_with_the_rest(variant));
+        const variant_result *result = scenario->variants.items[i];
+        several = several || result->run->machines.count > 1 ||
+                  (result->speed.machine && !timed_with_the_rest(result));
     }
     for (int i = 0; i < scenario->variants.count; i++) {
-        const variant_result *variant = scenario->variants.items[i];
-        add_speed_row(self, variant, several);
-        for (int m = 0; m < variant->run->machines.count; m++) {
-            const stored_machine *machine = &variant->run->machines.items[m];
-            if (variant->speed.machine && machine != variant->speed.machine) {
+        const variant_result *result = scenario->variants.items[i];
+        add_speed_row(self, result, several);
+        for (int m = 0; m < result->run->machines.count; m++) {
+            const stored_machine *machine = &result->run->machines.items[m];
+            if (result->speed.machine && machine != result->speed.machine) {
                 variant_result *elsewhere = NEW(self->memory, variant_result, 1);
-                *elsewhere = *variant;
-                elsewhere->speed = timings_on(variant, machine);
+                *elsewhere = *result;
+                elsewhere->speed = timings_on(result, machine);
                 if (elsewhere->speed.machine) {
                     add_speed_row(self, elsewhere, several);
                 }

@@ -25,6 +25,6 @@ table *record_table(const results *all);
 table *definitions_table(const results *all);
 
 /* The solver's name, with its colour. */
-table_cell *put_solver(table *self, const variant_result *variant);
+table_cell *put_solver(table *self, const variant_result *result);
 
 #endif

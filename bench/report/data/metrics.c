@@ -3,7 +3,15 @@
 #include <stdlib.h>
 
 #include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
+/* A variant in the texts and numbers of a table. */
+typedef struct variant_description {
+    const char *solver, *isa, *precision, *options, *origin;
+    double threads, setup_ns, workspace_bytes, table_bytes;
+} variant_description;
+
+#define DESCRIBED(field) FROM_DESCRIPTION, offsetof(variant_description, field)
 #define VARIANT(field) FROM_VARIANT, offsetof(variant_result, field)
 #define ESTIMATE(field) FROM_ESTIMATE, offsetof(variant_result, field)
 #define SCENARIO(field) FROM_SCENARIO, offsetof(scenario_result, stored.field)
@@ -18,11 +26,10 @@
 
 static const metric fixed[] = {
     {"scenario", "Scenario", TEXT, SCENARIO(name), "The scenario's name."},
-    {"solver", "Solver", TEXT, VARIANT(stored.solver), "The solver's spec, as typed."},
-    {"isa", "Instruction set", TEXT, VARIANT(stored.isa),
-     "The instruction set that it was built for."},
-    {"precision", "Precision", TEXT, VARIANT(stored.precision), "f32 or f64."},
-    {"threads", "Threads", COUNT, VARIANT(stored.threads), "Threads that shared each batch."},
+    {"solver", "Solver", TEXT, DESCRIBED(solver), "The solver's spec, as typed."},
+    {"isa", "Instruction set", TEXT, DESCRIBED(isa), "The instruction set that it was built for."},
+    {"precision", "Precision", TEXT, DESCRIBED(precision), "f32 or f64."},
+    {"threads", "Threads", COUNT, DESCRIBED(threads), "Threads that shared each batch."},
     {"problems", "Problems", COUNT, VARIANT(quality.problems), "Answers judged."},
     {"solved_rate", "Solved", RATE, ESTIMATE(quality.solved),
      "Answers within tolerance and within the joint limits, over all problems."},
@@ -82,15 +89,12 @@ static const metric fixed[] = {
     {"latency_ns_p99", "Latency p99", TIME, VARIANT(speed.latency_p99), "Its 99th percentile."},
     {"latency_ns_max", "Latency, worst", TIME, VARIANT(speed.latency_worst), "Its largest value."},
     {"latency_queries", "Queries", COUNT, VARIANT(speed.queries), "How many were timed singly."},
-    {"lane_utilisation", "Lane use", RATE, VARIANT(stored.lane_utilisation),
+    {"lane_utilisation", "Lane use", RATE, VARIANT(lane_utilisation),
      "The share of SIMD lanes that held an unfinished problem, over all steps."},
-    {"setup_ns", "Set-up", TIME, VARIANT(stored.setup_ns),
-     "Time to create the solver and its tables."},
-    {"workspace_bytes", "Workspace", BYTES, VARIANT(stored.workspace_bytes),
-     "Memory of one solver."},
-    {"table_bytes", "Tables", BYTES, VARIANT(stored.table_bytes),
-     "Memory of precomputed pose tables."},
-    {"timed_answers_match", "Timed answers match", COUNT, VARIANT(stored.timed_answers_match),
+    {"setup_ns", "Set-up", TIME, DESCRIBED(setup_ns), "Time to create the solver and its tables."},
+    {"workspace_bytes", "Workspace", BYTES, DESCRIBED(workspace_bytes), "Memory of one solver."},
+    {"table_bytes", "Tables", BYTES, DESCRIBED(table_bytes), "Memory of precomputed pose tables."},
+    {"timed_answers_match", "Timed answers match", COUNT, VARIANT(timed_answers_match),
      "1 if the timed pass returned the judged answers, and 0 if it did not."},
     {"solved", "Solved", COUNT, VARIANT(quality.outcomes[OUTCOME_SOLVED]),
      "Every goal is within tolerance, and every joint within its limits."},
@@ -115,9 +119,8 @@ static const metric fixed[] = {
     {"local_minima_unknown_reachability", "Minima at unknown targets", COUNT,
      VARIANT(quality.local_minima_unknown),
      "Local minima at such targets, where no solution may exist."},
-    {"options", "Options", TEXT, VARIANT(stored.options),
-     "Every option's value, defaults included."},
-    {"origin", "Origin", TEXT, VARIANT(stored.origin),
+    {"options", "Options", TEXT, DESCRIBED(options), "Every option's value, defaults included."},
+    {"origin", "Origin", TEXT, DESCRIBED(origin),
      "built-in, plugin, or external for judged files."},
     {"cpu", "CPU", TEXT, FROM_MACHINE, offsetof(stored_machine, cpu), "Where it was timed."},
     {"run", "Run", TEXT, FROM_RUN, offsetof(run_result, name), "The run's folder."},
@@ -146,19 +149,41 @@ metric metric_named(const char *column) {
     abort(); /* the names are the program's own */
 }
 
-static const void *field_of(metric which, const variant_result *variant) {
-    const void *source = variant;
+static double known(double value) {
+    return value > 0 ? value : NAN;
+}
+
+static variant_description describe(const variant *of) {
+    const char *origin = of->plugin ? "plugin" : "built-in";
+    return (variant_description){.solver = of->solver,
+                                 .isa = variant_isa_name(of),
+                                 .precision = precision_name(of->precision),
+                                 .options = of->options,
+                                 .origin = of->external ? "external" : origin,
+                                 .threads = of->threads,
+                                 .setup_ns = known(of->setup_ns),
+                                 .workspace_bytes = known((double)of->workspace_bytes),
+                                 .table_bytes = known((double)of->table_bytes)};
+}
+
+/* The field may lie in `room`. */
+static const void *field_of(variant_description *room, metric which, const variant_result *result) {
+    const void *source = result;
     switch (which.source) {
     case FROM_MOTION:
-        return &variant->motion[which.place];
+        return &result->motion[which.place];
+    case FROM_DESCRIPTION:
+        *room = describe(&result->variant);
+        source = room;
+        break;
     case FROM_SCENARIO:
-        source = variant->scenario;
+        source = result->scenario;
         break;
     case FROM_MACHINE:
-        source = variant->speed.machine;
+        source = result->speed.machine;
         break;
     case FROM_RUN:
-        source = variant->run;
+        source = result->run;
         break;
     default:
         break;
@@ -166,15 +191,17 @@ static const void *field_of(metric which, const variant_result *variant) {
     return source ? (const char *)source + which.place : NULL;
 }
 
-estimate metric_value(metric which, const variant_result *variant) {
-    const void *field = field_of(which, variant);
+estimate metric_value(metric which, const variant_result *result) {
+    variant_description room;
+    const void *field = field_of(&room, which, result);
     if (field && which.source == FROM_ESTIMATE) {
         return *(const estimate *)field;
     }
     return (estimate){field ? *(const double *)field : NAN, NAN, NAN};
 }
 
-const char *metric_text(metric which, const variant_result *variant) {
-    const char *const *field = field_of(which, variant);
+const char *metric_text(metric which, const variant_result *result) {
+    variant_description room;
+    const char *const *field = field_of(&room, which, result);
     return field && *field ? *field : "";
 }

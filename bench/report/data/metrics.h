@@ -7,6 +7,7 @@
 
 typedef enum metric_source {
     FROM_VARIANT,
+    FROM_DESCRIPTION,
     FROM_ESTIMATE, /* of the variant: a value with the two ends of its interval */
     FROM_SCENARIO,
     FROM_MACHINE,
@@ -30,8 +31,8 @@ metric metric_at(const results *all, int index);
 metric metric_named(const char *column);
 
 /* Its ends are NaN if it has no interval. */
-estimate metric_value(metric which, const variant_result *variant);
+estimate metric_value(metric which, const variant_result *result);
 /* For QUANTITY_TEXT. */
-const char *metric_text(metric which, const variant_result *variant);
+const char *metric_text(metric which, const variant_result *result);
 
 #endif

@@ -14,7 +14,7 @@ const char *league_name(int league) {
 bool league_has_winner(const ranking *ranks, int league) {
     placing_list list = ranks->leagues[league];
     return list.count > 0 && list.items[0].comparable &&
-           (ranks->by_excess || list.items[0].variant->quality.solved.value > 0);
+           (ranks->by_excess || list.items[0].result->quality.solved.value > 0);
 }
 
 bool time_was_tested(const placing *self) {
@@ -30,8 +30,8 @@ bool time_differs(const placing *self) {
 }
 
 /* Higher is better. */
-static double merit(const ranking *ranks, const variant_result *variant) {
-    return ranks->by_excess ? -variant->quality.excess.p99 : variant->quality.solved.value;
+static double merit(const ranking *ranks, const variant_result *result) {
+    return ranks->by_excess ? -result->quality.excess.p99 : result->quality.solved.value;
 }
 
 /* A variant that has answered more problems comes first, as an unfinished run may have both. */
@@ -45,37 +45,35 @@ static variant_result *best_of(const ranking *ranks, variant_result_list variant
     return best;
 }
 
-static bool comparable(const ranking *ranks, const variant_result *variant,
+static bool comparable(const ranking *ranks, const variant_result *result,
                        const variant_result *best) {
-    double gap = merit(ranks, best) - merit(ranks, variant);
-    if (variant->quality.problems < best->quality.problems) {
+    double gap = merit(ranks, best) - merit(ranks, result);
+    if (result->quality.problems < best->quality.problems) {
         return false;
     }
     if (ranks->by_excess) {
         return gap <= ranks->scenario->stored.tol_pos;
     }
-    if (variant->quality.solved.value == 0) {
+    if (result->quality.solved.value == 0) {
         return gap <= 0;
     }
     if (gap <= NEGLIGIBLE_RATE_GAP + 1e-12 || gap > LARGEST_RATE_GAP + 1e-12) {
         return gap < LARGEST_RATE_GAP;
     }
-    discordance pair = verdicts_pair(variant, best);
+    discordance pair = verdicts_pair(result, best);
     return mcnemar_p(pair.only_first, pair.only_second) >= SIGNIFICANCE;
 }
 
 /* Threads buy speed for any solver, so fewer threads come first. Timings from another CPU, and
  * those of a pass that gave other answers than the judged ones, do not count. */
 static int by_speed(const variant_result *a, const variant_result *b) {
-    double a_ns =
-        timed_with_the_rest(a) && a->stored.timed_answers_match != 0 ? a->speed.ns.value : NAN;
-    double b_ns =
-        timed_with_the_rest(b) && b->stored.timed_answers_match != 0 ? b->speed.ns.value : NAN;
+    double a_ns = timed_with_the_rest(a) && a->timed_answers_match != 0 ? a->speed.ns.value : NAN;
+    double b_ns = timed_with_the_rest(b) && b->timed_answers_match != 0 ? b->speed.ns.value : NAN;
     if (isnan(a_ns) != isnan(b_ns)) {
         return isnan(a_ns) ? 1 : -1;
     }
-    if (a->stored.threads != b->stored.threads) {
-        return a->stored.threads < b->stored.threads ? -1 : 1;
+    if (a->variant.threads != b->variant.threads) {
+        return a->variant.threads < b->variant.threads ? -1 : 1;
     }
     return (a_ns > b_ns) - (a_ns < b_ns);
 }
@@ -113,11 +111,11 @@ static int by_standing(const void *left, const void *right, void *context) {
     if (a->comparable != b->comparable) {
         return a->comparable ? -1 : 1;
     }
-    double lead = merit(context, a->variant) - merit(context, b->variant);
+    double lead = merit(context, a->result) - merit(context, b->result);
     int on_merit = (lead < 0) - (lead > 0);
-    int on_speed = by_speed(a->variant, b->variant);
+    int on_speed = by_speed(a->result, b->result);
     int order = (a->comparable && on_speed != 0) || on_merit == 0 ? on_speed : on_merit;
-    return order != 0 ? order : a->variant->look - b->variant->look;
+    return order != 0 ? order : a->result->look - b->result->look;
 }
 
 typedef LIST(variant_result_list) family_list;
@@ -127,10 +125,10 @@ static family_list league_families(const scenario_result *scenario, int league) 
     family_list families = {NEW(memory, variant_result_list, scenario->variants.count)};
     text_list names = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
-        variant_result *variant = scenario->variants.items[i];
-        if (variant->restarts == (league == WITH_RESTARTS)) {
-            int index = text_intern(memory, &names, variant->family);
-            APPEND(memory, families.items[index], variant);
+        variant_result *result = scenario->variants.items[i];
+        if (result->restarts == (league == WITH_RESTARTS)) {
+            int index = text_intern(memory, &names, result->family);
+            APPEND(memory, families.items[index], result);
             families.count = names.count;
         }
     }
@@ -172,29 +170,29 @@ static int pair_rounds(number_list pairs[2], const variant_result *over,
 
 /* A solver that was added later, or is from another run, shares no rounds with the first. */
 static void test_time(placing *self, const variant_result *first) {
-    const variant_result *variant = self->variant;
+    const variant_result *result = self->result;
     number_list pairs[2] = {0};
-    if (pair_rounds(pairs, variant, first) < 2) {
-        self->time_ratio = ratio_between_runs(&(bool){false}, &variant->speed, &first->speed);
+    if (pair_rounds(pairs, result, first) < 2) {
+        self->time_ratio = ratio_between_runs(&(bool){false}, &result->speed, &first->speed);
         return;
     }
     log_ratio time =
         paired_bootstrap(pairs[0].items, pairs[1].items, pairs[0].count, 1, AVERAGE_MEDIAN);
     self->time_ratio = ratio_interval(time);
     self->time_p = ratio_p(time);
-    number_list over = timings_latencies(variant);
+    number_list over = timings_latencies(result);
     number_list under = timings_latencies(first);
     int shared = over.count < under.count ? over.count : under.count;
     self->latency_ratio = ratio_interval(paired_bootstrap(
-        over.items, under.items, shared, variant->scenario->stored.frames, AVERAGE_MEAN));
+        over.items, under.items, shared, result->scenario->stored.frames, AVERAGE_MEAN));
 }
 
 static void test_against(placing *self, const variant_result *first) {
-    discordance pair = verdicts_pair(self->variant, first);
+    discordance pair = verdicts_pair(self->result, first);
     self->only_it = pair.only_first;
     self->only_first = pair.only_second;
     self->solved_p = mcnemar_p(pair.only_first, pair.only_second);
-    if (timed_with_the_rest(self->variant) && timed_with_the_rest(first)) {
+    if (timed_with_the_rest(self->result) && timed_with_the_rest(first)) {
         test_time(self, first);
     }
 }
@@ -207,7 +205,7 @@ static void test_leagues(ranking *ranks) {
     for (int league = 0; league < LEAGUES; league++) {
         placing_list list = ranks->leagues[league];
         for (int i = 1; i < list.count; i++) {
-            test_against(&list.items[i], list.items[0].variant);
+            test_against(&list.items[i], list.items[0].result);
             solved_p[tested.count] = list.items[i].solved_p;
             time_p[tested.count] = list.items[i].time_p;
             APPEND(memory, tested, &list.items[i]);
@@ -231,7 +229,7 @@ ranking rank_scenario(const scenario_result *scenario) {
     for (int league = 0; league < LEAGUES; league++) {
         placing_list list = ranks.leagues[league] = rank_league(&ranks, league);
         for (int i = 0; i < list.count; i++) {
-            APPEND(scenario->run->memory, ranks.shown, (variant_result *)list.items[i].variant);
+            APPEND(scenario->run->memory, ranks.shown, (variant_result *)list.items[i].result);
         }
     }
     test_leagues(&ranks);

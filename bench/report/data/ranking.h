@@ -12,7 +12,7 @@
 
 /* A solver, shown by one of its variants. */
 typedef struct placing {
-    const variant_result *variant;
+    const variant_result *result;
     bool comparable; /* its quality is comparable with the best of its league */
     /* Against the first of its league. The p-values are adjusted over the scenario. */
     double only_it, only_first, solved_p;

@@ -7,6 +7,7 @@
 #include "bench/report/data/verdicts.h"
 #include "bench/report/format.h"
 #include "solvers/core/error.h"
+#include "solvers/core/registry.h"
 
 const char *run_fact(const run_result *run, const char *key, const char *absent) {
     for (int i = 0; i < run->facts.count; i++) {
@@ -21,25 +22,25 @@ bool run_is_complete(const run_result *run) {
     return strcmp(run_fact(run, "state", ""), "complete") == 0;
 }
 
-const char *variant_build(const variant_result *variant) {
-    arena *memory = variant->run->memory;
+const char *variant_build(const variant_result *result) {
+    arena *memory = result->run->memory;
     const char *threads =
-        variant->stored.threads > 1 ? formatted(memory, " ×%.0f", variant->stored.threads) : "";
-    return formatted(memory, "%s %s%s", variant->stored.isa, variant->stored.precision, threads);
+        result->variant.threads > 1 ? formatted(memory, " ×%d", result->variant.threads) : "";
+    return formatted(memory, "%s %s%s", variant_isa_name(&result->variant),
+                     precision_name(result->variant.precision), threads);
 }
 
 bool same_build(const variant_result *a, const variant_result *b) {
-    return strcmp(a->stored.isa, b->stored.isa) == 0 &&
-           strcmp(a->stored.precision, b->stored.precision) == 0 &&
-           a->stored.threads == b->stored.threads;
+    return strcmp(variant_isa_name(&a->variant), variant_isa_name(&b->variant)) == 0 &&
+           a->variant.precision == b->variant.precision && a->variant.threads == b->variant.threads;
 }
 
-const char *variant_option(const variant_result *variant, const char *key) {
+const char *variant_option(const variant_result *result, const char *key) {
     size_t length = strlen(key);
-    for (const char *at = variant->stored.options; *at; at += *at == ',') {
+    for (const char *at = result->variant.options; *at; at += *at == ',') {
         size_t span = strcspn(at, ",");
         if (strncmp(at, key, length) == 0 && at[length] == '=') {
-            return formatted(variant->run->memory, "%.*s", (int)(span - length - 1),
+            return formatted(result->run->memory, "%.*s", (int)(span - length - 1),
                              at + length + 1);
         }
         at += span;
@@ -101,17 +102,17 @@ static void read_motion_columns(results *all, run_result *run) {
     }
 }
 
-static void read_motion(const results *all, variant_result *variant) {
-    variant->motion = NEW(all->memory, double, all->motion.count);
+static void read_motion(const results *all, variant_result *result) {
+    result->motion = NEW(all->memory, double, all->motion.count);
     for (int i = 0; i < all->motion.count; i++) {
-        variant->motion[i] = NAN;
+        result->motion[i] = NAN;
     }
     named_number_list figures =
-        store_read_motion(all->memory, &variant->run->store, variant->stored.quality_from);
+        store_read_motion(all->memory, &result->run->store, result->variant.quality_from);
     for (int i = 0; i < figures.count; i++) {
         int index = motion_index(all, figures.items[i].name);
         if (index >= 0) {
-            variant->motion[index] = figures.items[i].value;
+            result->motion[index] = figures.items[i].value;
         }
     }
 }
@@ -119,9 +120,12 @@ static void read_motion(const results *all, variant_result *variant) {
 static void read_variants(run_result *run, int64_t scenario_id, scenario_result *into) {
     stored_variant_list variants = store_read_variants(run->memory, &run->store, scenario_id);
     for (int i = 0; i < variants.count; i++) {
-        variant_result *variant = NEW(run->memory, variant_result, 1);
-        *variant = (variant_result){.run = run, .scenario = into, .stored = variants.items[i]};
-        APPEND(run->memory, into->variants, variant);
+        variant_result *result = NEW(run->memory, variant_result, 1);
+        *result = (variant_result){.run = run, .scenario = into, .variant = variants.items[i]};
+        result->lane_utilisation = store_read_lane_utilisation(&run->store, result->variant.id);
+        result->timed_answers_match =
+            store_read_timed_answers_match(&run->store, result->variant.id);
+        APPEND(run->memory, into->variants, result);
     }
 }
 
@@ -157,33 +161,33 @@ static void read_run(results *all, run_result *run) {
 }
 
 /* Variants that differ only in threads share their answers, which are then read once. */
-static void read_quality(variant_result *variant, variant_result_list earlier) {
+static void read_quality(variant_result *result, variant_result_list earlier) {
     for (int i = 0; i < earlier.count; i++) {
-        if (same_answers(earlier.items[i], variant)) {
-            variant->quality = earlier.items[i]->quality;
+        if (same_answers(earlier.items[i], result)) {
+            result->quality = earlier.items[i]->quality;
             return;
         }
     }
-    verdicts_summarise(&variant->quality, variant);
+    verdicts_summarise(&result->quality, result);
 }
 
 static void measure_scenario(const results *all, scenario_result *scenario) {
     variant_result_list every = scenario->variants;
     scenario->variants = (variant_result_list){0};
     for (int i = 0; i < every.count; i++) {
-        variant_result *variant = every.items[i];
-        if (!variant->stored.skipped) {
-            read_quality(variant, scenario->variants);
+        variant_result *result = every.items[i];
+        if (!result->variant.skipped) {
+            read_quality(result, scenario->variants);
         }
-        if (variant->quality.problems == 0) {
-            APPEND(all->memory, scenario->absent, variant);
+        if (result->quality.problems == 0) {
+            APPEND(all->memory, scenario->absent, result);
             continue;
         }
-        const char *restarts = variant_option(variant, "restarts");
-        variant->restarts =
-            (restarts && strtod(restarts, NULL) > 0) || variant->quality.searches_mean > 1;
-        read_motion(all, variant);
-        APPEND(all->memory, scenario->variants, variant);
+        const char *restarts = variant_option(result, "restarts");
+        result->restarts =
+            (restarts && strtod(restarts, NULL) > 0) || result->quality.searches_mean > 1;
+        read_motion(all, result);
+        APPEND(all->memory, scenario->variants, result);
     }
     timings_read(scenario);
 }

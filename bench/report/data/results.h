@@ -53,11 +53,12 @@ typedef struct scenario_result scenario_result;
 typedef struct variant_result {
     run_result *run;
     const scenario_result *scenario;
-    stored_variant stored;
+    variant variant;
     const char *name;   /* the solver, with its run where that tells two apart */
     const char *family; /* its name, or its sweep's where that has many points */
     int look;           /* of its family, among all those of the runs */
     bool restarts;
+    double lane_utilisation, timed_answers_match;
     quality_result quality;
     speed_result speed;
     double *motion; /* per motion figure of the results */
@@ -104,9 +105,9 @@ bool scenario_has_rotations(const scenario_result *scenario);
 /* Why answers to the two cannot be paired, or NULL if they can. */
 const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b);
 /* "avx2 f32", or "avx2 f32 ×4" on four threads. */
-const char *variant_build(const variant_result *variant);
+const char *variant_build(const variant_result *result);
 bool same_build(const variant_result *a, const variant_result *b);
 /* The value of one of its options, or NULL. */
-const char *variant_option(const variant_result *variant, const char *key);
+const char *variant_option(const variant_result *result, const char *key);
 
 #endif

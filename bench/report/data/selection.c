@@ -27,28 +27,28 @@ const char *run_name(arena *memory, text_list folders, int index) {
     return shared ? well_formed(memory, folder) : name;
 }
 
-static const char *with_run(const variant_result *variant, const char *name) {
-    variant_result_list others = variant->scenario->variants;
+static const char *with_run(const variant_result *result, const char *name) {
+    variant_result_list others = result->scenario->variants;
     for (int i = 0; i < others.count; i++) {
-        if (others.items[i]->run != variant->run &&
-            strcmp(others.items[i]->stored.solver, variant->stored.solver) == 0) {
-            return formatted(variant->run->memory, "%s [%s]", name, variant->run->name);
+        if (others.items[i]->run != result->run &&
+            strcmp(others.items[i]->variant.solver, result->variant.solver) == 0) {
+            return formatted(result->run->memory, "%s [%s]", name, result->run->name);
         }
     }
     return name;
 }
 
 /* A few points are shown one by one, as any solvers are. */
-static bool in_large_sweep(const variant_result *variant) {
+static bool in_large_sweep(const variant_result *result) {
     enum { FEW_POINTS = 6 };
     const char *seen[FEW_POINTS + 1];
     text_list points = {seen, 0};
-    variant_result_list others = variant->scenario->variants;
-    for (int i = 0; variant->stored.sweep && i < others.count && points.count <= FEW_POINTS; i++) {
+    variant_result_list others = result->scenario->variants;
+    for (int i = 0; result->variant.sweep && i < others.count && points.count <= FEW_POINTS; i++) {
         const variant_result *other = others.items[i];
-        if (other->stored.sweep && strcmp(other->stored.sweep, variant->stored.sweep) == 0 &&
-            text_index(points, other->stored.solver) < 0) {
-            seen[points.count++] = other->stored.solver;
+        if (other->variant.sweep && strcmp(other->variant.sweep, result->variant.sweep) == 0 &&
+            text_index(points, other->variant.solver) < 0) {
+            seen[points.count++] = other->variant.solver;
         }
     }
     return points.count > FEW_POINTS;
@@ -60,13 +60,13 @@ void name_variants(results *all) {
         for (int s = 0; s < all->scenarios.count; s++) {
             variant_result_list variants = all->scenarios.items[s]->variants;
             for (int i = 0; i < variants.count; i++) {
-                variant_result *variant = variants.items[i];
-                if ((variant->stored.skipped != NULL) == skipped) {
-                    variant->name = with_run(variant, variant->stored.solver);
-                    variant->family = in_large_sweep(variant)
-                                          ? with_run(variant, variant->stored.sweep)
-                                          : variant->name;
-                    variant->look = text_intern(all->memory, &families, variant->family);
+                variant_result *result = variants.items[i];
+                if ((result->variant.skipped != NULL) == skipped) {
+                    result->name = with_run(result, result->variant.solver);
+                    result->family = in_large_sweep(result)
+                                         ? with_run(result, result->variant.sweep)
+                                         : result->name;
+                    result->look = text_intern(all->memory, &families, result->family);
                 }
             }
         }
@@ -111,7 +111,7 @@ static ikb_status check_used(const matcher *self, const char *kind, ikb_error *e
 static void keep_solvers(arena *memory, matcher *solvers, variant_result_list *variants) {
     int kept = 0;
     for (int i = 0; i < variants->count; i++) {
-        const char *spec = variants->items[i]->stored.solver;
+        const char *spec = variants->items[i]->variant.solver;
         const char *bare = formatted(memory, "%.*s", (int)strcspn(spec, ":"), spec);
         if (matches(memory, solvers, spec, bare)) {
             variants->items[kept++] = variants->items[i];

@@ -1,14 +1,14 @@
 #include "bench/report/data/timings.h"
 
-static number_list read_latencies(arena *memory, const variant_result *variant,
+static number_list read_latencies(arena *memory, const variant_result *result,
                                   const stored_machine *machine) {
     return machine
-               ? store_read_latencies(memory, &variant->run->store, variant->stored.id, machine->id)
+               ? store_read_latencies(memory, &result->run->store, result->variant.id, machine->id)
                : (number_list){0};
 }
 
-number_list timings_latencies(const variant_result *variant) {
-    return read_latencies(variant->run->memory, variant, variant->speed.machine);
+number_list timings_latencies(const variant_result *result) {
+    return read_latencies(result->run->memory, result, result->speed.machine);
 }
 
 static double median_of(number_list values) {
@@ -16,14 +16,14 @@ static double median_of(number_list values) {
     return sorted_median(values.items, values.count);
 }
 
-speed_result timings_on(const variant_result *variant, const stored_machine *machine) {
+speed_result timings_on(const variant_result *result, const stored_machine *machine) {
     enum { WALL, CPU, CYCLES, INSTRUCTIONS, KINDS };
     arena scratch = {0};
     speed_result speed = {0};
     number_list values[KINDS] = {0};
     if (machine) {
-        speed.rounds = store_read_rounds(variant->run->memory, &variant->run->store,
-                                         variant->stored.id, machine->id);
+        speed.rounds = store_read_rounds(result->run->memory, &result->run->store,
+                                         result->variant.id, machine->id);
     }
     for (int i = 0; i < speed.rounds.count; i++) {
         const stored_round *each = &speed.rounds.items[i];
@@ -43,7 +43,7 @@ speed_result timings_on(const variant_result *variant, const stored_machine *mac
     speed.cycles = median_of(values[CYCLES]);
     speed.instructions = median_of(values[INSTRUCTIONS]);
 
-    number_list latencies = read_latencies(&scratch, variant, machine);
+    number_list latencies = read_latencies(&scratch, result, machine);
     sort_numbers(latencies.items, latencies.count);
     speed.queries = latencies.count;
     speed.latency_p50 = sorted_percentile(latencies.items, latencies.count, 0.5);
@@ -54,9 +54,9 @@ speed_result timings_on(const variant_result *variant, const stored_machine *mac
     return speed;
 }
 
-bool timed_with_the_rest(const variant_result *variant) {
-    return variant->speed.rounds.count > 0 && variant->scenario->machine &&
-           strcmp(variant->speed.machine->cpu, variant->scenario->machine->cpu) == 0;
+bool timed_with_the_rest(const variant_result *result) {
+    return result->speed.rounds.count > 0 && result->scenario->machine &&
+           strcmp(result->speed.machine->cpu, result->scenario->machine->cpu) == 0;
 }
 
 static int count_timed(variant_result_list variants, const run_result *run,
@@ -65,7 +65,7 @@ static int count_timed(variant_result_list variants, const run_result *run,
     for (int i = 0; i < variants.count; i++) {
         const variant_result *each = variants.items[i];
         timed +=
-            each->run == run && store_has_timings(&each->run->store, each->stored.id, machine->id);
+            each->run == run && store_has_timings(&each->run->store, each->variant.id, machine->id);
     }
     return timed;
 }
@@ -91,13 +91,13 @@ static void choose_machine(scenario_result *scenario) {
 void timings_read(scenario_result *scenario) {
     choose_machine(scenario);
     for (int i = 0; i < scenario->variants.count; i++) {
-        variant_result *variant = scenario->variants.items[i];
-        variant->speed = timings_on(variant, NULL);
-        for (int m = 0; m < variant->run->machines.count; m++) {
-            const stored_machine *machine = &variant->run->machines.items[m];
-            speed_result speed = timings_on(variant, machine);
-            if (speed.machine && (!variant->speed.machine || machine == scenario->machine)) {
-                variant->speed = speed;
+        variant_result *result = scenario->variants.items[i];
+        result->speed = timings_on(result, NULL);
+        for (int m = 0; m < result->run->machines.count; m++) {
+            const stored_machine *machine = &result->run->machines.items[m];
+            speed_result speed = timings_on(result, machine);
+            if (speed.machine && (!result->speed.machine || machine == scenario->machine)) {
+                result->speed = speed;
             }
         }
     }

@@ -8,11 +8,11 @@
  * first machine that timed it. */
 void timings_read(scenario_result *scenario);
 /* `machine` is one of the variant's run. */
-speed_result timings_on(const variant_result *variant, const stored_machine *machine);
+speed_result timings_on(const variant_result *result, const stored_machine *machine);
 /* Nanoseconds for each of the first problems, on the machine of the variant's speed. */
-number_list timings_latencies(const variant_result *variant);
+number_list timings_latencies(const variant_result *result);
 
 /* Whether the variant was timed on the kind of CPU on which its scenario's speeds are compared. */
-bool timed_with_the_rest(const variant_result *variant);
+bool timed_with_the_rest(const variant_result *result);
 
 #endif

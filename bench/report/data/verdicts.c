@@ -2,8 +2,8 @@
 
 #include "bench/store/verdict_cursor.h"
 
-static verdict_cursor verdicts_of(const variant_result *variant) {
-    return verdict_cursor_start(&variant->run->store, variant->stored.quality_from, 0);
+static verdict_cursor verdicts_of(const variant_result *result) {
+    return verdict_cursor_start(&result->run->store, result->variant.quality_from, 0);
 }
 
 /* Exact percentiles in two passes. Non-negative floats sort as their bits do, so the first pass
@@ -154,18 +154,18 @@ static void summarise_tally(quality_result *quality, const tally *sum) {
     quality->searches_mean = quotient(sum->searches, sum->counted);
 }
 
-void verdicts_summarise(quality_result *quality, const variant_result *variant) {
+void verdicts_summarise(quality_result *quality, const variant_result *result) {
     arena scratch = {0};
     error_counts *counts = NEW(&scratch, error_counts, ERROR_KINDS);
     tally sum = {0};
-    for (verdict_cursor at = verdicts_of(variant); verdict_cursor_next(&at);) {
+    for (verdict_cursor at = verdicts_of(result); verdict_cursor_next(&at);) {
         tally_add(&sum, &at.verdict);
         count_errors(counts, &at.verdict, false);
     }
     for (int kind = 0; kind < ERROR_KINDS; kind++) {
         choose_buckets(&counts[kind]);
     }
-    for (verdict_cursor at = verdicts_of(variant); verdict_cursor_next(&at);) {
+    for (verdict_cursor at = verdicts_of(result); verdict_cursor_next(&at);) {
         count_errors(counts, &at.verdict, true);
     }
     if (sum.problems > 0) {
@@ -177,10 +177,10 @@ void verdicts_summarise(quality_result *quality, const variant_result *variant) 
     arena_free(scratch);
 }
 
-const uint8_t *verdicts_first_outcomes(const variant_result *variant, int count) {
-    uint8_t *outcomes = NEW(variant->run->memory, uint8_t, count);
+const uint8_t *verdicts_first_outcomes(const variant_result *result, int count) {
+    uint8_t *outcomes = NEW(result->run->memory, uint8_t, count);
     memset(outcomes, OUTCOME_COUNT, (size_t)count);
-    verdict_cursor at = verdicts_of(variant);
+    verdict_cursor at = verdicts_of(result);
     while (verdict_cursor_next(&at) && at.problem < count) {
         outcomes[at.problem] = at.verdict.outcome;
     }

@@ -8,10 +8,10 @@
 double error_step(int index);
 
 /* Leaves `quality` zeroed if the variant has no answers. */
-void verdicts_summarise(quality_result *quality, const variant_result *variant);
+void verdicts_summarise(quality_result *quality, const variant_result *result);
 
 /* The outcomes of problems 0 to count - 1, with OUTCOME_COUNT for one that has no answer yet. */
-const uint8_t *verdicts_first_outcomes(const variant_result *variant, int count);
+const uint8_t *verdicts_first_outcomes(const variant_result *result, int count);
 
 typedef struct discordance {
     double only_first, only_second; /* problems that one solved and the other did not */
@@ -21,7 +21,7 @@ typedef struct discordance {
 discordance verdicts_pair(const variant_result *first, const variant_result *second);
 
 static inline bool same_answers(const variant_result *a, const variant_result *b) {
-    return a->run == b->run && a->stored.quality_from == b->stored.quality_from;
+    return a->run == b->run && a->variant.quality_from == b->variant.quality_from;
 }
 
 #endif

@@ -55,13 +55,13 @@ static step_summary summarise_step(const scenario_result *scenario,
     return step;
 }
 
-static trace_summary read_trace(const variant_result *variant) {
+static trace_summary read_trace(const variant_result *result) {
     trace_summary steps = {0};
     arena scratch = {0};
     stored_trace stored =
-        store_read_trace(&scratch, &variant->run->store, variant->stored.quality_from);
+        store_read_trace(&scratch, &result->run->store, result->variant.quality_from);
     for (int i = 0; i < stored.count; i++) {
-        APPEND(variant->run->memory, steps, summarise_step(variant->scenario, &stored.items[i]));
+        APPEND(result->run->memory, steps, summarise_step(result->scenario, &stored.items[i]));
     }
     arena_free(scratch);
     /* A larger budget costs no less, so a time above a later one is noise. */
@@ -72,9 +72,9 @@ static trace_summary read_trace(const variant_result *variant) {
 }
 
 /* Once the median is solved, more budget only stretches the line along the tolerance. */
-static void add_median(chart *self, const variant_result *variant, trace_summary steps,
+static void add_median(chart *self, const variant_result *result, trace_summary steps,
                        bool by_time) {
-    layer *line = chart_add_series(self, MARK_LINE, solver_look(variant), variant->name);
+    layer *line = chart_add_series(self, MARK_LINE, solver_look(result), result->name);
     int last = steps.count - 1;
     while (last > 0 && steps.items[last - 1].error[P50] == steps.items[last].error[P50] &&
            steps.items[last - 1].solved[RUNGS - 1] > 0.5) {
@@ -86,10 +86,10 @@ static void add_median(chart *self, const variant_result *variant, trace_summary
     }
 }
 
-static void add_bands(chart *self, const variant_result *variant, trace_summary steps) {
+static void add_bands(chart *self, const variant_result *result, trace_summary steps) {
     static const char *const names[] = {"10th to 90th percentile", "25th to 75th"};
-    look style = {solver_look(variant).colour};
-    chart_add_panel(self, variant->name);
+    look style = {solver_look(result).colour};
+    chart_add_panel(self, result->name);
     for (int band = 0; band < 2; band++) {
         chart_add_legend(self, MARK_BAND, (look){SOFT_INK, .size = 0.2 + 0.24 * band}, names[band]);
         layer *area = chart_add_layer(self, MARK_BAND,
@@ -116,10 +116,10 @@ static void add_ladder(chart *self, line_group members, const trace_summary *tra
                                   ? formatted(self->memory, "%g × tolerance", ladder[rung])
                                   : "Tolerance");
         for (int i = 0; i < members.variants.count; i++) {
-            const variant_result *variant = members.variants.items[i];
-            look style = solver_look(variant);
+            const variant_result *result = members.variants.items[i];
+            look style = solver_look(result);
             style.size = 0.8;
-            layer *line = chart_add_series(self, MARK_LINE, style, variant->name);
+            layer *line = chart_add_series(self, MARK_LINE, style, result->name);
             int k = 0; /* of the budgets that solve nothing, the last is enough */
             while (k + 1 < traces[i].count && traces[i].items[k + 1].solved[rung] == 0) {
                 k++;

@@ -1,8 +1,9 @@
 /* How solvers use the machine: threads, batch sizes, caches, and the arithmetic peak. */
 #include "bench/report/figures/parts.h"
+#include "solvers/core/registry.h"
 
 typedef struct throughput_line {
-    const variant_result *variant;
+    const variant_result *result;
     const char *name;
     int side;
     LIST(chart_point) points;
@@ -15,17 +16,18 @@ typedef throughput_rate_list rate_reader(arena *memory, store *from, int64_t var
 /* A line for each variant and condition, which is the side that it is drawn on. */
 static void read_lines(line_list *lines, variant_result_list variants, rate_reader *read_rates) {
     for (int i = 0; i < variants.count; i++) {
-        const variant_result *variant = variants.items[i];
-        arena *memory = variant->run->memory;
+        const variant_result *result = variants.items[i];
+        arena *memory = result->run->memory;
         throughput_line *line = NULL;
-        throughput_rate_list rates = read_rates(memory, &variant->run->store, variant->stored.id);
+        throughput_rate_list rates = read_rates(memory, &result->run->store, result->variant.id);
         for (int k = 0; k < rates.count; k++) {
             throughput_rate rate = rates.items[k];
             if (!line || line->side != rate.condition) {
                 APPEND(memory, *lines,
-                       (throughput_line){variant,
-                                         formatted(memory, "%s, %s %s", variant->name,
-                                                   variant->stored.isa, variant->stored.precision),
+                       (throughput_line){result,
+                                         formatted(memory, "%s, %s %s", result->name,
+                                                   variant_isa_name(&result->variant),
+                                                   precision_name(result->variant.precision)),
                                          rate.condition});
                 line = &lines->items[lines->count - 1];
             }
@@ -61,9 +63,9 @@ static void draw_lines(chart *self, const scenario_result *scenario, rate_reader
                 continue;
             }
             drawn = drawn ? drawn : chart_add_panel(self, sides[side]);
-            look style = build_look(self->memory, &builds, each->variant->stored.isa,
-                                    each->variant->stored.precision, 1);
-            style.colour = solver_look(each->variant).colour;
+            look style = build_look(self->memory, &builds, variant_isa_name(&each->result->variant),
+                                    precision_name(each->result->variant.precision), 1);
+            style.colour = solver_look(each->result).colour;
             style.dash = numbered_look(text_intern(self->memory, &names, each->name)).dash;
             layer *line = chart_add_series(self, MARK_LINE, style, each->name);
             for (int k = 0; k < each->points.count; k++) {

@@ -2,12 +2,12 @@
 #include "bench/report/figures/parts.h"
 
 /* Every point of one kind, or of one `line` of it if that is not negative. */
-static layer *add_sketch(chart *self, const variant_result *variant, const char *kind, int line,
+static layer *add_sketch(chart *self, const variant_result *result, const char *kind, int line,
                          mark how, look style) {
     layer *drawn = chart_add_layer(self, how, style, kind);
     arena scratch = {0};
     sketch_point_list points =
-        store_read_sketch(&scratch, &variant->run->store, variant->stored.quality_from, kind);
+        store_read_sketch(&scratch, &result->run->store, result->variant.quality_from, kind);
     sketch_point last = {0};
     for (int i = 0; i < points.count; i++) {
         sketch_point point = points.items[i];
@@ -24,8 +24,8 @@ static layer *add_sketch(chart *self, const variant_result *variant, const char 
     return drawn;
 }
 
-static bool has_sketch(const variant_result *variant, const char *kind) {
-    return store_has_sketch(&variant->run->store, variant->stored.quality_from, kind);
+static bool has_sketch(const variant_result *result, const char *kind) {
+    return store_has_sketch(&result->run->store, result->variant.quality_from, kind);
 }
 
 chart *strips_chart(const ranking *ranks) {
@@ -38,13 +38,13 @@ chart *strips_chart(const ranking *ranks) {
     self->aspect = 0.6;
     const look target = {INK, .shape = CIRCLE, .size = 0.75};
     for (int i = 0; i < ranks->shown.count; i++) {
-        const variant_result *variant = ranks->shown.items[i];
-        if (has_sketch(variant, "bone")) {
-            chart_add_panel(self, variant->name);
-            add_sketch(self, variant, "ground", -1, MARK_LINE, (look){PALE_INK});
-            add_sketch(self, variant, "bone", -1, MARK_LINE,
-                       (look){solver_look(variant).colour, .size = 0.8});
-            add_sketch(self, variant, "target", -1, MARK_POINTS, target);
+        const variant_result *result = ranks->shown.items[i];
+        if (has_sketch(result, "bone")) {
+            chart_add_panel(self, result->name);
+            add_sketch(self, result, "ground", -1, MARK_LINE, (look){PALE_INK});
+            add_sketch(self, result, "bone", -1, MARK_LINE,
+                       (look){solver_look(result).colour, .size = 0.8});
+            add_sketch(self, result, "target", -1, MARK_POINTS, target);
             chart_add_legend(self, MARK_POINTS, target, "target");
         }
     }
@@ -61,19 +61,19 @@ chart *knee_chart(const ranking *ranks) {
     self->aspect = 0.42;
     const look pop = {INK, .shape = CROSS, .size = 0.8};
     for (int i = 0; i < ranks->shown.count; i++) {
-        const variant_result *variant = ranks->shown.items[i];
-        if (!has_sketch(variant, "knee")) {
+        const variant_result *result = ranks->shown.items[i];
+        if (!has_sketch(result, "knee")) {
             continue;
         }
-        chart_add_panel(self, variant->name);
+        chart_add_panel(self, result->name);
         for (int knee = 0; knee < 2; knee++) {
-            look style = {solver_look(variant).colour, 5 * knee, .size = 0.85};
-            if (add_sketch(self, variant, "knee", knee, MARK_LINE, style)->points.count > 0) {
+            look style = {solver_look(result).colour, 5 * knee, .size = 0.85};
+            if (add_sketch(self, result, "knee", knee, MARK_LINE, style)->points.count > 0) {
                 chart_add_legend(self, MARK_LINE, (look){SOFT_INK, style.dash, .size = style.size},
                                  knees[knee]);
             }
         }
-        add_sketch(self, variant, "pop", -1, MARK_POINTS, pop);
+        add_sketch(self, result, "pop", -1, MARK_POINTS, pop);
         chart_add_legend(self, MARK_POINTS, pop, "pop");
     }
     return self;

@@ -2,8 +2,8 @@
 
 #include "solvers/core/error.h"
 
-look solver_look(const variant_result *variant) {
-    return numbered_look(variant->look);
+look solver_look(const variant_result *result) {
+    return numbered_look(result->look);
 }
 
 look build_look(arena *memory, text_list *seen, const char *isa, const char *precision,
@@ -46,14 +46,14 @@ line_group_list split_into_line_groups(arena *memory, variant_result_list varian
 }
 
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note) {
-    const variant_result *variant = ranks->shown.items[index];
+    const variant_result *result = ranks->shown.items[index];
     bool both = ranks->leagues[SINGLE_SEARCH].count > 0 && ranks->leagues[WITH_RESTARTS].count > 0;
-    if (both && (index == 0 || ranks->shown.items[index - 1]->restarts != variant->restarts)) {
+    if (both && (index == 0 || ranks->shown.items[index - 1]->restarts != result->restarts)) {
         chart_add_row(self,
-                      (category){league_name(variant->restarts ? WITH_RESTARTS : SINGLE_SEARCH),
+                      (category){league_name(result->restarts ? WITH_RESTARTS : SINGLE_SEARCH),
                                  .heading = true});
     }
-    return chart_add_row(self, (category){variant->name, note});
+    return chart_add_row(self, (category){result->name, note});
 }
 
 axis share_axis(const char *label) {

@@ -4,7 +4,7 @@
 
 #include "bench/report/figures/figures.h"
 
-look solver_look(const variant_result *variant);
+look solver_look(const variant_result *result);
 /* The shape tells the instruction set and threads, and is filled for f32. `seen` numbers them. */
 look build_look(arena *memory, text_list *seen, const char *isa, const char *precision,
                 double threads);

@@ -46,9 +46,9 @@ chart *outcomes_chart(const ranking *ranks) {
     return self;
 }
 
-static const error_summary *errors_of(const ranking *ranks, const variant_result *variant,
+static const error_summary *errors_of(const ranking *ranks, const variant_result *result,
                                       bool rotation) {
-    const quality_result *quality = &variant->quality;
+    const quality_result *quality = &result->quality;
     return rotation ? &quality->rotation : ranks->by_excess ? &quality->excess : &quality->position;
 }
 
@@ -91,12 +91,12 @@ chart *accuracy_chart(const ranking *ranks, bool rotation) {
     for (int c = 0; c < groups.count; c++) {
         chart_add_group(self, groups.items[c].title);
         for (int i = 0; i < groups.items[c].variants.count; i++) {
-            const variant_result *variant = groups.items[c].variants.items[i];
-            layer *line = chart_add_series(self, MARK_CURVE, solver_look(variant), variant->name);
+            const variant_result *result = groups.items[c].variants.items[i];
+            layer *line = chart_add_series(self, MARK_CURVE, solver_look(result), result->name);
             for (int step = 0; step < ERROR_STEPS; step++) {
                 if (error_step(step) >= self->x.least && error_step(step) <= self->x.most) {
                     chart_add_point(self, line, error_step(step),
-                                    errors_of(ranks, variant, rotation)->share_below[step]);
+                                    errors_of(ranks, result, rotation)->share_below[step]);
                 }
             }
         }
@@ -126,9 +126,9 @@ static bool is_failure(int kind) {
     return kind != OUTCOME_SOLVED && kind != OUTCOME_UNREACHABLE && kind != OUTCOME_COUNT;
 }
 
-static void map_solver(chart *self, const variant_result *variant, const chart_point *places,
+static void map_solver(chart *self, const variant_result *result, const chart_point *places,
                        bool occurs[OUTCOME_COUNT]) {
-    const uint8_t *outcomes = verdicts_first_outcomes(variant, MAPPED_PROBLEMS);
+    const uint8_t *outcomes = verdicts_first_outcomes(result, MAPPED_PROBLEMS);
     bool fails = false;
     for (int i = 0; i < MAPPED_PROBLEMS; i++) {
         fails = fails || (is_failure(outcomes[i]) && !isnan(places[i].x));
@@ -136,7 +136,7 @@ static void map_solver(chart *self, const variant_result *variant, const chart_p
     if (!fails) {
         return;
     }
-    chart_add_panel(self, variant->name);
+    chart_add_panel(self, result->name);
     for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
         look style = outcome_looks[kind];
         style.size = is_failure(kind) ? 0.6 : 0.45;

@@ -4,12 +4,12 @@
 #include "bench/report/data/timings.h"
 #include "bench/report/figures/parts.h"
 
-static double scaled_value(const variant_result *variant, scaling_view view) {
+static double scaled_value(const variant_result *result, scaling_view view) {
     if (view == SCALING_SOLVED) {
-        return variant->quality.solved.value;
+        return result->quality.solved.value;
     }
-    double ns = timed_with_the_rest(variant) ? variant->speed.ns.value : NAN;
-    return view == SCALING_TIME ? ns : ns / variant->quality.iterations_mean_all;
+    double ns = timed_with_the_rest(result) ? result->speed.ns.value : NAN;
+    return view == SCALING_TIME ? ns : ns / result->quality.iterations_mean_all;
 }
 
 static int by_size(const void *left, const void *right) {

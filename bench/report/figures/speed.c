@@ -2,6 +2,7 @@
 #include "bench/report/data/timings.h"
 #include "bench/report/data/verdicts.h"
 #include "bench/report/figures/parts.h"
+#include "solvers/core/registry.h"
 
 static int add_rated_row(chart *self, const ranking *ranks, int index) {
     self->notes_heading = "Solved";
@@ -15,12 +16,12 @@ static void add_span(chart *self, look style, const char *name, chart_point span
 }
 
 /* Each row has a rail for f32 above one for f64, where both were timed. */
-static double rail_offset(const variant_result *variant) {
-    variant_result_list others = variant->scenario->variants;
+static double rail_offset(const variant_result *result) {
+    variant_result_list others = result->scenario->variants;
     for (int i = 0; i < others.count; i++) {
-        if (strcmp(others.items[i]->stored.precision, variant->stored.precision) != 0 &&
-            strcmp(others.items[i]->name, variant->name) == 0) {
-            return strcmp(variant->stored.precision, "f32") == 0 ? -0.19 : 0.19;
+        if (others.items[i]->variant.precision != result->variant.precision &&
+            strcmp(others.items[i]->name, result->name) == 0) {
+            return result->variant.precision == IKB_F32 ? -0.19 : 0.19;
         }
     }
     return 0;
@@ -31,8 +32,8 @@ static void add_builds(chart *self, const variant_result *ranked, int row, text_
     for (int i = 0; i < variants.count; i++) {
         const variant_result *each = variants.items[i];
         if (strcmp(each->name, ranked->name) == 0 && timed_with_the_rest(each)) {
-            look style = build_look(self->memory, builds, each->stored.isa, each->stored.precision,
-                                    each->stored.threads);
+            look style = build_look(self->memory, builds, variant_isa_name(&each->variant),
+                                    precision_name(each->variant.precision), each->variant.threads);
             estimate ns = each->speed.ns;
             style.colour = solver_look(each).colour;
             add_span(self, (look){style.colour, .size = 0.7}, variant_build(each),
@@ -53,8 +54,8 @@ chart *throughput_chart(const ranking *ranks) {
     for (int i = 0; i < ranks->scenario->variants.count; i++) {
         const variant_result *each = ranks->scenario->variants.items[i];
         if (timed_with_the_rest(each)) {
-            look style = build_look(self->memory, &builds, each->stored.isa, each->stored.precision,
-                                    each->stored.threads);
+            look style = build_look(self->memory, &builds, variant_isa_name(&each->variant),
+                                    precision_name(each->variant.precision), each->variant.threads);
             chart_add_legend(self, MARK_POINTS, style, variant_build(each));
         }
     }
@@ -73,12 +74,12 @@ chart *latency_chart(const ranking *ranks) {
     self->x = (axis){"Time per query", QUANTITY_TIME, .log = true};
     self->ruled = true;
     for (int i = 0; i < ranks->shown.count; i++) {
-        const variant_result *variant = ranks->shown.items[i];
-        const char *colour = solver_look(variant).colour;
-        double times[] = {variant->speed.latency_p50, variant->speed.latency_p99,
-                          variant->speed.latency_worst};
+        const variant_result *result = ranks->shown.items[i];
+        const char *colour = solver_look(result).colour;
+        double times[] = {result->speed.latency_p50, result->speed.latency_p99,
+                          result->speed.latency_worst};
         int row = add_rated_row(self, ranks, i);
-        if (timed_with_the_rest(variant)) {
+        if (timed_with_the_rest(result)) {
             add_span(self, (look){colour}, "median to 99th percentile",
                      (chart_point){times[0], row, times[0], times[1]});
             for (int k = 0; k < 3; k++) {
@@ -122,10 +123,10 @@ static int profile_ratios(arena *memory, variant_result_list variants, number_li
     return count;
 }
 
-static void add_profile(chart *self, const variant_result *variant, const double *ratios,
+static void add_profile(chart *self, const variant_result *result, const double *ratios,
                         int count) {
     enum { STEPS = 90 };
-    layer *line = chart_add_series(self, MARK_CURVE, solver_look(variant), variant->name);
+    layer *line = chart_add_series(self, MARK_CURVE, solver_look(result), result->name);
     for (int step = 0, within = 0; step <= STEPS; step++) {
         double ratio = pow(self->x.most, (double)step / STEPS);
         while (within < count && ratios[within] <= ratio) {

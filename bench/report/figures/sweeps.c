@@ -9,15 +9,15 @@
 text_list scenario_sweeps(const scenario_result *scenario) {
     text_list sweeps = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
-        if (scenario->variants.items[i]->stored.sweep) {
-            text_intern(scenario->run->memory, &sweeps, scenario->variants.items[i]->stored.sweep);
+        if (scenario->variants.items[i]->variant.sweep) {
+            text_intern(scenario->run->memory, &sweeps, scenario->variants.items[i]->variant.sweep);
         }
     }
     return sweeps;
 }
 
-static bool in_sweep(const variant_result *variant, const char *sweep) {
-    return variant->stored.sweep && strcmp(variant->stored.sweep, sweep) == 0;
+static bool in_sweep(const variant_result *result, const char *sweep) {
+    return result->variant.sweep && strcmp(result->variant.sweep, sweep) == 0;
 }
 
 /* A sweep's points in one build, that of its best-ranked point, so that only options differ. */
@@ -38,7 +38,7 @@ static variant_result_list sweep_points(const ranking *ranks, const char *sweep)
 
 /* The swept option at `index`, or NULL. */
 static const char *sweep_key(const variant_result *point, int index) {
-    const char *at = point->stored.sweep_keys ? point->stored.sweep_keys : "";
+    const char *at = point->variant.sweep_keys ? point->variant.sweep_keys : "";
     for (; index > 0 && *at; index--) {
         at += strcspn(at, ",");
         at += *at == ',';
@@ -151,7 +151,7 @@ chart *pareto_chart(const ranking *ranks) {
         }
     }
     for (int i = 0; sweeps.count > 0 && i < ranks->shown.count; i++) {
-        if (!ranks->shown.items[i]->stored.sweep) {
+        if (!ranks->shown.items[i]->variant.sweep) {
             add_front(self, (variant_result_list){&ranks->shown.items[i], 1},
                       ranks->shown.items[i]->name);
         }

@@ -38,13 +38,13 @@ table_cell *put_estimate(table *self, table_column column, estimate value) {
     return put(self, column, (table_cell){.number = value});
 }
 
-table_cell *put_metric(table *self, metric which, int flags, const variant_result *variant) {
+table_cell *put_metric(table *self, metric which, int flags, const variant_result *result) {
     table_column column = {which.column, which.label, which.kind,
                            flags,        which.unit,  which.definition};
     if (which.kind == QUANTITY_TEXT) {
-        return put(self, column, (table_cell){metric_text(which, variant)});
+        return put(self, column, (table_cell){metric_text(which, result)});
     }
-    estimate value = metric_value(which, variant);
+    estimate value = metric_value(which, result);
     return which.source == FROM_ESTIMATE ? put_estimate(self, column, value)
                                          : put_number(self, column, value.value);
 }

@@ -49,7 +49,7 @@ table_row *table_add_row(table *self, const char *group);
 table_cell *put_text(table *self, const char *key, const char *label, const char *text);
 table_cell *put_number(table *self, table_column column, double value);
 table_cell *put_estimate(table *self, table_column column, estimate value);
-table_cell *put_metric(table *self, metric which, int flags, const variant_result *variant);
+table_cell *put_metric(table *self, metric which, int flags, const variant_result *result);
 /* Drops the columns that say nothing. */
 void table_trim(table *self);
 
