@@ -4,8 +4,8 @@
 #include "bench/execute/executor.h"
 #include "bench/execute/problem_iterator.h"
 #include "bench/judge/judge.h"
-#include "solvers/core/registry.h"
 #include "scenarios/formats/tables.h"
+#include "solvers/core/registry.h"
 
 enum { SOLUTION_LIMIT = 256 };
 

@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-#include "bench/judge/outcome.h"
 #include "base/csv.h"
+#include "bench/judge/outcome.h"
 
 /* Without a line end. */
 static inline void verdict_print(uint64_t problem, outcome given, double position_error,

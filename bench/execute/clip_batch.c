@@ -119,7 +119,7 @@ void clip_batch_solve(clip_batch *self, pool *solver, clip_span span) {
         ikb_batch whole = clip_batch_frame(self, frame);
         whole.budget = span.budget;
         for (size_t done = 0; done < span.count; done += call_size) {
-            ikb_batch part;
+            ikb_batch part = ikb_default_batch();
             ikb_batch_slice(&part, &whole, self->scenario->task, span.first + done,
                             least_of(call_size, span.count - done));
             pool_solve(solver, &part);
@@ -148,7 +148,7 @@ const double *clip_batch_start(const clip_batch *self, size_t place) {
 
 double clip_batch_solve_one(clip_batch *self, pool *solver, size_t place, int32_t budget) {
     ikb_batch whole = clip_batch_frame(self, place % self->frames);
-    ikb_batch one;
+    ikb_batch one = ikb_default_batch();
     ikb_batch_slice(&one, &whole, self->scenario->task, place / self->frames, 1);
     one.starts = clip_batch_start(self, place);
     one.budget = budget;

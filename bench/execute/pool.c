@@ -104,7 +104,7 @@ void pool_solve(pool *self, const ikb_batch *batch) {
             size_t first = starts[chunk / self->threads] + size * (size_t)(chunk % self->threads);
             if (first < batch->count) {
                 size_t left = batch->count - first;
-                ikb_batch part;
+                ikb_batch part = ikb_default_batch();
                 ikb_batch_slice(&part, batch, self->task, first, least_of(size, left));
                 ikb_solve(self->solvers[thread], &part);
             }

@@ -165,7 +165,7 @@ static double time_call(pool *solver, const ikb_batch *batch) {
 
 static ikb_status serve_cold(job_reply *reply, server *self, pool *solver, const job *asked) {
     ikb_batch frame = clip_batch_frame(&self->batch, self->batch.frames / 2);
-    ikb_batch batch;
+    ikb_batch batch = ikb_default_batch();
     ikb_batch_slice(&batch, &frame, self->scenario->task, asked->first, asked->count);
     double cold = INFINITY;
     double warm = INFINITY;

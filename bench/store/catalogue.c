@@ -61,11 +61,14 @@ ikb_status catalogue_load_scenario(scenario **out, store *from, int64_t id, ikb_
     return status;
 }
 
-static ikb_isa isa_named(const char *name) {
+static ikb_isa isa_named(store *from, const char *name) {
     for (ikb_isa isa = IKB_ISA_SCALAR; ikb_isa_name(isa); isa++) {
         if (strcmp(ikb_isa_name(isa), name) == 0) {
             return isa;
         }
+    }
+    if (strcmp(name, "external") != 0) {
+        sql_damaged(from, "a variant has an unknown instruction set");
     }
     return IKB_ISA_SCALAR;
 }
@@ -87,7 +90,7 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
         variant each = {.id = column_integer(&row, 0),
                         .quality_from = column_integer(&row, 1),
                         .solver = column_text(&row, 2, ""),
-                        .isa = isa_named(column_text(&row, 3, "")),
+                        .isa = isa_named(from, column_text(&row, 3, "")),
                         .precision = column_integer(&row, 4) ? IKB_F32 : IKB_F64,
                         .threads = (int)column_integer(&row, 5),
                         .pinned = column_integer(&row, 6),

@@ -31,7 +31,7 @@ static size_t target_bytes(const examination *self) {
 }
 
 static ikb_batch row_of(const examination *self, const ikb_batch *whole, size_t row) {
-    ikb_batch one;
+    ikb_batch one = ikb_default_batch();
     ikb_batch_slice(&one, whole, self->on->posed.task, row, 1);
     return one;
 }
@@ -153,7 +153,7 @@ static grade ignores_batching(examination *self) {
         for (size_t i = 0; i < count; i++) {
             ids[i] = end + i;
         }
-        ikb_batch part;
+        ikb_batch part = ikb_default_batch();
         ikb_batch_slice(&part, &self->again, self->on->posed.task, end, count);
         part.first_id = 0;
         part.ids = ids;

@@ -2,9 +2,9 @@
 #ifndef IKBENCH_TUNE_HARDWARE_H
 #define IKBENCH_TUNE_HARDWARE_H
 
+#include "bench/store/store.h"
 #include "bench/tools/tune/testbed.h"
 #include "bench/tools/tune/tune.h"
-#include "bench/store/store.h"
 
 ikb_status search_hardware(testbed *bed, const tune_request *request, ikb_error *error);
 /* Fills `throughput_points`, inside the caller's transaction. */
