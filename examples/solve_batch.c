@@ -20,7 +20,7 @@ int main(void) {
     ikb_task_config wanted = ikb_default_task_config();
     wanted.goals = &goal;
     wanted.goal_count = 1;
-    ikb_solver_config how = ikb_default_solver_config(); /* "auto", on the widest SIMD */
+    ikb_solver_config config = ikb_default_solver_config(); /* "auto", on the widest SIMD */
 
     ikb_rig *rig;
     ikb_task *task;
@@ -28,7 +28,7 @@ int main(void) {
     ikb_error error;
     if (ikb_rig_create(&rig, joints, JOINTS, &error) ||
         ikb_task_create(&task, rig, &wanted, &error) ||
-        ikb_solver_create(&solver, task, &how, &error)) {
+        ikb_solver_create(&solver, task, &config, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
@@ -46,7 +46,10 @@ int main(void) {
     batch.starts = batch.answers = poses[0];
     batch.targets = targets;
     batch.results = results;
-    ikb_solve(solver, &batch);
+    if (ikb_solve_checked(solver, &batch, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return 1;
+    }
 
     ikb_transform frames[JOINTS];
     ikb_forward_kinematics(frames, rig, poses[COUNT - 1]);

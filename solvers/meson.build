@@ -5,10 +5,10 @@ lapack = [dependency('openblas', required: wants_lapack),
 has_lapack = lapack[0].found() and lapack[1].found()
 solver_deps = has_lapack ? [libm] + lapack : [libm]
 
-# `methods` names the solvers. `lane_sources` are compiled once per variant, `plain_sources` once.
-methods = []
-lane_sources = []
-plain_sources = []
+# Each folder's sources, by its name: `lane_sources` are compiled once per variant, and
+# `plain_sources` once. lanes/ has only headers.
+lane_sources = {}
+plain_sources = {}
 subdir('core')
 subdir('kinematics')
 subdir('linear')
@@ -38,7 +38,7 @@ foreach isa, entry : isa_table
 endforeach
 
 method_symbols = []
-foreach method : methods
+foreach method : listed_methods
   foreach variant, flags : variants
     method_symbols += 'X(@0@_method_@1@)'.format(method.underscorify(), variant)
   endforeach
@@ -52,16 +52,21 @@ built = configuration_data({'BUILT_ISAS': built_isas, 'BUILT_LAPACK': has_lapack
 built.set_quoted('BUILT_VERSION', meson.project_version())
 configure_file(output: 'built.h', configuration: built)
 
-variant_libs = []
-foreach variant, flags : variants
-  variant_libs += static_library('lanes_' + variant, lane_sources, c_args: flags,
-    c_pch: variant.startswith('avx') ? 'pch/intrinsics.h' : [],
-    override_options: variant.startswith('portable') ? ['optimization=1'] : [], # never timed
-    include_directories: includes, dependencies: solver_deps, gnu_symbol_visibility: 'hidden')
+solver_build = {'include_directories': includes, 'dependencies': solver_deps,
+  'gnu_symbol_visibility': 'hidden'}
+solver_libs = []
+foreach folder, sources : plain_sources
+  solver_libs += static_library('solvers_' + folder, sources, kwargs: solver_build)
+endforeach
+foreach folder, sources : lane_sources
+  foreach variant, flags : variants
+    solver_libs += static_library(f'solvers_@folder@_@variant@', sources, kwargs: solver_build,
+      c_args: flags, c_pch: variant.startswith('avx') ? 'pch/intrinsics.h' : [],
+      override_options: variant.startswith('portable') ? ['optimization=1'] : []) # never timed
+  endforeach
 endforeach
 
-solvers_lib = static_library('solvers', plain_sources, link_whole: variant_libs,
-  include_directories: includes, dependencies: solver_deps, gnu_symbol_visibility: 'hidden')
+solvers_lib = static_library('solvers', link_whole: solver_libs, kwargs: solver_build)
 # The library with its internals, for the harness and the tests.
 solvers_dep = declare_dependency(link_whole: solvers_lib, include_directories: includes,
   dependencies: solver_deps)
@@ -89,8 +94,4 @@ import('pkgconfig').generate(name: 'ikbench', description: 'Batched inverse-kine
   libraries_private: (has_lapack ? ['-llapacke', '-lopenblas'] : []) + ['-lm'])
 install_headers('include/ikbench/ikbench.h', 'include/ikbench/plugin.h', subdir: 'ikbench')
 
-# The lane layer as source, for the plugins that `ikbench new-solver --lanes` writes.
-foreach folder : ['core', 'lanes', 'kinematics', 'linear', 'search']
-  install_subdir(folder, install_dir: get_option('includedir') / 'ikbench/sdk/solvers',
-    exclude_files: 'meson.build')
-endforeach
+subdir('sdk')

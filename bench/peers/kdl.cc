@@ -27,9 +27,6 @@ struct serial_chain {
 
     explicit serial_chain(const ikb_task *task)
         : goal(*ikb_task_goal(task, 0)), settings(*ikb_task_settings(task)) {
-        if (settings.goal_count != 1 || goal.match == IKB_MATCH_AIM) {
-            throw unsupported("KDL's chain solvers take one position, orientation or pose goal");
-        }
         const ikb_rig *rig = ikb_task_rig(task);
         std::vector<KDL::Frame> origins(1);
         for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
@@ -39,8 +36,8 @@ struct serial_chain {
             if (joint->kind == IKB_FIXED) {
                 continue;
             }
-            if (joint->kind > IKB_SLIDER || joint->leader >= 0 || !ikb_task_joint_moves(task, i)) {
-                throw unsupported("KDL has no ball, floating, mimic or locked joints");
+            if (joint->leader >= 0 || !ikb_task_joint_moves(task, i)) {
+                throw unsupported("KDL has no locked joints");
             }
             joints.push_back(joint);
             origins.emplace_back();
@@ -153,9 +150,6 @@ class newton_with_limits {
         : arm(task), forward(arm.chain), velocity(arm.chain),
           solver(arm.chain, forward, velocity, INT32_MAX,
                  arm.tolerance() / std::sqrt(arm.settings.energy_tolerance > 0 ? 6 : 3)) {
-        if (arm.goal.match != IKB_MATCH_POSE) {
-            throw unsupported("KDL's NR_JL takes only pose goals");
-        }
         bool wrap = ikb_option_value(options, "wrap") != 0;
         KDL::JntArray lower(arm.joints.size());
         KDL::JntArray upper(arm.joints.size());
@@ -175,28 +169,60 @@ class newton_with_limits {
 };
 
 constexpr ikb_option lma_options[] = {
-    {"iterations", IKB_OPTION_INTEGER, 500, 0, 1e7, "most iterations in one search", nullptr, 10,
-     500},
-    {"weights", IKB_OPTION_CHOICE, UNIT_WEIGHTS, 0, 0,
-     "of position and angle: equal, by their tolerances, or KDL's own 1 and 0.01",
-     "unit|tolerance|default", 0, 0},
-    {"scale", IKB_OPTION_NUMBER, 1, 1e-6, 1e6,
-     "multiplies all weights, which lowers KDL's fixed first damping", nullptr, 1, 100},
-    {}};
+    {.name = "iterations",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 500,
+     .least = 0,
+     .most = 1e7,
+     .help = "most iterations in one search",
+     .tune_least = 10,
+     .tune_most = 500},
+    {.name = "weights",
+     .kind = IKB_OPTION_CHOICE,
+     .initial = UNIT_WEIGHTS,
+     .help = "of position and angle: equal, by their tolerances, or KDL's own 1 and 0.01",
+     .choices = "unit|tolerance|default"},
+    {.name = "scale",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 1,
+     .least = 1e-6,
+     .most = 1e6,
+     .help = "multiplies all weights, which lowers KDL's fixed first damping",
+     .tune_least = 1,
+     .tune_most = 100},
+    {},
+};
 
-constexpr ikb_option newton_options[] = {{"iterations", IKB_OPTION_INTEGER, 100, 0, 1e7,
-                                          "most iterations in one search", nullptr, 10, 500},
-                                         {"wrap", IKB_OPTION_FLAG, 0, 0, 1,
-                                          "hide from KDL the limits of hinges that turn fully",
-                                          nullptr, 0, 1},
-                                         {}};
+constexpr ikb_option newton_options[] = {
+    {.name = "iterations",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 100,
+     .least = 0,
+     .most = 1e7,
+     .help = "most iterations in one search",
+     .tune_least = 10,
+     .tune_most = 500},
+    {.name = "wrap",
+     .kind = IKB_OPTION_FLAG,
+     .initial = 0,
+     .most = 1,
+     .help = "hide from KDL the limits of hinges that turn fully",
+     .tune_least = 0,
+     .tune_most = 1},
+    {},
+};
+
+/* A pole is only a preference, which KDL leaves unused. */
+constexpr uint64_t chain_features =
+    IKB_TAKES_POSE_GOALS | IKB_TAKES_POLES | IKB_TAKES_HINGES | IKB_TAKES_SLIDERS;
 
 constexpr ikb_method lma_method =
     peer_method<lma>("kdl-lma", "Levenberg-Marquardt through an SVD; blind to limits",
-                     "Orocos KDL, ChainIkSolverPos_LMA", lma_options, IKB_METHOD_ITERATIVE);
+                     "Orocos KDL, ChainIkSolverPos_LMA", lma_options, IKB_METHOD_ITERATIVE,
+                     chain_features | IKB_TAKES_POSITION_GOALS | IKB_TAKES_ORIENTATION_GOALS);
 constexpr ikb_method newton_method = peer_method<newton_with_limits>(
     "kdl-nr-jl", "Newton-Raphson with the pseudoinverse, clamped to the limits",
-    "Orocos KDL, ChainIkSolverPos_NR_JL", newton_options, IKB_METHOD_ITERATIVE);
+    "Orocos KDL, ChainIkSolverPos_NR_JL", newton_options, IKB_METHOD_ITERATIVE, chain_features);
 
 } // namespace
 

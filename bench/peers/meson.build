@@ -2,12 +2,13 @@
 peer_plugins = {}
 peers = get_option('peers').disable_auto_if(get_option('lean'))
 peer_settings = ['optimization=3', 'b_ndebug=true', 'b_sanitize=none']
+peer_args = ['-Wno-missing-field-initializers'] # option tables name only the fields that they set
 
 # KDL's own code is the distribution's binary, and shares Eigen's alignment with this file.
 kdl = dependency('orocos-kdl', required: peers, include_type: 'system')
 if kdl.found()
   peer_plugins += {'kdl': shared_module('kdl', 'kdl.cc', name_prefix: '', dependencies: kdl,
-    include_directories: includes, override_options: peer_settings,
+    cpp_args: peer_args, include_directories: includes, override_options: peer_settings,
     gnu_symbol_visibility: 'hidden', install: true, install_dir: get_option('libdir') / 'ikbench')}
 endif
 
@@ -25,7 +26,7 @@ if peers.allowed() and pinocchio.found() and not meson.is_cross_build()
   pinocchio_model = static_library('pinocchio_model', 'pinocchio_model.cc', kwargs: settings,
     cpp_args: tuning + ['-fno-tree-vectorize'], pic: true)
   peer_plugins += {'pinocchio': shared_module('pinocchio', 'pinocchio.cc', kwargs: settings,
-    cpp_args: tuning, link_with: pinocchio_model, name_prefix: '')}
+    cpp_args: tuning + peer_args, link_with: pinocchio_model, name_prefix: '')}
 endif
 
 # The yardstick for our FABRIK, compiled like Pinocchio for this very CPU.

@@ -8,7 +8,8 @@
 
 #include <ikbench/plugin.h>
 
-/* A peer's constructor throws this for a task that it cannot take. */
+/* A peer's constructor throws this for a task that it cannot take, though it declares its features.
+ */
 struct unsupported : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
@@ -16,7 +17,7 @@ struct unsupported : std::runtime_error {
 /* `Peer` is constructed from (task, options), and has solve(problem, answer, result). */
 template <class Peer>
 constexpr ikb_method peer_method(const char *name, const char *summary, const char *source,
-                                 const ikb_option *options, unsigned flags) {
+                                 const ikb_option *options, unsigned flags, uint64_t takes) {
     ikb_method method{};
     method.size = sizeof method;
     method.name = name;
@@ -24,6 +25,7 @@ constexpr ikb_method peer_method(const char *name, const char *summary, const ch
     method.source = source;
     method.options = options;
     method.flags = flags;
+    method.takes = takes;
     method.isa = IKB_ISA_SCALAR;
     method.precision = IKB_F64;
     method.create = [](void **state, const ikb_method *, const ikb_task *task,

@@ -231,14 +231,11 @@ class either_loop {
         const ikb_rig *rig = ikb_task_rig(task);
         for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
             if (ikb_rig_joint(rig, i)->leader >= 0) {
-                throw unsupported("the Pinocchio loop takes no mimic joints");
+                throw unsupported("the Pinocchio loop takes no mimic joints, even locked ones");
             }
         }
         bool only_positions = true;
         for (int g = 0; g < ikb_task_settings(task)->goal_count; g++) {
-            if (ikb_task_goal(task, g)->match == IKB_MATCH_AIM) {
-                throw unsupported("the Pinocchio loop takes no aim goals");
-            }
             only_positions = only_positions && ikb_task_goal(task, g)->match == IKB_MATCH_POSITION;
         }
         if (only_positions) {
@@ -255,22 +252,53 @@ class either_loop {
 };
 
 constexpr ikb_option options[] = {
-    {"iterations", IKB_OPTION_INTEGER, 100, 0, 1e7, "most iterations in one search", nullptr, 8,
-     200},
-    {"lambda", IKB_OPTION_NUMBER, 0.05, 0, 1e6, "a goal's damping per unit of its squared error",
-     nullptr, 0.01, 1},
-    {"floor", IKB_OPTION_NUMBER, 1e-10, 1e-14, 1e6, "damping that is always added", nullptr, 1e-12,
-     1e-4},
-    {"rotation", IKB_OPTION_NUMBER, 0.1, 1e-6, 1e6,
-     "of squared angles against squared errors in reaches", nullptr, 0.01, 1},
-    {"patience", IKB_OPTION_INTEGER, 3, 0, 1e7,
-     "restart after this many iterations that do not halve the squared error; 0 never does",
-     nullptr, 2, 30},
-    {}};
+    {.name = "iterations",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 100,
+     .least = 0,
+     .most = 1e7,
+     .help = "most iterations in one search",
+     .tune_least = 8,
+     .tune_most = 200},
+    {.name = "lambda",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.05,
+     .least = 0,
+     .most = 1e6,
+     .help = "a goal's damping per unit of its squared error",
+     .tune_least = 0.01,
+     .tune_most = 1},
+    {.name = "floor",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 1e-10,
+     .least = 1e-14,
+     .most = 1e6,
+     .help = "damping that is always added",
+     .tune_least = 1e-12,
+     .tune_most = 1e-4},
+    {.name = "rotation",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.1,
+     .least = 1e-6,
+     .most = 1e6,
+     .help = "of squared angles against squared errors in reaches",
+     .tune_least = 0.01,
+     .tune_most = 1},
+    {.name = "patience",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 3,
+     .least = 0,
+     .most = 1e7,
+     .help = "restart after this many iterations that do not halve the squared error; 0 never does",
+     .tune_least = 2,
+     .tune_most = 30},
+    {},
+};
 
 constexpr ikb_method method = peer_method<either_loop>(
     "pinocchio-lm", "a Levenberg-Marquardt loop on Pinocchio's kinematics",
-    "Pinocchio, with the damping of Chan and Lawrence 1988", options, IKB_METHOD_ITERATIVE);
+    "Pinocchio, with the damping of Chan and Lawrence 1988", options, IKB_METHOD_ITERATIVE,
+    IKB_TAKES_V1 & ~(IKB_TAKES_AIM_GOALS | IKB_TAKES_MIMIC_JOINTS));
 
 } // namespace
 

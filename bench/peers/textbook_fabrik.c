@@ -86,8 +86,7 @@ static bool is_plain_chain(const ikb_task *task) {
             return false;
         }
     }
-    return ikb_task_settings(task)->goal_count == 1 &&
-           ikb_task_goal(task, 0)->match == IKB_MATCH_POSITION;
+    return true;
 }
 
 static ikb_status create(void **state, const ikb_method *method, const ikb_task *task,
@@ -117,12 +116,19 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
     return IKB_OK;
 }
 
-static const ikb_option options[] = {{"rotations", IKB_OPTION_FLAG, 1, 0, 1,
-                                      "off times the points alone, and answers with the start"},
-                                     {0}};
+static const ikb_option options[] = {
+    {.name = "rotations",
+     .kind = IKB_OPTION_FLAG,
+     .initial = 1,
+     .most = 1,
+     .help = "off times the points alone, and answers with the start"},
+    {0},
+};
 
 static const ikb_method method = {.size = sizeof method,
                                   .name = "textbook-fabrik",
+                                  .takes =
+                                      IKB_TAKES_POSITION_GOALS | IKB_TAKES_POLES | IKB_TAKES_BALLS,
                                   .summary = "scalar FABRIK with an early exit, from the rest pose",
                                   .source = "Aristidou and Lasenby 2011",
                                   .options = options,

@@ -5,8 +5,10 @@
 
 #include "solvers/core/arena.h"
 #include "solvers/core/error.h"
+#include "solvers/core/features.h"
 #include "solvers/core/options.h"
 #include "solvers/core/registry.h"
+#include "solvers/core/search_options.h"
 #include "solvers/lanes/wide.h"
 
 enum {
@@ -41,12 +43,17 @@ typedef struct automatic {
 } automatic;
 
 static const ikb_option options[] = {
-    {"iterations", IKB_OPTION_INTEGER, 100, 0, 1e7, "most iterations in one search"},
-    {"restarts", IKB_OPTION_INTEGER, 100, 0, 1e5,
-     "further searches after the first has failed; if not given, 8 after a complete closed form"},
-    {"race", IKB_OPTION_FLAG, 0, 0, 1,
-     "give all lanes to one problem, each with a search of its own: for single queries"},
-    {0}};
+    ITERATIONS_OPTION(100),
+    {.name = "restarts",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 100,
+     .least = 0,
+     .most = 1e5,
+     .help = "further searches after the first has failed; if not given, 8 after a complete closed "
+             "form"},
+    RACE_OPTION,
+    {0},
+};
 
 static ikb_status stage_create(stage *out, const char *spec, const ikb_task *task,
                                ikb_error *error) {
@@ -58,6 +65,7 @@ static ikb_status stage_create(stage *out, const char *spec, const ikb_task *tas
     ikb_options given;
     TRY(registry_find(&method, &config, error));
     TRY(options_parse(&given, method, spec, error));
+    TRY(features_check_task(method, task, error));
     TRY(method->create(&out->state, method, task, &given, error));
     out->method = method;
     return IKB_OK;
@@ -233,6 +241,7 @@ static void usage(const void *state, ikb_usage *out) {
 
 const ikb_method METHOD(auto) = {METHOD_VARIANT,
                                  .name = "auto",
+                                 .takes = IKB_TAKES_V1,
                                  .summary = "a closed form where one applies, and lm with restarts",
                                  .source = "the solvers that it chooses from",
                                  .options = options,

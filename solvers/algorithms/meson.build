@@ -1,7 +1,12 @@
-foreach method : ['ccd', 'fabrik', 'jt', 'dls', 'lm']
-  methods += method
-  lane_sources += files('numerical' / method + '.c')
-endforeach
-lane_sources += files('numerical/fabrik_links.c')
+methods = ['auto']
+lane_sources += {'algorithms': files('auto.c')}
+subdir('numerical')
 subdir('characters')
 subdir('arms')
+
+# The order of `ikbench list solvers`. Solvers that are not named here follow.
+listed_methods = ['ccd', 'fabrik', 'jt', 'dls', 'lm', 'two-bone', 'limb', 'aim', 'pbik', 'composed',
+  'pinv', 'svd-dls', 'sdls', 'halley', 'auto']
+foreach method : methods
+  listed_methods += method in listed_methods ? [] : method
+endforeach

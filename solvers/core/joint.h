@@ -18,6 +18,12 @@ static inline int joint_value_count(const ikb_joint *joint) {
     return joint->leader >= 0 ? 0 : counts[joint->kind];
 }
 
+/* How many rates it has in a velocity. A quaternion's four values have three. */
+static inline int joint_freedom_count(const ikb_joint *joint) {
+    int values = joint_value_count(joint);
+    return values > 1 ? values - 1 : values;
+}
+
 /* Whether a hinge's range, or a ball's twist range, covers a full turn. */
 static inline bool joint_turns_fully(const ikb_joint *joint) {
     return joint->kind != IKB_SLIDER && joint->upper - joint->lower >= 2 * PI;

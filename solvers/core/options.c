@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "solvers/core/error.h"
+#include "solvers/core/search_options.h"
 #include "solvers/core/suggest.h"
-#include "solvers/search/single_search.h"
 
 enum { SETTING_LIMIT = 128 };
 
@@ -38,11 +38,16 @@ static void declare_list(ikb_options *options, const ikb_option *list) {
     }
 }
 
+bool method_gains_restarts(const ikb_method *method) {
+    return !method->solve_batch && (method->flags & IKB_METHOD_ITERATIVE);
+}
+
 void options_declare(ikb_options *options, const ikb_method *method) {
+    static const ikb_option added[] = {ITERATIONS_OPTION(100), SEED_OPTIONS, LIMBS_OPTION, {0}};
     *options = (ikb_options){0};
     declare_list(options, method->options);
     declare_list(options, method->shared_options);
-    declare_list(options, single_search_options(method));
+    declare_list(options, method_gains_restarts(method) ? added : NULL);
 }
 
 /* Choice `index` of "a|b|c", and its length; NULL past the last. */

@@ -13,6 +13,8 @@ struct ikb_options {
     bool given[OPTION_LIMIT];
 };
 
+/* Whether the library adds restarts, and their options, around the method's single searches. */
+bool method_gains_restarts(const ikb_method *method);
 /* Every option that the method takes, at its initial value. */
 void options_declare(ikb_options *options, const ikb_method *method);
 /* Declares, then applies the part of `spec` after its colon. */

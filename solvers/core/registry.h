@@ -5,7 +5,8 @@
 #include <ikbench/plugin.h>
 
 /* Every variant of every solver in turn: the built-in ones, then those that `config` offers.
- * NULL past the last. Some may be for an instruction set that this CPU lacks. */
+ * NULL past the last. Some may be for an instruction set that this CPU lacks. A plugin's method may
+ * end after `usage`, so never copy one whole, and read `takes` through method_features(). */
 const ikb_method *registry_method(const ikb_solver_config *config, int index);
 
 /* The variant that `config` selects. IKB_BAD_INPUT for an unknown name or an instruction set that
@@ -21,9 +22,6 @@ ikb_status isa_require(ikb_isa isa, ikb_error *error);
 int isa_lane_count(ikb_isa isa, ikb_precision precision);
 const char *precision_name(ikb_precision precision);
 
-/* ikb_solve without soft reach or blending, for a method that passes its own batch on to another.
- */
-void solver_solve_plain(ikb_solver *solver, const ikb_batch *batch);
 const ikb_method *solver_method(const ikb_solver *solver);
 ikb_usage solver_usage(const ikb_solver *solver);
 /* See ikb_method.solve_all. Gives -1 for a solver that cannot list its solutions. */

@@ -12,9 +12,9 @@ typedef struct named_joint {
 
 struct ikb_rig {
     int count;
-    int pose_size;
+    int pose_size, freedom_count;
     ikb_joint *joints;
-    int *pose_offsets;
+    int *pose_offsets, *freedom_offsets;
     named_joint *by_name; /* sorted; they own the strings */
     named_joint *by_link;
 };
@@ -145,9 +145,11 @@ static ikb_status copy_joint(ikb_rig *rig, const ikb_joint *joints, int index, i
 static ikb_status fill_rig(ikb_rig *rig, const ikb_joint *joints, int count, ikb_error *error) {
     rig->joints = calloc((size_t)count, sizeof *rig->joints);
     rig->pose_offsets = calloc((size_t)count, sizeof *rig->pose_offsets);
+    rig->freedom_offsets = calloc((size_t)count, sizeof *rig->freedom_offsets);
     rig->by_name = calloc((size_t)count, sizeof *rig->by_name);
     rig->by_link = calloc((size_t)count, sizeof *rig->by_link);
-    if (!rig->joints || !rig->pose_offsets || !rig->by_name || !rig->by_link) {
+    if (!rig->joints || !rig->pose_offsets || !rig->freedom_offsets || !rig->by_name ||
+        !rig->by_link) {
         return FAIL_MEMORY(error);
     }
     rig->count = count;
@@ -163,6 +165,8 @@ static ikb_status fill_rig(ikb_rig *rig, const ikb_joint *joints, int count, ikb
         }
         rig->pose_offsets[i] = joint_value_count(joint) > 0 ? rig->pose_size : -1;
         rig->pose_size += joint_value_count(joint);
+        rig->freedom_offsets[i] = joint_freedom_count(joint) > 0 ? rig->freedom_count : -1;
+        rig->freedom_count += joint_freedom_count(joint);
     }
     TRY(sort_names(rig->by_name, count, "joints", error));
     return sort_names(rig->by_link, count, "links", error);
@@ -194,6 +198,7 @@ void ikb_rig_destroy(ikb_rig *rig) {
     }
     free(rig->joints);
     free(rig->pose_offsets);
+    free(rig->freedom_offsets);
     free(rig->by_name);
     free(rig->by_link);
     free(rig);
@@ -227,4 +232,12 @@ int ikb_rig_pose_size(const ikb_rig *rig) {
 
 int ikb_rig_pose_offset(const ikb_rig *rig, int joint) {
     return rig->pose_offsets[joint];
+}
+
+int ikb_rig_freedom_count(const ikb_rig *rig) {
+    return rig->freedom_count;
+}
+
+int ikb_rig_freedom_offset(const ikb_rig *rig, int joint) {
+    return rig->freedom_offsets[joint];
 }

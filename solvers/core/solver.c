@@ -1,83 +1,23 @@
-/* A solver: one method, bound to a task, with its workspace. */
-#include <stdlib.h>
+/* The ways to run a solver. */
+#include "solvers/core/solver.h"
 
-#include "solvers/core/controls.h"
 #include "solvers/core/error.h"
-#include "solvers/core/options.h"
+#include "solvers/core/features.h"
 #include "solvers/core/registry.h"
 #include "solvers/core/sized.h"
-#include "solvers/search/single_search.h"
 
-struct ikb_solver {
-    ikb_method method; /* a copy at this release's size */
-    void *state;
-    bool has_state;
-    single_search *single; /* only for a method without a batch entry point */
-    controls *controls;
-};
-
-static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
-                              const ikb_solver_config *given, ikb_error *error) {
-    ikb_solver_config config = ikb_default_solver_config();
-    if (!sized_read(&config, given, 0)) {
-        return FAIL(error, IKB_BAD_INPUT, "start from ikb_default_solver_config()");
-    }
-    const ikb_method *found;
-    TRY(registry_find(&found, &config, error));
-    ikb_method *method = &solver->method;
-    method->size = sizeof *method;
-    if (!sized_read(method, found, 0) || !(method->solve_batch || method->solve_one)) {
-        return FAIL(error, IKB_BAD_INPUT, "solver '%s' lacks its size or an entry point",
-                    config.spec);
-    }
-    ikb_options options;
-    TRY(options_parse(&options, method, config.spec, error));
-    if (method->create) {
-        TRY(method->create(&solver->state, method, task, &options, error));
-        solver->has_state = true;
-    }
-    if (!method->solve_batch) {
-        TRY(single_search_create(&solver->single, method, solver->state, task, &options, error));
-    }
-    return controls_create(&solver->controls, task, error);
+static size_t pose_bytes(const ikb_solver *solver) {
+    return (size_t)ikb_rig_pose_size(ikb_task_rig(solver->task)) * sizeof(double);
 }
 
-ikb_status ikb_solver_create(ikb_solver **solver, const ikb_task *task,
-                             const ikb_solver_config *config, ikb_error *error) {
-    ikb_error unread;
-    error = error ? error : &unread;
-    error->message[0] = '\0';
-    *solver = calloc(1, sizeof **solver);
-    ikb_status status = *solver ? fill_solver(*solver, task, config, error) : FAIL_MEMORY(error);
-    if (status != IKB_OK) {
-        ikb_solver_destroy(*solver);
-        *solver = NULL;
-    }
-    return status;
-}
-
-void ikb_solver_destroy(ikb_solver *solver) {
-    if (!solver) {
-        return;
-    }
-    controls_destroy(solver->controls);
-    single_search_destroy(solver->single);
-    if (solver->has_state && solver->method.destroy) {
-        solver->method.destroy(solver->state);
-    }
-    free(solver);
-}
-
-void solver_solve_plain(ikb_solver *solver, const ikb_batch *batch) {
-    if (solver->single) {
-        single_search_solve(solver->single, batch);
+static ikb_status solve_if_taken(ikb_solver *solver, const ikb_batch *batch, ikb_error *error) {
+    TRY(features_check_batch(&solver->method, batch, error));
+    if (batch->blends || controls_soften(solver->controls)) {
+        controls_solve(solver->controls, batch, solver->drive, solver->driver);
     } else {
-        solver->method.solve_batch(solver->state, batch);
+        solver->drive(solver->driver, batch);
     }
-}
-
-static void solve_slice(void *solver, const ikb_batch *slice) {
-    solver_solve_plain(solver, slice);
+    return IKB_OK;
 }
 
 void ikb_solve(ikb_solver *solver, const ikb_batch *batch) {
@@ -85,11 +25,74 @@ void ikb_solve(ikb_solver *solver, const ikb_batch *batch) {
     if (!sized_read(&whole, batch, 0) || whole.count == 0) {
         return;
     }
-    if (whole.blends || controls_soften(solver->controls)) {
-        controls_solve(solver->controls, &whole, solve_slice, solver);
-    } else {
-        solver_solve_plain(solver, &whole);
+    if (solve_if_taken(solver, &whole, NULL) != IKB_OK) {
+        memmove(whole.answers, whole.starts, whole.count * pose_bytes(solver));
+        memset(whole.results, 0, whole.count * sizeof *whole.results);
     }
+}
+
+static ikb_status check_arrays(const ikb_solver *solver, const ikb_batch *batch, ikb_error *error) {
+    const char *missing = !batch->starts    ? "starts"
+                          : !batch->targets ? "targets"
+                          : !batch->answers ? "answers"
+                          : !batch->results ? "results"
+                                            : NULL;
+    if (missing) {
+        return FAIL(error, IKB_BAD_INPUT, "the batch has no %s", missing);
+    }
+    if (batch->count > PTRDIFF_MAX / pose_bytes(solver)) {
+        return FAIL(error, IKB_BAD_INPUT, "no array can hold the batch's %zu poses", batch->count);
+    }
+    uintptr_t starts = (uintptr_t)batch->starts;
+    uintptr_t answers = (uintptr_t)batch->answers;
+    uintptr_t apart = starts < answers ? answers - starts : starts - answers;
+    if (apart > 0 && apart < batch->count * pose_bytes(solver)) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "the batch's answers overlap its starts, but are not the same array");
+    }
+    return IKB_OK;
+}
+
+ikb_status ikb_solve_checked(ikb_solver *solver, const ikb_batch *batch, ikb_error *error) {
+    ikb_batch whole = ikb_default_batch();
+    if (!solver) {
+        return FAIL(error, IKB_BAD_INPUT, "there is no solver");
+    }
+    if (!batch || !sized_read(&whole, batch, 0)) {
+        return FAIL(error, IKB_BAD_INPUT, "start from ikb_default_batch()");
+    }
+    if (whole.count == 0) {
+        return IKB_OK;
+    }
+    TRY(check_arrays(solver, &whole, error));
+    return solve_if_taken(solver, &whole, error);
+}
+
+ikb_status ikb_solve_one(ikb_solver *solver, const double *start, const ikb_target *targets,
+                         double *answer, ikb_result *result, ikb_error *error) {
+    ikb_batch one = ikb_default_batch();
+    one.count = 1;
+    one.starts = start;
+    one.targets = targets;
+    one.answers = answer;
+    one.results = result;
+    return ikb_solve_checked(solver, &one, error);
+}
+
+ikb_status ikb_solve_all(ikb_solver *solver, const double *start, const ikb_target *targets,
+                         double *answers, int capacity, int *count, ikb_error *error) {
+    if (!solver || !start || !targets || !answers || !count || capacity < 1) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "listing solutions needs a solver, a start, targets, and room for answers");
+    }
+    ikb_problem problem = {.size = sizeof problem, .start = start, .targets = targets};
+    int found = solver_solve_all(solver, &problem, answers, capacity);
+    *count = found < 0 ? 0 : found;
+    return found < 0 ? FAIL(error, IKB_UNSUPPORTED,
+                            "%s cannot list the solutions of this task; that needs a closed form "
+                            "such as analytic-6r",
+                            solver->method.name)
+                     : IKB_OK;
 }
 
 const ikb_method *solver_method(const ikb_solver *solver) {
@@ -101,7 +104,7 @@ ikb_usage solver_usage(const ikb_solver *solver) {
     if (solver->method.usage) {
         solver->method.usage(solver->state, &usage);
     }
-    usage.table_bytes += single_search_table_bytes(solver->single);
+    usage.table_bytes += solver->driver_table_bytes;
     return usage;
 }
 

@@ -12,6 +12,7 @@ struct ikb_task {
     ikb_task_config config;
     ikb_goal *goals;
     bool *moves;
+    int *source_values; /* where each value of a pose is in a pose of the source rig */
     double reach;
 };
 
@@ -105,9 +106,20 @@ static ikb_status select_joints(selection *selected, const ikb_task *task, const
     return IKB_OK;
 }
 
+static void map_values(ikb_task *task, const ikb_rig *rig, const selection *selected) {
+    int value = 0;
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        int count = selected[i].role == DROPPED ? 0 : joint_value_count(ikb_rig_joint(rig, i));
+        for (int k = 0; k < count; k++) {
+            task->source_values[value++] = ikb_rig_pose_offset(rig, i) + k;
+        }
+    }
+}
+
 static ikb_status prune_rig(ikb_task *task, const ikb_rig *rig, selection *selected,
                             ikb_joint *kept, ikb_error *error) {
     TRY(select_joints(selected, task, rig, error));
+    map_values(task, rig, selected);
     int count = 0;
     for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
         selected[i].index = selected[i].role == DROPPED ? -1 : count++;
@@ -174,7 +186,8 @@ static ikb_status fill_task(ikb_task *task, const ikb_rig *rig, const ikb_task_c
     selection *selected = calloc(count, sizeof *selected);
     ikb_joint *kept = calloc(count, sizeof *kept);
     task->moves = calloc(count, sizeof *task->moves);
-    ikb_status status = selected && kept && task->moves
+    task->source_values = calloc((size_t)ikb_rig_pose_size(rig) + 1, sizeof *task->source_values);
+    ikb_status status = selected && kept && task->moves && task->source_values
                             ? prune_rig(task, rig, selected, kept, error)
                             : FAIL_MEMORY(error);
     free(selected);
@@ -213,6 +226,7 @@ void ikb_task_destroy(ikb_task *task) {
         ikb_rig_destroy(task->rig);
         free(task->goals);
         free(task->moves);
+        free(task->source_values);
         free(task);
     }
 }
@@ -235,4 +249,16 @@ bool ikb_task_joint_moves(const ikb_task *task, int joint) {
 
 double ikb_task_reach(const ikb_task *task) {
     return task->reach;
+}
+
+void ikb_task_pose_from_rig(double *task_pose, const ikb_task *task, const double *rig_pose) {
+    for (int i = 0; i < ikb_rig_pose_size(task->rig); i++) {
+        task_pose[i] = rig_pose[task->source_values[i]];
+    }
+}
+
+void ikb_task_pose_to_rig(double *rig_pose, const ikb_task *task, const double *task_pose) {
+    for (int i = 0; i < ikb_rig_pose_size(task->rig); i++) {
+        rig_pose[task->source_values[i]] = task_pose[i];
+    }
 }

@@ -8,7 +8,7 @@ void jacobian_init(jacobian *self, wave *measured) {
     arena *memory = &measured->memory;
     *self = (jacobian){.wave = measured,
                        .columns = ARENA_NEW(memory, screw, m->column_count),
-                       .give = ARENA_NEW(memory, wide, m->freedom_count),
+                       .inverse_weight = ARENA_NEW(memory, wide, m->freedom_count),
                        .room_down = ARENA_NEW(memory, wide, m->freedom_count),
                        .room_up = ARENA_NEW(memory, wide, m->freedom_count),
                        .gradient = ARENA_NEW(memory, wide, m->freedom_count),
@@ -73,7 +73,7 @@ LANE_INLINE void build_scalar(jacobian *self, const node *n, wquat world, wvec a
     if (n->mimics) {
         axis = wvec_scale(axis, splat(n->multiplier));
     } else {
-        self->give[n->column] = splat(n->mobility * n->unit * n->unit);
+        self->inverse_weight[n->column] = splat(n->mobility * n->unit * n->unit);
     }
     self->columns[n->column] =
         n->kind == NODE_HINGE ? turning(axis, arm) : (screw){axis, wvec_zero()};
@@ -114,7 +114,7 @@ void jacobian_build(jacobian *self) {
         }
         UNROLLED
         for (int k = 0; k < 3; k++) {
-            self->give[n->column + k] = splat(n->mobility * n->unit * n->unit);
+            self->inverse_weight[n->column + k] = splat(n->mobility * n->unit * n->unit);
         }
     }
 }
@@ -160,7 +160,8 @@ void jacobian_block(jacobian *self) {
         for (int f = n->column; n->limited && f >= 0 && f < n->column + node_freedoms(n); f++) {
             wide room =
                 pick(less(self->gradient[f], splat(0)), self->room_down[f], self->room_up[f]);
-            self->give[f] = pick(less(room, splat(TOUCHING * n->unit)), splat(0), self->give[f]);
+            self->inverse_weight[f] =
+                pick(less(room, splat(TOUCHING * n->unit)), splat(0), self->inverse_weight[f]);
         }
     }
 }
@@ -186,7 +187,7 @@ void jacobian_apply(jacobian *self, screw *motions, const wide *rates) {
 
 static wide step_scale(const jacobian *self, real longest) {
     const model *m = &self->wave->model;
-    wide allowed = longest / model_crowding(m) * self->wave->trust;
+    wide allowed = longest / model_depth_scale(m) * self->wave->trust;
     wide largest = allowed;
     for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
         for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
@@ -272,7 +273,7 @@ void jacobian_dense(const jacobian *self, wide *matrix, wide *residual) {
                 int f = n->freedom + k;
                 add_goal_rows(matrix + (size_t)f * rows + row, w, g,
                               motion_at_goal(self, self->columns[n->column + k], g),
-                              wsqrt(self->give[f]));
+                              wsqrt(self->inverse_weight[f]));
             }
         }
         row += add_goal_rows(residual + row, w, g,

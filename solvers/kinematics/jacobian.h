@@ -18,7 +18,7 @@ typedef struct jacobian {
                        centre, its swing around the centre, and its twist. */
 
     /* Per freedom. */
-    wide *give; /* how readily it moves: mobility * unit^2, or zero once it is blocked */
+    wide *inverse_weight; /* how readily it moves: mobility * unit^2, or zero once it is blocked */
     wide *room_down, *room_up; /* the distance to each limit, not negative; may be infinite */
     wide *gradient;            /* J' W e, the direction in which the merit falls fastest */
     wide *step;
@@ -28,22 +28,22 @@ typedef struct jacobian {
 
 /* Takes its memory from the wave's arena. */
 void jacobian_init(jacobian *self, wave *measured) PER_VARIANT(jacobian_init);
-/* `columns`, `give` and the rooms, from the wave's frames and errors. */
+/* `columns`, `inverse_weight` and the rooms, from the wave's frames and errors. */
 void jacobian_build(jacobian *self) PER_VARIANT(jacobian_build);
 void jacobian_gradient(jacobian *self) PER_VARIANT(jacobian_gradient);
-/* Takes away the give of each freedom that `gradient` presses against a limit. */
+/* Takes away the inverse weight of each freedom that `gradient` presses against a limit. */
 void jacobian_block(jacobian *self) PER_VARIANT(jacobian_block);
 /* J * rates: for each goal, the velocity of its effector and its angular velocity. */
 void jacobian_apply(jacobian *self, screw *motions, const wide *rates) PER_VARIANT(jacobian_apply);
 /* Moves the wave's pose by `step`, scaled down so that no freedom moves further than `longest`
- * times the wave's trust over the model's crowding (in its own unit; 0 for no such cap), and keeps
- * it within the limits. */
+ * times the wave's trust over the model's depth scale (in its own unit; 0 for no such cap), and
+ * keeps it within the limits. */
 void jacobian_advance(jacobian *self, real longest) PER_VARIANT(jacobian_advance);
 
 /* The dense form has three rows for each matched position and then rotation, goal by goal. */
 int jacobian_row_count(const model *m) PER_VARIANT(jacobian_row_count);
-/* matrix[freedom * rows + row] = sqrt(W) J sqrt(give), and residual = sqrt(W) e. A solution x of
- * that system is the step x * sqrt(give). */
+/* matrix[freedom * rows + row] = sqrt(W) J sqrt(inverse_weight), and residual = sqrt(W) e. A
+ * solution x of that system is the step x * sqrt(inverse_weight). */
 void jacobian_dense(const jacobian *self, wide *matrix, wide *residual) PER_VARIANT(jacobian_dense);
 
 LANE_INLINE screw screw_zero(void) {

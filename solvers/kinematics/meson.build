@@ -1,1 +1,2 @@
-lane_sources += files('jacobian.c', 'model.c', 'poles.c', 'swivel.c', 'wave.c')
+lane_sources += {'kinematics': files('jacobian.c', 'model.c', 'poles.c', 'swivel.c', 'wave.c')}
+plain_sources += {'kinematics': files('link_jacobian.c')}

@@ -82,7 +82,7 @@ LANE_INLINE bool model_has_mimics(const model *m) {
 
 /* The joints of a long chain all turn the same way at once, and their turns add up. Step caps are
  * divided, and damping multiplied, by this. */
-LANE_INLINE real model_crowding(const model *m) {
+LANE_INLINE real model_depth_scale(const model *m) {
     return m->depth > 10 ? (real)m->depth / 10 : 1;
 }
 

@@ -32,6 +32,13 @@ typedef struct wave {
     wide trust; /* 1, or less after steps that raised the merit; scales how bold the next may be */
 } wave;
 
+/* How far each lane's search has come, for the linear solves that remember earlier steps. */
+typedef struct lane_progress {
+    wide iteration; /* steps so far in this search */
+    mask fresh;     /* lanes at their first step */
+    mask stepping;  /* lanes whose step will be used */
+} lane_progress;
+
 /* Makes a zeroed struct of `size` bytes whose first member is a wave. */
 ikb_status wave_create(wave **out, size_t size, const ikb_task *task, ikb_error *error)
     PER_VARIANT(wave_create);

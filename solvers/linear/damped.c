@@ -2,7 +2,6 @@
 #include "solvers/linear/damped.h"
 
 #include "solvers/core/error.h"
-#include "solvers/search/search.h"
 
 enum { BOX_PASSES = 3 };
 
@@ -80,23 +79,24 @@ static bool has_aim(const damped *self, const node *n) {
 
 /* Leans the step towards the aim. The solve then takes back whatever of that disturbs the goals,
  * which leaves its part in the null space. The lean fades so that the goals can be met exactly. */
-static void set_bias(damped *self, const search *progress) {
-    const model *m = &progress->wave.model;
+static void set_bias(damped *self, lane_progress progress) {
+    const wave *w = self->jacobian.wave;
+    const model *m = &w->model;
     memset(self->bias, 0, (size_t)m->freedom_count * sizeof(wide));
     if (self->aim == AIM_NONE) {
         return;
     }
     if (self->aim == AIM_START) {
-        rows_take(self->start, progress->wave.pose, m->pose_size, progress->fresh);
+        rows_take(self->start, w->pose, m->pose_size, progress.fresh);
     }
     for (int i = 0; i < m->node_count; i++) {
         if (has_aim(self, &m->nodes[i])) {
             aim_node(self, i);
         }
     }
-    wide gain = wmax(1 - progress->iteration / self->settle, splat(0)) * REAL(0.5);
+    wide gain = wmax(1 - progress.iteration / self->settle, splat(0)) * REAL(0.5);
     for (int f = 0; f < m->freedom_count; f++) {
-        self->bias[f] *= pick(less(splat(0), self->jacobian.give[f]), gain, splat(0));
+        self->bias[f] *= pick(less(splat(0), self->jacobian.inverse_weight[f]), gain, splat(0));
     }
 }
 
@@ -127,13 +127,13 @@ static bool pin_crossings(damped *self, mask lanes) {
             lanes & (less(j->room_up[f], j->step[f]) | less(j->step[f], -j->room_down[f]));
         self->bias[f] =
             pick(crosses, wclamp(j->step[f], -j->room_down[f], j->room_up[f]), self->bias[f]);
-        j->give[f] = pick(crosses, splat(0), j->give[f]);
+        j->inverse_weight[f] = pick(crosses, splat(0), j->inverse_weight[f]);
         pinned |= crosses;
     }
     return any(pinned);
 }
 
-void damped_step(damped *self, const search *progress) {
+void damped_step(damped *self, lane_progress progress) {
     jacobian *j = &self->jacobian;
     jacobian_build(j);
     if (self->limits == LIMITS_DROP) {
@@ -151,7 +151,7 @@ void damped_step(damped *self, const search *progress) {
     solve_with_bias(self);
     /* An active-set method. A lane with nothing new to pin solves the same system again. */
     for (int pass = 0;
-         self->limits == LIMITS_BOX && pass < BOX_PASSES && pin_crossings(self, progress->stepping);
+         self->limits == LIMITS_BOX && pass < BOX_PASSES && pin_crossings(self, progress.stepping);
          pass++) {
         solve_with_bias(self);
     }

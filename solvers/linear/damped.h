@@ -1,45 +1,37 @@
 /* The damped least-squares step: the dq that minimises
  *
- *     sum over goals of |J dq - e|^2_W / damping  +  sum over freedoms of dq^2 / give.
+ *     sum over goals of |J dq - e|^2_W / damping  +  sum over freedoms of dq^2 / inverse_weight.
  *
- * With one damping for all goals that is (J'WJ + damping / give) dq = J'We. */
+ * With one damping for all goals that is (J'WJ + damping / inverse_weight) dq = J'We. */
 #ifndef IKBENCH_LINEAR_DAMPED_H
 #define IKBENCH_LINEAR_DAMPED_H
 
 #include <ikbench/plugin.h>
 
 #include "solvers/kinematics/jacobian.h"
+#include "solvers/linear/limit_rule.h"
 
 typedef enum backend { BACKEND_AUTO, BACKEND_STRUCTURED, BACKEND_DENSE, BACKEND_LAPACK } backend;
-typedef enum limit_rule { LIMITS_CLAMP, LIMITS_DROP, LIMITS_BOX } limit_rule;
 typedef enum null_aim { AIM_NONE, AIM_START, AIM_LIMITS, AIM_PREFERRED } null_aim;
 
-#define LIMITS_OPTION(initial)                                                                     \
-    {                                                                                              \
-        "limits", IKB_OPTION_CHOICE, initial, 0, 2,                                                \
-            "clamp after the step; also drop the joints that press on a limit; or solve with the " \
-            "limits as box constraints",                                                           \
-            "clamp|drop|box", 0, 2                                                                 \
-    }
 #define DAMPED_OPTIONS                                                                             \
-    {"backend",                                                                                    \
-     IKB_OPTION_CHOICE,                                                                            \
-     BACKEND_AUTO,                                                                                 \
-     0,                                                                                            \
-     3,                                                                                            \
-     "the linear solve: along the rig's structure, dense across lanes, or dense through LAPACK",   \
-     "auto|structured|dense|lapack"},                                                              \
-        {"nullspace",                                                                              \
-         IKB_OPTION_CHOICE,                                                                        \
-         AIM_NONE,                                                                                 \
-         0,                                                                                        \
-         3,                                                                                        \
-         "what spare freedoms are used for: staying near the start, keeping off the limits, or "   \
-         "the preferred values",                                                                   \
-         "none|start|limits|preferred"},                                                           \
+    {.name = "backend",                                                                            \
+     .kind = IKB_OPTION_CHOICE,                                                                    \
+     .initial = BACKEND_AUTO,                                                                      \
+     .most = 3,                                                                                    \
+     .help = "the linear solve: along the rig's structure, dense across lanes, or dense through "  \
+             "LAPACK",                                                                             \
+     .choices = "auto|structured|dense|lapack"},                                                   \
+        {.name = "nullspace",                                                                      \
+         .kind = IKB_OPTION_CHOICE,                                                                \
+         .initial = AIM_NONE,                                                                      \
+         .most = 3,                                                                                \
+         .help = "what spare freedoms are used for: staying near the start, keeping off the "      \
+                 "limits, or the preferred values",                                                \
+         .choices = "none|start|limits|preferred"},                                                \
     {                                                                                              \
-        "settle", IKB_OPTION_INTEGER, 8, 1, 1e4,                                                   \
-            "iterations over which the null-space aim fades out"                                   \
+        .name = "settle", .kind = IKB_OPTION_INTEGER, .initial = 8, .least = 1, .most = 1e4,       \
+        .help = "iterations over which the null-space aim fades out"                               \
     }
 
 typedef struct damped {
@@ -63,9 +55,8 @@ typedef struct damped {
 ikb_status damped_init(damped *self, wave *measured, const ikb_options *options, ikb_error *error)
     PER_VARIANT(damped_init);
 
-struct search;
 /* Builds the Jacobian and sets jacobian.step, with the limit rule and the null-space aim. */
-void damped_step(damped *self, const struct search *progress) PER_VARIANT(damped_step);
+void damped_step(damped *self, lane_progress progress) PER_VARIANT(damped_step);
 
 /* Less damping than this would be lost in rounding. The solve over a tree loses more. */
 LANE_INLINE double damped_least_damping(const damped *self) {

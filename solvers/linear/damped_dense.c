@@ -40,7 +40,7 @@ static void take_step(damped *self, const dense_workspace *work) {
     for (int f = 0; f < work->columns; f++) {
         const wide *column = work->matrix + (size_t)f * (size_t)work->rows;
         self->jacobian.step[f] =
-            dot_rows(column, work->residual, work->rows) * wsqrt(self->jacobian.give[f]);
+            dot_rows(column, work->residual, work->rows) * wsqrt(self->jacobian.inverse_weight[f]);
     }
 }
 

@@ -7,13 +7,13 @@ LANE_INLINE void screw_spread(wide *six, screw s) {
     wvec_write(six + 3, s.angular);
 }
 
-/* One goal: dq = G J' (J G J' + damping / W)^-1 e, with G the gives. That system is 3 by 3 or 6 by
- * 6 however long the chain is. */
+/* One goal: dq = G J' (J G J' + damping / W)^-1 e, with G the inverse weights. That system is 3 by
+ * 3 or 6 by 6 however long the chain is. */
 LANE_INLINE void solve_one_goal(damped *self, int rows) {
     const jacobian *j = &self->jacobian;
     const goal_error *error = &j->wave->errors[0];
     const screw *columns = j->columns;
-    const wide *give = j->give;
+    const wide *inverse_weight = j->inverse_weight;
     int freedoms = j->wave->model.freedom_count;
     wide a[TRIANGLE(6)];
     UNROLLED
@@ -30,10 +30,10 @@ LANE_INLINE void solve_one_goal(damped *self, int rows) {
         screw_spread(s, columns[f]);
         UNROLLED
         for (int row = 0; row < rows; row++) {
-            wide given = s[row] * give[f];
+            wide weighted = s[row] * inverse_weight[f];
             UNROLLED
             for (int column = 0; column <= row; column++) {
-                a[LOWER(row, column)] = madd(given, s[column], a[LOWER(row, column)]);
+                a[LOWER(row, column)] = madd(weighted, s[column], a[LOWER(row, column)]);
             }
         }
     }
@@ -44,8 +44,8 @@ LANE_INLINE void solve_one_goal(damped *self, int rows) {
     screw load = {wvec_read(x), wvec_read(x + 3)};
     wide *step = j->step;
     for (int f = 0; f < freedoms; f++) {
-        step[f] = give[f] * (rows == 6 ? screw_dot(columns[f], load)
-                                       : wvec_dot(columns[f].linear, load.linear));
+        step[f] = inverse_weight[f] * (rows == 6 ? screw_dot(columns[f], load)
+                                                 : wvec_dot(columns[f].linear, load.linear));
     }
 }
 
@@ -58,7 +58,7 @@ static void solve_one_pose(damped *self) {
 
 /* A tree: the elimination of Featherstone's articulated-body algorithm. The goals below a node,
  * with the joints between at their best, cost v'Kv/2 - v'p for a motion v of that node. Letting a
- * freedom with column s and give g take its best value as well, with u = K s and
+ * freedom with column s and inverse weight g take its best value as well, with u = K s and
  * k = g / (1 + g s'u), gives
  *
  *     K -= k u u',   p -= k u s'p,   and afterwards   dq = k (s'p - u'v)   for its parent's v.
@@ -104,7 +104,7 @@ static void goal_cost(cost *out, const damped *self, int g) {
     screw_spread(out->pull, screw_madd(goal_load(&self->jacobian, g), firmness, screw_zero()));
 }
 
-LANE_INLINE response eliminate(cost *below, screw column, wide give) {
+LANE_INLINE response eliminate(cost *below, screw column, wide inverse_weight) {
     wide s[6];
     wide u[6];
     screw_spread(s, column);
@@ -117,7 +117,8 @@ LANE_INLINE response eliminate(cost *below, screw column, wide give) {
         }
     }
     screw coupling = {wvec_read(u), wvec_read(u + 3)};
-    wide k = give / madd(give, wmax(splat(0), screw_dot(column, coupling)), splat(1));
+    wide k = inverse_weight /
+             madd(inverse_weight, wmax(splat(0), screw_dot(column, coupling)), splat(1));
     response out = {
         {wvec_scale(coupling.linear, k), wvec_scale(coupling.angular, k)},
         k * screw_dot(column, (screw){wvec_read(below->pull), wvec_read(below->pull + 3)})};
@@ -161,7 +162,7 @@ static void eliminate_upwards(damped *self, tree_workspace *work) {
             cost_add(below, below + *span);
         }
         for (int f = n->column + node_freedoms(n) - 1; n->column >= 0 && f >= n->column; f--) {
-            work->responses[f] = eliminate(below, j->columns[f], j->give[f]);
+            work->responses[f] = eliminate(below, j->columns[f], j->inverse_weight[f]);
         }
     }
 }

@@ -1,1 +1,1 @@
-lane_sources += files('damped.c', 'damped_dense.c', 'damped_structured.c', 'svd.c')
+lane_sources += {'linear': files('damped.c', 'damped_dense.c', 'damped_structured.c', 'svd.c')}

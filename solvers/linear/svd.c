@@ -99,9 +99,9 @@ static mask sweep(svd *self, mask lanes, wide noise) {
     return unfinished;
 }
 
-static void factor_across_lanes(svd *self, const search *progress) {
-    wide periods = progress->iteration * REAL(1.0 / FRESH_PERIOD);
-    mask afresh = progress->fresh | less_equal(wabs(periods - wround(periods)), splat(0));
+static void factor_across_lanes(svd *self, lane_progress progress) {
+    wide periods = progress.iteration * REAL(1.0 / FRESH_PERIOD);
+    mask afresh = progress.fresh | less_equal(wabs(periods - wround(periods)), splat(0));
     for (int i = 0; i < self->rows; i++) {
         svd_term *term = &self->terms[i];
         for (int row = 0; row < self->rows; row++) {
@@ -112,7 +112,7 @@ static void factor_across_lanes(svd *self, const search *progress) {
         }
     }
     wide noise = measure_terms(self) * (4 * REAL_EPSILON * REAL_EPSILON);
-    mask lanes = progress->stepping;
+    mask lanes = progress.stepping;
     for (int i = 0; i < MOST_SWEEPS && any(lanes); i++) {
         lanes = sweep(self, lanes, noise);
         measure_terms(self);
@@ -213,7 +213,7 @@ ikb_status svd_init(svd *self, wave *measured, const ikb_options *options, ikb_e
     return lapack ? use_lapack(self, memory, error) : IKB_OK;
 }
 
-void svd_factor(svd *self, const search *progress) {
+void svd_factor(svd *self, lane_progress progress) {
     jacobian_build(&self->jacobian);
     if (self->drops) {
         jacobian_gradient(&self->jacobian);
@@ -221,7 +221,7 @@ void svd_factor(svd *self, const search *progress) {
     }
     jacobian_dense(&self->jacobian, self->matrix, self->residual);
     if (self->lapack) {
-        factor_with_lapack(self, progress->stepping);
+        factor_with_lapack(self, progress.stepping);
     } else {
         factor_across_lanes(self, progress);
     }
@@ -238,6 +238,6 @@ void svd_step(svd *self) {
         for (const svd_term *term = self->terms; term < self->terms + self->rows; term++) {
             sum = madd(term->gain * term->share, term->right[f], sum);
         }
-        self->jacobian.step[f] = sum * wsqrt(self->jacobian.give[f]);
+        self->jacobian.step[f] = sum * wsqrt(self->jacobian.inverse_weight[f]);
     }
 }

@@ -4,22 +4,18 @@
 #define IKBENCH_LINEAR_SVD_H
 
 #include "solvers/kinematics/jacobian.h"
-#include "solvers/search/search.h"
+#include "solvers/linear/limit_rule.h"
 
 typedef enum svd_backend { SVD_JACOBI, SVD_LAPACK } svd_backend;
 
 #define SVD_OPTIONS                                                                                \
-    {"backend",                                                                                    \
-     IKB_OPTION_CHOICE,                                                                            \
-     SVD_JACOBI,                                                                                   \
-     0,                                                                                            \
-     1,                                                                                            \
-     "the decomposition: one-sided Jacobi across lanes, or LAPACK on one lane at a time",          \
-     "jacobi|lapack"},                                                                             \
-    {                                                                                              \
-        "limits", IKB_OPTION_CHOICE, 1, 0, 1,                                                      \
-            "clamp after the step; also drop the joints that press on a limit", "clamp|drop"       \
-    }
+    {.name = "backend",                                                                            \
+     .kind = IKB_OPTION_CHOICE,                                                                    \
+     .initial = SVD_JACOBI,                                                                        \
+     .most = 1,                                                                                    \
+     .help = "the decomposition: one-sided Jacobi across lanes, or LAPACK on one lane at a time",  \
+     .choices = "jacobi|lapack"},                                                                  \
+        CLAMP_OR_DROP_OPTION
 
 /* One term of the sum. Terms come in no particular order. */
 typedef struct svd_term {
@@ -45,7 +41,7 @@ typedef struct svd {
 ikb_status svd_init(svd *self, wave *measured, const ikb_options *options, ikb_error *error)
     PER_VARIANT(svd_init);
 /* Builds the Jacobian of the stepping lanes, and sets all of every term but its gain. */
-void svd_factor(svd *self, const search *progress) PER_VARIANT(svd_factor);
+void svd_factor(svd *self, lane_progress progress) PER_VARIANT(svd_factor);
 /* Sets jacobian.step. */
 void svd_step(svd *self) PER_VARIANT(svd_step);
 

@@ -1,2 +1,2 @@
-lane_sources += files('refill.c', 'restart.c', 'search.c')
-plain_sources += files('seeds.c', 'single_search.c', 'start_table.c')
+lane_sources += {'search': files('refill.c', 'restart.c', 'search.c')}
+plain_sources += {'search': files('seeds.c', 'single_search.c', 'solver_create.c', 'start_table.c')}

@@ -199,17 +199,11 @@ static void race_each(search *self) {
 void search_solve(void *state, const ikb_batch *batch) {
     search *self = state;
     schedule *plan = self->schedule;
-    const model *m = &self->wave.model;
     for (size_t first = 0; first < batch->count; first += MOST_TICKETS) {
-        ikb_batch *part = &plan->batch;
-        *part = *batch;
-        part->count = batch->count - first < MOST_TICKETS ? batch->count - first : MOST_TICKETS;
-        part->starts += first * (size_t)m->pose_size;
-        part->answers += first * (size_t)m->pose_size;
-        part->targets += first * (size_t)m->goal_count;
-        part->results += first;
-        part->first_id += first;
-        part->ids = batch->ids ? batch->ids + first : NULL;
+        size_t left = batch->count - first;
+        plan->batch.size = sizeof plan->batch;
+        ikb_batch_slice(&plan->batch, batch, self->wave.model.task, first,
+                        left < MOST_TICKETS ? left : MOST_TICKETS);
         plan->loaded = 0;
         if (self->rules.race) {
             race_each(self);

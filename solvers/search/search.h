@@ -5,6 +5,7 @@
 
 #include <ikbench/plugin.h>
 
+#include "solvers/core/search_options.h"
 #include "solvers/kinematics/wave.h"
 
 typedef struct search search;
@@ -52,6 +53,10 @@ typedef struct algorithm {
     void (*step)(search *self);
 } algorithm;
 
+LANE_INLINE lane_progress search_progress(const search *self) {
+    return (lane_progress){self->iteration, self->fresh, self->stepping};
+}
+
 /* A factor for solvers that overshoot on purpose. That pays only while the error falls slowly. */
 LANE_INLINE wide search_relaxation(const search *self, real relax) {
     wide merit = self->wave.merit;
@@ -77,17 +82,17 @@ void search_usage(const void *state, ikb_usage *usage) PER_VARIANT(search_usage)
                     .solve_batch = search_solve, .usage = search_usage
 
 /* Shared options whose best value depends on the algorithm, for its own list. */
-#define ITERATIONS_OPTION(initial)                                                                 \
-    { "iterations", IKB_OPTION_INTEGER, initial, 0, 1e7, "most iterations in one search" }
-#define PATIENCE_OPTION(initial)                                                                   \
+#define PATIENCE_OPTION(value)                                                                     \
     {                                                                                              \
-        "patience", IKB_OPTION_INTEGER, initial, 0, 1e7,                                           \
-            "restart after this many iterations without progress; 0 never does", NULL, 2, 100      \
+        .name = "patience", .kind = IKB_OPTION_INTEGER, .initial = (value), .least = 0,            \
+        .most = 1e7, .help = "restart after this many iterations without progress; 0 never does",  \
+        .tune_least = 2, .tune_most = 100                                                          \
     }
-#define ROTATION_OPTION(initial)                                                                   \
+#define ROTATION_OPTION(value)                                                                     \
     {                                                                                              \
-        "rotation", IKB_OPTION_NUMBER, initial, 1e-6, 1e6,                                         \
-            "weight of a squared radian against a squared reach", NULL, 0.003, 3                   \
+        .name = "rotation", .kind = IKB_OPTION_NUMBER, .initial = (value), .least = 1e-6,          \
+        .most = 1e6, .help = "weight of a squared radian against a squared reach",                 \
+        .tune_least = 0.003, .tune_most = 3                                                        \
     }
 
 #endif

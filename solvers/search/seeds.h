@@ -5,21 +5,7 @@
 #include <ikbench/plugin.h>
 
 #include "solvers/core/arena.h"
-
-/* The options `restarts`, `restart` and `table`, for a method's list. */
-#define SEED_OPTIONS                                                                               \
-    {"restarts", IKB_OPTION_INTEGER, 0, 0, 1e5, "further searches after the first has failed"},    \
-        {"restart",                                                                                \
-         IKB_OPTION_CHOICE,                                                                        \
-         0,                                                                                        \
-         0,                                                                                        \
-         2,                                                                                        \
-         "where searches start again: at random, along a low-discrepancy sequence, or at the "     \
-         "table's nearest poses (the first search too)",                                           \
-         "uniform|low-discrepancy|table"},                                                         \
-    {                                                                                              \
-        "table", IKB_OPTION_INTEGER, 4096, 16, 1e6, "poses in the table"                           \
-    }
+#include "solvers/core/search_options.h"
 
 typedef struct seeds seeds;
 

@@ -7,6 +7,7 @@
 
 #include "solvers/core/error.h"
 #include "solvers/core/miss.h"
+#include "solvers/core/options.h"
 #include "solvers/search/seeds.h"
 
 /* As for the built-in solvers: a goal that holds less than this share of the error is only being
@@ -32,15 +33,6 @@ struct single_search {
     bool *failed;
 };
 
-const ikb_option *single_search_options(const ikb_method *method) {
-    static const ikb_option options[] = {
-        {"iterations", IKB_OPTION_INTEGER, 100, 0, 1e7, "most iterations in one search"},
-        SEED_OPTIONS,
-        {"limbs", IKB_OPTION_FLAG, 1, 0, 1, "on a tree, restart only the limbs that failed"},
-        {0}};
-    return !method->solve_batch && (method->flags & IKB_METHOD_ITERATIVE) ? options : NULL;
-}
-
 static int32_t count_option(const ikb_options *options, const char *name) {
     return (int32_t)fmin(fmax(ikb_option_value(options, name), 0), INT32_MAX);
 }
@@ -60,7 +52,7 @@ ikb_status single_search_create(single_search **search, const ikb_method *method
     self->goal_count = ikb_task_settings(task)->goal_count;
     self->start = ARENA_NEW(&self->memory, double, self->pose_size);
     self->found = ARENA_NEW(&self->memory, double, self->pose_size);
-    if (single_search_options(method)) {
+    if (method_gains_restarts(method)) {
         self->iterations = count_option(options, "iterations");
         self->restarts = count_option(options, "restarts");
         self->by_limb = count_option(options, "limbs") != 0;
@@ -81,7 +73,7 @@ void single_search_destroy(single_search *search) {
 }
 
 size_t single_search_table_bytes(const single_search *search) {
-    return search && search->seeds ? seeds_table_bytes(search->seeds) : 0;
+    return search->seeds ? seeds_table_bytes(search->seeds) : 0;
 }
 
 typedef struct assessment {

@@ -6,12 +6,10 @@
 
 typedef struct single_search single_search;
 
-/* The options that the library adds to this method, or NULL. */
-const ikb_option *single_search_options(const ikb_method *method);
 ikb_status single_search_create(single_search **search, const ikb_method *method, void *state,
                                 const ikb_task *task, const ikb_options *options, ikb_error *error);
 void single_search_destroy(single_search *search);
-/* Of its table of start poses. `search` may be NULL. */
+/* Of its table of start poses. */
 size_t single_search_table_bytes(const single_search *search);
 void single_search_solve(single_search *search, const ikb_batch *batch);
 

@@ -231,11 +231,11 @@ TEST(another_arm_is_declined_with_the_reason) {
     assert_declined(sketched(&s, "ssssmM"), "analytic-6r", "the chain has 7");
     assert_declined(sketched(&s, "pp"), "analytic-3r", "every direction");
     assert_declined(sketched(&s, "mM"), "analytic-3r", "every direction");
-    assert_declined(sketched(&s, "sp"), "analytic-6r", "one pose goal");
+    assert_declined(sketched(&s, "sp"), "analytic-6r", "only pose goals");
     sketched(&s, "spsmM")->joints[2].kind = IKB_SLIDER;
-    assert_declined(&s, "analytic-6r", "'j2' is not a hinge");
+    assert_declined(&s, "analytic-6r", "no sliders ('j2' is one), only hinges");
     sketched(&s, "spsmM")->joints[2].leader = 1;
-    assert_declined(&s, "analytic-6r", "'j2' mimics");
+    assert_declined(&s, "analytic-6r", "no mimic joints ('j2' is one)");
     sketched(&s, "spsmM")->joints[2].stiffness = 1;
     assert_declined(&s, "analytic-6r", "'j2' may not move");
     sketched(&s, "sp")->goals[0].has_pole = true;

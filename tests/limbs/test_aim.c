@@ -128,7 +128,7 @@ TEST(it_declines_other_goals) {
     sketch_begin(&s, 1e-5, 1e-5);
     sketch_neck(&s, 2);
     sketch_goal(&s, IKB_MATCH_POSE);
-    assert_declines(&s, "aim", "is not an aim");
+    assert_declines(&s, "aim", "only aim goals");
 }
 
 int main(void) {

@@ -109,7 +109,7 @@ TEST(it_declines_a_position_goal_and_a_root_that_cannot_swivel) {
     sketch_begin(&s, 1e-5, 1e-5);
     sketch_limb(&s, -1, ORIGIN, IKB_HINGE);
     ikb_goal *goal = sketch_goal(&s, IKB_MATCH_POSITION);
-    assert_declines(&s, "limb", "is not a pose");
+    assert_declines(&s, "limb", "only pose goals");
     goal->match = IKB_MATCH_POSE;
     s.joints[SHOULDER].kind = IKB_HINGE;
     assert_declines(&s, "limb", "cannot swivel");

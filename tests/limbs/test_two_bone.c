@@ -300,7 +300,7 @@ TEST(it_says_why_it_cannot_take_a_task) {
     goal->match = IKB_MATCH_POSE;
     assert_declines(&s, "two-bone", "needs a ball joint at the end");
     goal->match = IKB_MATCH_AIM;
-    assert_declines(&s, "two-bone", "neither position nor pose");
+    assert_declines(&s, "two-bone", "only position goals or pose goals");
     goal->match = IKB_MATCH_POSITION;
     s.joints[1].kind = IKB_HINGE;
     assert_declines(&s, "two-bone", "'j2' needs a ball above it");

@@ -36,9 +36,10 @@ class NewSolver(CommandTest):
             if "best" in line
         )
         self.assertRegex((self.folder / "wide/Makefile").read_text(), f"\nISAS = .*{best}\n")
-        self.make("wide", f"ISAS={best}", "PRECISIONS=f32")
+        self.make("wide", f"ISAS={best}")
         report = self.ikbench("check", "--plugin", "wide/wide.so").stdout
         self.assertIn(f"wide, {best} f32", report)
+        self.assertIn(f"wide, {best} f64", report)
         how = ["--plugin", "wide/wide.so", "--solver", "wide:restarts=50", "--precision", "f32"]
         self.assertEqual(self.outcomes("panda", *how), {"solved"})
 

@@ -150,7 +150,7 @@ TEST(the_jacobian_matches_finite_differences) {
     }
 }
 
-/* At the optimum, J' W (e - J dq) = damping * dq / give. */
+/* At the optimum, J' W (e - J dq) = damping * dq / inverse_weight. */
 static void assert_step_is_optimal(bench *b, backend choice) {
     wave *w = b->wave;
     const model *m = &w->model;
@@ -177,7 +177,7 @@ static void assert_step_is_optimal(bench *b, backend choice) {
     }
     jacobian_gradient(j);
     for (int f = 0; f < m->freedom_count; f++) {
-        wide miss = j->gradient[f] - damping[0] * j->step[f] / j->give[f];
+        wide miss = j->gradient[f] - damping[0] * j->step[f] / j->inverse_weight[f];
         assert_near(lane_get(&miss, LANES - 1), 0, 1000 * REAL_EPSILON);
     }
 }

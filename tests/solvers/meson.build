@@ -8,6 +8,8 @@ endforeach
 
 listed = {
   'test_rig.c': {'suite': 'library', 'link': solver_fixtures},
+  'test_interface.c': {'suite': 'library', 'link': solver_fixtures},
+  'test_features.c': {'suite': 'library', 'link': solver_fixtures},
   'test_lanes.c': {'suite': 'library', 'link': lane_checks + [solver_fixtures]},
   'test_redundancy.c': {'suite': 'library', 'link': solver_fixtures},
   'test_search.c': {'suite': 'library', 'link': solver_fixtures,

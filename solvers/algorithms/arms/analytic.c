@@ -24,11 +24,20 @@ typedef struct analytic {
 } analytic;
 
 static const ikb_option options[] = {
-    {"polish", IKB_OPTION_INTEGER, 64, 0, 1e3,
-     "most Newton steps on a branch that rounding has left outside the tolerance"},
-    {"samples", IKB_OPTION_INTEGER, 32, 0, 1e4,
-     "further values to try for an angle that a singular target leaves open"},
-    {0}};
+    {.name = "polish",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 64,
+     .least = 0,
+     .most = 1e3,
+     .help = "most Newton steps on a branch that rounding has left outside the tolerance"},
+    {.name = "samples",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 32,
+     .least = 0,
+     .most = 1e4,
+     .help = "further values to try for an angle that a singular target leaves open"},
+    {0},
+};
 
 /* Measures the wave's pose, and keeps it in those of `lanes` where it is the best so far. Gives
  * those that it does not solve. */
@@ -175,9 +184,9 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
                     .solve_batch = solve_batch, .solve_all = solve_all, .usage = closed_usage
 
 const ikb_method METHOD(analytic_3r) = {
-    ANALYTIC(3), .name = "analytic-3r",
+    ANALYTIC(3), .name = "analytic-3r", .takes = IKB_TAKES_POSITION_GOALS | IKB_TAKES_HINGES,
     .summary = "closed form for three hinges and a position, as in a robot's leg"};
 
 const ikb_method METHOD(analytic_6r) = {
-    ANALYTIC(6), .name = "analytic-6r",
+    ANALYTIC(6), .name = "analytic-6r", .takes = IKB_TAKES_POSE_GOALS | IKB_TAKES_HINGES,
     .summary = "closed form for six hinges with a spherical wrist or three parallel axes"};

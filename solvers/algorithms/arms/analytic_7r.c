@@ -27,13 +27,24 @@ typedef struct analytic_7r {
 } analytic_7r;
 
 static const ikb_option options[] = {
-    {"close", IKB_OPTION_NUMBER, 0.04, 0, 1e3,
-     "a pose with less error than this, in reaches, is polished; 0 only samples", NULL, 0.003, 0.5},
-    {"standstill", IKB_OPTION_NUMBER, 0, 0, 1,
-     "a step that changes the squared error by less than this share has stalled"},
+    {.name = "close",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.04,
+     .least = 0,
+     .most = 1e3,
+     .help = "a pose with less error than this, in reaches, is polished; 0 only samples",
+     .tune_least = 0.003,
+     .tune_most = 0.5},
+    {.name = "standstill",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0,
+     .least = 0,
+     .most = 1,
+     .help = "a step that changes the squared error by less than this share has stalled"},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(0),
-    {0}};
+    {0},
+};
 
 static void sample(analytic_7r *self, wide *pose) {
     branches *six = &self->branches;
@@ -58,7 +69,7 @@ static void step(search *base) {
     if (any(base->stepping & polishing)) {
         self->system.damping[0] =
             madd(w->merit, splat(POLISH_DAMPING), splat((real)damped_least_damping(&self->system)));
-        damped_step(&self->system, base);
+        damped_step(&self->system, search_progress(base));
         jacobian_advance(&self->system.jacobian, 0);
     }
     if (any(sampling)) {
@@ -79,6 +90,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(analytic_7r), prepare, step};
 
 const ikb_method METHOD(analytic_7r) = {
-    ITERATIVE(&steps), .name = "analytic-7r",
+    ITERATIVE(&steps),
+    .name = "analytic-7r",
+    .takes = IKB_TAKES_POSE_GOALS | IKB_TAKES_HINGES,
     .summary = "seven hinges: a search over one, and a closed form for the rest",
-    .source = "Pieper 1968", .options = options};
+    .source = "Pieper 1968",
+    .options = options};

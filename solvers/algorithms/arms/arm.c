@@ -22,16 +22,6 @@ static arm_axis axis_in(frame f, arm_axis axis) {
     return (arm_axis){frame_apply(back, axis.point), quat_rotate(back.rotation, axis.direction)};
 }
 
-static ikb_status check_goal(const ikb_task *task, int hinge_count, ikb_error *error) {
-    ikb_match needed = hinge_count == 3 ? IKB_MATCH_POSITION : IKB_MATCH_POSE;
-    const ikb_goal *goal = ikb_task_goal(task, 0);
-    if (ikb_task_settings(task)->goal_count != 1 || goal->match != needed) {
-        return FAIL(error, IKB_UNSUPPORTED, "this closed form takes one %s goal",
-                    needed == IKB_MATCH_POSE ? "pose" : "position");
-    }
-    return goal->has_pole ? FAIL(error, IKB_UNSUPPORTED, "this closed form takes no pole") : IKB_OK;
-}
-
 static ikb_status read_chain(chain *out, const ikb_task *task, int hinge_count, ikb_error *error) {
     const ikb_rig *rig = ikb_task_rig(task);
     *out = (chain){.tip = FRAME_IDENTITY, .reach = ikb_task_reach(task)};
@@ -41,14 +31,10 @@ static ikb_status read_chain(chain *out, const ikb_task *task, int hinge_count, 
         if (joint->kind == IKB_FIXED) {
             continue;
         }
-        const char *fault = joint->kind != IKB_HINGE         ? "is not a hinge"
-                            : joint->leader >= 0             ? "mimics another"
-                            : !ikb_task_joint_moves(task, i) ? "may not move"
-                                                             : NULL;
-        if (fault) {
+        if (joint->leader >= 0 || !ikb_task_joint_moves(task, i)) {
             return FAIL(error, IKB_UNSUPPORTED,
-                        "this closed form takes %d free hinges, and joint '%s' %s", hinge_count,
-                        joint->name, fault);
+                        "this closed form takes %d free hinges, and joint '%s' may not move",
+                        hinge_count, joint->name);
         }
         if (out->count < hinge_count) {
             out->hinges[out->count] = out->count;
@@ -230,7 +216,6 @@ static void try_families(arm_shape *best, const chain *whole, int spare) {
 
 ikb_status arm_recognise(arm_shape *out, const ikb_task *task, int hinge_count, ikb_error *error) {
     chain whole;
-    TRY(check_goal(task, hinge_count, error));
     TRY(read_chain(&whole, task, hinge_count, error));
     if (hinge_count == 3) {
         *out = (arm_shape){.family = ARM_LEG, .spare = -1};

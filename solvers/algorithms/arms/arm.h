@@ -53,7 +53,8 @@ typedef struct arm_shape {
     double flaw;
 } arm_shape;
 
-/* For 3 hinges and a position goal, or 6 or 7 and a pose goal. IKB_UNSUPPORTED says why not. */
+/* For a task with one goal, on hinges alone: 3 for a position, or 6 or 7 for a pose.
+ * IKB_UNSUPPORTED says why the chain has no closed form. */
 ikb_status arm_recognise(arm_shape *out, const ikb_task *task, int hinge_count, ikb_error *error);
 
 #endif

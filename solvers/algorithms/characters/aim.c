@@ -13,13 +13,27 @@
 #define BLOCKED_WEIGHT REAL(0.01) /* of a joint at its limit, against its usual one */
 
 static const ikb_option options[] = {
-    {"spread", IKB_OPTION_NUMBER, 0.9, 0, 10,
-     "each joint's share of the turn, against that of the next one towards the eye"},
-    {"relax", IKB_OPTION_NUMBER, 0.02, 0, 1,
-     "share of the way back to its ease that each ball but the last goes first; 0 keeps the start"},
-    {"passes", IKB_OPTION_INTEGER, 12, 1, 1000,
-     "most passes down the chain, where limits intervene"},
-    {0}};
+    {.name = "spread",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.9,
+     .least = 0,
+     .most = 10,
+     .help = "each joint's share of the turn, against that of the next one towards the eye"},
+    {.name = "relax",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.02,
+     .least = 0,
+     .most = 1,
+     .help = "share of the way back to its ease that each ball but the last goes first; 0 keeps "
+             "the start"},
+    {.name = "passes",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 12,
+     .least = 1,
+     .most = 1000,
+     .help = "most passes down the chain, where limits intervene"},
+    {0},
+};
 
 /* A node between the base and the eye. */
 typedef struct vertebra {
@@ -227,9 +241,6 @@ static void solve(void *state, const ikb_batch *batch) {
 
 static ikb_status plan_gaze(gaze *plan, wave *w, int g, real spread, ikb_error *error) {
     const model *m = &w->model;
-    if (m->goals[g].match != IKB_MATCH_AIM) {
-        return FAIL(error, IKB_UNSUPPORTED, "the goal at '%s' is not an aim", tip_name(m, g));
-    }
     TRY(chain_require_own(m, g, error));
     *plan = (gaze){.pole_angle = wsincos(splat(m->goals[g].pole_angle)), .goal = g};
     for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
@@ -287,6 +298,7 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
 
 const ikb_method METHOD(aim) = {METHOD_VARIANT,
                                 .name = "aim",
+                                .takes = IKB_TAKES_AIM_GOALS | CHAIN_FEATURES,
                                 .summary = "look-at in closed form, spread over a spine and neck",
                                 .source = "the look-at constraint of game engines",
                                 .options = options,

@@ -74,9 +74,6 @@ ikb_status bodies_init(bodies *self, wave *w, real inertia, ikb_error *error) {
     self->count = 1;
     for (int i = 0; i < m->node_count; i++) {
         const node *n = &m->nodes[i];
-        if (node_moves(n) && n->mimics) {
-            return FAIL(error, IKB_UNSUPPORTED, "'%s' is a mimic joint", node_joint(m, i)->name);
-        }
         if (node_moves(n)) {
             self->all[self->count] = (body){.parent = body_of(self, m, n->parent), .node = n};
             self->count++;

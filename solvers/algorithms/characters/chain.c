@@ -57,9 +57,6 @@ void pose_rest(const model *m, wide *pose) {
 ikb_status chain_require_own(const model *m, int g, ikb_error *error) {
     for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
         const node *n = &m->nodes[i];
-        if (node_moves(n) && n->mimics) {
-            return FAIL(error, IKB_UNSUPPORTED, "'%s' is a mimic joint", node_joint(m, i)->name);
-        }
         if (node_moves(n) && n->goal_count > 1) {
             return FAIL(error, IKB_UNSUPPORTED,
                         "the joint '%s' moves more than one goal; a chain length can part them",

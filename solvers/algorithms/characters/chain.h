@@ -5,6 +5,11 @@
 #include "solvers/core/geometry.h"
 #include "solvers/kinematics/wave.h"
 
+/* What the closed forms for chains take, beside their kinds of goal. */
+#define CHAIN_FEATURES                                                                             \
+    (IKB_TAKES_SEVERAL_GOALS | IKB_TAKES_POLES | IKB_TAKES_HINGES | IKB_TAKES_SLIDERS |            \
+     IKB_TAKES_BALLS | IKB_TAKES_FLOATING_JOINTS)
+
 LANE_INLINE bool node_moves(const node *n) {
     return n->column >= 0;
 }
@@ -64,7 +69,7 @@ wquat ball_home(const model *m, int index) PER_VARIANT(ball_home);
 /* Sets every joint to zero or identity. */
 void pose_rest(const model *m, wide *pose) PER_VARIANT(pose_rest);
 
-/* Refuses a goal that shares a moving joint with another, or that has a mimic joint. */
+/* Refuses a goal that shares a moving joint with another. */
 ikb_status chain_require_own(const model *m, int g, ikb_error *error)
     PER_VARIANT(chain_require_own);
 

@@ -22,20 +22,48 @@ typedef struct composed {
 } composed;
 
 static const ikb_option options[] = {
-    {"relax", IKB_OPTION_NUMBER, 0.1, 0, 1,
-     "share of the way to an upright, easy posture that the trunk goes first; 0 keeps the start"},
-    {"swivel", IKB_OPTION_NUMBER, 0.1, 0, 1,
-     "share of the way to its easiest swivel that a limb without a pole goes"},
-    {"comfort", IKB_OPTION_NUMBER, 0.92, 0, 1,
-     "share of a limb's length beyond which the trunk starts to help it"},
-    {"clavicles", IKB_OPTION_NUMBER, 2, 0, 100,
-     "how readily the joints between spine and limb follow the reach, against the spine's"},
-    {"trunk-steps", IKB_OPTION_INTEGER, 3, 1, 100, "steps of the trunk before the limbs", NULL, 1,
-     6},
-    {"prefer", IKB_OPTION_NUMBER, 0, 0, 1,
-     "share of the way to its preferred value that a joint moves before the search"},
+    {.name = "relax",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.1,
+     .least = 0,
+     .most = 1,
+     .help = "share of the way to an upright, easy posture that the trunk goes first; 0 keeps the "
+             "start"},
+    {.name = "swivel",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.1,
+     .least = 0,
+     .most = 1,
+     .help = "share of the way to its easiest swivel that a limb without a pole goes"},
+    {.name = "comfort",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.92,
+     .least = 0,
+     .most = 1,
+     .help = "share of a limb's length beyond which the trunk starts to help it"},
+    {.name = "clavicles",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 2,
+     .least = 0,
+     .most = 100,
+     .help = "how readily the joints between spine and limb follow the reach, against the spine's"},
+    {.name = "trunk-steps",
+     .kind = IKB_OPTION_INTEGER,
+     .initial = 3,
+     .least = 1,
+     .most = 100,
+     .help = "steps of the trunk before the limbs",
+     .tune_least = 1,
+     .tune_most = 6},
+    {.name = "prefer",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0,
+     .least = 0,
+     .most = 1,
+     .help = "share of the way to its preferred value that a joint moves before the search"},
     LIMITS_OPTION(LIMITS_BOX),
-    {0}};
+    {0},
+};
 
 static void compose(composed *self) {
     wave *w = &self->search.wave;
@@ -57,7 +85,7 @@ static void polish(composed *self) {
         self->polish.damping[g] =
             madd(w->merit, gain, splat((real)damped_least_damping(&self->polish)));
     }
-    damped_step(&self->polish, &self->search);
+    damped_step(&self->polish, search_progress(&self->search));
     jacobian_advance(&self->polish.jacobian, 0);
 }
 
@@ -114,9 +142,6 @@ static ikb_status plan_limbs(composed *self, real settle, ikb_error *error) {
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     composed *self = (composed *)base;
     wave *w = &base->wave;
-    if (model_has_mimics(&w->model)) {
-        return FAIL(error, IKB_UNSUPPORTED, "the rig has mimic joints");
-    }
     TRY(plan_limbs(self, (real)ikb_option_value(given, "swivel"), error));
     trunk_style style = {.relax = (real)ikb_option_value(given, "relax"),
                          .comfort = (real)ikb_option_value(given, "comfort"),
@@ -131,6 +156,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(composed), prepare, step};
 
 const ikb_method METHOD(composed) = {
-    ITERATIVE(&steps), .name = "composed",
+    ITERATIVE(&steps),
+    .name = "composed",
+    .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
     .summary = "pelvis, spine and clavicles first, then the limbs in closed form",
-    .source = "the layered rigs of games and VR", .options = options};
+    .source = "the layered rigs of games and VR",
+    .options = options};

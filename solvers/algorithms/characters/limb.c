@@ -8,18 +8,18 @@
 #include "solvers/core/error.h"
 
 static const ikb_option options[] = {
-    {"swivel", IKB_OPTION_NUMBER, 0, -2 * PI, 2 * PI,
-     "radians about the line from root to end: from the pole, or else from the rest pose's plane; "
-     "unless given, a limb without a pole keeps its start's"},
-    {0}};
+    {.name = "swivel",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0,
+     .least = -2 * PI,
+     .most = 2 * PI,
+     .help = "radians about the line from root to end: from the pole, or else from the rest pose's "
+             "plane; unless given, a limb without a pole keeps its start's"},
+    {0},
+};
 
 static ikb_status prepare(limb_set *self, const ikb_options *given, ikb_error *error) {
     const model *m = &self->wave.model;
-    for (int g = 0; g < m->goal_count; g++) {
-        if (m->goals[g].match != IKB_MATCH_POSE) {
-            return FAIL(error, IKB_UNSUPPORTED, "the goal at '%s' is not a pose", tip_name(m, g));
-        }
-    }
     TRY(limb_set_prepare(self, error));
     wangle swivel = wsincos(splat((real)ikb_option_value(given, "swivel")));
     for (int g = 0; g < m->goal_count; g++) {
@@ -46,6 +46,7 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
 const ikb_method METHOD(limb) = {
     METHOD_VARIANT,
     .name = "limb",
+    .takes = IKB_TAKES_POSE_GOALS | CHAIN_FEATURES,
     .summary = "a limb of seven freedoms in closed form, with a swivel",
     .source = "Tolani, Goswami and Badler 2000",
     .options = options,

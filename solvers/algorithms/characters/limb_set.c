@@ -40,10 +40,6 @@ static stations find_stations(const model *m, const goal *g) {
 
 static ikb_status find_joints(limb *joints, const model *m, int index, ikb_error *error) {
     const goal *g = &m->goals[index];
-    if (g->match != IKB_MATCH_POSITION && g->match != IKB_MATCH_POSE) {
-        return FAIL(error, IKB_UNSUPPORTED, "the goal at '%s' matches neither position nor pose",
-                    tip_name(m, index));
-    }
     stations at = find_stations(m, g);
     if (!g->has_rotation && at.joint_count == 2) {
         *joints = (limb){at.highest, at.lowest, -1};

@@ -1,5 +1,6 @@
+sources = files('bodies.c', 'bones.c', 'bones_shape.c', 'chain.c', 'limb_set.c', 'trunk.c')
 foreach method : ['two-bone', 'limb', 'aim', 'pbik', 'composed']
   methods += method
-  lane_sources += files(method.underscorify() + '.c')
+  sources += files(method.underscorify() + '.c')
 endforeach
-lane_sources += files('bodies.c', 'bones.c', 'bones_shape.c', 'chain.c', 'limb_set.c', 'trunk.c')
+lane_sources += {'characters': sources}

@@ -1,6 +1,6 @@
 /* Each aim is a row of a small linear system: three for a position, three for a rotation, and just
  * one for a limb, its root's distance from the target. The step is the least motion that meets
- * them, J' (J J' + give)^-1 wanted, with each joint's columns scaled by how readily it moves. */
+ * them, J' (J J' + damping)^-1 wanted, with each joint's columns scaled by how readily it moves. */
 #include "solvers/algorithms/characters/trunk.h"
 
 #include "solvers/algorithms/characters/anatomy.h"
@@ -9,9 +9,9 @@
 #define PELVIS_TRAVEL 2.0 /* how readily each part moves, against a joint of the spine */
 #define PELVIS_TURN 1.0
 #define NECK 2.0
-#define FIRM_GIVE REAL(1e-5) /* of a row that has to be met */
-#define ERROR_GIVE REAL(0.1) /* more, per squared error, for when it cannot be */
-#define REACH_GIVE REAL(0.5) /* of a limb's row, which only leans on the trunk */
+#define FIRM_DAMPING REAL(1e-5) /* of a row that has to be met */
+#define ERROR_DAMPING REAL(0.1) /* more, per squared error, for when it cannot be */
+#define REACH_DAMPING REAL(0.5) /* of a limb's row, which only leans on the trunk */
 
 /* A motion changes the row by force . (travel of the point) + torque . (turn). */
 typedef struct aim_row {
@@ -22,7 +22,7 @@ typedef struct trunk_joint {
     wquat ease;
     const node *node;
     int first_row, end_row; /* those of the goals below it */
-    real readiness;
+    real column_scale;
 } trunk_joint;
 
 /* What one goal asks of the trunk. */
@@ -77,7 +77,7 @@ static void add_joint(trunk *self, const model *m, int index) {
                       .node = n,
                       .first_row = self->goals[first].first_row,
                       .end_row = self->goals[last].first_row + row_count_of(self, m, last),
-                      .readiness = (real)(part * sqrt((double)n->mobility)) * n->unit};
+                      .column_scale = (real)(part * sqrt((double)n->mobility)) * n->unit};
 }
 
 /* The head and the feet steer, and the hands do not: theirs are the limbs that fork off the spine.
@@ -172,10 +172,10 @@ void trunk_relax(const trunk *self, wave *w) {
     }
 }
 
-LANE_INLINE void set_row(trunk *self, int row, aim_row aim, wide wanted, wide give) {
+LANE_INLINE void set_row(trunk *self, int row, aim_row aim, wide wanted, wide damping) {
     self->rows[row] = aim;
     self->wanted[row] = wanted;
-    self->system[LOWER(row, row)] = give;
+    self->system[LOWER(row, row)] = damping;
 }
 
 /* Past the comfortable length, a limb is to span a distance that eases towards its full one. The
@@ -198,13 +198,13 @@ static void aim_for_limb(trunk *self, const wave *w, int g, bool is_first) {
     wvec force = wvec_scale(line, strength * unit / (distance + REAL_TINY));
     set_row(self, self->goals[g].first_row, (aim_row){root, force, wvec_zero()},
             shortfall * strength,
-            madd(shortfall * shortfall, splat(ERROR_GIVE), splat(REACH_GIVE)));
+            madd(shortfall * shortfall, splat(ERROR_DAMPING), splat(REACH_DAMPING)));
 }
 
 static void aim_for_goal(trunk *self, const wave *w, int g) {
     const goal *wanted = &w->model.goals[g];
     const goal_error *error = &w->errors[g];
-    wide give = madd(error->merit, splat(ERROR_GIVE), splat(FIRM_GIVE));
+    wide damping = madd(error->merit, splat(ERROR_DAMPING), splat(FIRM_DAMPING));
     int row = self->goals[g].first_row;
     if (wanted->match == IKB_MATCH_AIM) {
         wvec forward = wquat_rotate(w->frames[wanted->node].rotation, wvec_splat(wanted->forward));
@@ -213,7 +213,7 @@ static void aim_for_goal(trunk *self, const wave *w, int g) {
         for (int i = 0; i < 2; i++, across = wvec_cross(forward, across)) {
             wvec force = wvec_scale(across, unit);
             set_row(self, row++, (aim_row){error->effector, force, wvec_zero()},
-                    wvec_dot(force, error->position), give);
+                    wvec_dot(force, error->position), damping);
         }
         return;
     }
@@ -221,12 +221,12 @@ static void aim_for_goal(trunk *self, const wave *w, int g) {
     for (int i = 0; i < 3 && wanted->has_position; i++) {
         wvec force = wvec_scale(wvec_splat(axes[i]), wsqrt(error->position_weight));
         set_row(self, row++, (aim_row){error->effector, force, wvec_zero()},
-                wvec_dot(force, error->position), give);
+                wvec_dot(force, error->position), damping);
     }
     for (int i = 0; i < 3 && wanted->has_rotation; i++) {
         wvec torque = wvec_scale(wvec_splat(axes[i]), wsqrt(splat(wanted->rotation_weight)));
         set_row(self, row++, (aim_row){error->effector, wvec_zero(), torque},
-                wvec_dot(torque, error->rotation), give);
+                wvec_dot(torque, error->rotation), damping);
     }
 }
 
@@ -241,7 +241,7 @@ static void add_columns(trunk *self, const trunk_joint *j, wframe link, wvec *co
                 ? aim->force
                 : wvec_add_cross(aim->torque, wvec_sub(aim->point, link.position), aim->force);
         effect = node_freedoms(n) == 1 ? wvec_scale(axis, wvec_dot(axis, effect)) : effect;
-        effect = columns[row] = wvec_scale(effect, splat(j->readiness));
+        effect = columns[row] = wvec_scale(effect, splat(j->column_scale));
         wide *line = self->system + TRIANGLE(row);
         for (int other = j->first_row; other <= row; other++) {
             const wvec *c = &columns[other];
@@ -258,7 +258,7 @@ static void move_joint(const trunk *self, const trunk_joint *j, wframe link, con
     for (int row = j->first_row; row < j->end_row; row++) {
         motion = wvec_madd(columns[row], self->wanted[row], motion);
     }
-    motion = wquat_unrotate(link.rotation, wvec_scale(motion, splat(j->readiness)));
+    motion = wquat_unrotate(link.rotation, wvec_scale(motion, splat(j->column_scale)));
     if (n->kind == NODE_BALL) {
         wquat turned = wquat_mul(wquat_read(value), wquat_of(motion, splat(2)));
         wquat_write(value, ball_limit(n, wquat_unit(turned)));

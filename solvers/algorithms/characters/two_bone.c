@@ -78,6 +78,8 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
 
 const ikb_method METHOD(two_bone) = {METHOD_VARIANT,
                                      .name = "two-bone",
+                                     .takes = IKB_TAKES_POSITION_GOALS | IKB_TAKES_POSE_GOALS |
+                                              CHAIN_FEATURES,
                                      .summary = "two bones in closed form, with a pole",
                                      .source = "the law of cosines",
                                      .create = create,

@@ -1,11 +1,16 @@
 /* Cyclic coordinate descent (Wang and Chen 1991; Welman 1993).
  *
  * Each joint in turn takes the value that best serves the goals below it while all the others
- * stand still. A sweep carries the effectors along, and so is linear in the length of the chain.
+ * stand still. For one position goal, with p the tip and t the target as seen from the joint, a
+ * ball turns p onto t. A hinge about the axis a turns by
+ *
+ *     dq = atan2(a . (p x t), p . t - (a . p)(a . t)).
+ *
+ * linear/pull.h sums that over several goals, and over rotations.
+ * A sweep carries the effectors along, and so is linear in the length of the chain.
  *
  * The textbook sweeps from the tip, which curls a long chain up and is then slow to uncurl it, so
  * by default this sweeps from the root. As in successive over-relaxation, it also overshoots. */
-#include "solvers/core/error.h"
 #include "solvers/linear/pull.h"
 #include "solvers/search/search.h"
 
@@ -17,15 +22,27 @@ typedef struct ccd {
 } ccd;
 
 static const ikb_option options[] = {
-    {"relax", IKB_OPTION_NUMBER, 1.5, 0.01, 1.99,
-     "factor on each joint's best move while progress is slow; 1 is the textbook's", NULL, 0.5,
-     1.95},
-    {"order", IKB_OPTION_CHOICE, OUTWARDS, 0, 1,
-     "sweep from the root, or from the tips as the textbook does", "outwards|inwards", 0, 1},
+    {.name = "relax",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 1.5,
+     .least = 0.01,
+     .most = 1.99,
+     .help = "factor on each joint's best move while progress is slow; 1 is the textbook's",
+     .tune_least = 0.5,
+     .tune_most = 1.95},
+    {.name = "order",
+     .kind = IKB_OPTION_CHOICE,
+     .initial = OUTWARDS,
+     .most = 1,
+     .help = "sweep from the root, or from the tips as the textbook does",
+     .choices = "outwards|inwards",
+     .tune_least = 0,
+     .tune_most = 1},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
     ROTATION_OPTION(0.04),
-    {0}};
+    {0},
+};
 
 LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
     const node *n = &w->model.nodes[index];
@@ -90,11 +107,7 @@ static void sweep_outwards(search *base) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
-    if (model_has_mimics(&base->wave.model)) {
-        return FAIL(
-            error, IKB_UNSUPPORTED,
-            "ccd moves one joint at a time, and a mimic joint in the chain ties two together");
-    }
+    (void)error;
     ((ccd *)base)->relax = (real)ikb_option_value(given, "relax");
     if (ikb_option_value(given, "order") == INWARDS) {
         base->step = sweep_inwards;
@@ -104,6 +117,10 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(ccd), prepare, sweep_outwards};
 
-const ikb_method METHOD(ccd) = {ITERATIVE(&steps), .name = "ccd",
+/* It moves one joint at a time, and a mimic joint ties two together. */
+const ikb_method METHOD(ccd) = {ITERATIVE(&steps),
+                                .name = "ccd",
+                                .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
                                 .summary = "cyclic coordinate descent, over-relaxed",
-                                .source = "Wang and Chen 1991; Welman 1993", .options = options};
+                                .source = "Wang and Chen 1991; Welman 1993",
+                                .options = options};

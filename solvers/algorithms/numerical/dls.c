@@ -1,9 +1,15 @@
-/* Damped least squares: dq = J' (J J' + lambda^2)^-1 e (Wampler 1986; Nakamura and Hanafusa 1986).
+/* Damped least squares (Wampler 1986; Nakamura and Hanafusa 1986). With e the goals' errors and J
+ * the Jacobian at the pose q, the step that minimises |J dq - e|^2 + lambda^2 |dq|^2 is
+ *
+ *     dq = J' (J J' + lambda^2 I)^-1 e.
  *
  * The constant damping keeps the step bounded near singular poses. As Buss and Kim (2005) advise,
  * a far target is brought nearer and a long step is scaled down. Lengths are measured in reaches,
  * so one lambda suits rigs of any size. A small lambda makes the chain thrash at a target out of
- * reach, so it grows while steps raise the error, unless `shrink` is 1. */
+ * reach, so it grows while steps raise the error, unless `shrink` is 1.
+ *
+ * linear/damped.h adds the weights of goals and joints to the formula, and solves it. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
 #include "solvers/search/search.h"
@@ -11,37 +17,47 @@
 typedef struct dls {
     search search;
     damped system;
-    real damping, longest_error, longest_step;
+    real lambda_squared, longest_error, longest_step;
 } dls;
-
-static const ikb_option options[] = {
-    {"lambda", IKB_OPTION_NUMBER, 0.002, 1e-9, 1e3, "damping, in reaches", NULL, 0.001, 0.3},
-    {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
-     "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 1, 0, 1e3,
-     "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
-    LIMITS_OPTION(LIMITS_DROP),
-    DAMPED_OPTIONS,
-    PATIENCE_OPTION(5),
-    {0}};
 
 static void step(search *base) {
     dls *self = (dls *)base;
     wave *w = &base->wave;
+    /* lambda^2, and more after a step that raised the error */
     for (int g = 0; g < w->model.goal_count; g++) {
-        self->system.damping[g] = self->damping + wave_caution(w, w->errors[g].merit);
+        self->system.damping[g] = self->lambda_squared + wave_caution(w, w->errors[g].merit);
     }
+    /* e, no longer than max-error */
     errors_clamp(w, self->longest_error);
-    damped_step(&self->system, base);
+    /* dq = J' (J J' + lambda^2 I)^-1 e */
+    damped_step(&self->system, search_progress(base));
+    /* q = q + dq, no further than max-step, and within the limits */
     jacobian_advance(&self->system.jacobian, self->longest_step);
 }
+
+static const ikb_option options[] = {
+    {.name = "lambda",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.002,
+     .least = 1e-9,
+     .most = 1e3,
+     .help = "damping, in reaches",
+     .tune_least = 0.001,
+     .tune_most = 0.3},
+    MAX_ERROR_OPTION(0.5),
+    MAX_STEP_OPTION(1),
+    LIMITS_OPTION(LIMITS_DROP),
+    DAMPED_OPTIONS,
+    PATIENCE_OPTION(5),
+    {0},
+};
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     dls *self = (dls *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
     double lambda = ikb_option_value(given, "lambda");
-    self->damping = (real)fmax(lambda * lambda * model_crowding(&base->wave.model),
-                               damped_least_damping(&self->system));
+    self->lambda_squared = (real)fmax(lambda * lambda * model_depth_scale(&base->wave.model),
+                                      damped_least_damping(&self->system));
     self->longest_error = (real)ikb_option_value(given, "max-error");
     self->longest_step = (real)ikb_option_value(given, "max-step");
     return IKB_OK;
@@ -49,6 +65,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(dls), prepare, step};
 
-const ikb_method METHOD(dls) = {ITERATIVE(&steps), .name = "dls",
+const ikb_method METHOD(dls) = {ITERATIVE(&steps),
+                                .name = "dls",
+                                .takes = IKB_TAKES_V1,
                                 .summary = "damped least squares with constant damping",
-                                .source = "Wampler 1986; Buss and Kim 2005", .options = options};
+                                .source = "Wampler 1986; Buss and Kim 2005",
+                                .options = options};

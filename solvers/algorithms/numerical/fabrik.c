@@ -2,11 +2,13 @@
  *
  * A chain is its joints' positions. One pass puts the tip on the target and drags each joint after
  * it, along the line to where that joint was; the other puts the root back and does the same
- * outwards. This file is that algorithm, for a chain of free balls with a position goal, and turns
+ * outwards. With p the joint just placed, and d the length of the bone to the next,
+ *
+ *     next = p + d (next - p) / |next - p|.
+ *
+ * This file is that algorithm, for a chain of free balls with a position goal, and turns
  * the points into rotations once, at the end. fabrik_links.c extends it to every other task. */
 #include "solvers/algorithms/numerical/fabrik.h"
-
-#include "solvers/core/error.h"
 
 /* From one joint to the next, or to the tip. */
 typedef struct bone {
@@ -16,15 +18,27 @@ typedef struct bone {
 } bone;
 
 static const ikb_option options[] = {
-    {"hold", IKB_OPTION_NUMBER, 1.5, 0, 1e3,
-     "with hinges, limits or rotation goals: how firmly a link keeps its rotation, against its "
-     "ends' places",
-     NULL, 0.01, 10},
-    {"relax", IKB_OPTION_NUMBER, 3, 0.01, 10,
-     "factor by which the tip overreaches while progress is slow; 1 is the textbook's", NULL, 1, 5},
+    {.name = "hold",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 1.5,
+     .least = 0,
+     .most = 1e3,
+     .help = "with hinges, limits or rotation goals: how firmly a link keeps its rotation, against "
+             "its ends' places",
+     .tune_least = 0.01,
+     .tune_most = 10},
+    {.name = "relax",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 3,
+     .least = 0.01,
+     .most = 10,
+     .help = "factor by which the tip overreaches while progress is slow; 1 is the textbook's",
+     .tune_least = 1,
+     .tune_most = 5},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
-    {0}};
+    {0},
+};
 
 /* The point one bone from `anchor`, on the line towards `old`. */
 LANE_INLINE wvec reach_towards(wvec anchor, wvec old, const bone *b) {
@@ -41,12 +55,14 @@ static void step(search *base) {
     wvec *points = (wvec *)base->wave.pose;
     int last = base->wave.model.node_count - 1;
 
+    /* Forward reaching: from the target to the root. */
     wvec error = wvec_sub(target_position(&base->wave, 0), points[last]);
     wvec anchor = points[last] =
         wvec_madd(error, search_relaxation(base, self->relax), points[last]);
     for (int i = last; i > 0; i--) {
         anchor = points[i - 1] = reach_towards(anchor, points[i - 1], &bones[i]);
     }
+    /* Backward reaching: from the root to the tip. */
     anchor = wvec_splat(base->wave.model.nodes[0].offset);
     for (int i = 0; i <= last; i++) {
         anchor = points[i] = reach_towards(anchor, points[i], &bones[i]);
@@ -124,12 +140,8 @@ static void use_points(fabrik *self) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    (void)error;
     fabrik *self = (fabrik *)base;
-    if (model_has_mimics(&base->wave.model)) {
-        return FAIL(
-            error, IKB_UNSUPPORTED,
-            "fabrik places one link at a time, and a mimic joint in the chain ties two together");
-    }
     self->hold = (real)ikb_option_value(given, "hold");
     self->relax = (real)ikb_option_value(given, "relax");
     if (is_chain_of_free_balls(&base->wave.model)) {
@@ -142,6 +154,10 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(fabrik), prepare, step};
 
-const ikb_method METHOD(fabrik) = {ITERATIVE(&steps), .name = "fabrik",
+/* It places one link at a time, and a mimic joint ties two together. */
+const ikb_method METHOD(fabrik) = {ITERATIVE(&steps),
+                                   .name = "fabrik",
+                                   .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
                                    .summary = "forward and backward reaching",
-                                   .source = "Aristidou and Lasenby 2011", .options = options};
+                                   .source = "Aristidou and Lasenby 2011",
+                                   .options = options};

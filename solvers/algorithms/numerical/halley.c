@@ -1,10 +1,13 @@
-/* Halley's method, as in QuIK (Lloyd, Irani and Ahmadi 2022). A first solve gives Newton's step n,
- * and a second, of (J + H n / 2) dq = e, gives one that converges at third order.
+/* Halley's method, as in QuIK (Lloyd, Irani and Ahmadi 2022). Newton's step n leads to one that
+ * converges at third order. Both systems are solved with the damping of `lm`:
+ *
+ *     J n = e,    (J + H n / 2) dq = e.
  *
  * J + H n / 2 is the Jacobian half way along n, so the Hessian H is never formed. A column s is
  * carried along by the motion V of the link that holds its joint, and changes by the Lie bracket
  * [V, s]; each effector moves by its own velocity. That takes time linear in the size of the rig,
  * and holds for trees and for every kind of joint. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
 #include "solvers/search/search.h"
@@ -20,16 +23,25 @@ typedef struct halley {
 } halley;
 
 static const ikb_option options[] = {
-    {"lambda", IKB_OPTION_NUMBER, 0.03, 0, 1e6, "damping per squared error", NULL, 0.003, 3},
-    {"floor", IKB_OPTION_NUMBER, 0, 0, 1e6,
-     "least damping; never below what the precision can resolve"},
-    {"max-error", IKB_OPTION_NUMBER, 0, 0, 1e3,
-     "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 0, 0, 1e3,
-     "largest change of a joint in one step, in radians; 0 for no cap"},
-    {"limits", IKB_OPTION_CHOICE, LIMITS_DROP, 0, 1,
-     "clamp after the step; also drop the joints that press on a limit", "clamp|drop"},
-    {0}};
+    {.name = "lambda",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.03,
+     .least = 0,
+     .most = 1e6,
+     .help = "damping per squared error",
+     .tune_least = 0.003,
+     .tune_most = 3},
+    {.name = "floor",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0,
+     .least = 0,
+     .most = 1e6,
+     .help = "least damping; never below what the precision can resolve"},
+    MAX_ERROR_OPTION(0),
+    MAX_STEP_OPTION(0),
+    CLAMP_OR_DROP_OPTION,
+    {0},
+};
 
 /* s + [motion, s] */
 LANE_INLINE screw carried(screw s, screw motion) {
@@ -70,7 +82,9 @@ static void step(search *base) {
         self->system.damping[g] = madd(w->errors[g].merit, gain, splat(self->floor));
     }
     errors_clamp(w, self->longest_error);
-    damped_step(&self->system, base);
+    /* J n = e */
+    damped_step(&self->system, search_progress(base));
+    /* (J + H n / 2) dq = e */
     move_half_way(self);
     screw *columns = j->columns;
     j->columns = self->midway;
@@ -95,6 +109,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(halley), prepare, step};
 
-const ikb_method METHOD(halley) = {ITERATIVE(&steps), .name = "halley",
+const ikb_method METHOD(halley) = {ITERATIVE(&steps),
+                                   .name = "halley",
+                                   .takes = IKB_TAKES_V1,
                                    .summary = "Halley's third-order step, damped",
-                                   .source = "Lloyd, Irani and Ahmadi 2022", .options = options};
+                                   .source = "Lloyd, Irani and Ahmadi 2022",
+                                   .options = options};

@@ -1,9 +1,12 @@
-/* The Jacobian transpose: dq = alpha J' e (Wolovich and Elliott 1984; Balestrino et al. 1984).
+/* The Jacobian transpose (Wolovich and Elliott 1984; Balestrino et al. 1984):
+ *
+ *     dq = alpha J' e.
  *
  * J' e is the direction of steepest descent, and alpha = <e, J d> / |J d|^2 is the best length
  * along a direction d if the rig were linear (Buss and Kim 2005). Steepest descent zigzags in a
  * narrow valley, so by default d keeps some of the last direction, as in Polak and Ribiere's
  * conjugate gradients. That costs no further product with J. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/linear/damped.h"
 #include "solvers/search/search.h"
 
@@ -19,23 +22,25 @@ typedef struct jt {
 } jt;
 
 static const ikb_option options[] = {
-    {"conjugate", IKB_OPTION_FLAG, 1, 0, 1,
-     "mix in the last direction; off is plain steepest descent"},
-    {"max-step", IKB_OPTION_NUMBER, 1, 0, 1e3,
-     "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
-    {"limits", IKB_OPTION_CHOICE, LIMITS_DROP, 0, 1,
-     "clamp after the step; also drop the joints that press on a limit", "clamp|drop"},
+    {.name = "conjugate",
+     .kind = IKB_OPTION_FLAG,
+     .initial = 1,
+     .most = 1,
+     .help = "mix in the last direction; off is plain steepest descent"},
+    MAX_STEP_OPTION(1),
+    CLAMP_OR_DROP_OPTION,
     ITERATIONS_OPTION(500),
     PATIENCE_OPTION(40),
-    {0}};
+    {0},
+};
 
-/* The share of the last direction to keep. */
+/* beta: the share of the last direction to keep. */
 static wide momentum(jt *self) {
     const jacobian *j = &self->jacobian;
     wide steepness = splat(0);
     wide overlap = splat(0);
     for (int f = 0; f < j->wave->model.freedom_count; f++) {
-        wide descent = j->give[f] * j->gradient[f];
+        wide descent = j->inverse_weight[f] * j->gradient[f];
         steepness = madd(descent, j->gradient[f], steepness);
         overlap = madd(descent, self->old_gradient[f], overlap);
         self->old_gradient[f] = j->gradient[f];
@@ -52,9 +57,9 @@ static wide choose_direction(jt *self) {
     wide keep = self->conjugate ? momentum(self) : splat(0);
     wide slope = splat(0);
     for (int f = 0; f < j->wave->model.freedom_count; f++) {
-        wide kept =
-            pick(less(splat(0), wmin(j->give[f], keep)), keep * self->direction[f], splat(0));
-        self->direction[f] = madd(j->give[f], j->gradient[f], kept);
+        wide kept = pick(less(splat(0), wmin(j->inverse_weight[f], keep)),
+                         keep * self->direction[f], splat(0));
+        self->direction[f] = madd(j->inverse_weight[f], j->gradient[f], kept);
         slope = madd(self->direction[f], j->gradient[f], slope);
     }
     return slope;
@@ -76,13 +81,16 @@ static wide curvature(jt *self) {
 static void step(search *base) {
     jt *self = (jt *)base;
     jacobian *j = &self->jacobian;
+    /* J'e */
     jacobian_build(j);
     jacobian_gradient(j);
     if (self->drops) {
         jacobian_block(j);
     }
+    /* d = J'e + beta d, and alpha = <e, J d> / |J d|^2 */
     wide slope = choose_direction(self);
     wide alpha = slope / curvature(self) * pick(self->overshot, splat(REAL(0.5)), splat(1));
+    /* dq = alpha d */
     for (int f = 0; f < base->wave.model.freedom_count; f++) {
         j->step[f] = alpha * self->direction[f];
     }
@@ -105,7 +113,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(jt), prepare, step};
 
-const ikb_method METHOD(jt) = {ITERATIVE(&steps), .name = "jt",
+const ikb_method METHOD(jt) = {ITERATIVE(&steps),
+                               .name = "jt",
+                               .takes = IKB_TAKES_V1,
                                .summary = "Jacobian transpose with the best linear step length",
                                .source = "Wolovich and Elliott 1984; Buss and Kim 2005",
                                .options = options};

@@ -1,9 +1,19 @@
-/* Levenberg-Marquardt: damped least squares whose damping follows the error.
+/* Levenberg-Marquardt: damped least squares whose damping mu follows the error. With e the goals'
+ * errors, W their weights, E = e'We / 2, and J the Jacobian at the pose q,
+ *
+ *     dq = (J'WJ + mu I)^-1 J'We,   mu = lambda        (Wampler 1986)
+ *                                   mu = lambda E      (Chan and Lawrence 1988)
+ *                                   mu = E + lambda    (Sugihara 2011).
+ *
+ * All three are mu = gain * merit + floor, where the merit is 2E. The default is of Chan's form.
  *
  * Far from a solution the damping is large and the step is a cautious one downhill; near it the
- * damping vanishes and the step is Newton's (Chan and Lawrence 1988; Sugihara 2011). Each goal is
- * damped by its own error, so a limb in trouble does not slow the others. No step is ever taken
- * back, which would waste a lane's iteration: after a rise in error the damping grows instead. */
+ * damping vanishes and the step is Newton's. Each goal is damped by its own error, so a limb in
+ * trouble does not slow the others. No step is ever taken back, which would waste a lane's
+ * iteration: after a rise in error the damping grows instead.
+ *
+ * linear/damped.h solves the system. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
 #include "solvers/search/search.h"
@@ -18,38 +28,58 @@ typedef enum damping_rule {
 typedef struct lm {
     search search;
     damped system;
-    real gain, floor; /* damping = gain * merit + floor */
+    real gain, floor;
     real longest_step;
     bool per_goal;
 } lm;
 
-static const ikb_option options[] = {
-    {"lambda", IKB_OPTION_NUMBER, 0.05, 0, 1e6,
-     "damping per squared error; or the constant of a named damping rule", NULL, 0.003, 3},
-    {"damping", IKB_OPTION_CHOICE, DAMPING_ADAPTIVE, 0, 3,
-     "with E half the squared error: lambda, lambda E or E + lambda; these three take the bare "
-     "textbook step",
-     "adaptive|wampler|chan|sugihara"},
-    {"floor", IKB_OPTION_NUMBER, 0, 0, 1e6,
-     "least damping; never below what the precision can resolve"},
-    {"per-goal", IKB_OPTION_FLAG, 1, 0, 1, "damp each goal by its own error, not by the total"},
-    {"max-step", IKB_OPTION_NUMBER, 0, 0, 1e3,
-     "largest change of a joint in one step, in radians; 0 for no cap"},
-    LIMITS_OPTION(LIMITS_DROP),
-    DAMPED_OPTIONS,
-    {0}};
-
 static void step(search *base) {
     lm *self = (lm *)base;
     wave *w = &base->wave;
+    /* mu = gain * merit + floor; trust is 1 until a step raises the error */
     wide gain = self->gain / (w->trust * w->trust);
     for (int g = 0; g < w->model.goal_count; g++) {
         wide merit = self->per_goal ? w->errors[g].merit : w->merit;
         self->system.damping[g] = madd(merit, gain, splat(self->floor));
     }
-    damped_step(&self->system, base);
+    /* dq = (J'WJ + mu I)^-1 J'We */
+    damped_step(&self->system, search_progress(base));
+    /* q = q + dq, no further than max-step, and within the limits */
     jacobian_advance(&self->system.jacobian, self->longest_step);
 }
+
+static const ikb_option options[] = {
+    {.name = "lambda",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.05,
+     .least = 0,
+     .most = 1e6,
+     .help = "damping per squared error; or the constant of a named damping rule",
+     .tune_least = 0.003,
+     .tune_most = 3},
+    {.name = "damping",
+     .kind = IKB_OPTION_CHOICE,
+     .initial = DAMPING_ADAPTIVE,
+     .most = 3,
+     .help = "with E half the squared error: lambda, lambda E or E + lambda; these three take the "
+             "bare textbook step",
+     .choices = "adaptive|wampler|chan|sugihara"},
+    {.name = "floor",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0,
+     .least = 0,
+     .most = 1e6,
+     .help = "least damping; never below what the precision can resolve"},
+    {.name = "per-goal",
+     .kind = IKB_OPTION_FLAG,
+     .initial = 1,
+     .most = 1,
+     .help = "damp each goal by its own error, not by the total"},
+    MAX_STEP_OPTION(0),
+    LIMITS_OPTION(LIMITS_DROP),
+    DAMPED_OPTIONS,
+    {0},
+};
 
 static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *given) {
     static const double published[] = {
@@ -66,7 +96,7 @@ static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *gi
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     lm *self = (lm *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
-    self->gain = (real)ikb_option_value(given, "lambda") * model_crowding(&base->wave.model);
+    self->gain = (real)ikb_option_value(given, "lambda") * model_depth_scale(&base->wave.model);
     self->floor = (real)fmax(ikb_option_value(given, "floor"), damped_least_damping(&self->system));
     self->per_goal = ikb_option_value(given, "per-goal") != 0;
     self->longest_step = (real)ikb_option_value(given, "max-step");
@@ -80,6 +110,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(lm), prepare, step};
 
 const ikb_method METHOD(lm) = {
-    ITERATIVE(&steps), .name = "lm",
+    ITERATIVE(&steps),
+    .name = "lm",
+    .takes = IKB_TAKES_V1,
     .summary = "Levenberg-Marquardt: least squares with adaptive damping",
-    .source = "Chan and Lawrence 1988; Sugihara 2011", .options = options};
+    .source = "Chan and Lawrence 1988; Sugihara 2011",
+    .options = options};

@@ -1,10 +1,15 @@
-/* Newton-Raphson with the Moore-Penrose pseudoinverse: dq = J+ e (Whitney 1969).
+/* Newton-Raphson with the Moore-Penrose pseudoinverse (Whitney 1969). With e the goals' errors and
+ * J = sum of sigma u v' the Jacobian,
+ *
+ *     dq = J+ e = sum of (u'e) v / sigma.
  *
  * Near a singular pose that step is huge and useless. So small singular values count as zero, a far
  * target is brought nearer, and a long step is scaled down, as in Buss and Kim (2005). The cutoff
  * rises while steps raise the error, which lets the chain settle at a target out of reach. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/svd.h"
+#include "solvers/search/search.h"
 
 typedef struct pinv {
     search search;
@@ -13,23 +18,33 @@ typedef struct pinv {
 } pinv;
 
 static const ikb_option options[] = {
-    {"cutoff", IKB_OPTION_NUMBER, 1e-4, 0, 1,
-     "singular values below this share of the largest count as zero", NULL, 1e-6, 0.1},
-    {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
-     "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 1.2, 0, 1e3,
-     "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
-    {"textbook", IKB_OPTION_FLAG, 0, 0, 1,
-     "the bare step in the rig's units, with only the safeguards that are named"},
+    {.name = "cutoff",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 1e-4,
+     .least = 0,
+     .most = 1,
+     .help = "singular values below this share of the largest count as zero",
+     .tune_least = 1e-6,
+     .tune_most = 0.1},
+    MAX_ERROR_OPTION(0.5),
+    MAX_STEP_OPTION(1.2),
+    {.name = "textbook",
+     .kind = IKB_OPTION_FLAG,
+     .initial = 0,
+     .most = 1,
+     .help = "the bare step in the rig's units, with only the safeguards that are named"},
     SVD_OPTIONS,
     PATIENCE_OPTION(8),
-    {0}};
+    {0},
+};
 
 static void step(search *base) {
     pinv *self = (pinv *)base;
     svd *system = &self->system;
     errors_clamp(&base->wave, self->longest_error);
-    svd_factor(system, base);
+    /* J = sum of sigma u v' */
+    svd_factor(system, search_progress(base));
+    /* dq = sum of (u'e) v / sigma, over the sigmas above the cutoff */
     wide trust = base->wave.trust;
     wide cutoff = wmin(self->cutoff / (trust * trust), splat(self->cutoff + REAL(0.1)));
     for (svd_term *term = system->terms; term < system->terms + system->rows; term++) {
@@ -59,6 +74,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(pinv), prepare, step};
 
-const ikb_method METHOD(pinv) = {ITERATIVE(&steps), .name = "pinv",
+const ikb_method METHOD(pinv) = {ITERATIVE(&steps),
+                                 .name = "pinv",
+                                 .takes = IKB_TAKES_V1,
                                  .summary = "Newton-Raphson with the pseudoinverse",
-                                 .source = "Whitney 1969; Buss and Kim 2005", .options = options};
+                                 .source = "Whitney 1969; Buss and Kim 2005",
+                                 .options = options};

@@ -1,12 +1,18 @@
-/* Selectively damped least squares (Buss and Kim 2005).
+/* Selectively damped least squares (Buss and Kim 2005). With J = sum of sigma u v',
  *
- * Each term of the pseudoinverse step, (u'e) v / sigma, is capped by itself. A unit of error along
+ *     dq = sum of cap((u'e) v / sigma, gamma min(1, N / M)),
+ *
+ * where cap(x, c) scales x down until no joint moves by more than c.
+ *
+ * So each term of the pseudoinverse step is capped by itself. A unit of error along
  * u asks the tips to move by N, the sum of the lengths of u's parts. The joints that answer it
  * would move them by M = sum of |v_j| rho_j / sigma if none undid another's work, where rho_j is
  * how far joint j moves the tips. When M is much the larger the joints are fighting, the linear
  * model will not hold for long, and the term may move a joint by only N / M of the largest step. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/svd.h"
+#include "solvers/search/search.h"
 
 typedef struct sdls {
     search search;
@@ -16,16 +22,20 @@ typedef struct sdls {
 } sdls;
 
 static const ikb_option options[] = {
-    {"gamma", IKB_OPTION_NUMBER, 8, 1e-6, 1e3,
-     "largest change of a joint for one singular value, before N / M scales it down", NULL, 0.3,
-     30},
-    {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
-     "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 1.2, 0, 1e3,
-     "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
+    {.name = "gamma",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 8,
+     .least = 1e-6,
+     .most = 1e3,
+     .help = "largest change of a joint for one singular value, before N / M scales it down",
+     .tune_least = 0.3,
+     .tune_most = 30},
+    MAX_ERROR_OPTION(0.5),
+    MAX_STEP_OPTION(1.2),
     SVD_OPTIONS,
     PATIENCE_OPTION(8),
-    {0}};
+    {0},
+};
 
 /* The sum of the lengths of a column's parts: each position and each rotation is one. */
 static wide summed_lengths(const wide *column, int rows) {
@@ -38,13 +48,13 @@ static wide summed_lengths(const wide *column, int rows) {
 
 static wide selective_gain(const sdls *self, const svd_term *term) {
     wide inverse = 1 / term->square;
-    wide effort = splat(0);
+    wide effort = splat(0); /* M sigma^2 */
     wide largest = splat(0);
     for (int f = 0; f < self->system.columns; f++) {
         effort = madd(wabs(term->right[f]), self->leverage[f], effort);
         largest = wmax(wabs(term->right[f]), largest);
     }
-    wide asked = summed_lengths(term->left, self->system.rows);
+    wide asked = summed_lengths(term->left, self->system.rows); /* N */
     wide cap = wmin(asked / (effort * inverse), splat(1)) * self->longest_term;
     return wmin(cap / (largest * wabs(term->share)), inverse);
 }
@@ -53,10 +63,13 @@ static void step(search *base) {
     sdls *self = (sdls *)base;
     svd *system = &self->system;
     errors_clamp(&base->wave, self->longest_error);
-    svd_factor(system, base);
+    /* J = sum of sigma u v' */
+    svd_factor(system, search_progress(base));
+    /* rho_j */
     for (int f = 0; f < system->columns; f++) {
         self->leverage[f] = summed_lengths(system->matrix + (size_t)f * system->rows, system->rows);
     }
+    /* dq = sum of the terms (u'e) v / sigma, each capped by itself */
     for (svd_term *term = system->terms; term < system->terms + system->rows; term++) {
         term->gain =
             pick(svd_term_counts(system, term, splat(0)), selective_gain(self, term), splat(0));
@@ -76,6 +89,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(sdls), prepare, step};
 
-const ikb_method METHOD(sdls) = {ITERATIVE(&steps), .name = "sdls",
+const ikb_method METHOD(sdls) = {ITERATIVE(&steps),
+                                 .name = "sdls",
+                                 .takes = IKB_TAKES_V1,
                                  .summary = "selectively damped least squares",
-                                 .source = "Buss and Kim 2005", .options = options};
+                                 .source = "Buss and Kim 2005",
+                                 .options = options};

@@ -6,8 +6,10 @@
  * only where it is needed: lambda^2 fades as 1 - (sigma / region)^2 (Chiaverini 1997), and the
  * directions that are far from singular take Newton's full step. Both lambda and the region grow
  * while steps raise the error. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/svd.h"
+#include "solvers/search/search.h"
 
 typedef struct svd_dls {
     search search;
@@ -17,22 +19,36 @@ typedef struct svd_dls {
 } svd_dls;
 
 static const ikb_option options[] = {
-    {"lambda", IKB_OPTION_NUMBER, 0.003, 1e-9, 1e3, "damping, in reaches", NULL, 0.0003, 0.3},
-    {"region", IKB_OPTION_NUMBER, 0.05, 0, 1e3,
-     "only singular values below this are damped, in reaches; 0 damps all alike", NULL, 0.002, 1},
-    {"max-error", IKB_OPTION_NUMBER, 0.5, 0, 1e3,
-     "longest position error to chase in one step, in reaches; 0 for no cap", NULL, 0.05, 2},
-    {"max-step", IKB_OPTION_NUMBER, 1.2, 0, 1e3,
-     "largest change of a joint in one step, in radians; 0 for no cap", NULL, 0.1, 3},
+    {.name = "lambda",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.003,
+     .least = 1e-9,
+     .most = 1e3,
+     .help = "damping, in reaches",
+     .tune_least = 0.0003,
+     .tune_most = 0.3},
+    {.name = "region",
+     .kind = IKB_OPTION_NUMBER,
+     .initial = 0.05,
+     .least = 0,
+     .most = 1e3,
+     .help = "only singular values below this are damped, in reaches; 0 damps all alike",
+     .tune_least = 0.002,
+     .tune_most = 1},
+    MAX_ERROR_OPTION(0.5),
+    MAX_STEP_OPTION(1.2),
     SVD_OPTIONS,
     PATIENCE_OPTION(8),
-    {0}};
+    {0},
+};
 
 static void step(search *base) {
     svd_dls *self = (svd_dls *)base;
     svd *system = &self->system;
     errors_clamp(&base->wave, self->longest_error);
-    svd_factor(system, base);
+    /* J = sum of sigma u v' */
+    svd_factor(system, search_progress(base));
+    /* dq = sum of sigma / (sigma^2 + lambda^2) (u'e) v, with lambda fading as sigma grows */
     wide most = self->damping + wave_caution(&base->wave, base->wave.merit);
     for (svd_term *term = system->terms; term < system->terms + system->rows; term++) {
         wide damping = wmax(most - term->square * (self->fade * self->damping), splat(0));
@@ -57,6 +73,9 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(svd_dls), prepare, step};
 
 const ikb_method METHOD(svd_dls) = {
-    ITERATIVE(&steps), .name = "svd-dls",
+    ITERATIVE(&steps),
+    .name = "svd-dls",
+    .takes = IKB_TAKES_V1,
     .summary = "least squares that damps only the nearly singular directions",
-    .source = "Maciejewski and Klein 1988; Chiaverini 1997", .options = options};
+    .source = "Maciejewski and Klein 1988; Chiaverini 1997",
+    .options = options};

@@ -5,6 +5,7 @@
  *
  * A struct that starts with `size` may gain fields in later releases. Always obtain one from its
  * ikb_default_ function, which records the size that your program was compiled with.
+ * Other languages cannot call those, which are inline, and use the ikb_init_ functions instead.
  * Lengths are in the rig's own units, angles in radians, and quaternions are x, y, z, w. */
 #ifndef IKBENCH_IKBENCH_H
 #define IKBENCH_IKBENCH_H
@@ -105,8 +106,19 @@ IKB_API int ikb_rig_pose_size(const ikb_rig *rig);
 /* Where a joint's values start in a pose; -1 for fixed and mimic joints. */
 IKB_API int ikb_rig_pose_offset(const ikb_rig *rig, int joint);
 
+/* A velocity has a rate for each freedom: one for a hinge or a slider; for a ball, its angular
+ * velocity in its link's frame; for a floating joint, the rates of x, y and z and then a ball's. */
+IKB_API int ikb_rig_freedom_count(const ikb_rig *rig);
+/* Where a joint's rates start in a velocity; -1 for fixed and mimic joints. */
+IKB_API int ikb_rig_freedom_offset(const ikb_rig *rig, int joint);
+
 /* The world frame of every link, one per joint. Values are never clamped. */
 IKB_API void ikb_forward_kinematics(ikb_transform *frames, const ikb_rig *rig, const double *pose);
+/* The Jacobian of a joint's link, from the frames of ikb_forward_kinematics(): six rows, one after
+ * another, of ikb_rig_freedom_count() numbers. They give the velocity of the link's origin and
+ * then its angular velocity, in the world's frame. A mimic joint adds to its leader's column. */
+IKB_API void ikb_jacobian(double *jacobian, const ikb_rig *rig, const ikb_transform *frames,
+                          int joint);
 
 /* Zero or identity for every joint, whether or not the limits allow it. */
 IKB_API void ikb_pose_zero(double *pose, const ikb_rig *rig);
@@ -189,6 +201,11 @@ IKB_API const ikb_goal *ikb_task_goal(const ikb_task *task, int goal);
 IKB_API bool ikb_task_joint_moves(const ikb_task *task, int joint);
 /* The longest path from a first moving joint to a tip, slider travel included; 1 if none. */
 IKB_API double ikb_task_reach(const ikb_task *task);
+/* Picks the task's values out of a pose of the rig that the task was created from. */
+IKB_API void ikb_task_pose_from_rig(double *task_pose, const ikb_task *task,
+                                    const double *rig_pose);
+/* Puts them back, and leaves the rig's other values alone. */
+IKB_API void ikb_task_pose_to_rig(double *rig_pose, const ikb_task *task, const double *task_pose);
 
 /* ---- Solvers ---- */
 
@@ -278,7 +295,29 @@ typedef struct ikb_solver ikb_solver;
 IKB_API ikb_status ikb_solver_create(ikb_solver **solver, const ikb_task *task,
                                      const ikb_solver_config *config, ikb_error *error);
 IKB_API void ikb_solver_destroy(ikb_solver *solver);
+
+/* Solves a batch. IKB_BAD_INPUT for one that is malformed, and IKB_UNSUPPORTED for one that needs
+ * what the solver does not take; nothing is written then. */
+IKB_API ikb_status ikb_solve_checked(ikb_solver *solver, const ikb_batch *batch, ikb_error *error);
+/* The same for a batch that is known to be well formed. If the solver does not take it, every
+ * answer is its start, and unsolved. */
 IKB_API void ikb_solve(ikb_solver *solver, const ikb_batch *batch);
+/* A batch of one problem, with seed and id 0. `answer` may be `start`. */
+IKB_API ikb_status ikb_solve_one(ikb_solver *solver, const double *start, const ikb_target *targets,
+                                 double *answer, ikb_result *result, ikb_error *error);
+/* Writes up to `capacity` distinct poses within the limits that meet the targets, nearest to
+ * `start` first, and their count. IKB_UNSUPPORTED if the solver cannot list them for its task. */
+IKB_API ikb_status ikb_solve_all(ikb_solver *solver, const double *start, const ikb_target *targets,
+                                 double *answers, int capacity, int *count, ikb_error *error);
+
+/* ---- The ikb_default_ functions, for other languages. `size` is that of the caller's struct,
+ * and no more than that is written. ---- */
+
+IKB_API void ikb_init_joint(ikb_joint *joint, size_t size);
+IKB_API void ikb_init_goal(ikb_goal *goal, size_t size);
+IKB_API void ikb_init_task_config(ikb_task_config *config, size_t size);
+IKB_API void ikb_init_solver_config(ikb_solver_config *config, size_t size);
+IKB_API void ikb_init_batch(ikb_batch *batch, size_t size);
 
 #ifdef __cplusplus
 }

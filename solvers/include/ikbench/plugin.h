@@ -50,6 +50,27 @@ enum {
     IKB_METHOD_BLACK_BOX = 2  /* cannot count its iterations */
 };
 
+/* What a task or a batch may ask of a method. A method is refused whatever it does not declare in
+ * ikb_method.takes, and so never meets a feature that is newer than itself. */
+enum {
+    IKB_TAKES_POSITION_GOALS = 1 << 0,
+    IKB_TAKES_POSE_GOALS = 1 << 1,
+    IKB_TAKES_ORIENTATION_GOALS = 1 << 2,
+    IKB_TAKES_AIM_GOALS = 1 << 3,
+    IKB_TAKES_SEVERAL_GOALS = 1 << 4,
+    IKB_TAKES_POLES = 1 << 5,
+    IKB_TAKES_HINGES = 1 << 6,
+    IKB_TAKES_SLIDERS = 1 << 7,
+    IKB_TAKES_BALLS = 1 << 8,
+    IKB_TAKES_FLOATING_JOINTS = 1 << 9,
+    IKB_TAKES_MIMIC_JOINTS = 1 << 10, /* whose leaders may move */
+    /* A batch with a budget. Implied, except for a black box that is not IKB_METHOD_ITERATIVE. */
+    IKB_TAKES_BUDGETS = 1 << 11,
+
+    /* Everything that version 0.1 could pose. This set never grows. */
+    IKB_TAKES_V1 = (1 << 12) - 1
+};
+
 /* One problem, for methods that take them singly. */
 typedef struct ikb_problem {
     size_t size;
@@ -90,7 +111,24 @@ typedef struct ikb_method {
     int (*solve_all)(void *state, const ikb_problem *problem, double *answers, int capacity);
     /* Optional. */
     void (*usage)(const void *state, ikb_usage *usage);
+
+    /* IKB_TAKES_ bits, checked before `create`, which refuses only what they cannot express.
+     * Zero, or a `size` that ends before this field, means IKB_TAKES_V1. */
+    uint64_t takes;
 } ikb_method;
+
+typedef struct ikb_solver_info {
+    size_t size; /* for the caller to set */
+    const char *name;
+    const char *summary, *source; /* may be NULL */
+    uint64_t takes;               /* IKB_TAKES_ bits */
+} ikb_solver_info;
+
+/* Describes each solver in turn, once for all its variants: the built-in ones, then those that
+ * `config` offers, unless it is NULL. False past the last. */
+IKB_API bool ikb_list_solver(ikb_solver_info *info, const ikb_solver_config *config, int solver);
+/* Each option that a spec may give that solver. NULL past the last. */
+IKB_API const ikb_option *ikb_list_option(const ikb_solver_config *config, int solver, int option);
 
 typedef struct ikb_plugin {
     size_t size;

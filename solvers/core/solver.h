@@ -1,0 +1,22 @@
+/* A solver: one method, bound to a task, with its workspace. search/solver_create.c makes it. */
+#ifndef IKBENCH_CORE_SOLVER_H
+#define IKBENCH_CORE_SOLVER_H
+
+#include <ikbench/plugin.h>
+
+#include "solvers/core/controls.h"
+
+struct ikb_solver {
+    ikb_method method; /* a copy at this release's size */
+    const ikb_task *task;
+    void *state;
+    bool has_state;
+    controls *controls;
+
+    /* The method's own `solve_batch` and state, or a loop around its `solve_one`. */
+    void (*drive)(void *driver, const ikb_batch *batch);
+    void *driver;
+    size_t driver_table_bytes;
+};
+
+#endif

@@ -1,0 +1,1 @@
+#include "solvers/search/seeds.c" // NOLINT(bugprone-suspicious-include)

@@ -1,0 +1,1 @@
+#include "solvers/search/start_table.c" // NOLINT(bugprone-suspicious-include)

@@ -1,0 +1,1 @@
+#include "solvers/search/start_table.h"

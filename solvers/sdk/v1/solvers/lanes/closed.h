@@ -1,0 +1,3 @@
+#include "solvers/search/closed.h"
+
+#include "renamed.h"

@@ -1,0 +1,3 @@
+#include "solvers/search/direct.h"
+
+#include "renamed.h"

@@ -1,0 +1,3 @@
+#include "solvers/kinematics/jacobian.h"
+
+#include "renamed.h"

@@ -1,0 +1,3 @@
+#include "solvers/kinematics/joints.h"
+
+#include "renamed.h"

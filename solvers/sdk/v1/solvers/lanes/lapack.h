@@ -1,0 +1,1 @@
+#include "solvers/linear/lapack.h"

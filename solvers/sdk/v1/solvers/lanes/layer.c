@@ -1,0 +1,1 @@
+#include "solvers/sdk/layer.c" // NOLINT(bugprone-suspicious-include)

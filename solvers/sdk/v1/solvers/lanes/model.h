@@ -1,0 +1,3 @@
+#include "solvers/kinematics/model.h"
+
+#include "renamed.h"

@@ -1,0 +1,3 @@
+#include "solvers/kinematics/poles.h"
+
+#include "renamed.h"

@@ -1,0 +1,3 @@
+#include "solvers/linear/pull.h"
+
+#include "renamed.h"

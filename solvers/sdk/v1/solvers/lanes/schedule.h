@@ -1,0 +1,3 @@
+#include "solvers/search/schedule.h"
+
+#include "renamed.h"

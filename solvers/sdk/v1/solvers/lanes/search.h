@@ -1,0 +1,3 @@
+#include "solvers/search/search.h"
+
+#include "renamed.h"

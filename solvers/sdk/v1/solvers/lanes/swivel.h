@@ -1,0 +1,3 @@
+#include "solvers/kinematics/swivel.h"
+
+#include "renamed.h"

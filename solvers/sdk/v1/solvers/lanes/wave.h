@@ -1,0 +1,3 @@
+#include "solvers/kinematics/wave.h"
+
+#include "renamed.h"

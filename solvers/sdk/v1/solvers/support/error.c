@@ -1,0 +1,1 @@
+#include "solvers/core/error.c" // NOLINT(bugprone-suspicious-include)

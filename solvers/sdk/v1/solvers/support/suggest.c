@@ -1,0 +1,1 @@
+#include "solvers/core/suggest.c" // NOLINT(bugprone-suspicious-include)
