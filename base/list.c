@@ -7,7 +7,7 @@ static void *grown(arena *memory, void *items, size_t count, size_t capacity, si
         return reallocarray(items, capacity, item_size);
     }
     void *larger = memory_take(memory, capacity, item_size);
-    return larger && count > 0 ? memcpy(larger, items, count * item_size) : larger;
+    return larger && items ? memcpy(larger, items, count * item_size) : larger;
 }
 
 void *list_reserve(arena *memory, void *items_field, int count, int *capacity, size_t more,
