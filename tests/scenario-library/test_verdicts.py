@@ -101,7 +101,7 @@ class Verdicts(CommandTest):
         self.assertEqual(len(report["problems"]), 2)
         for scenario, words in {
             "rig: arm.urdf\ngoals: [{tip: hnad}]": "no link or joint 'hnad'",
-            "rig: broken.fbx": "FBX",
+            "rig: broken.fbx": "broken.fbx",
             "rig: [": "s.yaml:",
         }.items():
             self.assertIn(words, "".join(self.through_library(scenario)["error"]))
