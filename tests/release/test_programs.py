@@ -1,5 +1,6 @@
 """What users wrote for the release, unchanged, with today's installation."""
 
+import re
 import shutil
 import unittest
 
@@ -39,6 +40,12 @@ class Programs(Installation):
 
     def test_the_plain_template_runs_as_the_release_s_headers_compiled_it(self):
         self.assert_template_works("plain", RECORDED / "include")
+
+    def test_the_lane_template_builds_with_today_s_sdk(self):
+        sdk = f"IKBENCH_SDK={self.prefix}/include/ikbench/sdk"
+        (best,) = re.findall(r"(?m)^(\w+) .*, best$", output(self.program, "list", "isas"))
+        one_variant = [f"ISAS={best}", "PRECISIONS=f64"]  # the Makefile of 0.1.0 links no more
+        self.assert_template_works("wide", self.prefix / "include", sdk, *one_variant)
 
 
 if __name__ == "__main__":
