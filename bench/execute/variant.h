@@ -14,14 +14,19 @@ typedef struct variant {
     int batch; /* problems per timed call; 0 for all at once */
 
     /* What planning finds. */
-    const char *options; /* every option's value */
-    const char *skipped; /* why it cannot take the scenario, or NULL */
+    const char *label;      /* its name in figures and tables; NULL for the spec itself */
+    const char *form;       /* "textbook", "enhanced" or "own"; NULL if the solver does not say */
+    const char *departures; /* of an enhanced form: what differs from the paper, in a line */
+    const char *build;      /* a hash of the program or plugin that holds the solver, or NULL */
+    const char *options;    /* every option's value */
+    const char *skipped;    /* why it cannot take the scenario, or NULL */
     const char *sweep, *sweep_keys;
     double setup_ns;                     /* 0 if unknown, */
     size_t workspace_bytes, table_bytes; /* as are these */
 
     /* Its place in a stored run. */
     int64_t id, quality_from; /* 0 until stored */
+    const char *untimed;      /* why its time does not count, or NULL */
     bool done;                /* every pass is over */
     bool external;            /* judged answers, with no solver behind them */
 } variant;

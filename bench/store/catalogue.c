@@ -83,7 +83,8 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
         from,
         "SELECT id, quality_from, solver, isa, precision = 'f32', threads, pinned, batch, options,"
         " plugin, origin = 'external', skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
-        " table_bytes, done FROM variants WHERE scenario = ? ORDER BY id",
+        " table_bytes, done, label, form, departures, build, untimed FROM variants WHERE scenario "
+        "= ? ORDER BY id",
         SQL_VALUES(SQL_INT(scenario_id)));
     ikb_status status = IKB_OK;
     while (status == IKB_OK && sql_next(&row)) {
@@ -104,7 +105,12 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
                         .setup_ns = fmax(column_number(&row, 14), 0),
                         .workspace_bytes = (size_t)column_integer(&row, 15),
                         .table_bytes = (size_t)column_integer(&row, 16),
-                        .done = column_integer(&row, 17)};
+                        .done = column_integer(&row, 17),
+                        .label = borrowed_text(&row, 18),
+                        .form = borrowed_text(&row, 19),
+                        .departures = borrowed_text(&row, 20),
+                        .build = borrowed_text(&row, 21),
+                        .untimed = borrowed_text(&row, 22)};
         status = variant_list_add(list, &each, error);
     }
     sql_end(&row);
@@ -215,13 +221,15 @@ int64_t catalogue_add_variant(store *into, int64_t scenario_id, const variant *a
     sql_do(into,
            "INSERT INTO variants (scenario, solver, isa, precision, threads, pinned, batch,"
            " options, origin, plugin, skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
-           " table_bytes) VALUES (?, ?, ?, ?, ?, ?, ?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?)",
+           " table_bytes, label, form, departures, build)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            SQL_VALUES(key[0], key[1], key[2], key[3], key[4], SQL_INT(added->pinned),
                       SQL_INT(added->batch), SQL_TEXT(added->options),
                       SQL_TEXT(added->external ? "external" : origin), SQL_TEXT(added->plugin),
                       SQL_TEXT(added->skipped), SQL_TEXT(added->sweep), SQL_TEXT(added->sweep_keys),
                       known(added->setup_ns), known((double)added->workspace_bytes),
-                      known((double)added->table_bytes)));
+                      known((double)added->table_bytes), SQL_TEXT(added->label),
+                      SQL_TEXT(added->form), SQL_TEXT(added->departures), SQL_TEXT(added->build)));
     id = sql_inserted_id(into);
     sql_do(into,
            "UPDATE variants SET quality_from = (SELECT MIN(id) FROM variants"

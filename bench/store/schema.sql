@@ -51,6 +51,11 @@ CREATE TABLE variants (
     pinned INTEGER NOT NULL DEFAULT 0,
     batch INTEGER NOT NULL DEFAULT 0, -- problems per timed call; 0 for all at once
     done INTEGER NOT NULL DEFAULT 0, -- whether every pass is over
+    label TEXT, -- its name in figures and tables; NULL for the spec itself
+    form TEXT, -- 'textbook', 'enhanced' or 'own'; NULL if the solver does not say
+    departures TEXT, -- of an enhanced form: what differs from the paper
+    build TEXT, -- a hash of the program or plugin that holds the solver
+    untimed TEXT, -- why its time does not count
     UNIQUE (scenario, solver, isa, precision, threads)
 );
 

@@ -55,6 +55,19 @@ static void check_code(store *self, int code) {
     }
 }
 
+void sql_switch_to_copy(store *self) {
+    sqlite3 *original = self->connection->db;
+    check_code(self, sqlite3_open("", &self->connection->db));
+    sqlite3_backup *copying = sqlite3_backup_init(self->connection->db, "main", original, "main");
+    sqlite3_backup_step(copying, -1);
+    check_code(self, copying ? sqlite3_backup_finish(copying) : SQLITE_NOMEM);
+    sqlite3_close(original);
+}
+
+bool sql_in_transaction(const store *self) {
+    return !sqlite3_get_autocommit(self->connection->db);
+}
+
 /* ---- Statements ---- */
 
 static int bind_value(sqlite3_stmt *statement, int position, const sql_value *value) {

@@ -16,6 +16,9 @@ typedef struct connection {
 ikb_status sql_connect(store *self, bool may_create, ikb_error *error);
 /* Rolls back a transaction that is still open. */
 void sql_disconnect(store *self);
+/* Goes on with a private copy of the database, which ends with the connection. */
+void sql_switch_to_copy(store *self);
+bool sql_in_transaction(const store *self);
 /* Works even after a failure. */
 void sql_roll_back(store *self);
 /* Fails the store for what its file holds. */

@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "bench/store/sql.h"
 
-enum { STORE_VERSION = 1 };
+enum { STORE_VERSION = 2 };
 
 extern const embedded_file store_files[];
 
@@ -41,6 +41,28 @@ static ikb_status check_version(store *self, ikb_error *error) {
     return IKB_OK;
 }
 
+static bool is_older(store *self) {
+    return !self->is_new && sql_integer(self, "PRAGMA user_version", NULL) < STORE_VERSION;
+}
+
+/* Runs a script of store_files, which leaves the store in format `version`. */
+static void apply(store *self, const char *name, int version) {
+    char *script =
+        formatted(NULL, "%s PRAGMA user_version = %d", embedded_text(store_files, name), version);
+    sql_do_script(self, script);
+    free(script);
+}
+
+/* upgrade-N.sql takes format N to the next. */
+static void upgrade(store *self) {
+    int found = (int)sql_integer(self, "PRAGMA user_version", NULL);
+    for (int version = found; self->status == IKB_OK && version < STORE_VERSION; version++) {
+        char name[32];
+        snprintf(name, sizeof name, "upgrade-%d.sql", version);
+        apply(self, name, version + 1);
+    }
+}
+
 static store unconnected(const char *folder) {
     store self = {NEW(NULL, connection, 1), folder};
     *self.connection = (connection){.lock = -1, .last_unit = INT64_MAX};
@@ -53,6 +75,10 @@ ikb_status store_read(store *self, const char *folder, ikb_error *error) {
     TRY(check_version(self, error));
     if (self->is_new) {
         return FAIL(error, IKB_BAD_INPUT, "%s holds no run: results.db is empty", folder);
+    }
+    if (is_older(self)) { /* a reader leaves the file as it is */
+        sql_switch_to_copy(self);
+        upgrade(self);
     }
     self->connection->last_unit = sql_integer(self, "SELECT MAX(rowid) FROM units", NULL);
     return store_check(self, error);
@@ -72,7 +98,12 @@ ikb_status store_write(store *self, const char *folder, ikb_error *error) {
                     folder);
     }
     TRY(sql_connect(self, true, error));
-    return check_version(self, error);
+    TRY(check_version(self, error));
+    if (is_older(self)) { /* kept only if the writer's first transaction is */
+        store_begin(self);
+        upgrade(self);
+    }
+    return store_check(self, error);
 }
 
 void store_close(store *self) {
@@ -105,12 +136,11 @@ ikb_status store_check(const store *self, ikb_error *error) {
 }
 
 void store_begin(store *self) {
-    sql_do(self, "BEGIN IMMEDIATE", NULL);
+    if (!sql_in_transaction(self)) {
+        sql_do(self, "BEGIN IMMEDIATE", NULL);
+    }
     if (self->is_new) {
-        char *script = formatted(NULL, "%s PRAGMA user_version = %d",
-                                 embedded_text(store_files, "schema.sql"), STORE_VERSION);
-        sql_do_script(self, script);
-        free(script);
+        apply(self, "schema.sql", STORE_VERSION);
     }
 }
 

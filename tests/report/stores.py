@@ -54,7 +54,7 @@ class Store:
         folder.mkdir(parents=True)
         self.db = sqlite3.connect(folder / "results.db", isolation_level=None)
         self.db.executescript(
-            "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY; PRAGMA user_version = 1;"
+            "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY; PRAGMA user_version = 2;"
             + (SOURCE / "bench/store/schema.sql").read_text()
         )
         for key, value in {"version": "0.1.0", "started": "2026-01-02", "state": state}.items():

@@ -1,0 +1,42 @@
+"""A results.db of format 1 opens whole, and changes only when a run is written to it."""
+
+import shutil
+import sqlite3
+import unittest
+from contextlib import closing
+
+from ikbench_testing import SOURCE
+from run_testing import UNTIMED, RunTest
+
+FORMAT_1 = SOURCE / "tests/run/format-1"
+
+
+def layout(path):
+    with closing(sqlite3.connect(path)) as db:
+        tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master ORDER BY name")]
+        columns = {name: db.execute(f"PRAGMA table_info({name})").fetchall() for name in tables}
+        return db.execute("PRAGMA user_version").fetchone(), columns
+
+
+class FormatOne(RunTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(FORMAT_1, self.folder / "old")
+        self.file = self.folder / "old/results.db"
+
+    def test_reading_it_or_being_refused_leaves_it_as_it_was(self):
+        self.ikbench("report", "old", "--format", "csv")
+        self.ikbench("explain", "old", "--solver", self.query("old", "SELECT solver FROM variants")[0][0])
+        self.refused("run", "limb.yaml", "--out", "old", saying="already holds a run")
+        self.assertEqual(self.file.read_bytes(), (FORMAT_1 / "results.db").read_bytes())
+
+    def test_adding_to_it_gives_the_layout_of_a_new_run_and_keeps_its_rows(self):
+        before = self.query("old", "SELECT * FROM units")
+        self.ikbench("run", "--add", "--solver", "sdls", *UNTIMED, "--out", "old")
+        self.ikbench("run", "limb.yaml", *UNTIMED, "--out", "new")
+        self.assertEqual(layout(self.file), layout(self.folder / "new/results.db"))
+        self.assertEqual(self.query("old", "SELECT * FROM units")[: len(before)], before)
+
+
+if __name__ == "__main__":
+    unittest.main()
