@@ -24,7 +24,8 @@ typedef struct scene_node {
     long line;      /* in the file, or 0 */
     placement rest; /* what a clip leaves alone */
     bool has_matrix;
-    affine matrix; /* `rest` with any shear, for a node that no track moves */
+    affine matrix;         /* `rest` with any shear, for a node that no track moves */
+    const char *body_part; /* what a VRM's bone map calls it, or NULL */
 } scene_node;
 
 typedef enum track_target { TRACK_TRANSLATION, TRACK_ROTATION, TRACK_SCALE } track_target;

@@ -40,6 +40,9 @@ void asset_destroy(asset *self);
 /* Refuses, by the bone's name, a chain that is no rigid one (non-uniform scale). */
 ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *error);
 
+/* The joint that a VRM's own bone map gives for a part such as "leftHand", or -1. */
+int asset_find_body_part(const asset *self, const char *part);
+
 /* By name or index. */
 ikb_status asset_find_clip(int *clip_index, const asset *self, const char *name, ikb_error *error);
 /* The scene-space frame of every link, exactly as the file animates it. Outside a clip, its first

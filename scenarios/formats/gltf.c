@@ -210,6 +210,7 @@ static ikb_status read_scene(gltf_document *document) {
         TRY(gltf_within(adopt_children(document, (int)i), document, "nodes", i));
     }
     TRY(read_each(document, document->root, "skins", read_skin));
+    TRY(vrm_read_bones(document));
     return read_each(document, document->root, "animations", read_animation);
 }
 

@@ -52,4 +52,7 @@ ikb_status gltf_read_accessor(gltf_values *values, gltf_document *document, cons
                               const char *what, size_t width);
 void gltf_data_free(gltf_document *document);
 
+/* Notes the body part of each node that a VRM extension maps. */
+ikb_status vrm_read_bones(gltf_document *document);
+
 #endif
