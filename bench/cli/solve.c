@@ -1,4 +1,7 @@
 /* ikbench solve: one solver's answers to a task's problems, each with its verdict. */
+#include <math.h>
+
+#include "base/warnings.h"
 #include "bench/cli/verdict_table.h"
 #include "bench/cli/workload.h"
 #include "bench/execute/executor.h"
@@ -14,10 +17,33 @@ typedef struct solving {
     executor executor;
     judge *judge;      /* for --all, */
     double *solutions; /* with room for its answers */
+    bool warned_of_mimic;
 } solving;
 
-static void print_row(const solving *self, uint64_t problem, brief_verdict judged,
-                      int32_t iterations, const double *answer) {
+/* The judge lets a mimic joint follow its leader anywhere, and a real one would stop. */
+static bool warn_of_mimic(const ikb_rig *rig, uint64_t problem, const double *answer) {
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        if (joint->leader < 0 || joint->lower == joint->upper) {
+            continue;
+        }
+        double value =
+            joint->multiplier * answer[ikb_rig_pose_offset(rig, joint->leader)] + joint->offset;
+        if (fmax(joint->lower - value, value - joint->upper) > 1e-6) {
+            warn_user("problem %llu puts the mimic joint '%s' at %.4g, outside its limits of %g to "
+                      "%g; a mimic joint's limits are not enforced, so narrow those of '%s'",
+                      (unsigned long long)problem, joint->name, value, joint->lower, joint->upper,
+                      ikb_rig_joint(rig, joint->leader)->name);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void print_row(solving *self, uint64_t problem, brief_verdict judged, int32_t iterations,
+                      const double *answer) {
+    self->warned_of_mimic = self->warned_of_mimic ||
+                            warn_of_mimic(ikb_task_rig(self->work.from->task), problem, answer);
     verdict_print(problem, judged.outcome, judged.position_error, judged.rotation_error);
     printf(",%d", iterations);
     poses_write_row(stdout, ikb_task_rig(self->work.from->task), answer);

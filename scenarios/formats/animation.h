@@ -9,7 +9,7 @@
 
 /* In the order in which nodes of one name have a claim to it. */
 typedef enum node_role {
-    NODE_BONE,  /* the file says so, and no two may share a name */
+    NODE_BONE,  /* the file says so */
     NODE_FRAME, /* taken for a bone, in a file that does not say */
     NODE_PART,  /* the same, but it carries a mesh */
     NODE_OTHER, /* in the rig only where it joins bones or hangs from one */
@@ -45,6 +45,7 @@ typedef struct animation {
     arena memory; /* holds all but the numbers, which are many and so grow on the heap */
     char *path;
     LIST(scene_node) nodes;
+    bool has_unique_bones; /* the format knows a bone by its name alone */
     LIST(track) tracks;
     number_list numbers;
     LIST(clip) clips;

@@ -97,6 +97,6 @@ void asset_destroy(asset *self) {
     }
     ikb_rig_destroy(self->rig);
     animation_destroy(self->animation);
-    free(self->implied);
+    arena_free(self->memory);
     free(self);
 }

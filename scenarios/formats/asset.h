@@ -4,6 +4,8 @@
 
 #include <ikbench/ikbench.h>
 
+#include "solvers/core/arena.h"
+
 typedef struct clip {
     char *name;
     double duration;   /* seconds */
@@ -21,6 +23,8 @@ typedef struct asset {
     int clip_count;
     struct animation *animation; /* the keys behind `clips`; NULL for a robot */
     bool *implied; /* per joint, or NULL: its link is not in the file (part of a planar joint) */
+    const char **faults; /* per joint, or NULL: why no task may use it, or NULL */
+    arena memory;        /* holds those two */
 } asset;
 
 typedef enum bvh_positions { BVH_GUESS, BVH_REPLACE, BVH_ADD } bvh_positions;
@@ -37,7 +41,7 @@ ikb_status asset_from_rig(asset **out, ikb_rig *rig, const char *format, double 
                           ikb_error *error);
 void asset_destroy(asset *self);
 
-/* Refuses, by the bone's name, a chain that is no rigid one (non-uniform scale). */
+/* Refuses, by name, a chain that has a faulty joint or is no rigid one (non-uniform scale). */
 ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *error);
 
 /* The joint that a VRM's own bone map gives for a part such as "leftHand", or -1. */

@@ -343,6 +343,7 @@ static ikb_status read_motion(bvh_reader *reader, bvh_positions rule) {
 ikb_status bvh_read(asset *self, source *file, ikb_error *error) {
     self->format = "bvh";
     TRY(animation_create(self, file->path, error));
+    self->animation->has_unique_bones = true;
     bvh_reader reader = {.at = file->bytes,
                          .end = file->bytes + file->length,
                          .line = 1,

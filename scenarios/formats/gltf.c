@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "base/warnings.h"
 #include "scenarios/formats/readers.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
@@ -155,26 +154,60 @@ static ikb_status read_sampler(track *keys, gltf_document *document, const json_
     return IKB_OK;
 }
 
-static ikb_status read_channel(gltf_document *document, json_t *channel, json_t *described) {
-    static const char *const paths[] = {[TRACK_TRANSLATION] = "translation",
-                                        [TRACK_ROTATION] = "rotation",
-                                        [TRACK_SCALE] = "scale"};
-    const json_t *target = json_object_get(channel, "target");
+static const char *const track_paths[] = {
+    [TRACK_TRANSLATION] = "translation", [TRACK_ROTATION] = "rotation", [TRACK_SCALE] = "scale"};
+
+/* KHR_animation_pointer names a target as "/nodes/1/rotation". */
+static ikb_status follow_pointer(track *keys, gltf_document *document, const char *pointer) {
+    static const char start[] = "/nodes/";
+    char *end = NULL;
+    long node = strncmp(pointer, start, strlen(start)) == 0
+                    ? strtol(pointer + strlen(start), &end, 10)
+                    : -1;
+    int target = node >= 0 && *end == '/' ? choose(end + 1, track_paths) : -1;
+    if (target < 0) {
+        notices_add(&document->notices, 0, pointer,
+                    "the KHR_animation_pointer channel for '%.80s' is not read", pointer);
+        return IKB_OK;
+    }
+    if (node >= document->scene->nodes.count) {
+        return FAIL(document->error, IKB_BAD_INPUT, "its pointer '%.80s' is past the %d nodes",
+                    pointer, document->scene->nodes.count);
+    }
+    *keys = (track){.node = (int)node, .target = (track_target)target};
+    return IKB_OK;
+}
+
+/* Leaves `keys` alone for a channel that moves no node. */
+static ikb_status read_target(track *keys, gltf_document *document, const json_t *target) {
     const char *path = text_member(target, "path", "");
+    const json_t *pointed =
+        json_object_get(json_object_get(target, "extensions"), "KHR_animation_pointer");
+    if (pointed && strcmp(path, "pointer") == 0) {
+        return follow_pointer(keys, document, text_member(pointed, "pointer", ""));
+    }
     if (strcmp(path, "weights") == 0) {
         return IKB_OK;
     }
     if (!json_object_get(target, "node")) {
-        warn_user("%s: ignoring a channel of '%s' that names no node", document->scene->path,
-                  text_member(described, "name", ""));
+        notices_add(&document->notices, 0, path, "ignoring a '%.80s' channel that names no node",
+                    path);
         return IKB_OK;
     }
-    if (choose(path, paths) < 0) {
+    if (choose(path, track_paths) < 0) {
         return FAIL(document->error, IKB_BAD_INPUT,
                     "its path must be translation, rotation, scale or weights, not '%.80s'", path);
     }
-    track keys = {.target = (track_target)choose(path, paths)};
-    TRY(gltf_index(&keys.node, document, json_object_get(target, "node"), "node", "nodes"));
+    keys->target = (track_target)choose(path, track_paths);
+    return gltf_index(&keys->node, document, json_object_get(target, "node"), "node", "nodes");
+}
+
+static ikb_status read_channel(gltf_document *document, json_t *channel, json_t *described) {
+    track keys = {.node = -1};
+    TRY(read_target(&keys, document, json_object_get(channel, "target")));
+    if (keys.node < 0) {
+        return IKB_OK;
+    }
     const json_t *samplers = json_object_get(described, "samplers");
     const json_t *reference = json_object_get(channel, "sampler");
     if (!gltf_is_index(reference, samplers)) {
@@ -196,15 +229,6 @@ static ikb_status read_animation(gltf_document *document, json_t *described,
 }
 
 static ikb_status read_scene(gltf_document *document) {
-    const json_t *version = json_object_get(json_object_get(document->root, "asset"), "version");
-    if (!version) {
-        return FAIL(document->error, IKB_BAD_INPUT,
-                    "this JSON is not glTF: it has no asset.version");
-    }
-    if (json_is_string(version) ? *json_string_value(version) != '2'
-                                : floor(json_number_value(version)) != 2) {
-        return FAIL(document->error, IKB_BAD_INPUT, "asset.version: only glTF 2 is read");
-    }
     TRY(read_each(document, document->root, "nodes", read_node));
     for (size_t i = 0; i < (size_t)document->scene->nodes.count; i++) {
         TRY(gltf_within(adopt_children(document, (int)i), document, "nodes", i));
@@ -220,24 +244,13 @@ static ikb_status read_document(asset *self, gltf_document *document, const char
     self->metres_per_unit = 1;
     TRY(animation_create(self, path, document->error));
     document->scene = self->animation;
-    json_error_t fault;
-    document->root = json_loadb((const char *)text.bytes, text.length,
-                                JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
-    if (!document->root) {
-        enum json_error_code code = json_error_code(&fault);
-        return FAIL(document->error, IKB_BAD_INPUT, "%s:%d:%d: bad JSON: %s%s", path, fault.line,
-                    fault.column, fault.text,
-                    code == json_error_premature_end_of_input ? "; is the file truncated?"
-                    : code == json_error_stack_overflow       ? "; it nests too deeply"
-                                                              : "");
+    ikb_status status = gltf_parse(document, text);
+    if (status == IKB_OK && (status = read_scene(document)) != IKB_OK) {
+        error_prefix(document->error, "%s: ", path);
     }
-    ikb_status status = read_scene(document);
     gltf_data_free(document);
     json_decref(document->root);
-    if (status != IKB_OK) {
-        error_prefix(document->error, "%s: ", path);
-        return status;
-    }
+    TRY(notices_finish(&document->notices, path, status, document->error));
     return skeleton_build(self, document->error);
 }
 

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "scenarios/formats/animation.h"
+#include "scenarios/formats/notices.h"
 
 enum {
     GLB_JSON_CHUNK = 0x4E4F534A,
@@ -33,8 +34,12 @@ typedef struct gltf_document {
     animation *scene;
     struct gltf_buffer *buffers; /* read when first needed, as are accessors */
     gltf_values *accessors;
+    notice_list notices;
     ikb_error *error;
 } gltf_document;
+
+/* From gltf_json.c: fills `root`, and checks the version and the extensions that it needs. */
+ikb_status gltf_parse(gltf_document *document, byte_range text);
 
 /* An unsigned integer of up to four bytes, least significant first. */
 uint32_t little_endian(const unsigned char *bytes, size_t size);

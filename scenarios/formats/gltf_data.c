@@ -174,16 +174,27 @@ typedef struct strided {
     size_t stride;
 } strided;
 
+static bool is_compressed(const json_t *item) {
+    const json_t *extensions = json_object_get(item, "extensions");
+    return json_object_get(extensions, "EXT_meshopt_compression") ||
+           json_object_get(extensions, "KHR_meshopt_compression");
+}
+
+/* A compressed view's own buffer has the same data in full, unless it is a mere placeholder. */
+static bool is_placeholder(const gltf_document *document, int index) {
+    const json_t *buffer = gltf_item(document, "buffers", index);
+    return !json_object_get(buffer, "uri") && (index > 0 || is_compressed(buffer));
+}
+
 static ikb_status read_view(strided *items, gltf_document *document, const json_t *view) {
-    const json_t *extensions = json_object_get(view, "extensions");
-    if (json_object_get(extensions, "EXT_meshopt_compression") ||
-        json_object_get(extensions, "KHR_meshopt_compression")) {
-        return FAIL(document->error, IKB_BAD_INPUT,
-                    "meshopt compression is not read; export the file without it");
-    }
     int index;
     size_t start;
     TRY(gltf_index(&index, document, json_object_get(view, "buffer"), "buffer", "buffers"));
+    if (is_compressed(view) && is_placeholder(document, index)) {
+        return FAIL(document->error, IKB_BAD_INPUT,
+                    "meshopt compression is not read; export the file without it, or with an "
+                    "uncompressed fallback");
+    }
     TRY(read_count(&start, document, view, "byteOffset", 0));
     TRY(read_count(&items->range.length, document, view, "byteLength", 1));
     TRY(read_count(&items->stride, document, view, "byteStride", 0));

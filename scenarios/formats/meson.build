@@ -1,7 +1,7 @@
 sources = files('affine.c', 'animation.c', 'asset.c', 'bvh.c', 'bvh_write.c', 'cells.c',
-  'describe.c', 'fields.c', 'forest.c', 'glb_write.c', 'gltf.c', 'gltf_data.c', 'motion_write.c',
-  'name_index.c', 'playback.c', 'pose_table.c', 'skeleton.c', 'table_layout.c', 'table_reader.c',
-  'target_table.c', 'urdf.c', 'urdf_xml.c', 'vrm.c')
+  'describe.c', 'fields.c', 'forest.c', 'glb_write.c', 'gltf.c', 'gltf_data.c', 'gltf_json.c', 'motion_write.c',
+  'name_index.c', 'notices.c', 'playback.c', 'pose_table.c', 'skeleton.c', 'table_layout.c', 'table_reader.c',
+  'target_table.c', 'urdf.c', 'urdf_xml.c', 'xml_mend.c', 'vrm.c')
 
 # Only Assimp's headers are used here; assimp.c opens the library when a file needs it.
 assimp = dependency('assimp', required: get_option('fbx').disable_auto_if(get_option('lean')))

@@ -5,11 +5,11 @@
  * such frames describe the skeleton exactly. */
 #include <stdlib.h>
 
-#include "base/warnings.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/forest.h"
 #include "scenarios/formats/name_index.h"
+#include "scenarios/formats/notices.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
 
@@ -31,6 +31,7 @@ typedef struct skeleton {
     affine *rest;
     named *names;
     ikb_joint *joints;
+    notice_list notices;
 } skeleton;
 
 static void name_place(ikb_error *error, const animation *scene, int index) {
@@ -123,18 +124,18 @@ static ikb_status choose_joints(skeleton *self, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status yield_name(animation *scene, int index, int keeper, ikb_error *error) {
-    scene_node *node = animation_node(scene, index);
-    if (node->role == NODE_BONE) {
-        long line = animation_node(scene, keeper)->line;
-        return REFUSE_NODE(error, scene, index, "duplicate bone '%s'; the first is %s %ld",
-                           node->name, line ? "on line" : "node", line ? line : keeper);
+static ikb_status yield_name(skeleton *self, int index, int keeper, ikb_error *error) {
+    const scene_node *node = animation_node(self->scene, index);
+    if (node->role == NODE_BONE && self->scene->has_unique_bones) {
+        return REFUSE_NODE(error, self->scene, index,
+                           "duplicate bone '%s'; the first is on line %ld", node->name,
+                           animation_node(self->scene, keeper)->line);
     }
-    if (node->role == NODE_FRAME) {
-        warn_user("%s: two nodes are named '%s'; adding '#%d' to one", scene->path, node->name,
-                  index);
+    if (node->role <= NODE_FRAME) {
+        notices_add(&self->notices, 0, node->name, "two nodes are named '%s'; adding '#%d' to one",
+                    node->name, index);
     }
-    return rename_node(scene, index, "#", error);
+    return rename_node(self->scene, index, "#", error);
 }
 
 static ikb_status settle_names(skeleton *self, ikb_error *error) {
@@ -152,7 +153,7 @@ static ikb_status settle_names(skeleton *self, ikb_error *error) {
             keeper = each;
             continue;
         }
-        TRY(yield_name(scene, each->index % self->node_count, keeper->index % self->node_count,
+        TRY(yield_name(self, each->index % self->node_count, keeper->index % self->node_count,
                        error));
     }
     return IKB_OK;
@@ -249,14 +250,21 @@ ikb_status skeleton_build(asset *self, ikb_error *error) {
     ikb_status status = scratch.failed ? FAIL_MEMORY(error) : build_rig(&self->rig, &work, error);
     free(work.rest);
     arena_free(scratch);
-    return status;
+    return notices_finish(&work.notices, scene->path, status, error);
+}
+
+static ikb_status check_joint(const asset *self, int joint, ikb_error *error) {
+    const char *fault = self->faults && joint >= 0 ? self->faults[joint] : NULL;
+    return fault ? FAIL(error, IKB_BAD_INPUT, "%s", fault) : IKB_OK;
 }
 
 ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *error) {
     const animation *scene = self->animation;
-    for (int index = tip; scene && index >= 0 && index != base;) {
+    for (int index = tip; index >= 0 && index != base;) {
         const ikb_joint *joint = ikb_rig_joint(self->rig, index);
-        int distorter = scene->distorters[index];
+        TRY(check_joint(self, index, error));
+        TRY(check_joint(self, joint->leader, error));
+        int distorter = scene ? scene->distorters[index] : -1;
         if (distorter >= 0 && joint->kind != IKB_FIXED) {
             return REFUSE_NODE(error, scene, distorter,
                                "'%s' has a non-uniform scale, so the chain to '%s' would change "

@@ -68,6 +68,25 @@ static ikb_status read_units_row(table_reader *self, ikb_error *error) {
     return IKB_OK;
 }
 
+/* A unit on one column was often meant for its neighbours as well. */
+static void warn_of_lone_unit(const table_reader *self, quantity measures, const char *otherwise) {
+    int with = -1;
+    int without = -1;
+    for (int i = self->header.count - 1; i >= 0; i--) {
+        const table_column *column = &self->columns[i];
+        if (column->field && column->field->quantity == measures) {
+            with = column->has_unit && column->factor != 1 ? i : with;
+            without = column->has_unit ? without : i;
+        }
+    }
+    if (with >= 0 && without >= 0) {
+        warn_user("%s:%zu: column '%.80s' has a unit, but '%.80s' has none and is read in %s; give "
+                  "every column its unit",
+                  self->path, self->header_line, cells_at(&self->header, with),
+                  cells_at(&self->header, without), otherwise);
+    }
+}
+
 ikb_status table_open(table_reader *self, ikb_error *error) {
     size_t length;
     TRY(fields_index(&self->fields, error));
@@ -88,7 +107,11 @@ ikb_status table_open(table_reader *self, ikb_error *error) {
     for (int i = 0; i < self->header.count; i++) {
         TRY(in_column(match_column(self, i, error), self, self->header_line, i, error));
     }
-    return read_units_row(self, error);
+    TRY(read_units_row(self, error));
+    warn_of_lone_unit(self, QUANTITY_LENGTH,
+                      self->options.metres_per_unit == 1 ? "metres" : "the rig's units");
+    warn_of_lone_unit(self, QUANTITY_ANGLE, "radians");
+    return IKB_OK;
 }
 
 void table_close(table_reader *self) {

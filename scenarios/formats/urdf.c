@@ -1,19 +1,20 @@
 /* Joins a URDF file's links and joints into a rig. */
 #include "scenarios/formats/urdf.h"
 
-#include "base/warnings.h"
 #include "scenarios/formats/forest.h"
 #include "scenarios/formats/name_index.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
+#include "solvers/core/joint.h"
 #include "solvers/core/suggest.h"
 
 /* The nodes of the tree are the joints in the file's order, and after them the root link. */
 typedef struct urdf_tree {
     arena *memory;
     const char *path;
+    notice_list *notices;
     const urdf_link *links;
-    const urdf_joint *joints;
+    urdf_joint *joints;
     int link_count, joint_count;
     named *link_names, *joint_names;
     int *carriers; /* per link: its node */
@@ -36,8 +37,9 @@ static ikb_status allocate(urdf_tree *tree, asset *self, ikb_error *error) {
     tree->order = TRY_NEW(tree->memory, int, nodes);
     tree->placed = TRY_NEW(tree->memory, int, nodes);
     tree->built = TRY_NEW(tree->memory, ikb_joint, most_joints);
-    self->implied = TRY_NEW(NULL, bool, most_joints);
-    return self->implied ? arena_status(tree->memory, error) : FAIL_MEMORY(error);
+    self->implied = TRY_NEW(&self->memory, bool, most_joints);
+    self->faults = TRY_NEW(&self->memory, const char *, most_joints);
+    return self->implied && self->faults ? arena_status(tree->memory, error) : FAIL_MEMORY(error);
 }
 
 static ikb_status index_names(urdf_tree *tree, ikb_error *error) {
@@ -63,12 +65,11 @@ static ikb_status index_names(urdf_tree *tree, ikb_error *error) {
     return IKB_OK;
 }
 
-/* Finds what `joint` refers to as its parent, child or leader. */
+/* Finds what `joint` refers to as its parent or child. */
 static ikb_status resolve(int *index, const urdf_tree *tree, const urdf_joint *joint,
                           const char *role, const char *name, ikb_error *error) {
-    bool is_link = !name || name != joint->leader;
-    const named *names = is_link ? tree->link_names : tree->joint_names;
-    size_t count = (size_t)(is_link ? tree->link_count : tree->joint_count);
+    const named *names = tree->link_names;
+    size_t count = (size_t)tree->link_count;
     const named *found = name ? names_find(names, count, name) : NULL;
     if (found) {
         *index = found->index;
@@ -83,8 +84,7 @@ static ikb_status resolve(int *index, const urdf_tree *tree, const urdf_joint *j
     for (size_t i = 0; i < count; i++) {
         suggestion_offer(&nearest, names[i].name);
     }
-    error_append(error, "has the %s '%s', but there is no such %s", role, name,
-                 is_link ? "link" : "joint");
+    error_append(error, "has the %s '%s', but there is no such link", role, name);
     suggestion_append(error, &nearest);
     return IKB_BAD_INPUT;
 }
@@ -172,15 +172,16 @@ static ikb_status add_planar(urdf_tree *tree, bool *implied, ikb_joint hinge, ik
 }
 
 static void warn_of_limits(const urdf_tree *tree, const urdf_joint *joint) {
-    if (!joint->takes_limits || joint->leader) {
+    if (!joint->takes_limits || joint->leader || joint->fault) {
         return;
     }
     if (!joint->has_limits) {
-        warn_user("%s:%ld: joint '%s' has no <limit>, so it moves freely", tree->path, joint->line,
-                  joint->name);
+        notices_add(tree->notices, joint->line, joint->name,
+                    "joint '%s' has no <limit>, so it moves freely", joint->name);
     } else if (joint->joint.lower == joint->joint.upper) {
-        warn_user("%s:%ld: joint '%s' cannot move: its lower and upper limits are both %g",
-                  tree->path, joint->line, joint->name, joint->joint.lower);
+        notices_add(tree->notices, joint->line, joint->name,
+                    "joint '%s' cannot move: its lower and upper limits are both %g", joint->name,
+                    joint->joint.lower);
     }
 }
 
@@ -204,22 +205,81 @@ static ikb_status add_joints(urdf_tree *tree, bool *implied, ikb_error *error) {
     return IKB_OK;
 }
 
+static bool can_mimic(const urdf_joint *joint) {
+    return joint_is_scalar(&joint->joint) && !joint->planar;
+}
+
+/* A joint that cannot follow its leader is left independent, with a fault. */
 static ikb_status link_mimics(urdf_tree *tree, ikb_error *error) {
     for (int i = 0; i < tree->joint_count; i++) {
-        const urdf_joint *joint = &tree->joints[i];
+        urdf_joint *joint = &tree->joints[i];
         if (!joint->leader) {
             continue;
         }
-        int leader;
-        TRY(resolve(&leader, tree, joint, "mimic leader", joint->leader, error));
-        if (joint->planar || tree->joints[leader].planar) {
-            return FAIL(error, IKB_BAD_INPUT,
-                        "%s:%ld: joint '%s': a planar joint cannot mimic or be mimicked",
-                        tree->path, joint->line, joint->name);
+        const named *leader =
+            names_find(tree->joint_names, (size_t)tree->joint_count, joint->leader);
+        const char *obstacle = !leader              ? "there is no such joint"
+                               : leader->index == i ? "that is itself"
+                               : !can_mimic(joint) || !can_mimic(&tree->joints[leader->index])
+                                   ? "only hinges and sliders can mimic or be mimicked"
+                                   : NULL;
+        if (obstacle) {
+            joint->fault =
+                text_print(tree->memory, "it mimics '%s', but %s", joint->leader, obstacle);
+        } else {
+            tree->built[tree->placed[i]].leader = tree->placed[leader->index];
         }
-        tree->built[tree->placed[i]].leader = tree->placed[leader];
     }
-    return IKB_OK;
+    return arena_status(tree->memory, error);
+}
+
+/* A file with a bad joint is still of use, unless no other joint moves. */
+static ikb_status record_faults(asset *self, const urdf_tree *tree, ikb_error *error) {
+    const char *first = NULL;
+    bool has_sound_joint = false;
+    for (int i = 0; i < tree->joint_count; i++) {
+        const urdf_joint *joint = &tree->joints[i];
+        if (!joint->fault) {
+            has_sound_joint = has_sound_joint || joint->joint.kind != IKB_FIXED;
+            continue;
+        }
+        const char **fault = &self->faults[tree->placed[i]];
+        *fault = text_print(&self->memory, "%s:%ld: joint '%s': %s", tree->path, joint->line,
+                            joint->name, joint->fault);
+        first = first ? first : *fault;
+        notices_add(tree->notices, joint->line, joint->name,
+                    "joint '%s': %s; a task that uses this joint is refused", joint->name,
+                    joint->fault);
+    }
+    TRY(arena_status(&self->memory, error));
+    return first && !has_sound_joint ? FAIL(error, IKB_BAD_INPUT, "%s", first) : IKB_OK;
+}
+
+/* Many files weld their base to a `world` that they never declare. A parent that is no link is
+ * taken for the root where every link is some joint's child, so that no other could be. */
+static ikb_status declare_root(urdf_document *document, ikb_error *error) {
+    int count = document->links.count;
+    if (count != document->joints.count) {
+        return IKB_OK;
+    }
+    named *links = TRY_NEW(document->memory, named, count);
+    TRY(arena_status(document->memory, error));
+    for (int i = 0; i < count; i++) {
+        links[i] = (named){document->links.items[i].name, i};
+    }
+    names_sort(links, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        const urdf_joint *joint = &document->joints.items[i];
+        if (joint->parent && !names_find(links, (size_t)count, joint->parent)) {
+            notices_add(&document->notices, joint->line, "",
+                        "joint '%s': no <link> declares its parent '%s'; taking that for the root",
+                        joint->name, joint->parent);
+            (void)TRY_APPEND(document->memory, document->links,
+                             (urdf_link){joint->parent, joint->line});
+            break;
+        }
+    }
+    return arena_status(document->memory, error);
 }
 
 static ikb_status build_rig(asset *self, urdf_tree *tree, ikb_error *error) {
@@ -233,9 +293,28 @@ static ikb_status build_rig(asset *self, urdf_tree *tree, ikb_error *error) {
     TRY(find_root(tree, error));
     TRY(add_joints(tree, self->implied, error));
     TRY(link_mimics(tree, error));
+    TRY(record_faults(self, tree, error));
     ikb_status status = ikb_rig_create(&self->rig, tree->built, tree->built_count, error);
     if (status != IKB_OK) {
         error_prefix(error, "%s: ", tree->path);
+    }
+    return status;
+}
+
+static ikb_status read_robot(asset *self, urdf_document *document, ikb_error *error) {
+    TRY(declare_root(document, error));
+    urdf_tree tree = {.memory = document->memory,
+                      .path = document->path,
+                      .notices = &document->notices,
+                      .links = document->links.items,
+                      .joints = document->joints.items,
+                      .link_count = document->links.count,
+                      .joint_count = document->joints.count};
+    ikb_status status = build_rig(self, &tree, error);
+    bool is_whole = status == IKB_OK && ikb_rig_pose_size(self->rig) > 0;
+    if (document->xacro_line && !is_whole) {
+        status = urdf_refuse_xacro(document->path, error);
+        error_prefix(error, "%s:%ld: ", document->path, document->xacro_line);
     }
     return status;
 }
@@ -246,15 +325,8 @@ ikb_status urdf_read(asset *self, source *file, ikb_error *error) {
     arena memory = {0};
     urdf_document document;
     ikb_status status = urdf_document_read(&document, &memory, file, error);
-    if (status == IKB_OK) {
-        urdf_tree tree = {.memory = &memory,
-                          .path = file->path,
-                          .links = document.links.items,
-                          .joints = document.joints.items,
-                          .link_count = document.links.count,
-                          .joint_count = document.joints.count};
-        status = build_rig(self, &tree, error);
-    }
+    status = status == IKB_OK ? read_robot(self, &document, error) : status;
+    status = notices_finish(&document.notices, file->path, status, error);
     arena_free(memory);
     return status;
 }

@@ -4,10 +4,10 @@
 #include <strings.h>
 
 #include "base/numbers.h"
-#include "base/warnings.h"
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/rotations.h"
 #include "scenarios/formats/urdf.h"
+#include "scenarios/formats/xml_mend.h"
 #include "solvers/core/error.h"
 #include "solvers/core/suggest.h"
 
@@ -17,10 +17,11 @@ typedef struct xml_reader {
     ikb_status status;
     ikb_error *error;
     int depth;
-    urdf_joint *joint;   /* the one that is open, or NULL */
-    unsigned parts_seen; /* a bit for each of its elements */
-    bool warned_of_commas;
-    const char *element; /* the one being read, with its attributes */
+    bool has_ended;       /* </robot> has been read */
+    urdf_joint *joint;    /* the one that is open, or NULL */
+    unsigned parts_seen;  /* a bit for each of its elements */
+    bool has_quaternions; /* the file's version does */
+    const char *element;  /* the one being read, with its attributes */
     const char **attributes;
 } xml_reader;
 
@@ -28,10 +29,12 @@ static long current_line(const xml_reader *reader) {
     return (long)XML_GetCurrentLineNumber(reader->parser);
 }
 
-static ikb_status refuse_xacro(const xml_reader *reader) {
-    return FAIL(reader->error, IKB_BAD_INPUT,
-                "this is unexpanded xacro; expand it first with: xacro '%s' > robot.urdf",
-                reader->document->path);
+#define NOTICE(reader, ...)                                                                        \
+    notices_add(&(reader)->document->notices, current_line(reader), __VA_ARGS__)
+
+ikb_status urdf_refuse_xacro(const char *path, ikb_error *error) {
+    return FAIL(error, IKB_BAD_INPUT,
+                "this is unexpanded xacro; expand it first with: xacro '%s' > robot.urdf", path);
 }
 
 /* Gives NULL for an attribute that is absent. */
@@ -43,7 +46,7 @@ static ikb_status find_attribute(const char **value, const xml_reader *reader, c
         }
     }
     bool unexpanded = *value && (strstr(*value, "${") || strstr(*value, "$("));
-    return unexpanded ? refuse_xacro(reader) : IKB_OK;
+    return unexpanded ? urdf_refuse_xacro(reader->document->path, reader->error) : IKB_OK;
 }
 
 static ikb_status need_attribute(const char **value, const xml_reader *reader, const char *name) {
@@ -88,12 +91,30 @@ static ikb_status read_numbers(double *values, int count, xml_reader *reader, co
         return FAIL(reader->error, IKB_BAD_INPUT, "<%s> %s must be %d finite number%s, not '%.80s'",
                     reader->element, name, count, count > 1 ? "s between spaces" : "", text);
     }
-    if (text && strchr(text, ',') && !reader->warned_of_commas) {
-        reader->warned_of_commas = true;
-        warn_user("%s:%ld: reading the commas in numbers as decimal points, as in '%s'",
-                  reader->document->path, current_line(reader), text);
+    if (text && strchr(text, ',')) {
+        NOTICE(reader, "", "reading the commas in numbers as decimal points, as in '%s'", text);
     }
     return IKB_OK;
+}
+
+static ikb_status read_quaternion(xml_reader *reader) {
+    const char *name = reader->joint->name;
+    const char *quaternion;
+    const char *angles;
+    TRY(find_attribute(&quaternion, reader, "quat_xyzw"));
+    TRY(find_attribute(&angles, reader, "rpy"));
+    if (quaternion && angles) {
+        NOTICE(reader, name,
+               "joint '%s' has both rpy and quat_xyzw; using quat_xyzw, where tools for URDF 1.0 "
+               "use rpy",
+               name);
+    } else if (quaternion && !reader->has_quaternions) {
+        NOTICE(reader, name,
+               "joint '%s': using quat_xyzw, which tools for URDF 1.0 ignore; write rpy, or "
+               "<robot version=\"1.1\">",
+               name);
+    }
+    return read_numbers(reader->joint->joint.origin.rotation, 4, reader, "quat_xyzw");
 }
 
 static ikb_status read_origin(xml_reader *reader) {
@@ -102,7 +123,7 @@ static ikb_status read_origin(xml_reader *reader) {
     TRY(read_numbers(origin->position, 3, reader, "xyz"));
     TRY(read_numbers(angles, 3, reader, "rpy"));
     quat_write(origin->rotation, quat_from_rpy(angles));
-    return read_numbers(origin->rotation, 4, reader, "quat_xyzw");
+    return read_quaternion(reader);
 }
 
 static ikb_status read_parent(xml_reader *reader) {
@@ -118,27 +139,41 @@ static ikb_status read_axis(xml_reader *reader) {
     if (!joint_is_scalar(joint)) {
         return IKB_OK;
     }
-    TRY(read_numbers(joint->axis, 3, reader, "xyz"));
-    if (!isnormal(vec3_length(vec3_read(joint->axis)))) {
+    double axis[3] = {1, 0, 0};
+    TRY(read_numbers(axis, 3, reader, "xyz"));
+    if (!isnormal(vec3_length(vec3_read(axis)))) {
         return FAIL(reader->error, IKB_BAD_INPUT, "its axis is zero, or too long to normalise");
     }
+    memcpy(joint->axis, axis, sizeof axis);
     return IKB_OK;
 }
 
+/* `open` is the infinity that means no limit on this side. */
+static ikb_status read_bound(double *bound, xml_reader *reader, const char *name, double open) {
+    const char *text;
+    TRY(find_attribute(&text, reader, name));
+    if (text && text_to_number(bound, text) && *bound == open) {
+        return IKB_OK;
+    }
+    *bound = 0;
+    return read_numbers(bound, 1, reader, name);
+}
+
 static ikb_status read_limit(xml_reader *reader) {
-    ikb_joint *joint = &reader->joint->joint;
     if (!reader->joint->takes_limits) {
         return IKB_OK;
     }
-    reader->joint->has_limits = true;
-    joint->lower = joint->upper = 0;
-    TRY(read_numbers(&joint->lower, 1, reader, "lower"));
-    TRY(read_numbers(&joint->upper, 1, reader, "upper"));
-    if (joint->lower > joint->upper) {
+    double lower;
+    double upper;
+    TRY(read_bound(&lower, reader, "lower", -HUGE_VAL));
+    TRY(read_bound(&upper, reader, "upper", HUGE_VAL));
+    if (lower > upper) {
         return FAIL(reader->error, IKB_BAD_INPUT,
-                    "its lower limit, %g, is above its upper limit, %g", joint->lower,
-                    joint->upper);
+                    "its lower limit, %g, is above its upper limit, %g", lower, upper);
     }
+    reader->joint->has_limits = true;
+    reader->joint->joint.lower = lower;
+    reader->joint->joint.upper = upper;
     return IKB_OK;
 }
 
@@ -156,16 +191,18 @@ typedef struct joint_part {
     const char *element;
     ikb_status (*read)(xml_reader *reader); /* NULL where it has no bearing on kinematics */
     const char *attributes[8];
+    bool only_moves; /* a fault in it leaves the rest pose whole */
 } joint_part;
 
 static const joint_part joint_parts[] = {
     {"origin", read_origin, {"xyz", "rpy", "quat_xyzw"}},
     {"parent", read_parent, {"link"}},
     {"child", read_child, {"link"}},
-    {"axis", read_axis, {"xyz"}},
+    {"axis", read_axis, {"xyz"}, true},
     {"limit",
      read_limit,
-     {"lower", "upper", "effort", "velocity", "acceleration", "deceleration", "jerk"}},
+     {"lower", "upper", "effort", "velocity", "acceleration", "deceleration", "jerk"},
+     true},
     {"mimic", read_mimic, {"joint", "multiplier", "offset"}},
     {"calibration"},
     {"dynamics"},
@@ -183,10 +220,22 @@ static void warn_if_unknown(const xml_reader *reader, const char *name, const ch
     if (!strchr(name, ':')) {
         ikb_error advice = {""};
         suggestion_append(&advice, &nearest);
-        warn_user("%s:%ld: joint '%s': ignoring '%s', which URDF does not have there%s",
-                  reader->document->path, current_line(reader), reader->joint->name, name,
-                  advice.message);
+        NOTICE(reader, name, "joint '%s': ignoring '%s', which URDF does not have there%s",
+               reader->joint->name, name, advice.message);
     }
+}
+
+/* Keeps a failure for the task that uses the open joint, if there ever is one. */
+static ikb_status read_or_defer(xml_reader *reader, const joint_part *part) {
+    ikb_error *error = reader->error;
+    ikb_error fault;
+    reader->error = &fault;
+    ikb_status status = part->read(reader);
+    reader->error = error;
+    if (status != IKB_OK) {
+        reader->joint->fault = text_print(reader->document->memory, "%s", fault.message);
+    }
+    return arena_status(reader->document->memory, reader->error);
 }
 
 static ikb_status read_joint_part(xml_reader *reader) {
@@ -198,15 +247,15 @@ static ikb_status read_joint_part(xml_reader *reader) {
             continue;
         }
         if (reader->parts_seen & 1U << i) {
-            warn_user("%s:%ld: joint '%s': ignoring a second <%s>", reader->document->path,
-                      current_line(reader), reader->joint->name, part->element);
+            NOTICE(reader, reader->joint->name, "joint '%s': ignoring a second <%s>",
+                   reader->joint->name, part->element);
             return IKB_OK;
         }
         reader->parts_seen |= 1U << i;
         for (const char **each = reader->attributes; *each; each += 2) {
             warn_if_unknown(reader, *each, part->attributes);
         }
-        return part->read(reader);
+        return part->only_moves ? read_or_defer(reader, part) : part->read(reader);
     }
     warn_if_unknown(reader, reader->element, elements);
     return IKB_OK;
@@ -258,6 +307,32 @@ static ikb_status open_link(xml_reader *reader) {
     return copy_attribute(&link->name, reader, "name");
 }
 
+static ikb_status open_robot(xml_reader *reader) {
+    if (strcmp(reader->element, "robot") != 0) {
+        return FAIL(reader->error, IKB_BAD_INPUT, "a URDF file starts with <robot>, not <%.80s>",
+                    reader->element);
+    }
+    const char *version;
+    TRY(find_attribute(&version, reader, "version"));
+    reader->has_quaternions = version && strverscmp(version, "1.1") >= 0;
+    return IKB_OK;
+}
+
+/* ROS passes over these as it does over any unknown element. In a joint, one may be its origin. */
+static ikb_status skip_xacro(xml_reader *reader) {
+    urdf_document *document = reader->document;
+    if (reader->joint) {
+        return urdf_refuse_xacro(document->path, reader->error);
+    }
+    if (reader->depth == 2 && !document->xacro_line) {
+        document->xacro_line = current_line(reader);
+    }
+    NOTICE(reader, reader->element,
+           "ignoring <%.80s>; if it stands for links or joints, expand the file with xacro",
+           reader->element);
+    return IKB_OK;
+}
+
 static ikb_status open_element(xml_reader *reader) {
     const char *element = reader->element;
     const urdf_document *document = reader->document;
@@ -269,12 +344,11 @@ static ikb_status open_element(xml_reader *reader) {
         return FAIL(reader->error, IKB_BAD_INPUT, "more links or joints than the limit of %d",
                     RIG_JOINT_LIMIT);
     }
-    if (strncmp(element, "xacro:", 6) == 0) {
-        return refuse_xacro(reader);
+    if (reader->depth == 1) {
+        return open_robot(reader);
     }
-    if (reader->depth == 1 && strcmp(element, "robot") != 0) {
-        return FAIL(reader->error, IKB_BAD_INPUT, "a URDF file starts with <robot>, not <%.80s>",
-                    element);
+    if (strncmp(element, "xacro:", strlen("xacro:")) == 0) {
+        return skip_xacro(reader);
     }
     if (reader->depth == 2 && strcmp(element, "link") == 0) {
         return open_link(reader);
@@ -307,7 +381,8 @@ static void on_start(void *context, const char *element, const char **attributes
 
 static void on_end(void *context, const char *element __attribute__((unused))) {
     xml_reader *reader = context;
-    if (--reader->depth < 2) {
+    reader->has_ended = --reader->depth == 0;
+    if (reader->depth < 2) {
         reader->joint = NULL;
     }
 }
@@ -320,47 +395,6 @@ static void on_doctype(void *context, const char *name __attribute__((unused)),
         stop_on_failure(reader, FAIL(reader->error, IKB_BAD_INPUT,
                                      "a DOCTYPE that can declare entities is refused, as entity "
                                      "expansion has no bound; write their values out"));
-    }
-}
-
-static void blank_out(char *from, const char *to) {
-    for (; from < to; from++) {
-        *from = *from == '\n' ? '\n' : ' ';
-    }
-}
-
-static bool starts_well_formed(const char *text, const char *end) {
-    XML_Parser trial = XML_ParserCreate("UTF-8");
-    bool good = !trial || XML_Parse(trial, text, (int)(end - text), XML_FALSE) == XML_STATUS_OK;
-    XML_ParserFree(trial);
-    return good;
-}
-
-/* The parser that ROS uses takes any XML declaration anywhere, and "--" inside a comment. Both are
- * blanked here, which keeps the line numbers. */
-static void forgive_sloppy_xml(char *text, const char *path) {
-    bool warned = false;
-    for (char *at = text; (at = strchr(at, '<')); at++) {
-        bool comment = strncmp(at, "<!--", 4) == 0;
-        bool verbatim = strncmp(at, "<![CDATA[", 9) == 0;
-        bool declaration = strncasecmp(at, "<?xml", 5) == 0 && strchr(" \t\n?", at[5]);
-        if (!comment && !verbatim && !declaration) {
-            continue;
-        }
-        char *end = strstr(at + 4, comment ? "-->" : verbatim ? "]]>" : ">");
-        if (!end) {
-            return;
-        }
-        end += declaration ? 1 : 3;
-        if (declaration && !warned &&
-            (at != text || end[-2] != '?' || !starts_well_formed(text, end))) {
-            warned = true;
-            warn_user("%s: ignoring an XML declaration that is malformed or not first", path);
-        }
-        if (!verbatim) {
-            blank_out(at, end);
-        }
-        at = end - 1;
     }
 }
 
@@ -378,7 +412,7 @@ static ikb_status refuse_syntax(const xml_reader *reader) {
 ikb_status urdf_document_read(urdf_document *document, arena *memory, source *file,
                               ikb_error *error) {
     *document = (urdf_document){.memory = memory, .path = file->path};
-    forgive_sloppy_xml(file->bytes, file->path);
+    TRY(xml_mend(file, &document->notices, error));
     xml_reader reader = {.parser = XML_ParserCreate("UTF-8"), .document = document, .error = error};
     if (!reader.parser) {
         return FAIL_MEMORY(error);
@@ -388,7 +422,11 @@ ikb_status urdf_document_read(urdf_document *document, arena *memory, source *fi
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
     if (XML_Parse(reader.parser, file->bytes, (int)file->length, XML_TRUE) != XML_STATUS_OK &&
         reader.status == IKB_OK) {
-        reader.status = refuse_syntax(&reader);
+        if (reader.has_ended) {
+            NOTICE(&reader, "", "ignoring what follows </robot>");
+        } else {
+            reader.status = refuse_syntax(&reader);
+        }
     }
     XML_ParserFree(reader.parser);
     return reader.status;

@@ -58,6 +58,11 @@ class FormatTest(CommandTest):
             rotation(row).as_matrix(), matrix[:3, :3], rtol=0, atol=tolerance
         )
 
+    def assert_one_warning(self, done, *phrases):
+        self.assertEqual(done.stderr.count("warning: "), 1, done.stderr)
+        for phrase in phrases:
+            self.assertIn(phrase, done.stderr)
+
     def assert_reads_however_saved(self, text, ending, *words):
         plain = self.ikbench("fk", "--rig", self.write("plain" + ending, text), *words).stdout
         for form, content in saved_forms(text).items():

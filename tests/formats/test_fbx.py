@@ -94,7 +94,6 @@ class Fbx(FormatTest):
         for content, *phrases in [
             (text[: len(text) // 2], "truncated"),
             (b"Kaydara FBX Binary  \0\x1a\0" + b"\x07" * 20, "truncated"),
-            (text.replace("Model::hand", "Model::arm"), "duplicate bone 'arm'"),
             (text.replace("1,2,3", "1,nan,3"), "finite"),
             (text.replace('C: "OO",3,2', 'C: "OO",3,2\nC: "OO",1,3'), "cycle"),
             (HEADER + "A: {\n" * 300000, "nest"),

@@ -71,6 +71,10 @@ def sliding(mode="LINEAR"):
     return Document().animate(1, "translation", [1, 3], [[0, 0, 2], [0, 4, 2]], mode)
 
 
+def pointer(text):
+    return {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": text}}}
+
+
 class Gltf(FormatTest):
     def posed(self, document, *words):
         return self.fk(self.write("a.gltf", document.text()), *words)
@@ -196,6 +200,44 @@ class Gltf(FormatTest):
         text = document.text().replace('"count": 2', '"count": 0.2E+1')
         self.assert_at(self.fk(self.write("a.gltf", text), "--time", 2)["hand"], [2, 2, 2])
 
+    def test_valid_and_commonly_accepted_files_are_read(self):
+        good = sliding()
+        text = good.text()
+        packed = {"EXT_meshopt_compression": {"buffer": 0, "byteLength": 4}}
+        target = "animations", 0, "channels", 0, "target"
+        padded = good.changed("extras", to="....").binary()
+        for content, *warning in [
+            (good.changed("extras", to={"a": "x\0"}).text(),),
+            (good.changed("bufferViews", 1, "extensions", to=packed).text(),),
+            (good.changed(*target, to=pointer("/nodes/1/translation")).text(),),
+            (good.changed("extensionsRequired", to=["KHR_materials_unlit"]).text(),),
+            (good.changed("asset", "minVersion", to="2.0").text(),),
+            (padded.replace(b'"...."}', b'"\xe9"}\0\0\0'),),
+            (good.changed("nodes", 1, "name", to="elbow").text(), "named 'elbow'", "#2"),
+            (text.replace('"name": "hand"', '"name": "a", "name": "hand"'), "duplicate", "name"),
+            (good.changed("extensionsRequired", to=["EXT_a", "EXT_b"]).text(), "EXT_a", "EXT_b"),
+            (good.changed("asset", "minVersion", to="2.9").text(), "minVersion is 2.9"),
+        ]:
+            with self.subTest(warning):
+                done = self.ikbench("fk", "--rig", self.write("a.gltf", content), "--time", 2)
+                self.assertEqual(done.stderr.count("warning: "), bool(warning), done.stderr)
+                self.assertTrue(all(phrase in done.stderr for phrase in warning), done.stderr)
+                self.assert_at(self.fk("a.gltf", "--time", 2)["hand"], [2, 2, 2])
+
+    def test_pointer_that_is_not_read_is_named(self):
+        target = "animations", 0, "channels", 0, "target"
+        document = sliding().changed(*target, to=pointer("/nodes/1/translation/0"))
+        done = self.ikbench("fk", "--rig", self.write("a.gltf", document.text()))
+        self.assert_one_warning(done, "'/nodes/1/translation/0' is not read")
+        document = sliding().changed(*target, to=pointer("/nodes/9/scale"))
+        self.assert_file_refused("a.gltf", document.text(), "past the 4 nodes")
+
+    def test_compressed_keys_with_no_fallback_are_refused(self):
+        packed = {"extensions": {"EXT_meshopt_compression": {}}}
+        document = sliding().changed("buffers", to=[{"byteLength": 32, **packed}])
+        document["bufferViews"][0].update(packed)
+        self.assert_file_refused("a.gltf", document.text(), "meshopt")
+
     def test_bad_documents_are_refused_with_place_and_cause(self):
         good = sliding()
         unbacked = {"componentType": 5126, "count": 10**9, "type": "SCALAR"}
@@ -205,7 +247,6 @@ class Gltf(FormatTest):
             (good.changed("nodes", 3, "children", to=[0]), "cycle"),
             (good.changed("nodes", 3, "children", to=[2]), "nodes[3]", "already a child"),
             (good.changed("nodes", 3, "children", to=[4]), "nodes[3]", "one of the 4 nodes"),
-            (good.changed("nodes", 3, "name", to="elbow"), "node 3", "duplicate bone 'elbow'"),
             (good.changed("nodes", 3, "rotation", to=[0] * 4), "nodes[3]", "unit quaternion"),
             (good.changed("nodes", 3, "scale", to=[1, 1]), "nodes[3]", "3 numbers"),
             (good.changed("nodes", 3, "scale", to=[1, 1, np.nan]), "bad JSON", "NaN"),
@@ -232,7 +273,6 @@ class Gltf(FormatTest):
         for content, *phrases in [
             (text[: text.index('"skins"')], "truncated"),
             (text.replace('"count": 2', '"count": 1e999'), "overflow"),
-            (text.replace('"name": "hand"', '"name": "a", "name": "b"'), "duplicate"),
             ('{"extras": ' + "[" * 100000, ":1:", "nests too deeply"),
             ('{"name": "package"}', "not glTF"),
             (sliding().text("absent.bin"), "buffers[0]", "absent.bin"),

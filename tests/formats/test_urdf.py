@@ -139,6 +139,85 @@ class Urdf(FormatTest):
             done = self.ikbench("fk", "--rig", self.write("r.urdf", one_joint(body)))
             self.assertIn(warning, done.stderr)
 
+    def read_with_one_warning(self, text, *phrases):
+        done = self.ikbench("fk", "--rig", self.write("r.urdf", text))
+        self.assert_one_warning(done, *phrases)
+        return {row["name"]: row for row in rows(done.stdout)}
+
+    def test_quaternion_draws_a_warning_where_other_tools_would_not_use_it(self):
+        turned = '<origin quat_xyzw="0 0 0.6 0.8"/>' + LIMIT
+        text = robot("abc", joint("j", "a", "b", body=turned), joint("k", "a", "c", body=turned))
+        newer = text.replace('name="r"', 'name="r" version="1.1"')
+        self.assertEqual(self.ikbench("fk", "--rig", self.write("r.urdf", newer)).stderr, "")
+        both = newer.replace("<origin", '<origin rpy="0 0 1"')
+        for content, phrase in [(text, "URDF 1.0 ignore"), (both, "both rpy and quat_xyzw")]:
+            links = self.read_with_one_warning(content, phrase, "1 more like it: k")
+            self.assert_frame(links["b"], transform(rotation=Rotation.from_quat([0, 0, 0.6, 0.8])))
+
+    def test_what_other_tools_forgive_is_read_with_one_warning(self):
+        def in_base(body):
+            return ARM.replace('<link name="base"/>', f'<link name="base">{body}</link>')
+
+        def at_top(body):
+            return ARM.replace("</robot>", body + "</robot>")
+
+        for text, phrase in [
+            (in_base("<visual><xacro:paint/><xacro:shine/></visual>"), "<xacro:paint>"),
+            (at_top('<xacro:include filename="colours.xacro"/>'), "<xacro:include>"),
+            (at_top(joint("weld", "world", "base", "fixed")), "parent 'world'"),
+            (in_base('<visual name="R&D &amp; more"/>'), "bare '&'"),
+            (ARM + "</robot>", "follows </robot>"),
+            (ARM.replace("</joint>", "<motor/><gear/>" * 29 + "</joint>"), "115 more like it: gear"),
+        ]:
+            with self.subTest(phrase):
+                links = self.read_with_one_warning(text, phrase)
+                self.assert_at(links["épaule"], [0.5, -0.25, 1])
+
+    def test_infinite_limits_are_none(self):
+        rig = self.write("r.urdf", one_joint('<limit lower="-inf" upper="inf"/>'))
+        free = self.write("free.urdf", one_joint("", "continuous"))
+        printed = [self.ikbench("inspect", "--rig", each).stdout for each in (rig, free)]
+        self.assertEqual(*printed)
+
+    def test_bad_joint_refuses_only_the_tasks_that_use_it(self):
+        for body, phrase in [
+            ('<limit lower="2.7" upper="-2.7"/>', "above its upper"),
+            ('<limit lower="low" upper="1"/>', "finite number"),
+            ('<axis xyz="0 0 0"/>', "axis is zero"),
+            ('<mimic joint="absent"/>', "no such joint"),
+            ('<mimic joint="pan"/>', "itself"),
+            ('<mimic joint="j2"/>', "only hinges and sliders"),
+        ]:
+            extra = joint("pan", "base", "camera", body=body) + '<link name="camera"/>'
+            extra += joint("echo", "base", "twin", body='<mimic joint="pan"/>')
+            text = ARM.replace("</robot>", extra + '<link name="twin"/></robot>')
+            task = "solve", "--rig", self.write("r.urdf", text), "--count", 1, "--tip"
+            with self.subTest(phrase):
+                done = self.ikbench(*task, "tool")
+                self.assert_one_warning(done, "joint 'pan'", phrase)
+                self.assertEqual(rows(done.stdout)[0]["outcome"], "solved")
+                for tip in ["camera", "twin"]:
+                    self.refused(*task, tip, saying=["joint 'pan'", phrase])
+
+    def test_answer_that_takes_a_mimic_joint_past_its_limit_draws_one_warning(self):
+        follows = '<mimic joint="j" multiplier="2"/>' + LIMIT
+        sliders = joint("j", "a", "b", "prismatic"), joint("k", "b", "c", "prismatic", follows)
+        task = "solve", "--rig", self.write("r.urdf", robot("abc", *sliders)), "--tip", "c"
+        within = self.ikbench(*task, "--targets", self.write("t.csv", "x,y,z\n1.2,0,0\n"))
+        self.assertEqual(within.stderr, "")
+        past = self.ikbench(*task, "--targets", self.write("t.csv", "x,y,z\n2.1,0,0\n2.4,0,0\n"))
+        self.assert_one_warning(past, "mimic joint 'k'", "1.4")
+
+    def test_unit_on_only_some_columns_draws_a_warning(self):
+        task = "solve", "--rig", self.write("r.urdf", ARM), "--tip", "tool", "--targets"
+        for table, phrase in [
+            ("x (mm),y,z\n100,200,300\n", "'y' has none and is read in metres"),
+            ("x,y,z\n,,mm\n100,200,300\n", "'z' has a unit"),
+            ("x,y,z,roll,pitch,yaw (deg)\n1,2,3,1,2,3\n", "'roll' has none and is read in radians"),
+        ]:
+            self.assert_one_warning(self.ikbench(*task, self.write("t.csv", table)), phrase)
+        self.assertEqual(self.ikbench(*task, self.write("t.csv", "x (m),y,z\n1,2,3\n")).stderr, "")
+
     def test_names_stay_text_in_the_output(self):
         text = robot(["=1+1", "a,&quot;b"], joint("j", "=1+1", "a,&quot;b"))
         table = rows(self.ikbench("fk", "--rig", self.write("r.urdf", text)).stdout)
