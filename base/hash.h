@@ -1,4 +1,4 @@
-/* Folds the bits of some numbers into a running hash. Stored runs hold its values. */
+/* Folds bytes, or the bits of some numbers, into a running hash. Stored runs hold its values. */
 #ifndef IKBENCH_BASE_HASH_H
 #define IKBENCH_BASE_HASH_H
 
@@ -6,14 +6,19 @@
 
 #include "solvers/core/random.h"
 
-static inline uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &numbers[i], sizeof bits);
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
+    for (size_t at = 0; at < length; at += sizeof hash) {
+        uint64_t bits = 0;
+        memcpy(&bits, (const char *)bytes + at,
+               length - at < sizeof bits ? length - at : sizeof bits);
         hash = (hash ^ bits) * 0x9e3779b97f4a7c15U;
         hash ^= hash >> 32;
     }
     return random_mix(hash + 1);
+}
+
+static inline uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count) {
+    return hash_bytes(hash, numbers, count * sizeof *numbers);
 }
 
 #endif

@@ -17,6 +17,9 @@ void interrupts_catch(bool catching) {
                                .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    if (catching) {
+        signal(SIGPIPE, SIG_IGN);
+    }
 }
 
 bool interrupted(void) {

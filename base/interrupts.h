@@ -4,7 +4,8 @@
 
 #include <ikbench/ikbench.h>
 
-/* While catching, the first of them only asks the work to stop. */
+/* While catching, the first of them only asks the work to stop. Work that is worth that also goes
+ * on, from then on, when the reader of its messages has gone away. */
 void interrupts_catch(bool catching);
 bool interrupted(void);
 /* IKB_FAILED once interrupted. */

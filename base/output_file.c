@@ -1,6 +1,8 @@
 #include "base/output_file.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -12,7 +14,32 @@ static ikb_status cannot_write(const char *path, ikb_error *error) {
                 strerror(errno));
 }
 
+/* Drafts of this file by processes that were killed. */
+static void remove_dead_drafts(const char *path) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    DIR *listing = opendir(folder);
+    size_t length = strlen(name);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (strncmp(entry->d_name, name, length) != 0 || entry->d_name[length] != '.') {
+            continue;
+        }
+        char *rest;
+        long writer = strtol(entry->d_name + length + 1, &rest, 10);
+        if (writer > 0 && writer <= INT_MAX && strcmp(rest, ".part") == 0 &&
+            kill((pid_t)writer, 0) != 0 && errno == ESRCH) {
+            unlinkat(dirfd(listing), entry->d_name, 0);
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+}
+
 ikb_status output_open(output_file *file, const char *path, ikb_error *error) {
+    remove_dead_drafts(path);
     (void)snprintf(file->path, sizeof file->path, "%s", path);
     (void)snprintf(file->draft, sizeof file->draft, "%s.%ld.part", path, (long)getpid());
     file->out = fopen(file->draft, "wbe");

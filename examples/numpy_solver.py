@@ -4,7 +4,7 @@
     python3 numpy_solver.py problems > answers.csv
     ikbench judge problems/scenario.yaml --answers answers.csv --out results/mine --name numpy
 
-It takes a chain of hinges with one pose goal.
+It takes a chain of hinges with one pose goal. Where the problems are clips, it tracks them.
 """
 
 import csv
@@ -80,6 +80,19 @@ def solve(task: Task, starts: Array, targets: Array) -> tuple[Array, Array, Arra
     return poses, iterations, claimed
 
 
+def track(task: Task, starts: Array, targets: Array) -> tuple[Array, Array, Array]:
+    """Solves one frame of every clip at a time, each from its answer to the frame before."""
+    frames = task["frames"]
+    poses = np.empty_like(starts)
+    iterations, claimed = np.empty((2, len(starts)))
+    previous = starts[::frames]
+    for frame in range(frames):
+        rows = slice(frame, None, frames)
+        poses[rows], iterations[rows], claimed[rows] = solve(task, previous, targets[rows])
+        previous = poses[rows]
+    return poses, iterations, claimed
+
+
 def read_table(path: Path) -> tuple[list[str], Array]:
     with path.open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
@@ -101,7 +114,7 @@ def main() -> None:
     _, targets = read_table(folder / "targets.csv")
 
     began = time.perf_counter_ns()
-    poses, iterations, claimed = solve(task, starts[:, 1:], targets)
+    poses, iterations, claimed = track(task, starts[:, 1:], targets)
     ns_each = np.full(len(poses), (time.perf_counter_ns() - began) / len(poses))
 
     out = csv.writer(sys.stdout)

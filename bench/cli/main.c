@@ -5,7 +5,7 @@
 #include "base/warnings.h"
 #include "bench/cli/command.h"
 #include "bench/cli/commands.h"
-#include "bench/run/process.h"
+#include "bench/run/environment.h"
 #include "solvers/core/error.h"
 #include "solvers/core/suggest.h"
 
@@ -106,9 +106,13 @@ static void print_warning(void *context, const char *message) {
     fprintf(stderr, "warning: %s\n", message);
 }
 
+typedef void initialiser(int count, char **words, char **variables);
+__attribute__((section(".preinit_array"), used)) static initialiser *const before_libraries =
+    environment_filter;
+
 int main(int argc, char **argv) {
     warnings_send_to((warning_sink){print_warning});
-    process_prepare(argv);
+    environment_prepare();
     ikb_error error = {""};
     ikb_status status = dispatch(argc - 1, argv + 1, &error);
     if (status == IKB_OK && (fflush(stdout) != 0 || ferror(stdout))) {

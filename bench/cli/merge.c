@@ -1,17 +1,24 @@
 /* ikbench merge: the shards of a run, as one run. */
-#include "bench/store/merge.h"
+#include <signal.h>
+
 #include "bench/cli/command.h"
 #include "bench/run/record.h"
+#include "bench/store/merge.h"
 #include "solvers/core/error.h"
 
 static ikb_status fill(store *into, const arguments *given, ikb_error *error) {
+    text_list words = arguments_words(given);
+    if (!into->is_new && record_was_begun(into->folder, words)) {
+        return record_publish(into, stdout, error);
+    }
     if (!into->is_new) {
         return FAIL(error, IKB_BAD_INPUT, "%s already holds a run; choose another folder",
                     into->folder);
     }
+    TRY(record_begin(into->folder, words, error));
     store_begin(into);
     merge_copy(into, arguments_operands(given));
-    record_command(into, arguments_words(given));
+    record_command(into, words);
     TRY(store_commit(into, error));
     return record_publish(into, stdout, error);
 }
@@ -22,6 +29,7 @@ static ikb_status merge(const arguments *given, ikb_error *error) {
         return FAIL(error, IKB_BAD_INPUT, "merge needs --out DIR");
     }
     TRY(merge_order(arguments_operands(given), error));
+    signal(SIGPIPE, SIG_IGN); /* the report is still worth writing */
     store into;
     ikb_status status = store_write(&into, folder, error);
     if (status == IKB_OK) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/units.h"
+#include "bench/cli/compare.h"
 #include "bench/store/merge.h"
 #include "solvers/core/error.h"
 
@@ -13,10 +14,11 @@ static const flag own_flags[] = {
     {"add", NULL, "add solvers or scenarios to the run in --out"},
     {"shard", "I/N", "do only part I of N, counting from 0; see 'ikbench merge'"},
     {"no-timing", NULL, "measure quality alone: no throughput, latency or convergence"},
-    {"rounds", "N", "interleaved timing rounds (9)"},
+    {"rounds", "N", "interleaved timing rounds (9; with --against, 31)"},
     {"slice", "TIME", "what each variant fills in a round, in s, ms or us (10ms)"},
     {"pin", NULL, "keep each timed thread on one core"},
     {"batch", "N", "problems in each timed call of a solver (all at once)"},
+    {"against", "PROGRAM", "time another build of ikbench in the same rounds, and compare the two"},
     {"timeout", "TIME", "how long one problem may take before it counts as a hang (10s)"},
     {0}};
 
@@ -97,15 +99,37 @@ static ikb_status load_scenarios(run_request *request, const arguments *given, i
     return scenarios_load(&request->scenarios, overrides.rig ? NULL : "default", &overrides, error);
 }
 
+static ikb_status read_against(run_request *request, regression_gate *gate, const arguments *given,
+                               ikb_error *error) {
+    request->against = flag_text(given, "against");
+    if (!request->against && any_given(given, gate_flags)) {
+        return FAIL(error, IKB_BAD_INPUT, "--fail-slower and --fail-worse need --against PROGRAM");
+    }
+    if (request->against && (request->mode != RUN_NEW || flag_given(given, "shard"))) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "--against times both builds in one go, and so takes no --resume, --add or "
+                    "--shard");
+    }
+    return gate_from_flags(gate, given, error);
+}
+
 static ikb_status run(const arguments *given, ikb_error *error) {
     run_request request = run_default_request();
     TRY(read_request(&request, given, error));
+    regression_gate gate;
+    TRY(read_against(&request, &gate, given, error));
+    char folder[PATH_MAX];
     ikb_status status = load_scenarios(&request, given, error);
     if (status == IKB_OK) {
-        status = run_execute(&request, error);
+        status = run_execute(&request, folder, error);
     }
     scenario_list_free(&request.scenarios);
-    return status;
+    if (status != IKB_OK || !request.against) {
+        return status;
+    }
+    putchar('\n');
+    report_request comparison = {.folders = {(const char *[]){folder}, 1}, .terminal = stdout};
+    return compare_folders(comparison, gate, error);
 }
 
 const command run_command = {
@@ -121,7 +145,8 @@ const command run_command = {
         "\n"
         "  ikbench run ur5 panda --solver dls --solver lm:restarts=100 --out arms\n"
         "  ikbench run --rig arm.urdf --tip tool0 --count 2000 --no-timing\n"
-        "  ikbench run --add --out arms --plugin mine.so",
-    .flags = {task_flags, how_flags, sample_flags, own_flags},
+        "  ikbench run --add --out arms --plugin mine.so\n"
+        "  ikbench run ur5 --against ../main/build/bench/cli/ikbench --fail-slower 5% --fail-worse",
+    .flags = {task_flags, how_flags, sample_flags, own_flags, gate_flags},
     .most_operands = -1,
     .run = run};

@@ -25,6 +25,11 @@ void variant_list_free(variant_list *list) {
     *list = (variant_list){0};
 }
 
+bool variants_are_same(const variant *one, const variant *other) {
+    return one->isa == other->isa && one->precision == other->precision &&
+           one->threads == other->threads && strcmp(one->solver, other->solver) == 0;
+}
+
 const char *variant_isa_name(const variant *self) {
     return self->external ? "external" : ikb_isa_name(self->isa);
 }

@@ -27,8 +27,9 @@ typedef struct variant {
     /* Its place in a stored run. */
     int64_t id, quality_from; /* 0 until stored */
     const char *untimed;      /* why its time does not count, or NULL */
-    bool done;                /* every pass is over */
-    bool external;            /* judged answers, with no solver behind them */
+    int64_t pairing; /* shared with variants of another run that were timed beside it, or 0 */
+    bool done;       /* every pass is over */
+    bool external;   /* judged answers, with no solver behind them */
 } variant;
 
 /* Start from {0}. The texts of its variants belong to it. */
@@ -43,6 +44,8 @@ variant variant_copy(arena *memory, const variant *original);
 ikb_status variant_list_add(variant_list *list, const variant *each, ikb_error *error);
 void variant_list_free(variant_list *list);
 
+/* Whether a run would hold the two as one. */
+bool variants_are_same(const variant *one, const variant *other);
 /* The name of its instruction set, or "external" for judged answers. */
 const char *variant_isa_name(const variant *self);
 size_t variant_lanes(const variant *self);

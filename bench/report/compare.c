@@ -19,7 +19,8 @@ static ikb_status check_evidence(const comparison *self, regression_gate gate, i
         }
         if (!timed) {
             return FAIL(error, IKB_BAD_INPUT,
-                        "--fail-slower needs at least three timing rounds in both %s and %s",
+                        "--fail-slower needs at least three timing rounds in both %s and %s, or "
+                        "six with --against",
                         compared_name(self, 0), compared_name(self, run));
         }
     }
@@ -33,15 +34,6 @@ static const char *slowdown_text(const comparison *self, const change *which) {
                      100 * (ratio.high - 1));
 }
 
-static const char *worsening_text(const comparison *self, const change *which) {
-    bool faulty = fault_count(which->after) > 0 && fault_count(which->before) == 0;
-    return formatted(
-        self->memory, "%s is worse: it solves %s against %s%s.", change_subject(self, which),
-        quantity_text(self->memory, QUANTITY_RATE, which->after->quality.solved.value),
-        quantity_text(self->memory, QUANTITY_RATE, which->before->quality.solved.value),
-        faulty ? ", and now crashes or gives invalid answers" : "");
-}
-
 static ikb_status apply_gate(const comparison *self, regression_gate gate, ikb_error *error) {
     text_list failures = {0};
     for (int i = 0; i < self->changes.count; i++) {
@@ -50,7 +42,7 @@ static ikb_status apply_gate(const comparison *self, regression_gate gate, ikb_e
             APPEND(self->memory, failures, slowdown_text(self, each));
         }
         if (gate.worse && change_is_worse(each)) {
-            APPEND(self->memory, failures, worsening_text(self, each));
+            APPEND(self->memory, failures, change_worsening(self, each));
         }
     }
     for (int i = 0; gate.worse && i < self->dropped.count; i++) {

@@ -1,6 +1,7 @@
 sources = files('compare.c', 'format.c', 'gnuplot.c', 'report.c', 'statistics.c', 'charts/chart.c',
   'charts/layout.c', 'charts/points.c', 'charts/scale.c', 'charts/script.c',
-  'charts/text_metrics.c', 'compare/changes.c', 'compare/contents.c', 'content/contents.c',
+  'charts/text_metrics.c', 'compare/changes.c', 'compare/contents.c', 'compare/paired_rounds.c',
+  'compare/regressions.c', 'content/contents.c',
   'content/findings.c', 'content/methods.c', 'content/run_tables.c', 'content/scenario_tables.c',
   'data/metrics.c', 'data/noise.c', 'data/ranking.c', 'data/results.c',
   'data/selection.c', 'data/timings.c', 'data/verdicts.c', 'figures/convergence.c',

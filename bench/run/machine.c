@@ -10,7 +10,7 @@
 #include "base/files.h"
 #include "bench/execute/cores.h"
 #include "bench/run/build.h"
-#include "bench/run/process.h"
+#include "bench/run/environment.h"
 
 #ifdef __clang__
 #define COMPILER "clang " __clang_version__
@@ -51,8 +51,10 @@ static void describe_cpu(machine *out, const char *architecture) {
 }
 
 machine machine_describe(void) {
-    machine out = {
-        .cores = cores_usable(), .compiler = COMPILER, .build = BUILD_KIND, .blas = process_blas()};
+    machine out = {.cores = cores_usable(),
+                   .compiler = COMPILER,
+                   .build = BUILD_KIND,
+                   .blas = environment_blas()};
     struct utsname system = {0};
     uname(&system);
     snprintf(out.system, sizeof out.system, "%s %s %s", system.sysname, system.release,
@@ -125,6 +127,11 @@ timing_warnings machine_warnings(int threads, load_mark before, load_mark after)
     if (!BUILD_IS_FAST) {
         snprintf(found.messages[found.count++], WARNING_SIZE,
                  "this is a debug build (%s), and slower than a release build", BUILD_KIND);
+    }
+    if (environment_influence()) {
+        snprintf(found.messages[found.count++], WARNING_SIZE,
+                 "%s is set in the environment, and may change the timings",
+                 environment_influence());
     }
     if (threads > cores_usable()) {
         snprintf(found.messages[found.count++], WARNING_SIZE,

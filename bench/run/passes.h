@@ -12,7 +12,15 @@ typedef struct run_settings {
     shard part;
 } run_settings;
 
-ikb_status passes_finish(store *run, int64_t scenario_id, const scenario *of,
+/* A build of ikbench whose solvers are measured, and where its results go. */
+typedef struct run_side {
+    store *store;
+    const char *program; /* NULL for this one */
+    machine machine;
+} run_side;
+
+/* `other` is NULL, or a second build that is timed in the same rounds. */
+ikb_status passes_finish(const run_side *ours, const run_side *other, const scenario *of,
                          const run_settings *settings, ikb_error *error);
 
 #endif

@@ -123,8 +123,7 @@ static ikb_status describe_options(char *text, size_t capacity, const ikb_method
 static ikb_status add_once(variant_list *list, const variant *added, ikb_error *error) {
     for (int i = 0; i < list->count; i++) {
         variant *each = &list->items[i];
-        if (each->isa != added->isa || each->precision != added->precision ||
-            each->threads != added->threads || strcmp(each->solver, added->solver) != 0) {
+        if (!variants_are_same(each, added)) {
             continue;
         }
         if (added->sweep && !each->sweep) { /* or the sweep would have a hole */
@@ -249,7 +248,7 @@ static ikb_status probe(variant *each, arena *memory, worker *host, ikb_error *e
     job_reply reply;
     ikb_error reason;
     ikb_status status = worker_ask(&reply, host, &alone, (job){JOB_CREATE}, &reason);
-    if (status == IKB_UNSUPPORTED) {
+    if (status == IKB_UNSUPPORTED || (status == IKB_BAD_INPUT && host->program)) {
         each->skipped =
             text_print(memory, "%s", reason.message[0] ? reason.message : "it gave no reason");
         return each->skipped ? IKB_OK : FAIL_MEMORY(error);
@@ -264,9 +263,10 @@ static ikb_status probe(variant *each, arena *memory, worker *host, ikb_error *e
     return IKB_OK;
 }
 
-ikb_status plan_probe(variant_list *list, const scenario *of, double timeout, ikb_error *error) {
+ikb_status plan_probe(variant_list *list, const scenario *of, const char *program, double timeout,
+                      ikb_error *error) {
     worker host;
-    ikb_status status = worker_create(&host, of, timeout, error);
+    ikb_status status = worker_create(&host, of, program, timeout, error);
     for (int i = 0; status == IKB_OK && i < list->count; i++) {
         status =
             list->items[i].skipped ? IKB_OK : probe(&list->items[i], &list->memory, &host, error);

@@ -24,7 +24,9 @@ text_list plan_specs(const scenario *of, const plan_choices *choices);
 ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choices *choices,
                          ikb_error *error);
 
-/* Creates each variant in a worker, and notes its setup time and memory, or why it is skipped. */
-ikb_status plan_probe(variant_list *list, const scenario *of, double timeout, ikb_error *error);
+/* Creates each variant in a worker, and notes its setup time and memory, or why it is skipped.
+ * The worker is `program`, which may not know a spec, or with NULL this one. */
+ikb_status plan_probe(variant_list *list, const scenario *of, const char *program, double timeout,
+                      ikb_error *error);
 
 #endif

@@ -1,6 +1,8 @@
-/* What a run and its worker say to each other over a socket. Both ends are the same program.
+/* What a run and its worker say to each other over a socket.
  *
- * The parent sends a greeting and the scenario's text, and then jobs. Each job gets a reply. */
+ * The parent sends a greeting and the scenario's text, and then jobs. Each job gets a reply. With
+ * `run --against` the worker is another build, as old as release 0.1. So these structs, the layout
+ * of a clip batch and unit_size() never change; a new need takes a new kind of job. */
 #ifndef IKBENCH_RUN_PROTOCOL_H
 #define IKBENCH_RUN_PROTOCOL_H
 
@@ -10,8 +12,6 @@
 #include "bench/run/stopwatch.h"
 
 #include <ikbench/plugin.h>
-
-#include "bench/execute/variant.h"
 
 enum { SPEC_SIZE = 1024, CAUSE_SIZE = 96 };
 
@@ -27,11 +27,13 @@ typedef enum job_kind {
     JOB_COLD     /* they are clips, solved already; times one call with cold and with warm caches */
 } job_kind;
 
-/* A variant on its way to the worker, where its texts are pointed at these copies. */
+/* A variant as it is sent. Compared as bytes, so it is zeroed before it is filled. */
 typedef struct sent_variant {
-    variant variant;
     char solver[SPEC_SIZE];
     char plugin[PATH_MAX];
+    ikb_isa isa;
+    ikb_precision precision;
+    int threads, pinned;
 } sent_variant;
 
 typedef struct job {
@@ -59,6 +61,9 @@ typedef struct job_reply {
     double cold_extra_ns;        /* what empty caches add to the call */
     counter_reading counts;      /* over all repeats */
 } job_reply;
+
+_Static_assert(sizeof(sent_variant) == 5136 && sizeof(job) == 64 && sizeof(job_reply) == 1248,
+               "the messages of release 0.1");
 
 /* Both are false once the other end has gone. */
 bool socket_send(int socket, const void *bytes, size_t count);

@@ -2,13 +2,33 @@
 
 #include <inttypes.h>
 
+#include "base/interrupts.h"
 #include "base/progress.h"
 #include "base/warnings.h"
+#include "bench/store/verdict_cursor.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
 bool variant_needs_quality(const variant *each) {
     return !each->done && !each->skipped && each->quality_from == each->id;
+}
+
+const bool *spoiled_clips(arena *memory, workbench *bench, const variant *solver,
+                          const problem_set *set) {
+    size_t frames = (size_t)bench->scenario->frames;
+    bool *spoiled = NULL;
+    verdict_cursor at =
+        verdict_cursor_start(bench->store, solver->quality_from, (int64_t)set->first);
+    while (verdict_cursor_next(&at) && (uint64_t)at.problem < set->first + set->count) {
+        size_t row = (uint64_t)at.problem - set->first;
+        if (answer_spoils_clip(at.verdict.outcome, at.verdict.position_error,
+                               (row + 1) % frames == 0)) {
+            spoiled = spoiled ? spoiled : NEW(memory, bool, set->count / frames);
+            spoiled[row / frames] = true;
+        }
+    }
+    verdict_cursor_end(&at);
+    return spoiled;
 }
 
 static bool lacks_unit(workbench *bench, const variant *each, uint64_t first) {
@@ -84,14 +104,18 @@ static int count_lacking(workbench *bench, uint64_t first) {
 ikb_status quality_pass(workbench *bench, ikb_error *error) {
     const scenario *of = bench->scenario;
     problem_range range = bench->range;
-    size_t solves = 0;
-    for (uint64_t first = range.first; first < range.end; first += unit_size(of)) {
-        solves += (size_t)count_lacking(bench, first) * unit_count(of, first, range);
+    uint64_t solves = 0;
+    for (int i = 0; i < bench->variants.count; i++) {
+        const variant *each = &bench->variants.items[i];
+        if (variant_needs_quality(each)) {
+            solves += range.end - range.first - results_problems_judged(bench->store, each->id);
+        }
     }
     if (solves > 0) {
         progress_stage((double)solves, "%s: solving and judging", of->name);
     }
     for (uint64_t first = range.first; first < range.end; first += unit_size(of)) {
+        TRY(interrupts_check(error));
         if (count_lacking(bench, first) > 0) {
             problem_range unit = {first, first + unit_count(of, first, range)};
             TRY(problems_visit(of, unit, do_units, bench, error));

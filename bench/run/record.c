@@ -3,7 +3,10 @@
 #include <errno.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
+#include "base/files.h"
+#include "base/output_file.h"
 #include "base/text.h"
 #include "bench/report/report.h"
 #include "bench/store/benchmark_json.h"
@@ -67,9 +70,39 @@ void record_command(store *run, text_list command) {
     arena_free(memory);
 }
 
+static const char NOTE[] = ".unfinished";
+
+ikb_status record_begin(const char *folder, text_list command, ikb_error *error) {
+    output_file note;
+    TRY(output_open_in(&note, folder, NOTE, "", error));
+    arena memory = {0};
+    fputs(command_line(&memory, command), note.out);
+    arena_free(memory);
+    return output_close(&note, IKB_OK, error);
+}
+
+bool record_was_begun(const char *folder, text_list command) {
+    arena memory = {0};
+    char *noted;
+    size_t length;
+    const char *path = formatted(&memory, "%s/%s", folder, NOTE);
+    bool same = bytes_read_file(&noted, &length, path, NULL) == IKB_OK &&
+                strcmp(noted, command_line(&memory, command)) == 0;
+    free(noted);
+    arena_free(memory);
+    return same;
+}
+
+void record_end(const char *folder) {
+    char *path = formatted(NULL, "%s/%s", folder, NOTE);
+    unlink(path);
+    free(path);
+}
+
 ikb_status record_publish(store *run, FILE *summary, ikb_error *error) {
     TRY(benchmark_json_write(run, error));
     TRY(report_run(run->folder, summary, error));
+    record_end(run->folder);
     fprintf(stderr, "The results are in %s\n", run->folder);
     return IKB_OK;
 }

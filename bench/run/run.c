@@ -8,6 +8,8 @@
 #include "base/numbers.h"
 #include "base/warnings.h"
 #include "bench/execute/cores.h"
+#include "bench/run/against.h"
+#include "bench/run/builds.h"
 #include "bench/run/machine.h"
 #include "bench/run/micro/micro.h"
 #include "bench/run/record.h"
@@ -18,10 +20,13 @@
 static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01},
                                       .timeout = USUAL_TIMEOUT};
 
+/* Two builds are told apart by the median of their rounds' ratios, which takes more of them. */
+enum { ROUNDS_AGAINST = 31 };
+
 typedef struct planned_scenario {
     const scenario *scenario;
     scenario *rebuilt; /* the same, where it came from the store and so is ours to destroy */
-    variant_list variants;
+    variant_list variants, other_variants;
 } planned_scenario;
 
 typedef struct run {
@@ -29,6 +34,7 @@ typedef struct run {
     run_settings settings;
     char fresh_folder[PATH_MAX];
     store store;
+    other_build other; /* with `against` */
     planned_scenario *plan;
     int plan_count;
 } run;
@@ -59,7 +65,8 @@ static ikb_status settle_settings(run *self, ikb_error *error) {
     const run_settings *asked = &self->request->settings;
     run_settings *settings = &self->settings;
     settings->timing.rounds =
-        (int)settle(self, "rounds", asked->timing.rounds, DEFAULTS.timing.rounds);
+        (int)settle(self, "rounds", asked->timing.rounds,
+                    self->request->against ? ROUNDS_AGAINST : DEFAULTS.timing.rounds);
     settings->timing.slice = settle(self, "slice", asked->timing.slice, DEFAULTS.timing.slice);
     settings->timeout = settle(self, "timeout", asked->timeout, DEFAULTS.timeout);
     shard part = asked->part.count > 0 ? asked->part : (shard){0, 1};
@@ -77,21 +84,28 @@ static void write_number(store *into, const char *key, double value) {
     store_set(into, key, number_to_text(text, value));
 }
 
-static void write_settings(run *self) {
+static void write_settings(store *into, const run *self) {
     const run_settings *settings = &self->settings;
-    write_number(&self->store, "rounds", settings->timing.rounds);
-    write_number(&self->store, "slice", settings->timing.slice);
-    write_number(&self->store, "timeout", settings->timeout);
-    if (self->request->settings.part.count > 0 && self->store.is_new) {
+    write_number(into, "rounds", settings->timing.rounds);
+    write_number(into, "slice", settings->timing.slice);
+    write_number(into, "timeout", settings->timeout);
+    if (self->request->settings.part.count > 0 && into->is_new) {
         char text[32];
         snprintf(text, sizeof text, "%d/%d", settings->part.index, settings->part.count);
-        store_set(&self->store, "shard", text);
+        store_set(into, "shard", text);
     }
 }
 
 /* ---- Planning ---- */
 
-static ikb_status refuse_taken_folder(const run *self, ikb_error *error) {
+static ikb_status refuse_taken_folder(run *self, ikb_error *error) {
+    char *program = holds_run(self) ? store_get(&self->store, "program") : NULL;
+    if (program) {
+        error_set(error, "%s holds the results of another program, %s, and takes no more",
+                  self->store.folder, program);
+        free(program);
+        return IKB_BAD_INPUT;
+    }
     return holds_run(self) && self->request->mode == RUN_NEW
                ? FAIL(error, IKB_BAD_INPUT,
                       "%s already holds a run; choose another folder, complete that run with "
@@ -139,7 +153,16 @@ static ikb_status plan_scenarios(run *self, ikb_error *error) {
     }
     for (int i = 0; i < self->plan_count; i++) {
         planned_scenario *each = &self->plan[i];
-        TRY(plan_probe(&each->variants, each->scenario, self->settings.timeout, error));
+        double timeout = self->settings.timeout;
+        TRY(builds_identify(&each->variants, NULL, error));
+        if (holds_run(self)) {
+            TRY(builds_check_planned(&self->store, each->scenario, &each->variants, error));
+        }
+        if (self->request->against) {
+            TRY(other_build_plan(&each->other_variants, &self->other, &each->variants,
+                                 each->scenario, timeout, error));
+        }
+        TRY(plan_probe(&each->variants, each->scenario, NULL, timeout, error));
     }
     return IKB_OK;
 }
@@ -168,37 +191,63 @@ static void check_resumed(run *self) {
     require_solvers(stored, NULL, self->request->choices.solvers);
 }
 
+static run_side our_side(run *self) {
+    return (run_side){&self->store, NULL, machine_describe()};
+}
+
+/* Inside the caller's transaction. */
+static void add_plan(const run_side *side, const run *self) {
+    store *into = side->store;
+    for (int i = 0; i < self->plan_count; i++) {
+        const planned_scenario *each = &self->plan[i];
+        const variant_list *variants = side->program ? &each->other_variants : &each->variants;
+        int64_t scenario_id = catalogue_add_scenario(into, each->scenario);
+        for (int k = 0; k < variants->count; k++) {
+            catalogue_add_variant(into, scenario_id, &variants->items[k]);
+        }
+    }
+    if (into->is_new) {
+        results_add_machine(into, &side->machine);
+    }
+    record_command(into, self->request->command);
+    write_settings(into, self);
+    store_set(into, "state", "running");
+}
+
+static ikb_status write_other_plan(run *self, ikb_error *error) {
+    other_build *other = &self->other;
+    TRY(other_build_open(other, self->store.folder, error));
+    store_begin(&other->store);
+    add_plan(&other->side, self);
+    store_set(&other->store, "version", other->version);
+    store_set(&other->store, "program", other->side.program);
+    return store_commit(&other->store, error);
+}
+
 static ikb_status write_plan(run *self, bool resumes, ikb_error *error) {
     store *into = &self->store;
+    run_side ours = our_side(self);
+    TRY(self->request->against ? write_other_plan(self, error) : IKB_OK);
     store_begin(into);
     if (resumes) {
         check_resumed(self);
     }
-    for (int i = 0; i < self->plan_count; i++) {
-        const planned_scenario *each = &self->plan[i];
-        int64_t scenario_id = catalogue_add_scenario(into, each->scenario);
-        for (int k = 0; k < each->variants.count; k++) {
-            catalogue_add_variant(into, scenario_id, &each->variants.items[k]);
-        }
-    }
+    add_plan(&ours, self);
     if (self->request->mode == RUN_ADD && into->status == IKB_OK &&
         !catalogue_first_unfinished(into)) {
         warn_user("nothing to add: %s has every one of these variants, and keeps their results",
                   into->folder);
     }
-    machine here = machine_describe();
-    if (into->is_new) {
-        results_add_machine(into, &here);
+    if (self->request->annotate) {
+        self->request->annotate(into, self->request->context);
     }
-    record_command(into, self->request->command);
-    write_settings(self);
-    store_set(into, "state", "running");
     return store_commit(into, error);
 }
 
 /* Bad input must leave no folder behind, so a new one is made only after the planning. */
 static ikb_status plan(run *self, ikb_error *error) {
     const run_request *request = self->request;
+    TRY(request->against ? other_build_find(&self->other, request->against, error) : IKB_OK);
     bool exists = request->folder && store_exists(request->folder);
     TRY(exists ? open_store(self, error) : settle_settings(self, error));
     if (request->scenarios.count == 0 && !holds_run(self)) {
@@ -219,15 +268,17 @@ static ikb_status plan(run *self, ikb_error *error) {
 /* ---- Working ---- */
 
 static ikb_status finish_scenario(run *self, int64_t id, ikb_error *error) {
+    run_side ours = our_side(self);
+    const run_side *other = self->request->against ? &self->other.side : NULL;
     for (int i = 0; i < self->plan_count; i++) {
         const scenario *loaded = self->plan[i].scenario;
         if (catalogue_scenario_id(&self->store, loaded->name) == id) {
-            return passes_finish(&self->store, id, loaded, &self->settings, error);
+            return passes_finish(&ours, other, loaded, &self->settings, error);
         }
     }
     scenario *rebuilt;
     TRY(catalogue_load_scenario(&rebuilt, &self->store, id, error));
-    ikb_status status = passes_finish(&self->store, id, rebuilt, &self->settings, error);
+    ikb_status status = passes_finish(&ours, other, rebuilt, &self->settings, error);
     scenario_destroy(rebuilt);
     return status;
 }
@@ -263,10 +314,12 @@ static ikb_status work(run *self, ikb_error *error) {
         TRY(finish_scenario(self, id, error));
     }
     TRY(time_kernels(self, error));
-    store_begin(stored);
-    if (self->request->annotate) {
-        self->request->annotate(stored, self->request->context);
+    if (self->request->against) {
+        store_begin(&self->other.store);
+        store_set(&self->other.store, "state", "complete");
+        TRY(store_commit(&self->other.store, error));
     }
+    store_begin(stored);
     store_set(stored, "state", "complete");
     store_set_at_least(stored, "peak_memory_bytes",
                        (int64_t)(peak_bytes(RUSAGE_SELF) + peak_bytes(RUSAGE_CHILDREN)));
@@ -281,7 +334,7 @@ static ikb_status plan_and_work(run *self, ikb_error *error) {
     if (status == IKB_OK) {
         status = record_publish(&self->store, self->request->summary, error);
     }
-    if (status == IKB_FAILED) {
+    if (status == IKB_FAILED && !self->request->against) {
         error_append(error,
                      "\nThe finished work is kept. To go on: ikbench run --resume --out '%s'",
                      self->store.folder);
@@ -289,14 +342,19 @@ static ikb_status plan_and_work(run *self, ikb_error *error) {
     return status;
 }
 
-ikb_status run_execute(const run_request *request, ikb_error *error) {
+ikb_status run_execute(const run_request *request, char folder[PATH_MAX], ikb_error *error) {
     run self = {.request = request};
     ikb_status status = plan_and_work(&self, error);
     interrupts_catch(false);
+    if (folder && self.store.folder) {
+        snprintf(folder, PATH_MAX, "%s", self.store.folder);
+    }
     store_close(&self.store);
+    other_build_close(&self.other);
     for (int i = 0; i < self.plan_count; i++) {
         scenario_destroy(self.plan[i].rebuilt);
         variant_list_free(&self.plan[i].variants);
+        variant_list_free(&self.plan[i].other_variants);
     }
     free(self.plan);
     return status;

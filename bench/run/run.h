@@ -3,6 +3,7 @@
 #ifndef IKBENCH_RUN_RUN_H
 #define IKBENCH_RUN_RUN_H
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "bench/run/passes.h"
@@ -23,14 +24,16 @@ typedef struct run_request {
     scenario_list scenarios; /* none stands for those of the stored run */
     plan_choices choices;
     run_settings settings; /* what is SETTING_UNSET is the stored run's, or else the default */
+    const char *against;   /* another ikbench to time in the same rounds, or NULL */
     FILE *summary;         /* receives the table; may be NULL */
-    /* Adds the caller's own rows, inside the run's last transaction. May be NULL. */
+    /* Adds the caller's own rows, in the transaction that stores the plan. May be NULL. */
     void (*annotate)(store *into, const void *context);
     const void *context;
 } run_request;
 
 /* With every setting unset. */
 run_request run_default_request(void);
-ikb_status run_execute(const run_request *request, ikb_error *error);
+/* `folder` may be NULL, and otherwise receives the run's. */
+ikb_status run_execute(const run_request *request, char folder[PATH_MAX], ikb_error *error);
 
 #endif

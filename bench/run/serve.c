@@ -49,9 +49,10 @@ static void drop_solvers(server *self) {
 }
 
 static ikb_status create_solver(kept_solver *kept, const ikb_task *task, ikb_error *error) {
-    variant solver = kept->sent.variant;
-    solver.solver = kept->sent.solver;
-    solver.plugin = kept->sent.plugin[0] ? kept->sent.plugin : NULL;
+    const sent_variant *sent = &kept->sent;
+    variant solver = {sent->solver,  sent->plugin[0] ? sent->plugin : NULL,
+                      sent->isa,     sent->precision,
+                      sent->threads, sent->pinned};
     return pool_create(&kept->pool, task, &solver, error);
 }
 
@@ -79,7 +80,7 @@ static ikb_status find_solver(pool **found, server *self, const sent_variant *se
         return status;
     }
     ikb_usage usage = pool_usage(kept->pool);
-    self->kept_bytes += (usage.workspace_bytes + usage.table_bytes) * (size_t)sent->variant.threads;
+    self->kept_bytes += (usage.workspace_bytes + usage.table_bytes) * (size_t)sent->threads;
     self->kept = kept;
     *found = kept->pool;
     return IKB_OK;

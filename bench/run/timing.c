@@ -1,10 +1,13 @@
 /* In each round every variant gets a turn, so that a change in the machine's speed falls on all
  * alike. A turn is always the whole batch: iteration counts are heavy-tailed, and a part of it
  * would not stand for the rest. A fast variant repeats the batch until its slice is full, and one
- * that overruns by far sits out some rounds. */
+ * that overruns by far sits out some rounds.
+ *
+ * Where two builds are compared, each has a worker of its own. One process may be a few percent
+ * slower than the next for all its life, by where its memory lies, and one core slower than
+ * another. So both start afresh in every round, and single threads share a core. */
 #include "bench/run/timing.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/progress.h"
@@ -19,7 +22,7 @@ enum {
     MOST_QUERIES = 2000
 };
 
-/* How one timed_variant is timed. */
+/* How one variant is timed. */
 typedef struct schedule {
     size_t clips;       /* that are posted */
     double seconds;     /* the latest estimate for all of them */
@@ -28,49 +31,96 @@ typedef struct schedule {
     uint64_t lane_slots, busy_lane_slots;
 } schedule;
 
+typedef struct posting {
+    const worker *host;
+    const bool *left_out;
+} posting;
+
 typedef struct timing_run {
-    worker *host;
     const problem_set *set;
     timing_settings settings;
-    bool has_posted;
-    const bool *posted_without;
+    posting posted[2]; /* for each build */
 } timing_run;
 
+static posting *posting_of(timing_run *self, const timed_variant *entry) {
+    return &self->posted[entry->host->program != NULL];
+}
+
 static void post_for(timing_run *self, const timed_variant *entry) {
-    if (!self->has_posted || self->posted_without != entry->left_out) {
-        clip_batch_post(&self->host->executor.batch, self->set, entry->left_out);
-        self->has_posted = true;
-        self->posted_without = entry->left_out;
+    posting *posted = posting_of(self, entry);
+    if (!posted->host || posted->left_out != entry->left_out) {
+        clip_batch_post(&entry->host->executor.batch, self->set, entry->left_out);
+        *posted = (posting){entry->host, entry->left_out};
     }
+}
+
+static bool has_dropped_out(const timed_variant *entry) {
+    return entry->untimed.message[0];
 }
 
 static ikb_status ask(job_reply *reply, timing_run *self, timed_variant *entry, job asked,
                       ikb_error *error) {
-    asked.call_size = (size_t)entry->variant->batch;
-    TRY(worker_ask(reply, self->host, entry->variant, asked, error));
-    memcpy(entry->fault, reply->fault, sizeof entry->fault);
+    variant solver = *entry->variant;
+    solver.pinned = solver.pinned || (self->settings.compares_builds && solver.threads == 1);
+    asked.call_size = (size_t)solver.batch;
+    TRY(worker_ask(reply, entry->host, &solver, asked, error));
+    if (reply->fault[0]) {
+        error_set(&entry->untimed, "it %s", reply->fault);
+    }
     return IKB_OK;
+}
+
+/* The built-in solvers keep nothing between problems. */
+static ikb_status refuse_remembering(timing_run *self, timed_variant *entry, ikb_error *error) {
+    if (!entry->variant->plugin) {
+        return IKB_OK;
+    }
+    const scenario *of = entry->host->executor.batch.scenario;
+    size_t first = 0; /* of the first stretch of clips that it does not spoil */
+    size_t clips = self->set->count / (size_t)of->frames;
+    while (entry->left_out && first + 1 < clips && entry->left_out[first]) {
+        first++;
+    }
+    size_t end = first + 1;
+    while (end < clips && !(entry->left_out && entry->left_out[end])) {
+        end++;
+    }
+    problem_set sound =
+        problem_rows(self->set, of, first * (size_t)of->frames, (end - first) * (size_t)of->frames);
+    ikb_error why;
+    TRY(worker_find_remembered(&why, entry->host, entry->variant, &sound, error));
+    posting_of(self, entry)->host = NULL;
+    if (why.message[0]) {
+        error_set(&entry->untimed, "it %s", why.message);
+    }
+    return IKB_OK;
+}
+
+static size_t warm_up_clips(const variant *solver) {
+    return variant_lanes(solver) * (size_t)solver->threads * 2;
 }
 
 /* Solves a growing part of the batch until its time means something. This also warms the solver. */
 static ikb_status estimate(schedule *plan, timing_run *self, timed_variant *entry,
                            ikb_error *error) {
-    size_t clips = variant_lanes(entry->variant) * (size_t)entry->variant->threads * 2;
+    size_t clips = warm_up_clips(entry->variant);
     for (;; clips *= 4) {
         clips = least_of(clips, plan->clips);
         job_reply reply;
-        job asked = {JOB_BATCHES, 0, clips, .repeats = 1, .expected_seconds = self->host->timeout};
+        job asked = {JOB_BATCHES, 0, clips, .repeats = 1, .expected_seconds = entry->host->timeout};
         TRY(ask(&reply, self, entry, asked, error));
         double seconds = reply.reading.real_ns * 1e-9;
         plan->seconds = fmax(seconds, 1e-8) * (double)plan->clips / (double)clips;
-        if (entry->fault[0] || clips == plan->clips || seconds > self->settings.slice / 4) {
+        if (has_dropped_out(entry) || clips == plan->clips || seconds > self->settings.slice / 4) {
             return IKB_OK;
         }
     }
 }
 
-static size_t query_clips(const schedule *plan, const timing_run *self, const variant *solver) {
-    size_t frames = self->host->executor.batch.frames;
+static size_t query_clips(const schedule *plan, const timing_run *self,
+                          const timed_variant *entry) {
+    const variant *solver = entry->variant;
+    size_t frames = entry->host->executor.batch.frames;
     double seconds = self->settings.slice * self->settings.rounds / 2;
     double query_seconds =
         plan->seconds / (double)(plan->clips * frames) * (double)variant_lanes(solver);
@@ -81,20 +131,24 @@ static size_t query_clips(const schedule *plan, const timing_run *self, const va
 
 static ikb_status prepare(schedule *plan, timing_run *self, timed_variant *entry,
                           ikb_error *error) {
-    const variant *solver = entry->variant;
     post_for(self, entry);
-    plan->clips = self->host->executor.batch.contents->clips;
+    plan->clips = entry->host->executor.batch.contents->clips;
     if (plan->clips == 0) {
-        snprintf(entry->fault, sizeof entry->fault, "failed on every problem");
+        error_set(&entry->untimed, "it failed on every problem");
         return IKB_OK;
     }
+    TRY(refuse_remembering(self, entry, error));
+    if (has_dropped_out(entry)) {
+        return IKB_OK;
+    }
+    post_for(self, entry);
     TRY(estimate(plan, self, entry, error));
     size_t rounds = (size_t)self->settings.rounds;
-    plan->query_clips = query_clips(plan, self, solver);
+    plan->query_clips = query_clips(plan, self, entry);
     variant_timing *timing = &entry->timing;
     timing->rounds = calloc(rounds, sizeof *timing->rounds);
     timing->latencies =
-        calloc(plan->query_clips * self->host->executor.batch.frames + 1, sizeof(float));
+        calloc(plan->query_clips * entry->host->executor.batch.frames + 1, sizeof(float));
     timing->answers_match = entry->has_answer_hash ? MATCH_YES : MATCH_UNKNOWN;
     return timing->rounds && timing->latencies ? IKB_OK : FAIL_MEMORY(error);
 }
@@ -107,16 +161,21 @@ static int stride_for(double seconds, timing_settings settings) {
 
 static ikb_status time_throughput(schedule *plan, timing_run *self, timed_variant *entry, int round,
                                   ikb_error *error) {
-    const clip_batch *shared = &self->host->executor.batch;
+    const clip_batch *shared = &entry->host->executor.batch;
     if (round > 0 && round % plan->stride != 0) {
         return IKB_OK;
     }
+    job_reply reply;
+    if (self->settings.compares_builds) { /* its worker is new */
+        job warm_up = {JOB_BATCHES, 0, least_of(warm_up_clips(entry->variant), plan->clips),
+                       .repeats = 1, .expected_seconds = entry->host->timeout};
+        TRY(ask(&reply, self, entry, warm_up, error));
+    }
     job asked = {JOB_BATCHES, 0, plan->clips};
     asked.repeats = (int64_t)fmax(1, rint(self->settings.slice / plan->seconds));
-    asked.expected_seconds = plan->seconds * (double)asked.repeats + self->host->timeout;
-    job_reply reply;
+    asked.expected_seconds = plan->seconds * (double)asked.repeats + entry->host->timeout;
     TRY(ask(&reply, self, entry, asked, error));
-    if (entry->fault[0]) {
+    if (has_dropped_out(entry)) {
         return IKB_OK;
     }
     plan->seconds = fmax(reply.reading.real_ns, 1) * 1e-9;
@@ -144,12 +203,12 @@ static ikb_status time_throughput(schedule *plan, timing_run *self, timed_varian
 
 static ikb_status time_queries(const schedule *plan, timing_run *self, timed_variant *entry,
                                int round, ikb_error *error) {
-    const clip_batch *shared = &self->host->executor.batch;
+    const clip_batch *shared = &entry->host->executor.batch;
     size_t rounds = (size_t)self->settings.rounds;
     size_t first = plan->query_clips * (size_t)round / rounds * shared->frames;
     size_t end = plan->query_clips * (size_t)(round + 1) / rounds * shared->frames;
     job asked = {JOB_SINGLES, first, end - first};
-    if (asked.count == 0 || entry->fault[0]) {
+    if (asked.count == 0 || has_dropped_out(entry)) {
         return IKB_OK;
     }
     job_reply reply;
@@ -166,9 +225,12 @@ static ikb_status run_rounds(timed_variant *variants, schedule *plans, int count
         TRY(prepare(&plans[i], self, &variants[i], error));
     }
     for (int round = 0; round < self->settings.rounds; round++) {
+        for (int i = 0; self->settings.compares_builds && i < count; i++) {
+            worker_stop(variants[i].host);
+        }
         for (int turn = 0; turn < count; turn++) {
             int i = round % 2 ? count - 1 - turn : turn; /* so that a steady drift cancels */
-            if (!variants[i].fault[0]) {
+            if (!has_dropped_out(&variants[i])) {
                 post_for(self, &variants[i]);
                 TRY(time_throughput(&plans[i], self, &variants[i], round, error));
                 TRY(time_queries(&plans[i], self, &variants[i], round, error));
@@ -184,9 +246,9 @@ static ikb_status run_rounds(timed_variant *variants, schedule *plans, int count
     return IKB_OK;
 }
 
-ikb_status time_interleaved(timed_variant *variants, int count, worker *host,
-                            const problem_set *set, timing_settings settings, ikb_error *error) {
-    timing_run self = {host, set, settings};
+ikb_status time_interleaved(timed_variant *variants, int count, const problem_set *set,
+                            timing_settings settings, ikb_error *error) {
+    timing_run self = {set, settings};
     schedule *plans = calloc((size_t)count + 1, sizeof *plans);
     ikb_status status =
         plans ? run_rounds(variants, plans, count, &self, error) : FAIL_MEMORY(error);

@@ -11,6 +11,7 @@
 #include "base/interrupts.h"
 #include "base/process.h"
 #include "bench/execute/cores.h"
+#include "bench/execute/unseen.h"
 #include "bench/run/fault_isolation.h"
 #include "bench/run/shared_batch.h"
 #include "solvers/core/error.h"
@@ -23,8 +24,9 @@ enum {
     EXPECTED_MARGIN = 8
 };
 
-ikb_status worker_create(worker *self, const scenario *of, double timeout, ikb_error *error) {
-    *self = (worker){.executor.solve = solve_in_worker, .timeout = timeout};
+ikb_status worker_create(worker *self, const scenario *of, const char *program, double timeout,
+                         ikb_error *error) {
+    *self = (worker){.executor.solve = solve_in_worker, .program = program, .timeout = timeout};
     return shared_batch_create(&self->executor.batch, &self->batch_id, of, error);
 }
 
@@ -61,9 +63,9 @@ static ikb_status start(worker *self, ikb_error *error) {
         return FAIL(error, IKB_FAILED, "cannot start a worker: %s", strerror(errno));
     }
     *self->executor.batch.activity = ACTIVITY_STARTING;
-    int failure =
-        process_start(&self->process, "/proc/self/exe", (const char *[]){"ikbench", "worker", NULL},
-                      (process_setup){.output = STDERR_FILENO, .channel = ends[1]});
+    int failure = process_start(&self->process, self->program ? self->program : "/proc/self/exe",
+                                (const char *[]){"ikbench", "worker", NULL},
+                                (process_setup){.output = STDERR_FILENO, .channel = ends[1]});
     close(ends[1]);
     if (failure) {
         close(ends[0]);
@@ -124,10 +126,10 @@ static ikb_status pack(sent_variant *sent, const variant *solver, ikb_error *err
         return FAIL(error, IKB_BAD_INPUT, "a solver's spec has at most %d bytes", SPEC_SIZE - 1);
     }
     memset(sent, 0, sizeof *sent);
-    sent->variant.isa = solver->isa;
-    sent->variant.precision = solver->precision;
-    sent->variant.threads = solver->threads;
-    sent->variant.pinned = solver->pinned;
+    sent->isa = solver->isa;
+    sent->precision = solver->precision;
+    sent->threads = solver->threads;
+    sent->pinned = solver->pinned;
     snprintf(sent->solver, sizeof sent->solver, "%s", solver->solver);
     snprintf(sent->plugin, sizeof sent->plugin, "%s", solver->plugin ? solver->plugin : "");
     return IKB_OK;
@@ -157,4 +159,30 @@ ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job
         return FAIL(error, IKB_FAILED, "the worker %s before it reached a solver", reply->fault);
     }
     return IKB_OK;
+}
+
+typedef struct timed_solver {
+    worker *host;
+    const variant *solver;
+} timed_solver;
+
+/* Both passes are posted afresh, so that both find the problems in the same cache. */
+static ikb_status time_pass(double *ns, void *context, const problem_set *set, ikb_error *error) {
+    const timed_solver *timed = context;
+    clip_batch *batch = &timed->host->executor.batch;
+    clip_batch_post(batch, set, NULL);
+    job asked = {JOB_BATCHES, 0, batch->contents->clips, .repeats = 1,
+                 .expected_seconds = timed->host->timeout};
+    job_reply reply;
+    TRY(worker_ask(&reply, timed->host, timed->solver, asked, error));
+    *ns = reply.fault[0] ? NAN : reply.reading.real_ns;
+    return IKB_OK;
+}
+
+ikb_status worker_find_remembered(ikb_error *why, worker *self, const variant *solver,
+                                  const problem_set *like, ikb_error *error) {
+    variant alone = *solver; /* or a problem might meet another thread's memory */
+    alone.threads = 1;
+    return find_remembered_answers(why, self->executor.batch.scenario, like, time_pass,
+                                   &(timed_solver){self, &alone}, error);
 }

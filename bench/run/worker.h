@@ -1,5 +1,5 @@
 /* The parent's handle on a worker process. The process starts when it is first needed, and again
- * after a solver has killed it. Its executable is this program, which must have `worker`. */
+ * after a solver has killed it. Its executable is this program or another build of it. */
 #ifndef IKBENCH_RUN_WORKER_H
 #define IKBENCH_RUN_WORKER_H
 
@@ -13,13 +13,15 @@ enum { USUAL_TIMEOUT = 10 };
 typedef struct worker {
     executor executor; /* comes first; the worker shares its batch */
     int batch_id;
-    double timeout; /* seconds on one problem that count as a hang */
-    pid_t process;  /* or 0 */
+    const char *program; /* NULL for this one */
+    double timeout;      /* seconds on one problem that count as a hang */
+    pid_t process;       /* or 0 */
     int socket;
 } worker;
 
 /* The scenario must outlive the worker. Destroy it even after a failure. */
-ikb_status worker_create(worker *self, const scenario *of, double timeout, ikb_error *error);
+ikb_status worker_create(worker *self, const scenario *of, const char *program, double timeout,
+                         ikb_error *error);
 void worker_destroy(worker *self);
 /* Ends the process and so drops its solvers. The batch stays. */
 void worker_stop(worker *self);
@@ -28,5 +30,9 @@ void worker_stop(worker *self);
  * batch's `activity` tells where it struck. */
 ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job asked,
                       ikb_error *error);
+
+/* See find_remembered_answers(). Leaves other problems posted. */
+ikb_status worker_find_remembered(ikb_error *why, worker *self, const variant *solver,
+                                  const problem_set *like, ikb_error *error);
 
 #endif

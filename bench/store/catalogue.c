@@ -83,7 +83,8 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
         from,
         "SELECT id, quality_from, solver, isa, precision = 'f32', threads, pinned, batch, options,"
         " plugin, origin = 'external', skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
-        " table_bytes, done, label, form, departures, build, untimed FROM variants WHERE scenario "
+        " table_bytes, done, label, form, departures, build, untimed, pairing FROM variants WHERE "
+        "scenario "
         "= ? ORDER BY id",
         SQL_VALUES(SQL_INT(scenario_id)));
     ikb_status status = IKB_OK;
@@ -110,7 +111,8 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
                         .form = borrowed_text(&row, 19),
                         .departures = borrowed_text(&row, 20),
                         .build = borrowed_text(&row, 21),
-                        .untimed = borrowed_text(&row, 22)};
+                        .untimed = borrowed_text(&row, 22),
+                        .pairing = column_integer(&row, 23)};
         status = variant_list_add(list, &each, error);
     }
     sql_end(&row);

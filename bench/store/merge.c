@@ -40,7 +40,17 @@ static const char PLAN[] =
     " seed), identity FROM scenarios"
     " UNION ALL SELECT 2, variants.id, printf('%s (%s, %s, threads %d) on %Q', solver, isa,"
     " precision, threads, name), printf('%d %s %d %d %d', variants.id, options, skipped IS NULL,"
-    " pinned, batch) FROM variants JOIN scenarios ON scenarios.id = scenario) ORDER BY part, id";
+    " pinned, batch) FROM variants JOIN scenarios ON scenarios.id = scenario"
+    " UNION ALL SELECT 3, id, printf('the solver %Q', solver), build FROM variants)"
+    " ORDER BY part, id";
+
+static const char *details_of(const char *title) {
+    if (strncmp(title, "the solver '", 12) == 0) {
+        return "build, and two builds are never pooled";
+    }
+    return strncmp(title, "scenario '", 10) == 0 ? "rig, goals, targets, start or tolerances"
+                                                 : "options, pinning or batch size";
+}
 
 static ikb_status compare_plans(store *first, store *other, ikb_error *error) {
     sql_rows ours = sql_query(first, PLAN, NULL);
@@ -53,10 +63,7 @@ static ikb_status compare_plans(store *first, store *other, ikb_error *error) {
         if (strcmp(expected, found) != 0) {
             status = FAIL(error, IKB_BAD_INPUT, "it has %s where that has %s", found, expected);
         } else if (more && strcmp(column_text(&ours, 1, ""), column_text(&theirs, 1, "")) != 0) {
-            status = FAIL(error, IKB_BAD_INPUT, "%s differs in its %s", found,
-                          strncmp(found, "scenario '", 10) == 0
-                              ? "rig, goals, targets, start or tolerances"
-                              : "options, pinning or batch size");
+            status = FAIL(error, IKB_BAD_INPUT, "%s differs in its %s", found, details_of(found));
         }
     }
     sql_end(&ours);
@@ -238,6 +245,10 @@ static void copy_shard(store *into, store *from, bool is_first) {
     while (sql_next(&rows)) {
         sql_do(into, "UPDATE variants SET timed_answers_match = 0 WHERE id = ?",
                SQL_VALUES(column_value(&rows, 0)));
+    }
+    rows = sql_query(from, "SELECT id, untimed FROM variants WHERE untimed NOT NULL", NULL);
+    while (sql_next(&rows)) {
+        results_set_untimed(into, column_integer(&rows, 0), column_text(&rows, 1, ""));
     }
 }
 

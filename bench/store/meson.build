@@ -1,6 +1,6 @@
 sources = files('benchmark_json.c', 'catalogue.c', 'identity.c', 'merge.c', 'readers.c', 'results.c',
   'sql.c', 'store.c', 'verdict_cursor.c')
-sources += custom_target(output: 'store_files.c', input: files('schema.sql', 'upgrade-1.sql'),
+sources += custom_target(output: 'store_files.c', input: files('schema.sql', 'upgrade-1.sql', 'damage.sql'),
   command: embed)
 folders += {'store': sources}
 harness_deps += dependency('sqlite3')

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "bench/execute/split.h"
 #include "bench/store/sql.h"
 #include "solvers/core/error.h"
@@ -114,6 +115,23 @@ bool results_answer_hash(uint64_t *hash, store *from, int64_t variant_id, const 
     return found;
 }
 
+uint64_t results_problems_judged(store *from, int64_t variant_id) {
+    return (uint64_t)sql_integer(from, "SELECT SUM(count) FROM units WHERE variant = ?",
+                                 SQL_VALUES(SQL_INT(variant_id)));
+}
+
+void results_start_again(store *into, int64_t variant_id, const char *build) {
+    static const char *const tables[] = {"units",  "faults",   "trapped_joints",
+                                         "traces", "sketches", "motion_tallies"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        char *deletion = formatted(NULL, "DELETE FROM %s WHERE variant = ?", tables[i]);
+        sql_do(into, deletion, SQL_VALUES(SQL_INT(variant_id)));
+        free(deletion);
+    }
+    sql_do(into, "UPDATE variants SET build = ? WHERE id = ?",
+           SQL_VALUES(SQL_TEXT(build), SQL_INT(variant_id)));
+}
+
 bool results_have_unit(store *from, int64_t variant_id, uint64_t first) {
     return sql_integer(from, "SELECT 1 FROM units WHERE variant = ? AND first = ?",
                        SQL_VALUES(SQL_INT(variant_id), SQL_INT(first)));
@@ -208,6 +226,16 @@ void variant_timing_free(variant_timing *self) {
     free(self->rounds);
     free(self->latencies);
     *self = (variant_timing){0};
+}
+
+void results_set_untimed(store *into, int64_t variant_id, const char *why) {
+    sql_do(into, "UPDATE variants SET untimed = ? WHERE id = ?",
+           SQL_VALUES(SQL_TEXT(why), SQL_INT(variant_id)));
+}
+
+void results_set_pairing(store *into, int64_t scenario_id, int64_t pairing) {
+    sql_do(into, "UPDATE variants SET pairing = ? WHERE scenario = ?",
+           SQL_VALUES(SQL_INT(pairing), SQL_INT(scenario_id)));
 }
 
 int64_t results_next_round(store *from, int64_t scenario_id) {

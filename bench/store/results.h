@@ -17,6 +17,9 @@ void results_add_sketch(store *into, int64_t variant_id, const scenario *of, con
                         const double *answers);
 /* False unless a stored unit spans exactly `set`. */
 bool results_answer_hash(uint64_t *hash, store *from, int64_t variant_id, const problem_set *set);
+uint64_t results_problems_judged(store *from, int64_t variant_id);
+/* Drops all that is stored of a variant that is not done, which `build` then begins anew. */
+void results_start_again(store *into, int64_t variant_id, const char *build);
 bool results_have_unit(store *from, int64_t variant_id, uint64_t first);
 /* Whether a stored unit of the same span as `set` was solved on problems with another hash. */
 bool results_problems_differ(store *from, int64_t scenario_id, const problem_set *set,
@@ -82,6 +85,11 @@ typedef struct variant_timing {
 } variant_timing;
 
 void variant_timing_free(variant_timing *self);
+/* Records why a variant has no time that counts. */
+void results_set_untimed(store *into, int64_t variant_id, const char *why);
+/* Records that the scenario's variants were timed in the same rounds as those of another run
+ * that have this `pairing`. */
+void results_set_pairing(store *into, int64_t scenario_id, int64_t pairing);
 /* A round number that no timing of the scenario has yet. */
 int64_t results_next_round(store *from, int64_t scenario_id);
 void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int64_t first_round,

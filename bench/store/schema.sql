@@ -56,6 +56,7 @@ CREATE TABLE variants (
     departures TEXT, -- of an enhanced form: what differs from the paper
     build TEXT, -- a hash of the program or plugin that holds the solver
     untimed TEXT, -- why its time does not count
+    pairing INTEGER, -- shared with the variants of another run that were timed in the same rounds
     UNIQUE (scenario, solver, isa, precision, threads)
 );
 

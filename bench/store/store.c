@@ -63,6 +63,18 @@ static void upgrade(store *self) {
     }
 }
 
+/* Refuses rows that no ikbench writes, and that the readers would divide by or loop over. */
+static void check_rows(store *self) {
+    char *fault =
+        self->is_new ? NULL : sql_text(self, embedded_text(store_files, "damage.sql"), NULL);
+    if (fault) {
+        char *cause = formatted(NULL, "the file is damaged: %s", fault);
+        sql_damaged(self, cause);
+        free(cause);
+    }
+    free(fault);
+}
+
 static store unconnected(const char *folder) {
     store self = {NEW(NULL, connection, 1), folder};
     *self.connection = (connection){.lock = -1, .last_unit = INT64_MAX};
@@ -80,6 +92,7 @@ ikb_status store_read(store *self, const char *folder, ikb_error *error) {
         sql_switch_to_copy(self);
         upgrade(self);
     }
+    check_rows(self);
     self->connection->last_unit = sql_integer(self, "SELECT MAX(rowid) FROM units", NULL);
     return store_check(self, error);
 }
@@ -103,6 +116,7 @@ ikb_status store_write(store *self, const char *folder, ikb_error *error) {
         store_begin(self);
         upgrade(self);
     }
+    check_rows(self);
     return store_check(self, error);
 }
 

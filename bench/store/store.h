@@ -23,6 +23,9 @@ ikb_status store_read(store *self, const char *folder, ikb_error *error);
 ikb_status store_write(store *self, const char *folder, ikb_error *error);
 /* Rolls back a transaction that is still open. */
 void store_close(store *self);
+/* Inside a run's folder, that of the other build's run, from `run --against`. */
+#define AGAINST_FOLDER "against"
+
 bool store_exists(const char *folder);
 
 /* Records a failure of the caller's own, as if a statement had failed. */

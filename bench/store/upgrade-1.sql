@@ -4,3 +4,4 @@ ALTER TABLE variants ADD COLUMN form TEXT;
 ALTER TABLE variants ADD COLUMN departures TEXT;
 ALTER TABLE variants ADD COLUMN build TEXT;
 ALTER TABLE variants ADD COLUMN untimed TEXT;
+ALTER TABLE variants ADD COLUMN pairing INTEGER;

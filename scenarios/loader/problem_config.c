@@ -2,7 +2,7 @@
 
 #include "scenarios/loader/rigs.h"
 
-#define COUNT_LIMIT UINT64_C(1000000000000)
+#define COUNT_LIMIT UINT64_C(10000000000) /* whose verdicts take 200 GB for each variant */
 
 enum { DEFAULT_COUNT = 1000, DEFAULT_PATH_FRAMES = 100, PATH_FRAME_LIMIT = 100000 };
 

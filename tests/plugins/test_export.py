@@ -18,6 +18,7 @@ AWKWARD = """<robot name="awkward"><link name="task_base"/><link name="a&lt;b"/>
   <limit lower="-1" upper="1"/><mimic joint="slide" multiplier="2" offset="0.1"/></joint>
 <joint name="end" type="fixed"><parent link="d"/><child link="tip"/>
   <origin xyz="0 0 1" rpy="1 1 -3"/></joint></robot>"""
+CLIPS = "targets: {from: path, count: 40, frames: 20}\n"
 
 
 class Export(CommandTest):
@@ -55,6 +56,19 @@ class Export(CommandTest):
         for before, after in zip(rows(answers), verdicts, strict=True):
             for error in ["position_error", "rotation_error"]:
                 self.assertAlmostEqual(float(before[error]), float(after[error]), delta=1e-13)
+
+    def test_a_clip_gives_only_its_first_start_and_the_example_tracks_from_its_own(self):
+        self.write("s.yaml", "rig: ur5\ngoals: [{tip: tool0, match: pose}]\n" + CLIPS)
+        self.ikbench("export", "s.yaml", "--out", "out")
+        starts = [list(row.values())[1:] for row in self.table("out/starts.csv")]
+        self.assertEqual(starts, [starts[0]] * 20 + [starts[20]] * 20)
+        self.assertNotEqual(starts[0], starts[20])
+        example = [sys.executable, SOURCE / "examples/numpy_solver.py", self.folder / "out"]
+        iterations = [
+            float(row["iterations"]) for row in rows(subprocess.check_output(example, text=True))
+        ]
+        # From the clip's first start, the late frames would take many more.
+        self.assertLessEqual(max(iterations[10:20] + iterations[30:]), 3)
 
     def test_a_rig_of_balls_has_json_but_no_urdf(self):
         self.ikbench("export", "chain-10", "--count", 5, "--out", "out")

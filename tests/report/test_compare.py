@@ -61,6 +61,59 @@ class Compare(StoreTest):
         ):
             self.assertIn(words, self.ikbench("compare", *runs, "--fail-worse", status=1).stderr)
 
+    def paired_run(self, name, random, slowdown):
+        """The machine's speed moves by up to 1.7x between rounds, and a tenth of turns are hit."""
+        stores = [self.store(folder).scenario() for folder in (name, f"{name}/against")]
+        for solver in range(6):
+            machine = random.uniform(100, 170, 31)
+            for store, factor in zip(stores, (slowdown if solver == 0 else 1, 1), strict=True):
+                bursts = np.where(random.random(31) < 0.1, random.uniform(1, 2, 31), 1)
+                rounds = factor * machine * bursts * random.normal(1, 0.02, 31)
+                store.solver(f"s{solver}", failing([]), rounds, pairing=7)
+
+    def test_paired_rounds_catch_a_tenth_through_any_drift(self):
+        random = np.random.default_rng(5)
+        for trial in range(5):
+            self.paired_run(f"same{trial}", random, 1)
+            self.ikbench("compare", f"same{trial}", *GATE)
+            self.paired_run(f"slow{trial}", random, 1.1)
+            done = self.ikbench("compare", f"slow{trial}", *GATE, status=1)
+            self.assertRegex(done.stderr, r"^regression: s0 .* slower.*\n.* 1 regression\n$")
+
+    def moving_run(self, name, pops):
+        store = self.store(name).scenario(frames=10)
+        variant = store.solver("lm", failing([]))
+        figure = {"name": "pop_rate", "label": "Pops", "unit": "share of frames", "definition": ""}
+        store.insert("motion_figures", **figure)
+        store.insert(
+            "motion_tallies", variant=variant, first=0, figure="pop_rate", sum=pops, weight=1000
+        )
+
+    def test_worse_also_means_iterations_false_claims_motion_or_something_gone(self):
+        answers = failing(range(240))
+        answers["iterations"], answers["claimed"] = 10, answers["outcome"] == 0
+        self.run_of("base", answers)
+        jostled, longer, boasting = answers.copy(), answers.copy(), answers.copy()
+        jostled["iterations"][:4] = 100, 1, 200, 1
+        longer["iterations"] += 1
+        boasting["claimed"] = 1
+        for name, changed in (("jostled", jostled), ("longer", longer), ("boasting", boasting)):
+            self.run_of(name, changed)
+        self.run_of("two-solvers", answers).solver("ccd", answers)
+        self.run_of("two-scenarios", answers).scenario("leg").solver("lm", answers)
+        for name, pops in (("smooth", 10), ("as-smooth", 11), ("popping", 999)):
+            self.moving_run(name, pops)
+        for runs in (("base", "jostled"), ("base", "two-solvers"), ("smooth", "as-smooth")):
+            self.ikbench("compare", *runs, "--fail-worse")
+        for runs, words in (
+            (("base", "longer"), "takes 11.0 iterations against 10.0"),
+            (("base", "boasting"), "falsely claims to have solved 24.0% against 0%"),
+            (("smooth", "popping"), "pop_rate is 99.90% against 1.0%"),
+            (("two-solvers", "base"), "lacks the solver ccd on arm"),
+            (("two-scenarios", "base"), "lacks the scenario leg"),
+        ):
+            self.assertIn(words, self.ikbench("compare", *runs, "--fail-worse", status=1).stderr)
+
     def test_different_problems_are_refused_with_the_reason(self):
         self.run_of("base")
         for name, (columns, reason) in {

@@ -26,7 +26,9 @@ class FormatOne(RunTest):
 
     def test_reading_it_or_being_refused_leaves_it_as_it_was(self):
         self.ikbench("report", "old", "--format", "csv")
-        self.ikbench("explain", "old", "--solver", self.query("old", "SELECT solver FROM variants")[0][0])
+        self.ikbench(
+            "explain", "old", "--solver", self.query("old", "SELECT solver FROM variants")[0][0]
+        )
         self.refused("run", "limb.yaml", "--out", "old", saying="already holds a run")
         self.assertEqual(self.file.read_bytes(), (FORMAT_1 / "results.db").read_bytes())
 

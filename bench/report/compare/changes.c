@@ -1,5 +1,7 @@
 #include "bench/report/compare/changes.h"
 
+#include "bench/report/compare/paired_rounds.h"
+#include "bench/report/compare/regressions.h"
 #include "bench/report/data/noise.h"
 #include "bench/report/format.h"
 #include "solvers/core/error.h"
@@ -24,13 +26,8 @@ bool change_is_faster(const change *self) {
     return self->time_ratio.high < 1;
 }
 
-double fault_count(const variant_result *result) {
-    return result->quality.outcomes[OUTCOME_INVALID] + result->quality.outcomes[OUTCOME_CRASHED];
-}
-
 bool change_is_worse(const change *self) {
-    return (self->solved_p < SIGNIFICANCE && self->pair.only_first > self->pair.only_second) ||
-           (fault_count(self->after) > 0 && fault_count(self->before) == 0);
+    return self->regressions.count > 0;
 }
 
 bool change_is_better(const change *self) {
@@ -88,12 +85,34 @@ static const variant_result *counterpart(const variant_result *before,
 
 static void add_change(comparison *self, const variant_result *before, const variant_result *after,
                        int run) {
-    change added = {before, after, run, fastest_batch(&before->speed),
-                    fastest_batch(&after->speed)};
-    added.time_ratio = ratio_between_runs(&added.disturbed, &after->speed, &before->speed);
+    change added = {before, after, run, rounds_are_paired(before, after)};
     added.pair = verdicts_pair(before, after);
     added.solved_p = mcnemar_p(added.pair.only_first, added.pair.only_second);
     APPEND(self->memory, self->changes, added);
+}
+
+static void compare_times(change *self, int family) {
+    const speed_result *before = &self->before->speed;
+    const speed_result *after = &self->after->speed;
+    if (self->paired) {
+        paired_times found = paired_rounds_compare(before, after, family);
+        self->before_ns = found.before_ns;
+        self->after_ns = found.after_ns;
+        self->time_ratio = found.ratio;
+    } else {
+        self->before_ns = fastest_batch(before);
+        self->after_ns = fastest_batch(after);
+        self->time_ratio = ratio_between_runs(&self->disturbed, after, before);
+    }
+}
+
+static bool has_solver(const scenario_result *scenario, const char *spec) {
+    for (int i = 0; i < scenario->variants.count; i++) {
+        if (strcmp(scenario->variants.items[i]->variant.solver, spec) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_matched(const comparison *self, const variant_result *result, int run) {
@@ -126,6 +145,13 @@ static void note_unmatched(comparison *self, int owner, int other) {
                 APPEND(self->memory, self->dropped,
                        formatted(self->memory, "%s skips %s: %s.", compared_name(self, other), name,
                                  absent->variant.skipped));
+            } else if (owner == 0 && !(twin && has_solver(twin, result->variant.solver))) {
+                const char *gone =
+                    twin ? formatted(self->memory, "the solver %s on", result->variant.solver)
+                         : "the scenario";
+                text_intern(self->memory, &self->dropped,
+                            formatted(self->memory, "%s lacks %s %s.", compared_name(self, other),
+                                      gone, scenario->stored.name));
             } else {
                 text_intern(self->memory, &names, name);
             }
@@ -187,6 +213,10 @@ ikb_status comparison_match(comparison *self, ikb_error *error) {
         TRY(match_scenario(self, self->runs[0].scenarios.items[s], error));
     }
     adjust_tests(self->changes, self->memory);
+    regressions_find(self);
+    for (int i = 0; i < self->changes.count; i++) {
+        compare_times(&self->changes.items[i], self->changes.count);
+    }
     for (int run = 1; run < self->run_count; run++) {
         bool shares = false;
         for (int i = 0; i < self->changes.count; i++) {

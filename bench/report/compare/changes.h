@@ -8,11 +8,14 @@
 typedef struct change {
     const variant_result *before, *after;
     int run;                    /* of `after` */
-    double before_ns, after_ns; /* of the fastest batch */
-    estimate time_ratio;        /* after over before, with its noise: see noise.h */
+    bool paired;                /* timed in the same rounds */
+    double before_ns, after_ns; /* per solve, in a fastest batch */
+    estimate time_ratio;        /* after over before: see paired_rounds.h, or else noise.h */
     bool disturbed;             /* the machine itself ran at another speed */
     discordance pair;           /* `only_first` were lost, and `only_second` gained */
     double solved_p;            /* adjusted over the whole comparison */
+    double iterations_before, iterations_after; /* the mean over all problems */
+    text_list regressions;                      /* each a clause; see regressions.h */
 } change;
 
 typedef LIST(change) change_list;
@@ -23,7 +26,7 @@ typedef struct comparison {
     int run_count;
     change_list changes; /* by scenario, then variant, then run */
     text_list unmatched; /* sentences on what only one side has */
-    text_list dropped;   /* and on what the baseline solved but a later run skips */
+    text_list dropped;   /* and on what the baseline solved but a later run skips or lacks */
 } comparison;
 
 /* Refuses scenarios of one name that have different problems, and runs with nothing in common. */
@@ -35,9 +38,6 @@ const char *change_build(const change *self);
 /* Beyond the noise, and by more than `allowed`, a fraction. */
 bool change_is_slower(const change *self, double allowed);
 bool change_is_faster(const change *self);
-/* Invalid answers and crashes. */
-double fault_count(const variant_result *result);
-/* It solves detectably fewer, or it is at fault where the baseline never was. */
 bool change_is_worse(const change *self);
 bool change_is_better(const change *self);
 

@@ -11,6 +11,29 @@ const char *change_subject(const comparison *self, const change *which) {
                      compared_name(self, which->run));
 }
 
+const char *change_worsening(const comparison *self, const change *which) {
+    return formatted(self->memory, "%s is worse: %s.", change_subject(self, which),
+                     joined(self->memory, which->regressions, "; "));
+}
+
+static const char *timing_method(const comparison *self) {
+    int paired = 0;
+    for (int i = 0; i < self->changes.count; i++) {
+        paired += self->changes.items[i].paired;
+    }
+    const char *together =
+        "The builds took turns in the same rounds. A ratio is the median over the rounds, the "
+        "times are those of that round, and the 95% intervals hold for all the ratios at once.";
+    const char *apart =
+        "The runs were timed apart. Each time is that of the run's fastest batch, and a ratio's "
+        "range allows for noise within and between the runs.";
+    if (paired > 0 && paired < self->changes.count) {
+        return formatted(self->memory, "For %s: %s For the others: %s",
+                         counted(self->memory, paired, "variant"), together, apart);
+    }
+    return paired > 0 ? together : apart;
+}
+
 /* The changes from `first` on that belong to the same scenario. */
 static change_list scenario_changes(const comparison *self, int first) {
     change_list part = {self->changes.items + first, 1};
@@ -41,10 +64,14 @@ static void put_change(table *into, const change *self, bool in_full) {
         {"solved_p", "p", QUANTITY_PROBABILITY, COLUMN_DETAIL, NULL,
          "Exact McNemar test, with Holm's correction."},
         {"baseline_fastest_ns", "Time before", QUANTITY_TIME, 0, NULL,
-         "Per solve, in the fastest batch."},
-        {"fastest_ns", "Time", QUANTITY_TIME, 0, NULL, "Per solve, in the fastest batch."},
+         "Per solve, in a fastest batch."},
+        {"fastest_ns", "Time", QUANTITY_TIME, 0, NULL, "Per solve, in a fastest batch."},
         {"time_ratio", "Ratio", QUANTITY_RATIO, 0, NULL,
-         "With the range that noise could explain."}};
+         "With the range that noise could explain."},
+        {"baseline_iterations", "Iterations before", QUANTITY_NUMBER, COLUMN_DETAIL, NULL,
+         "The mean over all problems."},
+        {"iterations", "Iterations", QUANTITY_NUMBER, COLUMN_DETAIL, NULL,
+         "The mean over all problems."}};
     if (in_full) {
         put_text(into, "scenario", "Scenario", self->before->scenario->stored.name);
     }
@@ -60,15 +87,15 @@ static void put_change(table *into, const change *self, bool in_full) {
     put_estimate(into, columns[7], self->time_ratio);
     put_text(into, "verdict", "Verdict", change_verdict(into->memory, self))->strong =
         change_is_worse(self) || change_is_slower(self, 0);
+    put_number(into, columns[8], self->iterations_before);
+    put_number(into, columns[9], self->iterations_after);
 }
 
 static table *changes_table(const comparison *self, change_list changes, bool in_full) {
     table *into = table_create(
         self->memory, "Changes",
-        formatted(self->memory,
-                  "Against %s. Times are per solve, in the fastest batch; a ratio above 1 is "
-                  "slower, and its range is what noise could explain.",
-                  compared_name(self, 0)));
+        formatted(self->memory, "Against %s. Times are per solve; a ratio above 1 is slower. %s",
+                  compared_name(self, 0), timing_method(self)));
     for (int run = 1; run < self->run_count; run++) {
         for (int i = 0; i < changes.count; i++) {
             if (changes.items[i].run != run) {
@@ -169,6 +196,11 @@ static text_list findings_of(const comparison *self, change_list changes) {
             APPEND(self->memory, sentences, sentence);
         }
     }
+    for (int i = 0; i < changes.count; i++) {
+        if (change_is_worse(&changes.items[i])) {
+            APPEND(self->memory, sentences, change_worsening(self, &changes.items[i]));
+        }
+    }
     return sentences;
 }
 
@@ -185,7 +217,7 @@ static text_list cautions_of(const comparison *self) {
         APPEND(self->memory, sentences,
                formatted(self->memory,
                          "The machine itself ran at different speeds for %s, whose ranges are "
-                         "wider for it. More --rounds, or a quieter machine, would narrow them.",
+                         "wider for it. 'run --against' times two builds in the same rounds.",
                          counted(self->memory, disturbed, "variant")));
     }
     for (int i = 0; i < self->dropped.count; i++) {
@@ -212,9 +244,8 @@ void comparison_contents(document *into, const comparison *self) {
     const char *methods = formatted(
         self->memory,
         "%s The runs had the same problems. Solve rates were compared by the exact McNemar test, "
-        "with Holm's correction. Each time is that of the run's fastest batch, and a ratio's range "
-        "allows for noise within and between the runs.",
-        joined(self->memory, describe_runs(self, run_provenance), " "));
+        "with Holm's correction. %s",
+        joined(self->memory, describe_runs(self, run_provenance), " "), timing_method(self));
     *into = (document){self->memory,
                        "compare",
                        "Comparison of runs",

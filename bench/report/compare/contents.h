@@ -9,5 +9,7 @@ void comparison_contents(document *into, const comparison *self);
 void comparison_print(FILE *out, const comparison *self);
 /* "lm (avx2 f32) on ur5 in RUN". */
 const char *change_subject(const comparison *self, const change *which);
+/* A sentence on every way in which it is worse. */
+const char *change_worsening(const comparison *self, const change *which);
 
 #endif

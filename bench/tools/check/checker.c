@@ -119,6 +119,7 @@ static ikb_status check_variant(checker *self, const ikb_method *method, const c
 static ikb_status check_solver(checker *self, const char *spec, ikb_error *error) {
     const plugin_set *plugins = self->request->plugins;
     bool known = false;
+    bool runs = false;
     for (int i = 0; i < plugins->methods.count; i++) {
         const ikb_method *method = plugins->methods.items[i];
         size_t length = strlen(method->name);
@@ -126,8 +127,15 @@ static ikb_status check_solver(checker *self, const char *spec, ikb_error *error
             !spec || (strcspn(spec, ":") == length && strncmp(spec, method->name, length) == 0);
         known = known || named;
         if (named && ikb_isa_available(method->isa)) {
+            runs = true;
             TRY(check_variant(self, method, spec ? spec : method->name, error));
         }
+    }
+    if (known && !runs) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "%s is built only for instruction sets that cannot run here; see 'ikbench list "
+                    "isas'",
+                    spec ? spec : "the plugin");
     }
     return known ? IKB_OK
                  : FAIL(error, IKB_BAD_INPUT,

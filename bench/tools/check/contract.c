@@ -2,8 +2,10 @@
 
 #include <malloc.h>
 
+#include "base/clock.h"
 #include "bench/execute/clip_batch.h"
 #include "bench/execute/split.h"
+#include "bench/execute/unseen.h"
 #include "bench/judge/judge.h"
 #include "solvers/core/error.h"
 
@@ -235,6 +237,27 @@ static grade keeps_no_memory(examination *self) {
                : GRADE_PASSED;
 }
 
+static ikb_status time_pass(double *ns, void *context, const problem_set *set, ikb_error *error) {
+    (void)error;
+    examination *self = context;
+    ikb_batch batch = self->again;
+    batch.targets = set->targets;
+    double began = clock_now_ns();
+    pool_solve(self->solver, &batch);
+    *ns = clock_now_ns() - began;
+    return IKB_OK;
+}
+
+static grade forgets_its_answers(examination *self) {
+    ikb_error why;
+    if (find_remembered_answers(&why, &self->on->posed, &self->on->set, time_pass, self,
+                                self->reason) != IKB_OK) {
+        return GRADE_FAILED;
+    }
+    return why.message[0] ? BROKEN(self, "it %s, so a run does not count its time", why.message)
+                          : GRADE_PASSED;
+}
+
 static grade survives(examination *self) {
     if (answers_are_valid(self) == GRADE_FAILED || claims_are_true(self) == GRADE_FAILED) {
         return GRADE_FAILED;
@@ -257,6 +280,7 @@ const rule contract_rules[] = {{"writes its outputs, and nothing else", fills_it
                                {"a NaN harms no other problem", contains_nan},
                                {"keeps to a budget", keeps_to_budgets},
                                {"solving keeps no memory", keeps_no_memory},
+                               {"as fast on problems that it has not seen", forgets_its_answers},
                                {0}};
 
 const rule degenerate_rule = {"degenerate cases", survives};

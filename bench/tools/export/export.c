@@ -36,18 +36,22 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
     }
     for (size_t row = 0; row < set->count; row++) {
         problem_view problem = problem_at(set, self->from, row);
+        /* The later starts of a clip lie on the motion that its targets were taken from. */
+        const double *start =
+            problem_at(set, self->from, row - row % (size_t)self->from->frames).start;
         targets_write_row(self->targets, self->from->task, problem.targets);
         fprintf(self->starts, "%" PRIu64, problem.id);
-        poses_write_row(self->starts, rig, problem.start);
+        poses_write_row(self->starts, rig, start);
         fputc('\n', self->starts);
         fprintf(self->labels, "%" PRIu64 ",%s", problem.id, reachabilities[problem.label->reach]);
         csv_write_numbers(self->labels, &problem.label->least_error, 1);
         fputc('\n', self->labels);
         if (set->blends) {
-            const double *poses = set->fk_poses ? set->fk_poses : set->starts;
+            size_t pose_size = (size_t)ikb_rig_pose_size(rig);
             fprintf(self->blends, "%" PRIu64, problem.id);
             csv_write_numbers(self->blends, &set->blends[row], 1);
-            poses_write_row(self->blends, rig, poses + row * (size_t)ikb_rig_pose_size(rig));
+            poses_write_row(self->blends, rig,
+                            set->fk_poses ? set->fk_poses + row * pose_size : start);
             fputc('\n', self->blends);
         }
     }

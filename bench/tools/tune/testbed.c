@@ -31,7 +31,7 @@ ikb_status testbed_open(testbed *self, tuning *owner, int draw, size_t count, do
     for (size_t i = 0; i < self->set.count; i++) {
         self->attainable += self->set.labels[i].reach != REACH_UNREACHABLE;
     }
-    TRY(worker_create(&self->host, self->scenario, timeout, error));
+    TRY(worker_create(&self->host, self->scenario, NULL, timeout, error));
     clip_batch_post(&self->host.executor.batch, &self->set, NULL);
     return IKB_OK;
 }
@@ -141,6 +141,17 @@ static job whole_batch(const testbed *self, const trial *tried) {
     return (job){JOB_BATCHES, 0, self->clips, .repeats = (int64_t)repeats};
 }
 
+static ikb_status refuse_remembering(testbed *self, trial *tried, ikb_error *error) {
+    ikb_error why;
+    TRY(worker_find_remembered(&why, &self->host, &tried->variant, &self->set, error));
+    clip_batch_post(&self->host.executor.batch, &self->set, NULL);
+    if (why.message[0]) {
+        tried->failure = formatted(self->owner->memory, "it %s", why.message);
+        tried->is_complete = false;
+    }
+    return IKB_OK;
+}
+
 ikb_status testbed_try(testbed *self, trial *tried, const trial *leader, ikb_error *error) {
     bar least = bar_of(leader, &self->owner->goal);
     job_reply reply = {0};
@@ -157,7 +168,9 @@ ikb_status testbed_try(testbed *self, trial *tried, const trial *leader, ikb_err
             return IKB_OK;
         }
     }
-    if (reply.reading.real_ns < LONG_NS) { /* noise only ever adds, so the fastest pass counts */
+    TRY(tried->variant.plugin ? refuse_remembering(self, tried, error) : IKB_OK);
+    if (!tried->failure &&
+        reply.reading.real_ns < LONG_NS) { /* noise only ever adds, so the fastest pass counts */
         TRY(ask(&reply, self, tried, whole_batch(self, tried), error));
         tried->ns = tried->failure ? tried->ns
                                    : fmin(tried->ns, reply.fastest_ns / (double)self->set.count);

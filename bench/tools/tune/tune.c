@@ -197,6 +197,7 @@ static ikb_status tune_into(fresh_files *files, tuner *self, ikb_error *error) {
     FILE *trials;
     TRY(fresh_open(&preset, files, self->folder, "preset.yaml", error));
     TRY(fresh_open(&trials, files, self->folder, "trials.csv", error));
+    TRY(record_begin(self->folder, self->request->command, error));
     for (int i = 0; i < self->tuned.count; i++) {
         TRY(tune_scenario(&self->tuned.items[i], self->request, error));
     }
@@ -234,16 +235,45 @@ static ikb_status report(tuner *self, ikb_error *error) {
         status = scenario_rerun(&run.scenarios.items[run.scenarios.count++], each->scenario,
                                 &each->reported, error);
     }
-    status = status == IKB_OK ? run_execute(&run, error) : status;
+    status = status == IKB_OK ? run_execute(&run, NULL, error) : status;
     for (int i = 0; i < run.scenarios.count; i++) {
         scenario_destroy(run.scenarios.items[i]);
     }
     return status;
 }
 
+/* The search is over, and only the run that reports on it was cut short. */
+static ikb_status resume_report(const tuner *self, ikb_error *error) {
+    run_request run = run_default_request();
+    run.mode = RUN_RESUME;
+    run.folder = self->folder;
+    run.command = self->request->command;
+    run.summary = self->request->summary;
+    return run_execute(&run, NULL, error);
+}
+
+static bool holds_plan(const char *folder) {
+    store stored;
+    bool holds = store_read(&stored, folder, NULL) == IKB_OK;
+    store_close(&stored);
+    return holds;
+}
+
+static void discard_search(tuner *self) {
+    static const char *const files[] = {"preset.yaml", "trials.csv"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        unlink(formatted(&self->memory, "%s/%s", self->folder, files[i]));
+    }
+}
+
 static ikb_status tune_and_report(tuner *self, ikb_error *error) {
     TRY(load_sources(self, error));
-    if (self->folder && store_exists(self->folder)) {
+    if (self->folder && record_was_begun(self->folder, self->request->command)) {
+        if (holds_plan(self->folder)) {
+            return resume_report(self, error);
+        }
+        discard_search(self);
+    } else if (self->folder && store_exists(self->folder)) {
         return FAIL(error, IKB_BAD_INPUT, "%s already holds a run; choose another folder",
                     self->folder);
     }
@@ -257,6 +287,9 @@ static ikb_status tune_and_report(tuner *self, ikb_error *error) {
     interrupts_catch(true);
     ikb_status status = fresh_finish(&files, tune_into(&files, self, error), error);
     interrupts_catch(false);
+    if (status != IKB_OK) {
+        record_end(self->folder);
+    }
     if (status != IKB_OK && is_ours) {
         rmdir(self->folder);
     }
