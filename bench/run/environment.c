@@ -40,7 +40,7 @@ void environment_filter(int count, char **words, char **variables) {
 }
 
 const char *environment_influence(void) {
-    static const char *const names[] = {"LD_PRELOAD", "GLIBC_TUNABLES", "OPENBLAS_CORETYPE"};
+    static const char *const names[] = {"LD_PRELOAD", "GLIBC_TUNABLES"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *value = getenv(names[i]);
         if (value && *value) {
