@@ -28,7 +28,7 @@ static ikb_status run(const arguments *given, ikb_error *error) {
 
 static const flag own_flags[] = {
     {"scenario", "NAME", "needed if the run has several"},
-    {"solver", "SPEC", "as it was typed for the run; needed if there are several"},
+    {"solver", "SPEC", "as typed for the run, or its label; needed if there are several"},
     {"problem", "N", "from 0; without it, the unsolved problems are listed"},
     {"isa", "NAME", "the variant's instruction set (default: that of the run's first)"},
     {"precision", "f32|f64", "the variant's precision (default: likewise)"},

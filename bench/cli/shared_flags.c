@@ -15,7 +15,7 @@ const flag task_flags[] = {
     {"bvh-positions", "replace|add", "whether BVH position channels replace OFFSET or add to it"},
     {0}};
 
-const flag how_flags[] = {{"solver", "NAME[:key=value,...]",
+const flag how_flags[] = {{"solver", "[LABEL=]NAME[:key=value,...]",
                            "a solver to use; see 'ikbench list solvers'", .repeats = true},
                           {"isa", "LIST", "instruction sets, or best; see 'ikbench list isas'"},
                           {"precision", "LIST", "f32, f64 or both"},

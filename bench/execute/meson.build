@@ -9,6 +9,6 @@ places.set_quoted('INSTALLED_HEADERS', to_prefix + get_option('includedir'))
 configure_file(output: 'places.h', configuration: places)
 
 sources = files('clip_batch.c', 'cores.c', 'declaration.c', 'executor.c', 'judge_pool.c',
-  'plugins.c', 'pool.c', 'problem_iterator.c', 'split.c', 'unseen.c', 'variant.c')
+  'labels.c', 'plugins.c', 'pool.c', 'problem_iterator.c', 'split.c', 'unseen.c', 'variant.c')
 folders += {'execute': sources}
 harness_deps += [dependency('openmp', language: 'c'), dependency('dl'), dependency('threads')]

@@ -2,6 +2,7 @@
 #include "base/warnings.h"
 #include "bench/library/handles.h"
 #include "scenarios/loader/rigs.h"
+#include "scenarios/loader/run_options.h"
 #include "solvers/core/sized.h"
 
 struct ikbs_suite {
@@ -107,6 +108,10 @@ static ikb_status fill_suite(ikbs_suite *suite, const char *source,
         return FAIL_MEMORY(error);
     }
     for (int i = 0; i < suite->loaded.count; i++) {
+        text_list *solvers = &suite->loaded.items[i]->solvers;
+        for (int k = 0; k < solvers->count; k++) { /* callers are promised specs, without labels */
+            solvers->items[k] = entry_spec(solvers->items[k]);
+        }
         suite->handles[i] = handle_of(suite->loaded.items[i]);
     }
     return IKB_OK;

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #include "bench/execute/cores.h"
-#include "bench/execute/plugins.h"
+#include "bench/execute/labels.h"
 #include "bench/execute/pool.h"
+#include "bench/run/given_labels.h"
 #include "bench/run/sweep.h"
 #include "bench/run/worker.h"
 #include "solvers/core/error.h"
@@ -31,6 +32,7 @@ typedef struct planner {
     axis isas, precisions, threads;
     variant common;
     plugin_set plugins;
+    label_list labels;
     arena memory;
 } planner;
 
@@ -169,7 +171,10 @@ static ikb_status add_build(planner *self, variant added, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status add_builds(planner *self, variant added, ikb_error *error) {
+static ikb_status add_builds(planner *self, variant added, const char *label, ikb_error *error) {
+    TRY(label ? labels_add(&self->labels, &self->memory, label, added.solver, error) : IKB_OK);
+    variant_describe(&added, &self->memory, &self->plugins);
+    TRY(arena_status(&self->memory, error));
     for (int isa = 0; isa < self->isas.count; isa++) {
         for (int precision = 0; precision < self->precisions.count; precision++) {
             added.isa = self->isas.values[isa];
@@ -180,14 +185,17 @@ static ikb_status add_builds(planner *self, variant added, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
+static ikb_status add_spec(planner *self, const char *entry, ikb_error *error) {
+    const char *label;
+    const char *spec;
+    TRY(entry_split(&label, &spec, &self->memory, entry, &self->plugins, error));
     variant added = self->common;
     added.solver = spec;
     added.plugin = plugins_file_of(&self->plugins, spec);
     sweep points;
     TRY(sweep_parse(&points, &self->memory, spec, &self->plugins, error));
     if (!points.keys) {
-        return add_builds(self, added, error);
+        return add_builds(self, added, label, error);
     }
     if (sweep_size(&points) > SWEEP_LIMIT) {
         return FAIL(error, IKB_BAD_INPUT,
@@ -199,7 +207,8 @@ static ikb_status add_spec(planner *self, const char *spec, ikb_error *error) {
     added.sweep_keys = points.keys;
     for (int i = 0; i < sweep_size(&points); i++) {
         added.solver = sweep_point(&points, &self->memory, i);
-        TRY(add_builds(self, added, error));
+        const char *of_point = label ? sweep_label(&points, &self->memory, label, i) : NULL;
+        TRY(add_builds(self, added, of_point, error));
     }
     return IKB_OK;
 }
@@ -215,6 +224,11 @@ static ikb_status add_specs(planner *self, const scenario *of, const plan_choice
     for (int i = 0; i < choices->plugins.count; i++) {
         TRY(plugins_load(&self->plugins, choices->plugins.items[i], error));
     }
+    for (int i = 0; choices->stored && i < choices->stored->count; i++) {
+        const variant *each = &choices->stored->items[i];
+        TRY(each->label ? labels_add(&self->labels, &self->memory, each->label, each->solver, error)
+                        : IKB_OK);
+    }
     text_list specs = plan_specs(of, choices);
     for (int i = 0; !choices->plugins_only && i < specs.count; i++) {
         ikb_status status = add_spec(self, specs.items[i], error);
@@ -227,7 +241,7 @@ static ikb_status add_specs(planner *self, const scenario *of, const plan_choice
     for (int i = 0; plugins_join && i < self->plugins.methods.count; i++) {
         TRY(add_spec(self, self->plugins.methods.items[i]->name, error));
     }
-    return IKB_OK;
+    return labels_apply(self->list, self->labels, error);
 }
 
 ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choices *choices,

@@ -15,9 +15,10 @@ typedef struct plan_choices {
     bool only_listed;  /* or this is set */
     bool pinned;
     int batch;
+    const variant_list *stored; /* of a run that is being extended, whose labels stand; or NULL */
 } plan_choices;
 
-/* The specs to try, but for those that plugins add. */
+/* The entries to try, each SPEC or LABEL=SPEC, but for those that plugins add. */
 text_list plan_specs(const scenario *of, const plan_choices *choices);
 
 /* Appends the variants that are not in the list yet. No solver's code runs. */

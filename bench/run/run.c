@@ -15,6 +15,7 @@
 #include "bench/run/record.h"
 #include "bench/store/catalogue.h"
 #include "bench/store/merge.h"
+#include "scenarios/loader/run_options.h"
 #include "solvers/core/error.h"
 
 static const run_settings DEFAULTS = {.timing = {.rounds = 9, .slice = 0.01},
@@ -142,14 +143,26 @@ static ikb_status gather_scenarios(run *self, ikb_error *error) {
     return IKB_OK;
 }
 
+static ikb_status plan_scenario(run *self, planned_scenario *each, plan_choices choices,
+                                ikb_error *error) {
+    int64_t id = holds_run(self) ? catalogue_scenario_id(&self->store, each->scenario->name) : 0;
+    variant_list stored = {0};
+    choices.stored = &stored;
+    ikb_status status = id ? catalogue_load_variants(&stored, &self->store, id, error) : IKB_OK;
+    if (status == IKB_OK) {
+        status = plan_variants(&each->variants, each->scenario, &choices, error);
+    }
+    variant_list_free(&stored);
+    return status;
+}
+
 static ikb_status plan_scenarios(run *self, ikb_error *error) {
     plan_choices choices = self->request->choices;
     /* A stored scenario's own solvers are in the run already, and may be another plugin's. */
     choices.plugins_only = self->request->scenarios.count == 0 && choices.plugins.count > 0 &&
                            choices.solvers.count == 0;
     for (int i = 0; i < self->plan_count; i++) {
-        planned_scenario *each = &self->plan[i];
-        TRY(plan_variants(&each->variants, each->scenario, &choices, error));
+        TRY(plan_scenario(self, &self->plan[i], choices, error));
     }
     for (int i = 0; i < self->plan_count; i++) {
         planned_scenario *each = &self->plan[i];
@@ -169,7 +182,8 @@ static ikb_status plan_scenarios(run *self, ikb_error *error) {
 
 static void require_solvers(store *stored, const char *scenario_name, text_list solvers) {
     for (int i = 0; i < solvers.count; i++) {
-        if (!catalogue_has_solver_or_sweep(stored, scenario_name, solvers.items[i])) {
+        if (!catalogue_has_solver_or_sweep(stored, scenario_name, solvers.items[i]) &&
+            !catalogue_has_solver_or_sweep(stored, scenario_name, entry_spec(solvers.items[i]))) {
             store_fail(stored, IKB_BAD_INPUT, "%s has no solver '%s' to resume; use --add",
                        stored->folder, solvers.items[i]);
         }

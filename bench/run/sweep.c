@@ -216,13 +216,26 @@ double sweep_size(const sweep *self) {
     return size;
 }
 
-const char *sweep_point(const sweep *self, arena *memory, int index) {
+/* A point's settings, joined by commas: all, or only those that vary. */
+static const char *settings_at(const sweep *self, arena *memory, int index, bool all) {
     const char *tail = "";
     for (int i = self->settings.count - 1; i >= 0; i--) {
         const sweep_setting *each = &self->settings.items[i];
-        tail = formatted(memory, "%c%s=%s%s", i > 0 ? ',' : ':', each->option->name,
-                         each->values.items[index % each->values.count], tail);
+        if (all || each->varies) {
+            tail =
+                formatted(memory, "%s=%s%s%s", each->option->name,
+                          each->values.items[index % each->values.count], *tail ? "," : "", tail);
+        }
         index /= each->values.count;
     }
-    return formatted(memory, "%s%s", self->name, tail);
+    return tail;
+}
+
+const char *sweep_point(const sweep *self, arena *memory, int index) {
+    const char *settings = settings_at(self, memory, index, true);
+    return formatted(memory, "%s%s%s", self->name, *settings ? ":" : "", settings);
+}
+
+const char *sweep_label(const sweep *self, arena *memory, const char *label, int index) {
+    return formatted(memory, "%s %s", label, settings_at(self, memory, index, false));
 }

@@ -32,5 +32,7 @@ ikb_status sweep_parse(sweep *self, arena *memory, const char *spec, const plugi
 double sweep_size(const sweep *self);
 /* The plain spec of one combination. The last option changes fastest. */
 const char *sweep_point(const sweep *self, arena *memory, int index);
+/* The label of that point: the sweep's own, then the values that vary. */
+const char *sweep_label(const sweep *self, arena *memory, const char *label, int index);
 
 #endif

@@ -1,14 +1,39 @@
 #include "scenarios/loader/run_options.h"
 
+#include <ikbench/plugin.h>
+
+#include "base/numbers.h"
 #include "scenarios/settings/tree.h"
 
 enum { THREAD_LIMIT = 4096, BATCH_LIMIT = 100000000, ISA_LIMIT = 16 };
 
 typedef ikb_status item_check(const setting *item, ikb_error *error);
 
+/* Whether KEY=VALUE is what YAML made of a later option in an unquoted spec, and no LABEL=NAME. */
+static bool is_stray_option(const char *entry) {
+    const char *value = entry_spec(entry);
+    size_t length = strcspn(entry, "=");
+    if (value == entry || strchr(value, ':')) {
+        return false;
+    }
+    double number;
+    bool is_option = text_to_number(&number, value);
+    ikb_solver_info solver = {.size = sizeof solver};
+    for (int i = 0; ikb_list_solver(&solver, NULL, i); i++) {
+        if (strcmp(solver.name, value) == 0) {
+            return false;
+        }
+        const ikb_option *option;
+        for (int k = 0; !is_option && (option = ikb_list_option(NULL, i, k)); k++) {
+            is_option = strncmp(option->name, entry, length) == 0 && !option->name[length];
+        }
+    }
+    return is_option;
+}
+
 /* Names and options are checked when solvers are created, since plugins add to them. */
 static ikb_status check_solver(const setting *item, ikb_error *error) {
-    if (item->line > 0 && strchr(item->text, '=') && !strchr(item->text, ':')) {
+    if (item->line > 0 && is_stray_option(item->text)) {
         return SETTING_FAIL(item, error,
                             "'%.80s' is an option, not a solver; put quotes around a solver with "
                             "several options, as in \"lm:restarts=100,iterations=30\"",

@@ -9,4 +9,10 @@
 
 ikb_status run_options_read(scenario *self, const setting *root, ikb_error *error);
 
+/* An entry of a list of solvers is SPEC or LABEL=SPEC. An '=' after a ':' belongs to an option. */
+static inline const char *entry_spec(const char *entry) {
+    const char *mark = entry + strcspn(entry, "=:");
+    return *mark == '=' ? mark + 1 + strspn(mark + 1, " ") : entry;
+}
+
 #endif

@@ -242,6 +242,7 @@ static void usage(const void *state, ikb_usage *out) {
 const ikb_method METHOD(auto) = {METHOD_VARIANT,
                                  .name = "auto",
                                  .takes = IKB_TAKES_V1,
+                                 .form = IKB_FORM_OWN,
                                  .summary = "a closed form where one applies, and lm with restarts",
                                  .source = "the solvers that it chooses from",
                                  .options = options,

@@ -42,9 +42,20 @@ bool method_gains_restarts(const ikb_method *method) {
     return !method->solve_batch && (method->flags & IKB_METHOD_ITERATIVE);
 }
 
+static const ikb_textbook_value *textbook_values(const ikb_method *method) {
+    return method->size > offsetof(ikb_method, textbook) ? method->textbook : NULL;
+}
+
 void options_declare(ikb_options *options, const ikb_method *method) {
     static const ikb_option added[] = {ITERATIONS_OPTION(100), SEED_OPTIONS, LIMBS_OPTION, {0}};
+    static const ikb_option textbook[] = {
+        {.name = "textbook",
+         .kind = IKB_OPTION_FLAG,
+         .most = 1,
+         .help = "the paper's step and nothing else, in the rig's own units"},
+        {0}};
     *options = (ikb_options){0};
+    declare_list(options, textbook_values(method) ? textbook : NULL);
     declare_list(options, method->options);
     declare_list(options, method->shared_options);
     declare_list(options, method_gains_restarts(method) ? added : NULL);
@@ -129,6 +140,36 @@ static ikb_status apply_setting(ikb_options *options, char *key, ikb_error *erro
                : parse_number(&options->values[index], option, text, error);
 }
 
+static bool names_published_rule(const ikb_options *options, const ikb_textbook_value *list) {
+    for (; list->option; list++) {
+        int i = find_option(options, list->option);
+        if (list->role == IKB_TEXTBOOK_RULE && i >= 0 &&
+            options->values[i] != options->declared[i]->initial) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void apply_textbook(ikb_options *options, const ikb_textbook_value *list) {
+    double *flag = &options->values[find_option(options, "textbook")];
+    options->is_textbook = *flag != 0 || names_published_rule(options, list);
+    *flag = options->is_textbook;
+    bool seen[OPTION_LIMIT] = {0};
+    for (; options->is_textbook && list->option; list++) {
+        int i = find_option(options, list->option);
+        if (i < 0 || seen[i]) {
+            continue;
+        }
+        seen[i] = true;
+        double value = options->values[i] = options->given[i] ? options->values[i] : list->value;
+        options->fixed[i] = list->role == IKB_TEXTBOOK_FIXED;
+        options->departs[i] = list->role == IKB_TEXTBOOK_RULE
+                                  ? value == options->declared[i]->initial
+                                  : options->fixed[i] && value != list->value;
+    }
+}
+
 ikb_status options_parse(ikb_options *options, const ikb_method *method, const char *spec,
                          ikb_error *error) {
     options_declare(options, method);
@@ -147,6 +188,9 @@ ikb_status options_parse(ikb_options *options, const ikb_method *method, const c
             error_prefix(error, "solver '%s': ", spec);
             return status;
         }
+    }
+    if (textbook_values(method)) {
+        apply_textbook(options, textbook_values(method));
     }
     return IKB_OK;
 }

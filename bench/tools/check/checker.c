@@ -7,6 +7,7 @@
 
 #include "base/process.h"
 #include "bench/tools/check/contract.h"
+#include "scenarios/loader/run_options.h"
 #include "solvers/core/error.h"
 #include "solvers/core/options.h"
 #include "solvers/core/registry.h"
@@ -148,7 +149,9 @@ static ikb_status check_all(checker *self, ikb_error *error) {
     TRY(trials_create(&self->trials, self->request->scenarios, error));
     text_list specs = self->request->solvers;
     for (int i = 0; i == 0 || i < specs.count; i++) {
-        TRY(check_solver(self, specs.count > 0 ? specs.items[i] : NULL, error));
+        const char *spec = specs.count > 0 ? specs.items[i] : NULL;
+        bool is_bare = !spec || plugins_file_of(self->request->plugins, spec);
+        TRY(check_solver(self, is_bare ? spec : entry_spec(spec), error));
     }
     const int *tallies = self->tallies;
     printf("\n%d passed, %d noted, %d skipped, %d failed\n", tallies[GRADE_PASSED],

@@ -9,6 +9,7 @@
 #include "bench/store/results.h"
 #include "bench/store/verdict_cursor.h"
 #include "bench/tools/explain/rerun.h"
+#include "scenarios/loader/run_options.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
@@ -27,6 +28,12 @@ static bool matches(const char *wanted, const char *actual) {
     return !wanted || strcmp(wanted, actual) == 0;
 }
 
+/* By its spec, its label, or both as LABEL=SPEC. */
+static bool is_named(const char *wanted, const variant *each) {
+    return matches(wanted, each->solver) || (each->label && matches(wanted, each->label)) ||
+           matches(entry_spec(wanted), each->solver);
+}
+
 static ikb_status no_such_variant(const inquiry *self, bool solver_known, ikb_error *error) {
     const char *solver = self->request->solver;
     if (solver_known) {
@@ -39,8 +46,7 @@ static ikb_status no_such_variant(const inquiry *self, bool solver_known, ikb_er
     }
     const variant *items = self->variants.items;
     for (int i = 0; i < self->variants.count; i++) {
-        if (solver_known && matches(solver, items[i].solver) &&
-            items[i].quality_from == items[i].id) {
+        if (solver_known && is_named(solver, &items[i]) && items[i].quality_from == items[i].id) {
             error_append(error, " %s/%s", variant_isa_name(&items[i]),
                          precision_name(items[i].precision));
         } else if (!solver_known && (i == 0 || strcmp(items[i].solver, items[i - 1].solver) != 0)) {
@@ -58,7 +64,7 @@ static ikb_status choose_variant(inquiry *self, ikb_error *error) {
         if (!request->solver && strcmp(each->solver, self->variants.items[0].solver) != 0) {
             return no_such_variant(self, false, error);
         }
-        bool named = matches(request->solver, each->solver);
+        bool named = is_named(request->solver, each);
         solver_known = solver_known || named;
         if (named && matches(request->isa, variant_isa_name(each)) &&
             matches(request->precision, precision_name(each->precision)) &&

@@ -9,7 +9,9 @@
 #include "bench/execute/cores.h"
 #include "bench/report/format.h"
 #include "bench/report/statistics.h"
+#include "bench/run/given_labels.h"
 #include "bench/store/results.h"
+#include "scenarios/loader/run_options.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
@@ -24,6 +26,7 @@ typedef struct survey {
     arena *memory;
     number_list threads, batches; /* rising */
     trial_list builds;
+    label_list labels; /* those that the user gave */
 } survey;
 
 static void add_number(number_list *list, arena *memory, double number) {
@@ -111,6 +114,17 @@ static ikb_status judge_build(survey *self, const variant *planned, ikb_error *e
     return IKB_OK;
 }
 
+/* Keeps the variant's label if one of the entries gave it. */
+static void note_label(survey *self, const variant *planned, text_list entries) {
+    for (int i = 0; i < entries.count; i++) {
+        const char *spec = entry_spec(entries.items[i]);
+        if (spec != entries.items[i] && strcmp(spec, planned->solver) == 0) {
+            APPEND(self->memory, self->labels,
+                   (given_label){formatted(self->memory, "%s", planned->label), spec});
+        }
+    }
+}
+
 static ikb_status judge_builds(survey *self, const tune_request *request, ikb_error *error) {
     plan_choices all = request->choices;
     all.isas = all.isas ? all.isas : every_isa(self->memory);
@@ -120,6 +134,7 @@ static ikb_status judge_builds(survey *self, const tune_request *request, ikb_er
     ikb_status status = plan_variants(&planned, self->owner->scenario, &all, error);
     for (int i = 0; i < planned.count; i++) {
         add_number(&self->threads, self->memory, planned.items[i].threads);
+        note_label(self, &planned.items[i], plan_specs(self->owner->scenario, &all));
     }
     if (status == IKB_OK) {
         progress_stage(planned.count, "%s: judging each build", self->owner->scenario->name);
@@ -260,12 +275,14 @@ static void conclude(survey *self, const trial *best) {
                      formatted(memory, "%d", how->threads), how->pinned ? "true" : "false",
                      formatted(memory, "%d", how->batch)};
     owner->reported = owner->chosen;
-    APPEND(memory, owner->chosen.solvers, how->solver);
+    APPEND(memory, owner->chosen.solvers,
+           entry_join(memory, label_of(self->labels, how->solver), how->solver));
     text_list isas = {0};
     text_list precisions = {0};
     for (int i = 0; i < owner->curves.count; i++) {
         const variant *each = &owner->curves.items[i]->variant;
-        text_intern(memory, &owner->reported.solvers, each->solver);
+        text_intern(memory, &owner->reported.solvers,
+                    entry_join(memory, label_of(self->labels, each->solver), each->solver));
         text_intern(memory, &isas, ikb_isa_name(each->isa));
         text_intern(memory, &precisions, precision_name(each->precision));
     }

@@ -7,6 +7,7 @@
 
 #include "base/progress.h"
 #include "bench/report/format.h"
+#include "bench/run/given_labels.h"
 #include "bench/tools/tune/space.h"
 #include "solvers/core/error.h"
 
@@ -33,6 +34,7 @@ typedef struct search {
     space space;
     variant build;
     const char *skipped;
+    const char *label; /* the user's, or NULL */
     random_stream stream;
     heat rehearsal, finals;
 } search;
@@ -186,6 +188,7 @@ static ikb_status choose_one(const char **choice, const char *flag, text_list of
 static ikb_status plan_search(search *self, const scenario *of, plan_choices build,
                               const plugin_set *plugins, ikb_error *error) {
     sweep typed;
+    TRY(entry_split(&self->label, &self->typed, self->memory, self->typed, plugins, error));
     TRY(sweep_parse(&typed, self->memory, self->typed, plugins, error));
     self->space = space_of(&typed, self->memory);
     build.solvers = (text_list){&typed.name, 1};
@@ -224,10 +227,13 @@ static ikb_status plan_searches(search_list *searches, tuning *owner, const tune
     for (int i = 0; i < build.plugins.count; i++) {
         TRY(plugins_load(plugins, build.plugins.items[i], error));
     }
+    label_list labels = {0};
     text_list specs = typed_specs(owner, request, plugins);
     for (int i = 0; i < specs.count; i++) {
         search added = {owner->memory, specs.items[i], .stream = random_start(of->seed, 0)};
         TRY(plan_search(&added, of, build, plugins, error));
+        TRY(added.label ? labels_add(&labels, owner->memory, added.label, added.typed, error)
+                        : IKB_OK);
         APPEND(owner->memory, *searches, added);
     }
     return IKB_OK;
@@ -250,9 +256,10 @@ ikb_status search_options(testbed *rehearsal, testbed *finals, const tune_reques
         TRY(run_search(&found, each, request->trials, error));
         APPEND(owner->memory, owner->findings, found);
         if (found.best) {
-            text_intern(owner->memory, &owner->chosen.solvers, found.best->variant.solver);
+            const char *entry = entry_join(owner->memory, each->label, found.best->variant.solver);
+            text_intern(owner->memory, &owner->chosen.solvers, entry);
             text_intern(owner->memory, &owner->reported.solvers, found.untuned);
-            text_intern(owner->memory, &owner->reported.solvers, found.best->variant.solver);
+            text_intern(owner->memory, &owner->reported.solvers, entry);
         }
     }
     return IKB_OK;

@@ -109,9 +109,11 @@ space space_of(const sweep *typed, arena *memory) {
         add_knob(&self, memory, typed_knob(&typed->settings.items[i], memory));
     }
     ikb_options options;
-    options_declare(&options, typed->method);
+    ikb_error unused; /* the sweep has been parsed */
+    options_parse(&options, typed->method, sweep_point(typed, memory, 0), &unused);
     for (int i = 0; i < options.count; i++) {
-        if (find_knob(&self, options.declared[i]->name) < 0) {
+        /* A textbook form stays one. */
+        if (find_knob(&self, options.declared[i]->name) < 0 && !options.fixed[i]) {
             add_knob(&self, memory, declared_knob(options.declared[i], memory));
         }
     }

@@ -185,8 +185,10 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
 
 const ikb_method METHOD(analytic_3r) = {
     ANALYTIC(3), .name = "analytic-3r", .takes = IKB_TAKES_POSITION_GOALS | IKB_TAKES_HINGES,
+    .form = IKB_FORM_OWN,
     .summary = "closed form for three hinges and a position, as in a robot's leg"};
 
 const ikb_method METHOD(analytic_6r) = {
     ANALYTIC(6), .name = "analytic-6r", .takes = IKB_TAKES_POSE_GOALS | IKB_TAKES_HINGES,
+    .form = IKB_FORM_OWN,
     .summary = "closed form for six hinges with a spherical wrist or three parallel axes"};

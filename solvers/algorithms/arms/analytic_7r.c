@@ -93,6 +93,7 @@ const ikb_method METHOD(analytic_7r) = {
     ITERATIVE(&steps),
     .name = "analytic-7r",
     .takes = IKB_TAKES_POSE_GOALS | IKB_TAKES_HINGES,
+    .form = IKB_FORM_OWN,
     .summary = "seven hinges: a search over one, and a closed form for the rest",
     .source = "Pieper 1968",
     .options = options};

@@ -299,6 +299,7 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
 const ikb_method METHOD(aim) = {METHOD_VARIANT,
                                 .name = "aim",
                                 .takes = IKB_TAKES_AIM_GOALS | CHAIN_FEATURES,
+                                .form = IKB_FORM_OWN,
                                 .summary = "look-at in closed form, spread over a spine and neck",
                                 .source = "the look-at constraint of game engines",
                                 .options = options,

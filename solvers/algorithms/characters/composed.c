@@ -159,6 +159,7 @@ const ikb_method METHOD(composed) = {
     ITERATIVE(&steps),
     .name = "composed",
     .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
+    .form = IKB_FORM_OWN,
     .summary = "pelvis, spine and clavicles first, then the limbs in closed form",
     .source = "the layered rigs of games and VR",
     .options = options};

@@ -47,6 +47,7 @@ const ikb_method METHOD(limb) = {
     METHOD_VARIANT,
     .name = "limb",
     .takes = IKB_TAKES_POSE_GOALS | CHAIN_FEATURES,
+    .form = IKB_FORM_OWN,
     .summary = "a limb of seven freedoms in closed form, with a swivel",
     .source = "Tolani, Goswami and Badler 2000",
     .options = options,

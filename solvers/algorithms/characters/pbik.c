@@ -224,6 +224,7 @@ const ikb_method METHOD(pbik) = {
     METHOD_VARIANT,
     .name = "pbik",
     .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
+    .form = IKB_FORM_OWN,
     .summary = "position-based full body: rigid bodies, mended joint by joint",
     .source = "Mueller, Macklin, Chentanez, Jeschke and Kim 2020",
     .options = options,

@@ -80,6 +80,7 @@ const ikb_method METHOD(two_bone) = {METHOD_VARIANT,
                                      .name = "two-bone",
                                      .takes = IKB_TAKES_POSITION_GOALS | IKB_TAKES_POSE_GOALS |
                                               CHAIN_FEATURES,
+                                     .form = IKB_FORM_OWN,
                                      .summary = "two bones in closed form, with a pole",
                                      .source = "the law of cosines",
                                      .create = create,

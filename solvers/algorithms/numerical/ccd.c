@@ -11,6 +11,7 @@
  *
  * The textbook sweeps from the tip, which curls a long chain up and is then slow to uncurl it, so
  * by default this sweeps from the root. As in successive over-relaxation, it also overshoots. */
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/linear/pull.h"
 #include "solvers/search/search.h"
 
@@ -118,9 +119,13 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(ccd), prepare, sweep_outwards};
 
 /* It moves one joint at a time, and a mimic joint ties two together. */
-const ikb_method METHOD(ccd) = {ITERATIVE(&steps),
-                                .name = "ccd",
-                                .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
-                                .summary = "cyclic coordinate descent, over-relaxed",
-                                .source = "Wang and Chen 1991; Welman 1993",
-                                .options = options};
+const ikb_method METHOD(ccd) = {
+    ITERATIVE(&steps),
+    .name = "ccd",
+    .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
+    .summary = "cyclic coordinate descent, over-relaxed",
+    .source = "Wang and Chen 1991; Welman 1993",
+    .options = options,
+    .title = "CCD",
+    .form = IKB_FORM_ENHANCED,
+    .departures = "sweeps from the root, and overshoots while progress is slow" SEARCH_DEPARTURES};

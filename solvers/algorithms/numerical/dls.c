@@ -65,9 +65,14 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(dls), prepare, step};
 
-const ikb_method METHOD(dls) = {ITERATIVE(&steps),
-                                .name = "dls",
-                                .takes = IKB_TAKES_V1,
-                                .summary = "damped least squares with constant damping",
-                                .source = "Wampler 1986; Buss and Kim 2005",
-                                .options = options};
+const ikb_method METHOD(dls) = {
+    ITERATIVE(&steps),
+    .name = "dls",
+    .takes = IKB_TAKES_V1,
+    .summary = "damped least squares with constant damping",
+    .source = "Wampler 1986; Buss and Kim 2005",
+    .options = options,
+    .title = "DLS",
+    .form = IKB_FORM_ENHANCED,
+    .departures = "caps the error and the step, damps more after a rise in error, and leaves out "
+                  "joints at their limits" SEARCH_DEPARTURES};

@@ -9,6 +9,7 @@
  * This file is that algorithm, for a chain of free balls with a position goal, and turns
  * the points into rotations once, at the end. fabrik_links.c extends it to every other task. */
 #include "solvers/algorithms/numerical/fabrik.h"
+#include "solvers/algorithms/numerical/step_options.h"
 
 /* From one joint to the next, or to the tip. */
 typedef struct bone {
@@ -155,9 +156,14 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(fabrik), prepare, step};
 
 /* It places one link at a time, and a mimic joint ties two together. */
-const ikb_method METHOD(fabrik) = {ITERATIVE(&steps),
-                                   .name = "fabrik",
-                                   .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
-                                   .summary = "forward and backward reaching",
-                                   .source = "Aristidou and Lasenby 2011",
-                                   .options = options};
+const ikb_method METHOD(fabrik) = {
+    ITERATIVE(&steps),
+    .name = "fabrik",
+    .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
+    .summary = "forward and backward reaching",
+    .source = "Aristidou and Lasenby 2011",
+    .options = options,
+    .title = "FABRIK",
+    .form = IKB_FORM_ENHANCED,
+    .departures = "overreaches while progress is slow, and moves whole links where points cannot "
+                  "carry the task" SEARCH_DEPARTURES};

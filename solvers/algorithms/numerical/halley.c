@@ -109,9 +109,14 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(halley), prepare, step};
 
-const ikb_method METHOD(halley) = {ITERATIVE(&steps),
-                                   .name = "halley",
-                                   .takes = IKB_TAKES_V1,
-                                   .summary = "Halley's third-order step, damped",
-                                   .source = "Lloyd, Irani and Ahmadi 2022",
-                                   .options = options};
+const ikb_method METHOD(halley) = {
+    ITERATIVE(&steps),
+    .name = "halley",
+    .takes = IKB_TAKES_V1,
+    .summary = "Halley's third-order step, damped",
+    .source = "Lloyd, Irani and Ahmadi 2022",
+    .options = options,
+    .title = "Halley",
+    .form = IKB_FORM_ENHANCED,
+    .departures =
+        "damps both solves by the error, and leaves out joints at their limits" SEARCH_DEPARTURES};

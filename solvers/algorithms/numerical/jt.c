@@ -113,9 +113,14 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 
 static const algorithm steps = {sizeof(jt), prepare, step};
 
-const ikb_method METHOD(jt) = {ITERATIVE(&steps),
-                               .name = "jt",
-                               .takes = IKB_TAKES_V1,
-                               .summary = "Jacobian transpose with the best linear step length",
-                               .source = "Wolovich and Elliott 1984; Buss and Kim 2005",
-                               .options = options};
+const ikb_method METHOD(jt) = {
+    ITERATIVE(&steps),
+    .name = "jt",
+    .takes = IKB_TAKES_V1,
+    .summary = "Jacobian transpose with the best linear step length",
+    .source = "Wolovich and Elliott 1984; Buss and Kim 2005",
+    .options = options,
+    .title = "JT",
+    .form = IKB_FORM_ENHANCED,
+    .departures = "conjugate gradients in place of steepest descent, with a capped step that "
+                  "leaves out joints at their limits" SEARCH_DEPARTURES};

@@ -81,6 +81,16 @@ static const ikb_option options[] = {
     {0},
 };
 
+static const ikb_textbook_value textbook[] = {
+    {"damping", DAMPING_CHAN, IKB_TEXTBOOK_RULE},
+    {"rotation", 1, IKB_TEXTBOOK_PARAMETER},
+    {"per-goal", 0},
+    {"max-step", 0},
+    {"limits", LIMITS_CLAMP},
+    {"nullspace", AIM_NONE},
+    BARE_SEARCH,
+};
+
 static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *given) {
     static const double published[] = {
         [DAMPING_WAMPLER] = 1e-4, [DAMPING_CHAN] = 0.1, [DAMPING_SUGIHARA] = 1e-4};
@@ -89,8 +99,6 @@ static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *gi
     search_make_textbook(&self->search, given);
     self->gain = rule == DAMPING_WAMPLER ? 0 : (rule == DAMPING_CHAN ? lambda : 1) / 2;
     self->floor = rule == DAMPING_CHAN ? REAL_TINY : lambda + REAL_TINY;
-    self->per_goal &= ikb_option_given(given, "per-goal");
-    self->system.limits = ikb_option_given(given, "limits") ? self->system.limits : LIMITS_CLAMP;
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
@@ -115,4 +123,9 @@ const ikb_method METHOD(lm) = {
     .takes = IKB_TAKES_V1,
     .summary = "Levenberg-Marquardt: least squares with adaptive damping",
     .source = "Chan and Lawrence 1988; Sugihara 2011",
-    .options = options};
+    .options = options,
+    .title = "LM",
+    .form = IKB_FORM_ENHANCED,
+    .departures = "damps each goal by its own error and more after a rise, and leaves out joints "
+                  "at their limits" SEARCH_DEPARTURES,
+    .textbook = textbook};

@@ -28,15 +28,13 @@ static const ikb_option options[] = {
      .tune_most = 0.1},
     MAX_ERROR_OPTION(0.5),
     MAX_STEP_OPTION(1.2),
-    {.name = "textbook",
-     .kind = IKB_OPTION_FLAG,
-     .initial = 0,
-     .most = 1,
-     .help = "the bare step in the rig's units, with only the safeguards that are named"},
     SVD_OPTIONS,
     PATIENCE_OPTION(8),
     {0},
 };
+
+static const ikb_textbook_value textbook[] = {
+    {"cutoff", 0}, {"max-error", 0}, {"max-step", 0}, {"limits", LIMITS_CLAMP}, BARE_SEARCH};
 
 static void step(search *base) {
     pinv *self = (pinv *)base;
@@ -54,29 +52,29 @@ static void step(search *base) {
     jacobian_advance(&system->jacobian, self->longest_step);
 }
 
-static real safeguard(const ikb_options *given, const char *name) {
-    bool bare = ikb_option_value(given, "textbook") != 0 && !ikb_option_given(given, name);
-    return bare ? 0 : (real)ikb_option_value(given, name);
-}
-
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     pinv *self = (pinv *)base;
     if (ikb_option_value(given, "textbook") != 0) {
         search_make_textbook(base, given);
     }
     TRY(svd_init(&self->system, &base->wave, given, error));
-    self->cutoff = safeguard(given, "cutoff");
-    self->longest_error = safeguard(given, "max-error");
-    self->longest_step = safeguard(given, "max-step");
-    self->system.drops &= safeguard(given, "limits") != 0;
+    self->cutoff = (real)ikb_option_value(given, "cutoff");
+    self->longest_error = (real)ikb_option_value(given, "max-error");
+    self->longest_step = (real)ikb_option_value(given, "max-step");
     return IKB_OK;
 }
 
 static const algorithm steps = {sizeof(pinv), prepare, step};
 
-const ikb_method METHOD(pinv) = {ITERATIVE(&steps),
-                                 .name = "pinv",
-                                 .takes = IKB_TAKES_V1,
-                                 .summary = "Newton-Raphson with the pseudoinverse",
-                                 .source = "Whitney 1969; Buss and Kim 2005",
-                                 .options = options};
+const ikb_method METHOD(pinv) = {
+    ITERATIVE(&steps),
+    .name = "pinv",
+    .takes = IKB_TAKES_V1,
+    .summary = "Newton-Raphson with the pseudoinverse",
+    .source = "Whitney 1969; Buss and Kim 2005",
+    .options = options,
+    .title = "Pseudoinverse",
+    .form = IKB_FORM_ENHANCED,
+    .departures = "cuts off small singular values, caps the error and the step, and leaves out "
+                  "joints at their limits" SEARCH_DEPARTURES,
+    .textbook = textbook};

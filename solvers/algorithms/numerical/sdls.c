@@ -94,4 +94,8 @@ const ikb_method METHOD(sdls) = {ITERATIVE(&steps),
                                  .takes = IKB_TAKES_V1,
                                  .summary = "selectively damped least squares",
                                  .source = "Buss and Kim 2005",
-                                 .options = options};
+                                 .options = options,
+                                 .title = "SDLS",
+                                 .form = IKB_FORM_ENHANCED,
+                                 .departures = "allows longer steps, caps the error, and leaves "
+                                               "out joints at their limits" SEARCH_DEPARTURES};

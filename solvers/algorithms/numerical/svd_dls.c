@@ -78,4 +78,8 @@ const ikb_method METHOD(svd_dls) = {
     .takes = IKB_TAKES_V1,
     .summary = "least squares that damps only the nearly singular directions",
     .source = "Maciejewski and Klein 1988; Chiaverini 1997",
-    .options = options};
+    .options = options,
+    .title = "SVD-DLS",
+    .form = IKB_FORM_ENHANCED,
+    .departures = "caps the error and the step, damps more after a rise in error, and leaves out "
+                  "joints at their limits" SEARCH_DEPARTURES};

@@ -71,6 +71,28 @@ enum {
     IKB_TAKES_V1 = (1 << 12) - 1
 };
 
+/* How a method stands to the literature when its spec sets no option. */
+typedef enum ikb_form {
+    IKB_FORM_UNSTATED,
+    IKB_FORM_TEXTBOOK, /* a paper's method and nothing else */
+    IKB_FORM_ENHANCED, /* a paper's method with changes; its title is shown with a "+" */
+    IKB_FORM_OWN
+} ikb_form;
+
+typedef enum ikb_textbook_role {
+    IKB_TEXTBOOK_FIXED,     /* any other value departs from the paper */
+    IKB_TEXTBOOK_PARAMETER, /* the paper leaves the value open */
+    /* Every value but the option's initial one names a published rule, and implies textbook=on. */
+    IKB_TEXTBOOK_RULE
+} ikb_textbook_role;
+
+/* The value that an option has under textbook=on, unless the spec gives another. */
+typedef struct ikb_textbook_value {
+    const char *option; /* NULL ends a list; of two entries for one option, the first counts */
+    double value;
+    ikb_textbook_role role;
+} ikb_textbook_value;
+
 /* One problem, for methods that take them singly. */
 typedef struct ikb_problem {
     size_t size;
@@ -115,6 +137,13 @@ typedef struct ikb_method {
     /* IKB_TAKES_ bits, checked before `create`, which refuses only what they cannot express.
      * Zero, or a `size` that ends before this field, means IKB_TAKES_V1. */
     uint64_t takes;
+
+    /* For reports; all optional. */
+    const char *title; /* as papers write it, such as "CCD"; NULL for `name` */
+    ikb_form form;
+    const char *departures; /* of an enhanced form: what it changes, in a line */
+    /* The values that undo those changes. The library then adds the option `textbook`. */
+    const ikb_textbook_value *textbook;
 } ikb_method;
 
 typedef struct ikb_solver_info {
