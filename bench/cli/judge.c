@@ -6,6 +6,7 @@
 #include "bench/execute/problem_iterator.h"
 #include "bench/judge/answer_table.h"
 #include "bench/judge/judge.h"
+#include "bench/judge/rounding.h"
 #include "bench/run/external.h"
 #include "solvers/core/error.h"
 
@@ -58,6 +59,7 @@ static ikb_status judge_all(judging *self, const arguments *given, ikb_error *er
         return FAIL(error, IKB_BAD_INPUT, "--out DIR and --name NAME go together");
     }
     TRY(scenario_from_flags(&self->from, given, error));
+    warn_of_rounding(self->from, IKB_F64);
     TRY(answer_table_read(&self->table, flag_text(given, "answers"),
                           flag_text(given, "answer-columns"), self->from, error));
     if (flag_given(given, "out")) {

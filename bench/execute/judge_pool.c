@@ -133,3 +133,24 @@ ikb_status judge_pool_judge(judged_answers *answers, judge_pool *self, const pro
                ? score_motion(answers, self, set, error)
                : IKB_OK;
 }
+
+ikb_status problems_settle_labels(const problem_set *set, const scenario *of, ikb_error *error) {
+    size_t first = 0;
+    while (first < set->count && set->labels[first].reach != REACH_UNKNOWN) {
+        first++;
+    }
+    if (first == set->count) {
+        return IKB_OK;
+    }
+    judge_pool *self;
+    TRY(judge_pool_create(&self, of, error));
+#pragma omp parallel for num_threads(self->size) schedule(dynamic, VERDICTS_PER_CHUNK)
+    for (size_t row = first; row < set->count; row++) {
+        if (!interrupted()) {
+            problem_view problem = problem_at(set, of, row);
+            set->labels[row] = judge_settle_label(self->judges[omp_get_thread_num()], &problem);
+        }
+    }
+    judge_pool_destroy(self);
+    return interrupts_check(error);
+}

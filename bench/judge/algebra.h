@@ -3,6 +3,7 @@
 #define IKBENCH_JUDGE_ALGEBRA_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct vector {
     double x, y, z;
@@ -52,8 +53,23 @@ static inline vector cross(vector a, vector b) {
     return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/* Whether a sum of squares is far from both overflow and underflow. */
+static inline bool is_moderate(double squares) {
+    return squares > 1e-280 && squares < 1e280;
+}
+
 static inline double norm(vector v) {
-    return sqrt(dot(v, v));
+    double squares = dot(v, v);
+    return is_moderate(squares) ? sqrt(squares) : hypot(hypot(v.x, v.y), v.z);
+}
+
+static inline double largest_part(vector v) {
+    return greater(greater(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+/* For a divisor whose reciprocal might overflow. */
+static inline vector divided(vector v, double divisor) {
+    return (vector){v.x / divisor, v.y / divisor, v.z / divisor};
 }
 
 static inline vector apply(const matrix *m, vector v) {
@@ -78,6 +94,11 @@ static inline matrix spun(const matrix *m, double angle) {
 
 /* The rotation of the quaternion (v, w), of any length. Not finite for a length of zero. */
 static inline matrix matrix_from_quaternion(vector v, double w) {
+    if (!is_moderate(dot(v, v) + w * w)) {
+        double largest = greater(largest_part(v), fabs(w));
+        v = divided(v, largest);
+        w /= largest;
+    }
     vector s = scaled(v, 2 / (dot(v, v) + w * w));
     return (matrix){{1 - s.y * v.y - s.z * v.z, s.x * v.y + s.z * w, s.x * v.z - s.y * w},
                     {s.x * v.y - s.z * w, 1 - s.x * v.x - s.z * v.z, s.y * v.z + s.x * w},

@@ -6,8 +6,11 @@
 #include "bench/judge/descent.h"
 
 #define DIFFERENCE_STEP 1e-5
-/* Curvature, per unit of residual, that is too slight to count. */
+/* Curvature, per unit of descent_scale(), that is too slight to count. */
 #define FLAT_CURVATURE 1e-4
+
+/* A nudge has escaped if it leaves less than this share of the merit. */
+#define ESCAPED_SHARE 0.99
 
 enum { CONJUGATE_STEPS = 40, FACE_ATTEMPTS = 4 };
 
@@ -19,6 +22,10 @@ static double inner(const double *a, const double *b, int count) {
     return sum;
 }
 
+static double noise(int index) {
+    return sin((index + 1.0) * (index + 1.0));
+}
+
 static void move_trial(descent *self, const double *direction, double factor, limit_rule rule) {
     posture_step(&self->trial, &self->here, direction, factor, rule);
     posture_evaluate(&self->trial, self->targets);
@@ -28,7 +35,7 @@ static void move_trial(descent *self, const double *direction, double factor, li
 static void bend(descent *self, double *out, const double *direction) {
     const model *of = self->here.model;
     double factor = DIFFERENCE_STEP / posture_step_size(&self->here, direction);
-    double flat = FLAT_CURVATURE * descent_residual(self);
+    double flat = FLAT_CURVATURE * descent_scale(self);
     for (int i = 0; i < of->freedom_count; i++) {
         out[i] = of->freedoms[i].driver == i ? flat * direction[i] : 0;
     }
@@ -49,10 +56,10 @@ static bool find_negative_curvature(descent *self, double *direction) {
     double *bent = self->vectors[3];
     for (int i = 0; i < count; i++) {
         bool free = !self->equations.held[i] && of->freedoms[i].driver == i;
-        residual[i] = free ? sin((i + 1.0) * (i + 1.0)) : 0;
+        residual[i] = free ? noise(i) : 0;
         direction[i] = smoothed[i] = 0;
     }
-    equations_factor(&self->equations, &self->here, 0, descent_residual(self));
+    equations_factor(&self->equations, &self->here, 0, descent_scale(self));
     double first_size = 0;
     double last_size = 1;
     for (int step = 0; step < CONJUGATE_STEPS; step++) {
@@ -82,7 +89,7 @@ static bool find_negative_curvature(descent *self, double *direction) {
 static bool probe_descends(descent *self, const double *direction) {
     const posture *here = &self->here;
     double slope = inner(here->slopes, direction, here->model->freedom_count);
-    double rounding = 1e-13 * descent_residual(self);
+    double rounding = greater(1e-13 * descent_scale(self), 1e-15 * descent_residual(self));
     double factor = LARGEST_STEP / posture_step_size(here, direction);
     for (int length = 0; length < 6; length++) {
         for (int side = -1; side <= 1; side += 2) {
@@ -136,4 +143,17 @@ bool descent_is_at_saddle(descent *self) {
         }
     }
     return false;
+}
+
+bool descent_escapes_if_nudged(descent *self) {
+    const model *of = self->here.model;
+    double *direction = self->vectors[0];
+    for (int i = 0; i < of->freedom_count; i++) {
+        direction[i] = of->freedoms[i].ratio * noise(of->freedoms[i].driver);
+    }
+    double merit = self->here.merit;
+    double size = posture_step_size(&self->here, direction);
+    move_trial(self, direction, size > 0 ? LARGEST_STEP / size : 0, STOP_AT_LIMITS);
+    descent_accept_trial(self);
+    return descent_minimise(self) == DESCENT_SOLVED || self->here.merit < ESCAPED_SHARE * merit;
 }

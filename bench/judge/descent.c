@@ -3,11 +3,7 @@
  * Gauss-Newton leaves out. So it fades as a solution nears, and a stuck limb slows no other. */
 #include "bench/judge/descent.h"
 
-#include <stdlib.h>
-
-/* Slopes, per unit of residual: below the first a freedom is at rest, and above the second it
- * presses on its limit. */
-#define LEVEL_SLOPE 1e-5
+/* Per unit of descent_scale(): above this slope, a freedom presses on its limit. */
 #define PRESSING_SLOPE 1e-4
 
 #define FIRST_DAMPING 0.01
@@ -15,25 +11,23 @@
 #define MOST_DAMPING 1e10 /* a step is then lost in rounding */
 #define DAMPING_FLOOR 1e-13
 
-enum { LIMIT_PASSES = 4 };
+/* A residual, per reach from the origin, that rounding alone may leave. */
+#define ROUNDING_RESIDUAL 1e-13
 
-bool descent_init(descent *self, const model *of) {
-    bool allocated = posture_init(&self->here, of) && posture_init(&self->trial, of) &&
-                     equations_init(&self->equations, of);
-    for (int i = 0; allocated && i < DESCENT_VECTORS; i++) {
-        self->vectors[i] = calloc((size_t)of->freedom_count + 1, sizeof(double));
-        allocated = self->vectors[i];
-    }
-    return allocated;
-}
+enum { LIMIT_PASSES = 4, BALANCING_ROUNDS = 60 };
 
-void descent_free(descent *self) {
-    posture_free(&self->here);
-    posture_free(&self->trial);
-    equations_free(&self->equations);
+bool descent_init(descent *self, const model *of, arena *memory) {
+    self->weights = TRY_NEW(memory, goal_weights, of->goal_count);
+    posture_init(&self->here, of, self->weights, memory);
+    posture_init(&self->trial, of, self->weights, memory);
+    equations_init(&self->equations, of, memory);
     for (int i = 0; i < DESCENT_VECTORS; i++) {
-        free(self->vectors[i]);
+        self->vectors[i] = TRY_NEW(memory, double, of->freedom_count);
     }
+    if (self->weights) {
+        weights_from_goals(self->weights, of);
+    }
+    return !memory->failed;
 }
 
 /* The slope with which the merit drives a freedom into a limit that it touches, or 0. */
@@ -44,11 +38,11 @@ static double pressure(const posture *at, int index) {
 }
 
 bool descent_pushes_on_limit(const descent *self, int freedom_index) {
-    return pressure(&self->here, freedom_index) > PRESSING_SLOPE * descent_residual(self);
+    return pressure(&self->here, freedom_index) > PRESSING_SLOPE * descent_scale(self);
 }
 
 static bool is_level(const descent *self) {
-    double level = LEVEL_SLOPE * descent_residual(self);
+    double level = self->rules.level_slope * descent_scale(self);
     for (int i = 0; i < self->here.model->freedom_count; i++) {
         if (fabs(self->here.slopes[i]) - pressure(&self->here, i) > level) {
             return false;
@@ -60,7 +54,7 @@ static bool is_level(const descent *self) {
 /* Shortens the free steps to the largest allowed, and gives how many times too long they were. */
 static double shorten(const descent *self, double *steps) {
     const model *of = self->here.model;
-    double excess = posture_step_size(&self->here, steps) / LARGEST_STEP;
+    double excess = posture_step_size(&self->here, steps) / self->rules.longest_step;
     for (int i = 0; excess > 1 && i < of->freedom_count; i++) {
         steps[i] /= self->equations.held[of->freedoms[i].driver] ? 1 : excess;
     }
@@ -108,12 +102,18 @@ static double damping_change(double share, double excess) {
     return share > 0.45 ? greater(excess, 0.25) : 1;
 }
 
+void descent_accept_trial(descent *self) {
+    posture left = self->here;
+    self->here = self->trial;
+    self->trial = left;
+}
+
 /* Takes one step if that lowers the merit, and gives the next damping. */
 static double try_step(descent *self, double damping) {
     double *steps = self->vectors[0];
     double excess = plan_step(self, steps, damping);
     /* Steps that stop at limits were not shortened, and a ball adds up three of them. */
-    double factor = lesser(LARGEST_STEP / posture_step_size(&self->here, steps), 1);
+    double factor = lesser(self->rules.longest_step / posture_step_size(&self->here, steps), 1);
     posture_step(&self->trial, &self->here, steps, factor, STOP_AT_LIMITS);
     posture_evaluate(&self->trial, self->targets);
     double gain = self->here.merit - self->trial.merit;
@@ -124,27 +124,57 @@ static double try_step(descent *self, double damping) {
     for (int i = 0; i < self->here.model->freedom_count; i++) {
         promised -= self->here.slopes[i] * steps[i] * factor;
     }
-    posture left = self->here;
-    self->here = self->trial;
-    self->trial = left;
+    descent_accept_trial(self);
     if (!self->here.solved) {
         posture_linearise(&self->here);
     }
     return greater(damping * damping_change(gain / promised, excess), LEAST_DAMPING);
 }
 
-descent_end descent_run(descent *self, const ikb_target *targets) {
-    self->targets = targets;
+descent_end descent_minimise(descent *self) {
+    posture_evaluate(&self->here, self->targets);
     posture_linearise(&self->here);
-    double damping = FIRST_DAMPING;
-    for (self->steps = 0; !self->here.solved; self->steps++) {
+    for (double damping = FIRST_DAMPING; !self->here.solved; self->steps++) {
+        if (self->steps == self->rules.budget || !isfinite(self->here.merit)) {
+            return DESCENT_UNDECIDED;
+        }
         if (is_level(self) || damping > MOST_DAMPING) {
             return DESCENT_STOPPED;
-        }
-        if (self->steps == DESCENT_BUDGET) {
-            return DESCENT_OUT_OF_BUDGET;
         }
         damping = try_step(self, damping);
     }
     return DESCENT_SOLVED;
+}
+
+static bool only_rounding_is_left(const descent *self) {
+    const model *of = self->here.model;
+    double farthest = of->reach;
+    for (int b = 0; b < of->body_count; b++) {
+        farthest = greater(largest_part(self->here.links[b].position), farthest);
+    }
+    return descent_residual(self) < ROUNDING_RESIDUAL * farthest / of->reach;
+}
+
+descent_end descent_run(descent *self, const ikb_target *targets, descent_rules rules) {
+    const model *of = self->here.model;
+    self->targets = targets;
+    self->rules = rules;
+    self->steps = 0;
+    for (int b = 0; b < of->body_count; b++) {
+        joint_unwind(&self->here.joints[b], &of->bodies[b]);
+    }
+    for (int round = 0; round < BALANCING_ROUNDS; round++) {
+        descent_end end = descent_minimise(self);
+        if (end != DESCENT_STOPPED) {
+            return end;
+        }
+        if (only_rounding_is_left(self)) {
+            break;
+        }
+        if (self->here.merit >= weights_most_solved_merit(self->weights, of)) {
+            return DESCENT_STOPPED;
+        }
+        weights_rebalance(self->weights, &self->here);
+    }
+    return DESCENT_UNDECIDED;
 }

@@ -1,8 +1,9 @@
 #include "bench/judge/joints.h"
 
+#include <float.h>
+
 /* A ball's angles are derived from a quaternion, so its limits cannot be tested to the last bit. */
 #define BALL_ROUNDING 1e-9
-#define SINGLE_ROUNDING 1e-6
 
 /* Past this share of its cone, a swing is stepped outwards and around rather than along x and y,
  * which makes the cone a bound on one freedom. */
@@ -84,16 +85,37 @@ bool joint_within_limits(const joint_state *state, const body *joint) {
     return (in_range || joint->wraps) && norm(state->swing) <= cone;
 }
 
+bool joint_is_measurable(const joint_state *state, const body *joint, const model *of) {
+    bool is_angle = joint->kind == BODY_HINGE && joint->leader >= 0;
+    if (!is_angle && joint->kind != BODY_SLIDER && joint->kind != BODY_FLOATING) {
+        return true;
+    }
+    double size = (fabs(state->value) + largest_part(state->shift)) / (is_angle ? 1 : of->reach);
+    double tolerance = lesser(of->position_tolerance / of->reach, of->rotation_tolerance);
+    return size * DBL_EPSILON <= greater(tolerance / 100, 1e-10);
+}
+
 bool joint_near_limit(const joint_state *state, const body *joint, double margin) {
     double room = lesser(state->value - joint->lower, joint->upper - state->value) / joint->unit;
     bool near_cone = !is_scalar(joint) && joint->cone - norm(state->swing) <= margin;
     return has_limits(joint) && (near_cone || (!joint->wraps && room <= margin));
 }
 
+/* The remainder by a rounded 2 pi would drift by a radian in 1e16 turns. */
+static double unwound(double angle) {
+    return fabs(angle) > M_PI ? atan2(sin(angle), cos(angle)) : angle;
+}
+
+void joint_unwind(joint_state *state, const body *joint) {
+    if (joint->kind == BODY_HINGE && joint->wraps && joint->leader < 0) {
+        state->value = unwound(state->value);
+    }
+}
+
 bool joint_unmoved(const joint_state *a, const joint_state *b, const body *joint, double reach) {
     if (is_scalar(joint)) {
-        double change = a->value - b->value;
-        change = joint->wraps ? remainder(change, 2 * M_PI) : change;
+        double change =
+            joint->wraps ? unwound(unwound(a->value) - unwound(b->value)) : a->value - b->value;
         return fabs(change) <= SINGLE_ROUNDING * greater(joint->unit, fabs(a->value));
     }
     return norm(minus(a->rotation.x, b->rotation.x)) <= SINGLE_ROUNDING &&

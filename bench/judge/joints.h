@@ -4,6 +4,9 @@
 
 #include "bench/judge/model.h"
 
+/* How closely a held joint, or a range without width, must be met: single precision can. */
+#define SINGLE_ROUNDING 1e-6
+
 typedef struct joint_state {
     double value;    /* a hinge's angle, a slider's travel or a limited ball's twist */
     vector swing;    /* a limited ball's, as a rotation vector in its socket's xy plane */
@@ -26,6 +29,9 @@ typedef struct freedom_state {
 /* `values` are the joint's own in a pose. */
 void joint_read(joint_state *state, const body *joint, const double *values);
 bool joint_within_limits(const joint_state *state, const body *joint);
+/* False for a travel, or a mimic joint's angle, so large that its rounding could hide an error
+ * that the tolerances forbid: 1e17 + 1 - 1e17 is 0. */
+bool joint_is_measurable(const joint_state *state, const body *joint, const model *of);
 /* Whether a joint is within `margin` (radians or reaches) of a limit that can stop it. */
 bool joint_near_limit(const joint_state *state, const body *joint, double margin);
 /* Whether two states are one, but for rounding to single precision. */
@@ -36,6 +42,9 @@ void joint_place(placement *out, const placement *parent, const joint_state *sta
 /* `lever` is the link's position from the screws' reference point, in reaches. */
 void joint_freedoms(freedom_state *out, const joint_state *state, const body *joint,
                     const placement *placed, vector lever);
+
+/* Takes whole turns off a hinge that wraps, so that no step is lost in rounding. */
+void joint_unwind(joint_state *state, const body *joint);
 
 typedef enum limit_rule { STOP_AT_LIMITS, PASS_LIMITS } limit_rule;
 

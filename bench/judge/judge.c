@@ -1,24 +1,34 @@
 #include "bench/judge/judge.h"
 
-#include <stdlib.h>
-
 #include "bench/judge/descent.h"
+#include "bench/judge/reach_proof.h"
+#include "bench/judge/reach_search.h"
 #include "solvers/core/error.h"
 
 /* Solvers keep a margin from the limits, which is widest in single precision. */
 #define AT_LIMIT_MARGIN 1e-4
 
 struct judge {
+    arena memory;
     model model;
     descent descent;
+    double *pose;        /* scratch */
     const double *start; /* of the last answer, or NULL */
 };
 
 ikb_status judge_create(judge **out, const ikb_task *task, ikb_error *error) {
-    judge *self = calloc(1, sizeof *self);
+    arena memory = {0};
+    judge *self = TRY_NEW(&memory, judge, 1);
     *out = NULL;
-    if (!self || !model_init(&self->model, task) || !descent_init(&self->descent, &self->model)) {
-        judge_destroy(self);
+    if (!self || !model_init(&self->model, task, &memory) ||
+        !descent_init(&self->descent, &self->model, &memory)) {
+        arena_free(memory);
+        return FAIL_MEMORY(error);
+    }
+    self->pose = TRY_NEW(&memory, double, self->model.pose_size);
+    self->memory = memory;
+    if (!self->pose) {
+        arena_free(memory);
         return FAIL_MEMORY(error);
     }
     *out = self;
@@ -27,10 +37,14 @@ ikb_status judge_create(judge **out, const ikb_task *task, ikb_error *error) {
 
 void judge_destroy(judge *self) {
     if (self) {
-        descent_free(&self->descent);
-        model_free(&self->model);
-        free(self);
+        arena_free(self->memory);
     }
+}
+
+static bool is_allowed(const judge *self, int index) {
+    const joint_state *state = &self->descent.here.joints[index];
+    const body *joint = &self->model.bodies[index];
+    return joint_within_limits(state, joint) && joint_is_measurable(state, joint, &self->model);
 }
 
 static bool moved_though_held(const judge *self, int index) {
@@ -46,7 +60,7 @@ static bool moved_though_held(const judge *self, int index) {
 joint_standing judge_joint_standing(const judge *self, int joint) {
     const joint_state *state = &self->descent.here.joints[joint];
     const body *described = &self->model.bodies[joint];
-    if (!joint_within_limits(state, described)) {
+    if (!is_allowed(self, joint)) {
         return JOINT_OUTSIDE;
     }
     if (moved_though_held(self, joint)) {
@@ -64,13 +78,12 @@ measurement judge_measure_from(judge *self, const double *start, const ikb_targe
         return not_finite;
     }
     posture_evaluate(here, targets);
-    if (!isfinite(here->merit)) {
+    if (isnan(here->position_error)) {
         return not_finite;
     }
     bool valid = true;
     for (int b = 0; valid && b < self->model.body_count; b++) {
-        valid = joint_within_limits(&here->joints[b], &self->model.bodies[b]) &&
-                !moved_though_held(self, b);
+        valid = is_allowed(self, b) && !moved_though_held(self, b);
     }
     return (measurement){here->position_error, here->rotation_error, valid, valid && here->solved};
 }
@@ -86,35 +99,83 @@ static void name_trapped_joints(const judge *self, verdict *result) {
     }
 }
 
-static outcome descend(judge *self, const ikb_target *targets, verdict *result) {
-    descent_end end = descent_run(&self->descent, targets);
-    result->descent_steps = self->descent.steps;
-    if (end != DESCENT_STOPPED) {
-        return end == DESCENT_SOLVED ? OUTCOME_UNFINISHED : OUTCOME_UNDETERMINED;
-    }
+static outcome name_the_stop(judge *self, verdict *result) {
     if (descent_is_at_saddle(&self->descent)) {
         return OUTCOME_SADDLE;
     }
     name_trapped_joints(self, result);
-    return result->trapped_count > 0 ? OUTCOME_LIMIT_TRAPPED : OUTCOME_LOCAL_MINIMUM;
+    if (result->trapped_count > 0) {
+        return OUTCOME_LIMIT_TRAPPED;
+    }
+    return descent_escapes_if_nudged(&self->descent) ? OUTCOME_SADDLE : OUTCOME_LOCAL_MINIMUM;
+}
+
+/* What is downhill depends on the weights. Where the tolerances suggest others than the goals give,
+ * an answer is stuck only if it is so under both. */
+static bool solved_by_tolerances(judge *self, const ikb_target *targets, const double *answer) {
+    descent *down = &self->descent;
+    return weights_from_tolerances(down->weights, &self->model) &&
+           posture_read(&down->here, answer) &&
+           descent_run(down, targets, CAREFUL_DESCENT) == DESCENT_SOLVED;
+}
+
+/* From the answer that was last measured. */
+static outcome descend(judge *self, const ikb_target *targets, const double *answer,
+                       verdict *result) {
+    weights_from_goals(self->descent.weights, &self->model);
+    descent_end end = descent_run(&self->descent, targets, CAREFUL_DESCENT);
+    result->descent_steps = self->descent.steps;
+    outcome found = end == DESCENT_STOPPED ? name_the_stop(self, result) : OUTCOME_UNDETERMINED;
+    return end == DESCENT_SOLVED || solved_by_tolerances(self, targets, answer) ? OUTCOME_UNFINISHED
+                                                                                : found;
+}
+
+static bool is_open(const target_label *label) {
+    return label && label->reach == REACH_UNKNOWN && !label->was_searched;
 }
 
 verdict judge_answer_from(judge *self, const double *start, const ikb_target *targets,
                           const target_label *label, const double *answer) {
     measurement measured = judge_measure_from(self, start, targets, answer);
-    verdict result = {.position_error = measured.position_error,
+    verdict result = {.outcome = measured.valid ? OUTCOME_SOLVED : OUTCOME_INVALID,
+                      .position_error = measured.position_error,
                       .rotation_error = measured.rotation_error};
-    if (!measured.valid) {
-        result.outcome = OUTCOME_INVALID;
-    } else if (measured.solved) {
-        result.outcome = OUTCOME_SOLVED;
-    } else if (label && label->reach == REACH_UNREACHABLE) {
+    if (!measured.valid || measured.solved) {
+        return result;
+    }
+    bool unreachable = label && label->reach == REACH_UNREACHABLE;
+    if (!unreachable) {
+        result.outcome = descend(self, targets, answer, &result);
+        /* No proof can succeed where a pose is known, so only now is one worth seeking. */
+        unreachable = result.outcome != OUTCOME_UNFINISHED && is_open(label) &&
+                      reach_disprove(&self->descent.trial, start, targets);
+    }
+    if (unreachable) {
         result.outcome = OUTCOME_UNREACHABLE;
         result.excess_error = greater(measured.position_error - label->least_error, 0);
-    } else {
-        result.outcome = descend(self, targets, &result);
+    }
+    if (result.outcome != OUTCOME_LIMIT_TRAPPED) {
+        result.trapped_count = 0;
     }
     return result;
+}
+
+target_label judge_settle_label(judge *self, const problem_view *problem) {
+    target_label label = *problem->label;
+    if (!is_open(&label)) {
+        return label;
+    }
+    reach_search search = {&self->descent, problem->start, problem->held, problem->targets,
+                           self->pose};
+    /* Most poses are found at once, and most proofs cost less than a whole search. */
+    bool found = reach_search_continue(&search, SEARCH_GLANCE);
+    if (!found && reach_disprove(&self->descent.trial, problem->held, problem->targets)) {
+        label.reach = REACH_UNREACHABLE;
+    } else if (found || reach_search_continue(&search, SEARCH_ATTEMPTS)) {
+        label.reach = REACH_REACHABLE;
+    }
+    label.was_searched = true;
+    return label;
 }
 
 problem_view problem_at(const problem_set *set, const scenario *from, size_t row) {
@@ -123,7 +184,7 @@ problem_view problem_at(const problem_set *set, const scenario *from, size_t row
     size_t opening = row - row % (size_t)from->frames;
     return (problem_view){.id = set->first + row,
                           .start = set->starts + row * pose_size,
-                          .held = set->blends ? NULL : set->starts + opening * pose_size,
+                          .held = set->starts + opening * pose_size,
                           .targets = set->targets + row * goals,
                           .label = &set->labels[row]};
 }

@@ -34,26 +34,16 @@ void judge_destroy(judge *self);
 measurement judge_measure_from(judge *self, const double *start, const ikb_target *targets,
                                const double *answer);
 /* The outcome, by descending from the answer where it is valid but unsolved. A NULL `label` stands
- * for unknown reachability. */
+ * for a target that stays of unknown reachability. */
 verdict judge_answer_from(judge *self, const double *start, const ikb_target *targets,
                           const target_label *label, const double *answer);
-
-static inline measurement judge_measure(judge *self, const ikb_target *targets,
-                                        const double *answer) {
-    return judge_measure_from(self, NULL, targets, answer);
-}
-
-static inline verdict judge_answer(judge *self, const ikb_target *targets,
-                                   const target_label *label, const double *answer) {
-    return judge_answer_from(self, NULL, targets, label, answer);
-}
 
 /* One row of a problem set. */
 typedef struct problem_view {
     uint64_t id;
     const double *start;
     /* What the joints that may not move must keep: their values at the start of the clip, whatever
-     * the answers in between did. NULL when blending, which moves them all. */
+     * the answers in between did. Blending leaves them there too. */
     const double *held;
     const ikb_target *targets;
     const target_label *label;
@@ -63,6 +53,10 @@ typedef struct problem_view {
 problem_view problem_at(const problem_set *set, const scenario *from, size_t row);
 measurement judge_measure_problem(judge *self, const problem_view *problem, const double *answer);
 verdict judge_problem(judge *self, const problem_view *problem, const double *answer);
+
+/* The problem's label, after a search for a pose and for a proof if it was open. That depends on no
+ * solver. Verdicts are the same without it, so only those who keep or count labels need it. */
+target_label judge_settle_label(judge *self, const problem_view *problem);
 
 typedef enum joint_standing {
     JOINT_CLEAR,

@@ -1,7 +1,5 @@
 #include "bench/judge/model.h"
 
-#include <stdlib.h>
-
 static body_kind kind_of(const ikb_joint *joint) {
     static const body_kind kinds[] = {[IKB_FIXED] = BODY_FIXED,
                                       [IKB_HINGE] = BODY_HINGE,
@@ -110,32 +108,30 @@ static void add_freedoms(model *self) {
     }
 }
 
-bool model_init(model *self, const ikb_task *task) {
+bool model_init(model *self, const ikb_task *task, arena *memory) {
     const ikb_rig *rig = ikb_task_rig(task);
+    const ikb_task_config *settings = ikb_task_settings(task);
+    double by_energy = sqrt(2 * settings->energy_tolerance);
     *self = (model){.task = task,
                     .body_count = ikb_rig_joint_count(rig),
-                    .goal_count = ikb_task_settings(task)->goal_count,
+                    .goal_count = settings->goal_count,
                     .pose_size = ikb_rig_pose_size(rig),
-                    .reach = ikb_task_reach(task)};
-    self->bodies = calloc((size_t)self->body_count, sizeof *self->bodies);
+                    .reach = ikb_task_reach(task),
+                    .position_tolerance = by_energy > 0 ? by_energy : settings->position_tolerance,
+                    .rotation_tolerance = by_energy > 0 ? by_energy : settings->rotation_tolerance};
+    self->bodies = TRY_NEW(memory, body, self->body_count);
     if (!self->bodies) {
         return false;
     }
     for (int b = 0; b < self->body_count; b++) {
         add_body(self, b);
     }
-    self->freedoms = calloc((size_t)self->freedom_count + 1, sizeof *self->freedoms);
-    int *dependants = calloc((size_t)self->freedom_count + 1, sizeof *dependants);
-    bool allocated = self->freedoms && dependants;
-    if (allocated) {
-        add_freedoms(self);
-        find_branches(self, dependants);
+    self->freedoms = TRY_NEW(memory, freedom, self->freedom_count);
+    int *dependants = TRY_NEW(memory, int, self->freedom_count + 1);
+    if (!self->freedoms || !dependants) {
+        return false;
     }
-    free(dependants);
-    return allocated;
-}
-
-void model_free(model *self) {
-    free(self->bodies);
-    free(self->freedoms);
+    add_freedoms(self);
+    find_branches(self, dependants);
+    return true;
 }

@@ -5,6 +5,7 @@
 
 #include <ikbench/ikbench.h>
 
+#include "base/memory.h"
 #include "bench/judge/algebra.h"
 
 typedef enum body_kind {
@@ -44,13 +45,27 @@ typedef struct model {
     const ikb_task *task;
     int body_count, freedom_count, branch_count, goal_count, pose_size;
     double reach;
+    /* The most that any one error of a solved answer can be, under an energy tolerance too. */
+    double position_tolerance, rotation_tolerance;
     body *bodies;
     freedom *freedoms; /* parents first */
 } model;
 
-/* False when out of memory. Free the model either way. */
-bool model_init(model *self, const ikb_task *task);
-void model_free(model *self);
+/* False when out of memory. */
+bool model_init(model *self, const ikb_task *task, arena *memory);
+
+static inline bool wants_position(const ikb_goal *goal) {
+    return goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE;
+}
+
+static inline bool wants_orientation(const ikb_goal *goal) {
+    return goal->match == IKB_MATCH_ORIENTATION || goal->match == IKB_MATCH_POSE;
+}
+
+/* An orientation, or an aim. */
+static inline bool wants_rotation(const ikb_goal *goal) {
+    return goal->match != IKB_MATCH_POSITION;
+}
 
 /* The branch at whose end a link hangs, if it is a goal's tip. */
 static inline int model_tip_branch(const model *self, int tip) {

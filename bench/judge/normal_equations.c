@@ -3,10 +3,11 @@
  * hangs from it: u = K s, d = s'u + damping, K -= u u' / d. An outward pass then gives the steps.
  *
  * Mimic joints tie distant freedoms together. The recursion holds those, and their leaders' steps
- * come from a small dense system: the reactions on them must vanish. */
+ * come from conjugate gradients: the reactions on them must vanish. */
 #include "bench/judge/normal_equations.h"
 
-#include <stdlib.h>
+/* A solve that this cuts short still gives a step downhill. */
+enum { LEADER_SWEEPS = 64 };
 
 typedef struct pivot {
     screw coupling;           /* u */
@@ -14,32 +15,17 @@ typedef struct pivot {
     double force;             /* what remains for this freedom when its parent is still */
 } pivot;
 
-bool equations_init(normal_equations *self, const model *of) {
-    size_t freedoms = (size_t)of->freedom_count + 1;
-    size_t leaders = 1;
-    for (int i = 0; i < of->freedom_count; i++) {
-        leaders += of->freedoms[i].coupled && of->freedoms[i].driver == i;
-    }
-    *self =
-        (normal_equations){.held = calloc(freedoms, sizeof *self->held),
-                           .pivots = calloc(freedoms, sizeof *self->pivots),
-                           .springs = calloc((size_t)of->branch_count, sizeof *self->springs),
-                           .screws = calloc((size_t)of->branch_count, sizeof *self->screws),
-                           .leaders = calloc(leaders, sizeof *self->leaders),
-                           .leader_matrix = calloc(leaders * leaders, sizeof *self->leader_matrix),
-                           .reactions = calloc(freedoms, sizeof *self->reactions)};
-    return self->held && self->pivots && self->springs && self->screws && self->leaders &&
-           self->leader_matrix && self->reactions;
-}
-
-void equations_free(normal_equations *self) {
-    free(self->held);
-    free(self->pivots);
-    free(self->springs);
-    free(self->screws);
-    free(self->leaders);
-    free(self->leader_matrix);
-    free(self->reactions);
+void equations_init(normal_equations *self, const model *of, arena *memory) {
+    *self = (normal_equations){0};
+    self->held = TRY_NEW(memory, bool, of->freedom_count);
+    self->pivots = TRY_NEW(memory, pivot, of->freedom_count);
+    self->springs = TRY_NEW(memory, stiffness, of->branch_count);
+    self->screws = TRY_NEW(memory, screw, of->branch_count);
+    self->leaders = TRY_NEW(memory, int, of->freedom_count);
+    self->reactions = TRY_NEW(memory, double, of->freedom_count);
+    self->dampings = TRY_NEW(memory, double, of->freedom_count);
+    self->unbalanced = TRY_NEW(memory, double, of->freedom_count);
+    self->direction = TRY_NEW(memory, double, of->freedom_count);
 }
 
 static void eliminate(pivot *out, stiffness *spring, const screw *motion, double damping,
@@ -61,11 +47,14 @@ void equations_factor(normal_equations *self, const posture *at, double per_load
     self->at = at;
     self->leader_count = 0;
     memcpy(self->springs, at->springs, (size_t)of->branch_count * sizeof *self->springs);
+    memset(self->dampings, 0, (size_t)of->freedom_count * sizeof *self->dampings);
     for (int i = of->freedom_count - 1; i >= 0; i--) {
         const freedom *each = &of->freedoms[i];
         stiffness *spring = &self->springs[each->branch];
-        eliminate(&self->pivots[i], spring, &at->freedoms[i].motion,
-                  per_load * at->loads[each->branch] + least, self->held[i] || each->coupled);
+        double damping = per_load * at->loads[each->branch] + least;
+        self->dampings[each->driver] += each->ratio * each->ratio * damping;
+        eliminate(&self->pivots[i], spring, &at->freedoms[i].motion, damping,
+                  self->held[i] || each->coupled);
         for (int row = 0; row < 6 && each->parent_branch != each->branch; row++) {
             screw_add(&self->springs[each->parent_branch].rows[row], &spring->rows[row], 1);
         }
@@ -115,38 +104,62 @@ static void sweep(normal_equations *self, double *steps, const double *slopes, d
     }
 }
 
-/* Gauss-Jordan elimination, which needs no pivoting as the matrix is positive definite. */
-static void diagonalise(double *rows, int count) {
-    int width = count + 1;
-    for (int k = 0; k < count; k++) {
-        for (int row = 0; row < count; row++) {
-            double factor = rows[row * width + k] / rows[k * width + k];
-            for (int column = k; column < width && row != k; column++) {
-                rows[row * width + column] -= factor * rows[k * width + column];
-            }
-        }
+/* The squared length of the reactions still to be cancelled, each over its leader's damping. */
+static double imbalance(const normal_equations *self) {
+    double sum = 0;
+    for (int k = 0; k < self->leader_count; k++) {
+        int i = self->leaders[k];
+        sum += self->unbalanced[i] * self->unbalanced[i] / self->dampings[i];
     }
+    return sum;
 }
 
-/* The reactions are affine in the leaders' steps: sample them at zero and at each unit step. */
+/* Goes along `direction` to the lowest point. False if rounding has hidden the curvature. */
+static bool advance_leaders(normal_equations *self, double *steps, const double *slopes,
+                            double size) {
+    sweep(self, self->direction, slopes, 0);
+    double curvature = 0;
+    for (int k = 0; k < self->leader_count; k++) {
+        curvature += self->direction[self->leaders[k]] * self->reactions[self->leaders[k]];
+    }
+    for (int k = 0; k < self->leader_count && curvature > 0; k++) {
+        int i = self->leaders[k];
+        steps[i] += size / curvature * self->direction[i];
+        self->unbalanced[i] -= size / curvature * self->reactions[i];
+    }
+    return curvature > 0;
+}
+
+/* The reactions are affine in the leaders' steps, by a matrix that is their damping plus a part of
+ * no greater rank than the goals have rows. With the damping as preconditioner, that rank bounds
+ * the sweeps, however many leaders there are. Twice as many are allowed, for rounding. */
 static void solve_leaders(normal_equations *self, double *steps, const double *slopes,
                           double scale) {
-    int count = self->leader_count;
-    int width = count + 1;
-    double *rows = self->leader_matrix;
-    for (int column = count; column >= 0; column--) {
-        for (int k = 0; k < count; k++) {
-            steps[self->leaders[k]] = k == column;
-        }
-        sweep(self, steps, slopes, scale);
-        for (int k = 0; k < count; k++) {
-            double at_zero = column == count ? 0 : rows[k * width + count];
-            rows[k * width + column] = self->reactions[self->leaders[k]] - at_zero;
-        }
+    const model *of = self->at->model;
+    size_t rank = least_of((size_t)self->leader_count, 6 * (size_t)of->goal_count + 1);
+    memset(self->direction, 0, (size_t)of->freedom_count * sizeof *self->direction);
+    for (int k = 0; k < self->leader_count; k++) {
+        steps[self->leaders[k]] = 0;
     }
-    diagonalise(rows, count);
-    for (int k = 0; k < count; k++) {
-        steps[self->leaders[k]] = -rows[k * width + count] / rows[k * width + k];
+    sweep(self, steps, slopes, scale);
+    for (int k = 0; k < self->leader_count; k++) {
+        self->unbalanced[self->leaders[k]] = -self->reactions[self->leaders[k]];
+    }
+    double size = imbalance(self);
+    double last_size = size;
+    double negligible = 1e-26 * size;
+    for (size_t count = 0; count < least_of(2 * rank, LEADER_SWEEPS) && size > negligible;
+         count++) {
+        for (int k = 0; k < self->leader_count; k++) {
+            int i = self->leaders[k];
+            self->direction[i] =
+                self->unbalanced[i] / self->dampings[i] + size / last_size * self->direction[i];
+        }
+        if (!advance_leaders(self, steps, slopes, size)) {
+            break;
+        }
+        last_size = size;
+        size = imbalance(self);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Solves (J'WJ + damping) steps = forces in time linear in the size of the rig, however many
- * goals it has, with some of the steps prescribed. */
+ * goals it has, with some of the steps prescribed. Mimic joints multiply that time by a bounded
+ * number of sweeps. */
 #ifndef IKBENCH_JUDGE_NORMAL_EQUATIONS_H
 #define IKBENCH_JUDGE_NORMAL_EQUATIONS_H
 
@@ -13,13 +14,12 @@ typedef struct normal_equations {
     screw *screws;      /* per branch */
     int *leaders;       /* the freedoms that mimic joints follow, less those held */
     int leader_count;
-    double *leader_matrix; /* their own dense system, with a last column for its right side */
-    double *reactions;
+    /* Per freedom, for the leaders' conjugate gradients. */
+    double *reactions, *dampings, *unbalanced, *direction;
 } normal_equations;
 
-/* False when out of memory. Free the equations either way. */
-bool equations_init(normal_equations *self, const model *of);
-void equations_free(normal_equations *self);
+/* The arena notes any want of memory. */
+void equations_init(normal_equations *self, const model *of, arena *memory);
 
 /* For a linearised posture and the freedoms now held. A freedom's damping is `least`, plus
  * `per_load` times its branch's load. */

@@ -1,31 +1,15 @@
 #include "bench/judge/posture.h"
 
-#include <stdlib.h>
-
-bool posture_init(posture *self, const model *of) {
-    size_t freedoms = (size_t)of->freedom_count + 1;
-    *self = (posture){.model = of,
-                      .joints = calloc((size_t)of->body_count, sizeof *self->joints),
-                      .links = calloc((size_t)of->body_count, sizeof *self->links),
-                      .goals = calloc((size_t)of->goal_count, sizeof *self->goals),
-                      .freedoms = calloc(freedoms, sizeof *self->freedoms),
-                      .slopes = calloc(freedoms, sizeof *self->slopes),
-                      .wrenches = calloc((size_t)of->branch_count, sizeof *self->wrenches),
-                      .loads = calloc((size_t)of->branch_count, sizeof *self->loads),
-                      .springs = calloc((size_t)of->branch_count, sizeof *self->springs)};
-    return self->joints && self->links && self->goals && self->freedoms && self->slopes &&
-           self->wrenches && self->loads && self->springs;
-}
-
-void posture_free(posture *self) {
-    free(self->joints);
-    free(self->links);
-    free(self->goals);
-    free(self->freedoms);
-    free(self->slopes);
-    free(self->wrenches);
-    free(self->loads);
-    free(self->springs);
+void posture_init(posture *self, const model *of, const goal_weights *weights, arena *memory) {
+    *self = (posture){.model = of, .weights = weights};
+    self->joints = TRY_NEW(memory, joint_state, of->body_count);
+    self->links = TRY_NEW(memory, placement, of->body_count);
+    self->goals = TRY_NEW(memory, goal_state, of->goal_count);
+    self->freedoms = TRY_NEW(memory, freedom_state, of->freedom_count);
+    self->slopes = TRY_NEW(memory, double, of->freedom_count);
+    self->wrenches = TRY_NEW(memory, screw, of->branch_count);
+    self->loads = TRY_NEW(memory, double, of->branch_count);
+    self->springs = TRY_NEW(memory, stiffness, of->branch_count);
 }
 
 static void follow_leaders(posture *self) {
@@ -92,19 +76,16 @@ double posture_step_size(const posture *self, const double *steps) {
 
 /* ---- Errors ---- */
 
-static bool wants_position(const ikb_goal *goal) {
-    return goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE;
-}
-
-static bool wants_orientation(const ikb_goal *goal) {
-    return goal->match == IKB_MATCH_ORIENTATION || goal->match == IKB_MATCH_POSE;
-}
-
 /* The shortest turn from the line of sight to `facing`. None if the target is at the tip. */
 static vector aim_turn(vector sight, vector facing) {
+    double size = largest_part(sight);
+    if (size == 0) {
+        return sight;
+    }
+    sight = divided(sight, size);
     vector axis = cross(sight, facing);
     double sine = norm(axis);
-    double angle = norm(sight) == 0 ? 0 : atan2(sine, dot(sight, facing));
+    double angle = atan2(sine, dot(sight, facing));
     if (sine > 0) {
         return scaled(axis, angle / sine);
     }
@@ -112,18 +93,22 @@ static vector aim_turn(vector sight, vector facing) {
     return scaled(plus(sides.x, sides.y), angle * M_SQRT1_2);
 }
 
+matrix posture_link_frame(const posture *self, int link) {
+    matrix to_working = transposed(&self->model->bodies[link].basis);
+    return product(&self->links[link].frame, &to_working);
+}
+
 static goal_state measure_goal(const posture *self, const ikb_goal *goal,
                                const ikb_target *target) {
     const placement *tip = &self->links[goal->tip];
-    goal_state state = {{0, 0, 0}, {0, 0, 0}};
+    goal_state state = {0};
     if (goal->match != IKB_MATCH_ORIENTATION) {
         state.miss = minus(tip->position, vector_at(target->position));
     }
     if (goal->match == IKB_MATCH_POSITION) {
         return state;
     }
-    matrix to_working = transposed(&self->model->bodies[goal->tip].basis);
-    matrix frame = product(&tip->frame, &to_working);
+    matrix frame = posture_link_frame(self, goal->tip);
     if (goal->match == IKB_MATCH_AIM) {
         state.turn = aim_turn(scaled(state.miss, -1), apply(&frame, vector_at(goal->forward)));
     } else {
@@ -135,7 +120,7 @@ static goal_state measure_goal(const posture *self, const ikb_goal *goal,
     return state;
 }
 
-void posture_evaluate(posture *self, const ikb_target *targets) {
+void posture_place(posture *self) {
     const model *of = self->model;
     const placement world = {.frame = IDENTITY_MATRIX};
     for (int b = 0; b < of->body_count; b++) {
@@ -143,6 +128,12 @@ void posture_evaluate(posture *self, const ikb_target *targets) {
         joint_place(&self->links[b], parent < 0 ? &world : &self->links[parent], &self->joints[b],
                     &of->bodies[b]);
     }
+}
+
+void posture_evaluate(posture *self, const ikb_target *targets) {
+    const model *of = self->model;
+    posture_place(self);
+    bool finite = true;
     double energy = 0;
     self->merit = self->position_error = self->rotation_error = 0;
     for (int g = 0; g < of->goal_count; g++) {
@@ -151,18 +142,24 @@ void posture_evaluate(posture *self, const ikb_target *targets) {
         double distance = wants_position(goal) ? norm(state.miss) : 0;
         double reaches = distance / of->reach;
         double angle = norm(state.turn);
-        self->goals[g] = (goal_state){scaled(state.miss, 1 / of->reach), state.turn};
+        self->goals[g] =
+            (goal_state){scaled(state.miss, 1 / of->reach), state.turn, reaches, angle};
+        finite = finite && isfinite(distance) && isfinite(angle);
         self->position_error = greater(distance, self->position_error);
         self->rotation_error = greater(angle, self->rotation_error);
-        self->merit +=
-            (goal->position_weight * reaches * reaches + goal->rotation_weight * angle * angle) / 2;
+        self->merit += (self->weights[g].position * reaches * reaches +
+                        self->weights[g].rotation * angle * angle) /
+                       2;
         energy += (distance * distance + angle * angle) / 2;
+    }
+    if (!finite) {
+        self->position_error = self->rotation_error = NAN;
     }
     const ikb_task_config *settings = ikb_task_settings(of->task);
     bool within_tolerances = self->position_error <= settings->position_tolerance &&
                              self->rotation_error <= settings->rotation_tolerance;
-    self->solved = settings->energy_tolerance > 0 ? energy < settings->energy_tolerance
-                                                  : within_tolerances && isfinite(energy);
+    self->solved =
+        settings->energy_tolerance > 0 ? energy < settings->energy_tolerance : within_tolerances;
 }
 
 /* ---- Slopes ---- */
@@ -191,21 +188,21 @@ static void add_aim(posture *self, int branch, const goal_state *state, vector l
     }
 }
 
-static void add_goal(posture *self, const ikb_goal *goal, const goal_state *state, vector lever) {
+static void add_goal(posture *self, const ikb_goal *goal, goal_weights weights,
+                     const goal_state *state, vector lever) {
     static const vector axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     int branch = model_tip_branch(self->model, goal->tip);
-    self->loads[branch] += goal->rotation_weight * norm(state->turn) +
-                           (wants_position(goal) ? goal->position_weight * norm(state->miss) : 0);
+    self->loads[branch] += weights.rotation * state->angle + weights.position * state->distance;
     for (int i = 0; i < 3 && wants_position(goal); i++) {
         add_residual(self, branch, screw_of(cross(lever, axes[i]), axes[i]),
-                     dot(axes[i], state->miss), goal->position_weight);
+                     dot(axes[i], state->miss), weights.position);
     }
     for (int i = 0; i < 3 && wants_orientation(goal); i++) {
-        self->wrenches[branch].at[i] += goal->rotation_weight * dot(axes[i], state->turn);
-        self->springs[branch].rows[i].at[i] += goal->rotation_weight;
+        self->wrenches[branch].at[i] += weights.rotation * dot(axes[i], state->turn);
+        self->springs[branch].rows[i].at[i] += weights.rotation;
     }
     if (goal->match == IKB_MATCH_AIM) {
-        add_aim(self, branch, state, lever, goal->rotation_weight);
+        add_aim(self, branch, state, lever, weights.rotation);
     }
 }
 
@@ -230,7 +227,7 @@ void posture_linearise(posture *self) {
     memset(self->slopes, 0, (size_t)of->freedom_count * sizeof *self->slopes);
     for (int g = 0; g < of->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(of->task, g);
-        add_goal(self, goal, &self->goals[g], lever_of(self, goal->tip));
+        add_goal(self, goal, self->weights[g], &self->goals[g], lever_of(self, goal->tip));
     }
     for (int i = of->freedom_count - 1; i >= 0; i--) {
         const freedom *each = &of->freedoms[i];

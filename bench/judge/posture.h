@@ -1,6 +1,5 @@
 /* A pose of the model, with its errors, its merit and the merit's slopes. The merit is
- * 1/2 sum over goals of position_weight * (position error / reach)^2 + rotation_weight * angle^2.
- */
+ * 1/2 sum over goals of weight * (position error / reach)^2 + weight * angle^2. */
 #ifndef IKBENCH_JUDGE_POSTURE_H
 #define IKBENCH_JUDGE_POSTURE_H
 
@@ -9,7 +8,12 @@
 typedef struct goal_state {
     vector miss; /* tip minus target, in reaches; for an aim, the line of sight, negated */
     vector turn; /* the rotation vector from where the tip should face to where it does */
+    double distance, angle; /* its errors, in reaches and radians; 0 where it asks nothing */
 } goal_state;
+
+typedef struct goal_weights {
+    double position, rotation;
+} goal_weights;
 
 /* The Gauss-Newton Hessian of some goals, with respect to the motion of the link they hang from. */
 typedef struct stiffness {
@@ -18,13 +22,15 @@ typedef struct stiffness {
 
 typedef struct posture {
     const model *model;
+    const goal_weights *weights;
     joint_state *joints;
 
     /* From posture_evaluate. */
     placement *links;
     goal_state *goals;
-    double merit, position_error, rotation_error;
-    bool solved; /* within tolerance, whatever the limits say */
+    double merit;                          /* may overflow */
+    double position_error, rotation_error; /* the worst; NaN if any is not finite */
+    bool solved;                           /* within tolerance, whatever the limits say */
 
     /* From posture_linearise. */
     freedom_state *freedoms;
@@ -34,17 +40,20 @@ typedef struct posture {
     stiffness *springs; /* per branch, of the goals at its end alone */
 } posture;
 
-/* False when out of memory. Free the posture either way. */
-bool posture_init(posture *self, const model *of);
-void posture_free(posture *self);
+/* The arena notes any want of memory. */
+void posture_init(posture *self, const model *of, const goal_weights *weights, arena *memory);
 
 /* False if a value is not finite, or a quaternion has no direction. */
 bool posture_read(posture *self, const double *pose);
 /* `from`, moved by `factor` times a step for each freedom. */
 void posture_step(posture *self, const posture *from, const double *steps, double factor,
                   limit_rule rule);
+/* Finds the links alone. */
+void posture_place(posture *self);
 void posture_evaluate(posture *self, const ikb_target *targets);
 void posture_linearise(posture *self);
+/* The axes of a placed link, rather than of its working frame. */
+matrix posture_link_frame(const posture *self, int link);
 
 /* The largest rotation (radians) or translation (reaches) that the steps ask of any joint. */
 double posture_step_size(const posture *self, const double *steps);

@@ -116,8 +116,7 @@ ikb_status ikbs_judge_batch(const ikbs_verdicts *verdicts, const ikb_task *task,
     /* Judging writes nothing through these casts, and reads a start only for its held joints. */
     const scenario from = {.task = (ikb_task *)task, .count = own.count, .frames = 1};
     problem_set set = {.count = own.count,
-                       .starts = own.starts ? (double *)own.starts : own.answers,
-                       .blends = (double *)own.blends};
+                       .starts = own.starts ? (double *)own.starts : own.answers};
     set.targets = memory_take(&memory, own.count, row_bytes);
     set.labels = TRY_NEW(&memory, target_label, own.count);
     labeller geometry = {0};

@@ -6,6 +6,7 @@
 #include "bench/execute/cores.h"
 #include "bench/execute/labels.h"
 #include "bench/execute/pool.h"
+#include "bench/judge/rounding.h"
 #include "bench/run/given_labels.h"
 #include "bench/run/sweep.h"
 #include "bench/run/worker.h"
@@ -244,12 +245,26 @@ static ikb_status add_specs(planner *self, const scenario *of, const plan_choice
     return labels_apply(self->list, self->labels, error);
 }
 
+/* Once, of the finest precision that cannot meet the tolerances. */
+static void warn_of_precisions(const variant_list *list, const scenario *of) {
+    bool has_f32 = false;
+    for (int i = 0; i < list->count; i++) {
+        has_f32 = has_f32 || list->items[i].precision == IKB_F32;
+    }
+    if (!warn_of_rounding(of, IKB_F64) && has_f32) {
+        warn_of_rounding(of, IKB_F32);
+    }
+}
+
 ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choices *choices,
                          ikb_error *error) {
     planner self = {.list = list,
                     .common = {.pinned = choices->pinned || of->pin,
                                .batch = choices->batch > 0 ? choices->batch : of->batch}};
     ikb_status status = add_specs(&self, of, choices, error);
+    if (status == IKB_OK) {
+        warn_of_precisions(list, of);
+    }
     plugins_free(&self.plugins);
     arena_free(self.memory);
     return status;

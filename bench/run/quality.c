@@ -80,6 +80,7 @@ static ikb_status do_units(void *context, const problem_set *set, ikb_error *err
     workbench *bench = context;
     uint64_t hash = problems_hash(set, bench->scenario);
     TRY(check_problems(bench, set, hash, error));
+    TRY(problems_settle_labels(set, bench->scenario, error));
     for (int i = 0; i < bench->variants.count; i++) {
         const variant *each = &bench->variants.items[i];
         if (lacks_unit(bench, each, set->first)) {

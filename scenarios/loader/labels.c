@@ -1,5 +1,6 @@
 #include "scenarios/loader/labels.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "solvers/core/error.h"
@@ -98,6 +99,7 @@ target_label labeller_label(const labeller *self, const ikb_target *targets) {
                      wrist_error(&self->goals[g], &targets[g], rotation_tolerance));
         }
     }
+    least = fmin(least, sqrt(DBL_MAX) / 2); /* a distance whose square overflowed is no less */
     double margin = PROOF_MARGIN * ikb_task_reach(task);
     if (fmax(least, least_if_turned_right) > position_tolerance + margin) {
         return (target_label){REACH_UNREACHABLE, least};

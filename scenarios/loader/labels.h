@@ -1,4 +1,4 @@
-/* Labels targets by geometry alone, before any solver has run. */
+/* Labels targets by geometry alone, before any solver has run. The judge searches for the rest. */
 #ifndef IKBENCH_LOADER_LABELS_H
 #define IKBENCH_LOADER_LABELS_H
 

@@ -8,12 +8,13 @@
 typedef enum reachability {
     REACH_UNKNOWN = 0,
     REACH_REACHABLE = 1,  /* a pose within limits is known to reach the targets */
-    REACH_UNREACHABLE = 2 /* geometry proves that the least error exceeds the tolerance */
+    REACH_UNREACHABLE = 2 /* it is proved that no pose is within tolerance */
 } reachability;
 
 typedef struct target_label {
     reachability reach;
     double least_error; /* a proved lower bound on the worst goal's position error */
+    bool was_searched;  /* judge_settle_label() has done what it can */
 } target_label;
 
 /* One row per problem. Poses are of ikb_task_rig(). */

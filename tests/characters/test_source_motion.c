@@ -15,7 +15,8 @@ static void assert_true_poses_solve(const scene *self) {
     judge *referee;
     assert_ok(judge_create(&referee, self->from->task, &error));
     for (size_t row = 0; row < self->set.count; row++) {
-        measurement found = judge_measure(referee, target_of(self, row, 0), true_pose(self, row));
+        measurement found =
+            judge_measure_from(referee, NULL, target_of(self, row, 0), true_pose(self, row));
         assert_int_equal(self->set.labels[row].reach, REACH_REACHABLE);
         assert_true(found.valid && found.position_error < 1e-9 && found.rotation_error < 1e-7);
     }

@@ -2,6 +2,10 @@ mover = shared_module('mover', 'mover.c', name_prefix: '', include_directories: 
 
 listed = {
   'test_outcomes.c': {},
+  'test_extremes.c': {},
+  'test_tolerances.c': {},
+  'test_reachability.c': {},
+  'test_labels.py': {},
   'test_kinematics.c': {},
   'test_solve_and_judge.py': {},
   'test_agreement.py': {'needs': [mover]},

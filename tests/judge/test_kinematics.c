@@ -96,6 +96,7 @@ TEST(ball_limits_are_a_cone_and_a_twist_about_their_centre) {
 
 typedef struct probe {
     workshop *w;
+    arena memory;
     model model;
     descent descent;
 } probe;
@@ -105,8 +106,8 @@ static void probe_begin(probe *self, uint64_t seed, bool at_solution) {
     if (!at_solution) {
         ikb_pose_random(self->w->pose, self->w->rig, seed, 2);
     }
-    assert_true(model_init(&self->model, self->w->task));
-    assert_true(descent_init(&self->descent, &self->model));
+    assert_true(model_init(&self->model, self->w->task, &self->memory));
+    assert_true(descent_init(&self->descent, &self->model, &self->memory));
     assert_true(posture_read(&self->descent.here, self->w->pose));
     posture_evaluate(&self->descent.here, self->w->targets);
     posture_linearise(&self->descent.here);
@@ -120,8 +121,7 @@ static const posture *probe_move(probe *self, const double *steps, double factor
 }
 
 static void probe_end(probe *self) {
-    descent_free(&self->descent);
-    model_free(&self->model);
+    arena_free(self->memory);
     end(self->w);
 }
 

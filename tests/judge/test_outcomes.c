@@ -173,11 +173,12 @@ TEST(only_a_label_makes_a_target_unreachable_and_invalid_comes_first) {
     w->targets->position[1] = 150;
     assert_outcome(w, "local-minimum");
     const target_label label = {REACH_UNREACHABLE, 30};
-    verdict judged = judge_answer(w->judge, w->targets, &label, w->pose);
+    verdict judged = judge_answer_from(w->judge, NULL, w->targets, &label, w->pose);
     assert_int_equal(judged.outcome, OUTCOME_UNREACHABLE);
     assert_near(judged.excess_error, hypot(150, 120) - 30, 1e-12);
     w->pose[5] = NAN;
-    assert_int_equal(judge_answer(w->judge, w->targets, &label, w->pose).outcome, OUTCOME_INVALID);
+    assert_int_equal(judge_answer_from(w->judge, NULL, w->targets, &label, w->pose).outcome,
+                     OUTCOME_INVALID);
     end(w);
 }
 

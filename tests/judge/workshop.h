@@ -8,6 +8,7 @@
 
 #include "bench/judge/judge.h"
 #include "solvers/core/geometry.h"
+#include "solvers/core/random.h"
 
 enum { MOST_JOINTS = 1024, MOST_GOALS = 4 };
 
@@ -104,12 +105,26 @@ static inline void target_the_pose(workshop *self) {
     }
 }
 
+static inline vec3 any_direction(random_stream *stream) {
+    return vec3_unit((vec3){random_between(stream, -1, 1), random_between(stream, -1, 1),
+                            random_between(stream, -1, 1)});
+}
+
+/* Moves and turns the first target, in random directions, by this share of each tolerance. */
+static inline void disturb_target(workshop *self, double share, random_stream *stream) {
+    const ikb_task_config *settings = ikb_task_settings(self->task);
+    vec3 shift = vec3_scale(any_direction(stream), share * settings->position_tolerance);
+    quat turn = quat_about(any_direction(stream), share * settings->rotation_tolerance);
+    vec3_write(self->targets->position, vec3_add(vec3_read(self->targets->position), shift));
+    quat_write(self->targets->rotation, quat_mul(turn, quat_read(self->targets->rotation)));
+}
+
 static inline measurement measure(workshop *self) {
-    return judge_measure(self->judge, self->targets, self->pose);
+    return judge_measure_from(self->judge, NULL, self->targets, self->pose);
 }
 
 static inline verdict judge_pose(workshop *self) {
-    return judge_answer(self->judge, self->targets, NULL, self->pose);
+    return judge_answer_from(self->judge, NULL, self->targets, NULL, self->pose);
 }
 
 #define assert_outcome(self, name) assert_string_equal(outcome_name(judge_pose(self).outcome), name)

@@ -24,8 +24,8 @@ static verdict judged(const trial *problems, size_t index) {
     judge *referee;
     assert_ok(judge_create(&referee, problems->task, &error));
     target_label label = {REACH_REACHABLE, 0};
-    verdict given =
-        judge_answer(referee, problems->targets + index, &label, trial_answer(problems, index));
+    verdict given = judge_answer_from(referee, NULL, problems->targets + index, &label,
+                                      trial_answer(problems, index));
     judge_destroy(referee);
     return given;
 }

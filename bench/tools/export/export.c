@@ -4,6 +4,7 @@
 
 #include "base/csv.h"
 #include "base/fresh_files.h"
+#include "bench/execute/judge_pool.h"
 #include "bench/execute/problem_iterator.h"
 #include "bench/judge/judge.h"
 #include "scenarios/formats/tables.h"
@@ -31,6 +32,7 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
                                                  [REACH_UNREACHABLE] = "unreachable"};
     exporting *self = context;
     const ikb_rig *rig = ikb_task_rig(self->from->task);
+    TRY(problems_settle_labels(set, self->from, error));
     if (set->blends && !self->blends) {
         TRY(open_pose_table(&self->blends, self, "blends.csv", "problem,blend", error));
     }

@@ -27,6 +27,7 @@ ikb_status testbed_open(testbed *self, tuning *owner, int draw, size_t count, do
     seed += seed == owner->scenario->seed ? 2 : 0;
     TRY(scenario_resample(&self->scenario, owner->scenario, seed, count, error));
     TRY(unit_generate(&self->set, self->scenario, 0, unit_size(self->scenario), error));
+    TRY(problems_settle_labels(&self->set, self->scenario, error));
     self->clips = self->set.count / (size_t)self->scenario->frames;
     for (size_t i = 0; i < self->set.count; i++) {
         self->attainable += self->set.labels[i].reach != REACH_UNREACHABLE;

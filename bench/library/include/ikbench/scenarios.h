@@ -132,7 +132,7 @@ static inline ikbs_verdicts ikbs_default_verdicts(void) {
 IKB_API ikb_status ikbs_judge_problems(const ikbs_verdicts *verdicts, const ikbs_problems *problems,
                                        const double *answers, ikb_error *error);
 /* Judges the `answers` of a batch of your own against its `targets`. Joints that the task holds
- * still must keep their values in `starts`, unless the batch has `blends`. A task without such
+ * still must keep their values in `starts`, with `blends` or without. A task without such
  * joints needs no `starts`. Refuses a target that is not finite, or whose rotation is zero. */
 IKB_API ikb_status ikbs_judge_batch(const ikbs_verdicts *verdicts, const ikb_task *task,
                                     const ikb_batch *batch, ikb_error *error);

@@ -1,0 +1,322 @@
+/* A closed form lists the poses that meet a target exactly, so its empty list leaves open a pose
+ * that is within tolerance, above all near a limit or a singular pose. This solves the same
+ * equations by bisection, over ranges of angles, and so leaves nothing open.
+ *
+ * A solved chain is a loop through its target. Take a direction or a point from each of two axes.
+ * Their angle, height or distance can be found either way round the loop, and must come out the
+ * same. Neither of the two hinges changes it, nor does one that is parallel to the direction or
+ * passes through the point, which is how a closed form comes by equations in one unknown.
+ *
+ * A box of angles is ruled out when some equation misses, at its middle, by more than the hinges
+ * and the tolerances can make up. Any other box is halved. Lengths are in reaches. */
+#include "bench/judge/reach_proof.h"
+
+#define PROOF_MARGIN 1e-9 /* well above rounding */
+
+enum { MOST_MOVING = 7, MOST_HINGES = 8, MOST_BOXES = 4000, MOST_DEPTH = 200 };
+enum { DIRECTION, POINT, FEATURE_KINDS };
+
+/* A feature, as it stands across some hinge's axis. */
+typedef struct lever {
+    double x, y, length;
+} lever;
+
+typedef struct feature {
+    bool is_point;
+    vector at, across;         /* as the chain places it, and as seen from across the loop's gap */
+    lever levers[MOST_HINGES]; /* of `at` */
+    lever levers_across[MOST_HINGES];
+} feature;
+
+typedef struct hinge {
+    int body;
+    double middle, half;         /* its range in the box */
+    double sine, cosine, chord;  /* of `half` */
+    double to_previous, to_next; /* how far along its axis its neighbours' axes are nearest */
+    vector origin;               /* from the target */
+    const matrix *frame;
+} hinge;
+
+typedef struct proof {
+    posture *at;
+    const ikb_goal *goal;
+    const ikb_target *target;
+    double position_tolerance, rotation_tolerance;
+    int count, boxes;
+    hinge hinges[MOST_HINGES];
+    /* Of each hinge and then the tip: as the end of an equation nearer the base, and the other. */
+    feature near[MOST_HINGES + 1][FEATURE_KINDS], far[MOST_HINGES + 1][FEATURE_KINDS];
+} proof;
+
+/* ---- The chain ---- */
+
+static void set_range(hinge *self, double middle, double half) {
+    self->middle = middle;
+    self->half = half;
+    self->sine = sin(half);
+    self->cosine = cos(half);
+    self->chord = 2 * sin(lesser(half, M_PI) / 2);
+}
+
+/* Every angle that the judge accepts. */
+static void open_range(hinge *self, const body *joint, const double *held) {
+    bool is_held = joint->freedom_count == 0 && held;
+    double lower = is_held ? held[joint->pose_offset] : joint->lower;
+    double upper = is_held ? lower : joint->upper;
+    double half = lower == upper ? SINGLE_ROUNDING * greater(fabs(lower), 1) : (upper - lower) / 2;
+    set_range(self, half < M_PI ? (lower + upper) / 2 : 0, lesser(half, M_PI));
+}
+
+/* False for a chain that is too long, or not of independent hinges. */
+static bool find_hinges(proof *self, const double *held) {
+    const body *bodies = self->at->model->bodies;
+    int moving = 0;
+    self->count = 0;
+    for (int b = self->goal->tip; b >= 0; b = bodies[b].parent) {
+        if (bodies[b].kind == BODY_FIXED) {
+            continue;
+        }
+        if (bodies[b].kind != BODY_HINGE || bodies[b].leader >= 0 || self->count == MOST_HINGES) {
+            return false;
+        }
+        memmove(self->hinges + 1, self->hinges, (size_t)self->count++ * sizeof(hinge));
+        self->hinges[0] = (hinge){.body = b, .frame = &self->at->links[b].frame};
+        open_range(self->hinges, &bodies[b], held);
+        moving += bodies[b].freedom_count;
+    }
+    return moving <= MOST_MOVING;
+}
+
+static vector from_target(const proof *self, int link) {
+    vector target = wants_position(self->goal) ? vector_at(self->target->position) : (vector){0};
+    return scaled(minus(self->at->links[link].position, target), 1 / self->at->model->reach);
+}
+
+static void place_hinges(proof *self) {
+    for (int k = 0; k < self->count; k++) {
+        self->at->joints[self->hinges[k].body].value = self->hinges[k].middle;
+    }
+    posture_place(self->at);
+    for (int k = 0; k < self->count; k++) {
+        self->hinges[k].origin = from_target(self, self->hinges[k].body);
+    }
+}
+
+/* Any point of an axis makes true equations. This one makes the simplest. */
+static double nearest_along(const hinge *own, const hinge *other) {
+    vector normal = cross(own->frame->z, other->frame->z);
+    vector apart = minus(other->origin, own->origin);
+    return dot(normal, normal) < 1e-4
+               ? dot(apart, own->frame->z)
+               : dot(cross(apart, other->frame->z), normal) / dot(normal, normal);
+}
+
+static void choose_points(proof *self) {
+    place_hinges(self);
+    for (hinge *each = self->hinges; each + 1 < self->hinges + self->count; each++) {
+        each[0].to_next = nearest_along(&each[0], &each[1]);
+        each[1].to_previous = nearest_along(&each[1], &each[0]);
+    }
+}
+
+/* ---- Features at the middle of a box ---- */
+
+static lever lever_about(const hinge *axis, vector at, bool is_point) {
+    vector offset = is_point ? minus(at, axis->origin) : at;
+    double x = dot(offset, axis->frame->x);
+    double y = dot(offset, axis->frame->y);
+    return (lever){x, y, sqrt(x * x + y * y)};
+}
+
+/* The motion that takes the tip to its target, or back. */
+typedef struct crossing {
+    matrix turn;
+    vector shift;
+} crossing;
+
+/* An equation takes it across the gap to the hinges from `first` to before `end`. */
+static void set_feature(feature *out, const proof *self, vector at, bool is_point,
+                        const crossing *gap, int first, int end) {
+    out->is_point = is_point;
+    out->at = at;
+    out->across = plus(apply(&gap->turn, at), scaled(gap->shift, is_point));
+    for (int k = 0; k < self->count; k++) {
+        out->levers[k] = lever_about(&self->hinges[k], at, is_point);
+    }
+    for (int k = first; k < end; k++) {
+        out->levers_across[k] = lever_about(&self->hinges[k], out->across, is_point);
+    }
+}
+
+static void place_features(proof *self) {
+    place_hinges(self);
+    matrix tip_frame = posture_link_frame(self->at, self->goal->tip);
+    matrix wanted = wants_orientation(self->goal) ? matrix_at(self->target->rotation) : tip_frame;
+    matrix undo_tip = transposed(&tip_frame);
+    const hinge tip = {.origin = from_target(self, self->goal->tip), .frame = &tip_frame};
+    crossing onwards = {.turn = product(&wanted, &undo_tip)};
+    onwards.shift = scaled(apply(&onwards.turn, tip.origin), -1);
+    const crossing back = {transposed(&onwards.turn), tip.origin};
+    for (int k = 0; k <= self->count; k++) {
+        const hinge *each = k < self->count ? &self->hinges[k] : &tip;
+        vector axis = each->frame->z;
+        const vector near[] = {axis, plus(each->origin, scaled(axis, each->to_next))};
+        const vector far[] = {axis, plus(each->origin, scaled(axis, each->to_previous))};
+        for (int kind = 0; kind < FEATURE_KINDS; kind++) {
+            set_feature(&self->near[k][kind], self, near[kind], kind, &back, k + 2, self->count);
+            set_feature(&self->far[k][kind], self, far[kind], kind, &onwards, 0,
+                        k < self->count ? k - 1 : k);
+        }
+    }
+}
+
+/* ---- Equations ---- */
+
+/* A cosine, a height, or minus half a squared distance. The last two count from `*_foot`, a point
+ * that moves with the direction. A turn of v about an axis changes each by u . (turned v - v), with
+ * points taken from that axis. */
+static double pairing(const feature *u, vector u_foot, vector v, bool v_is_point, vector v_foot) {
+    if (u->is_point && v_is_point) {
+        return -dot(minus(u->at, v), minus(u->at, v)) / 2;
+    }
+    return dot(u->is_point ? minus(u->at, v_foot) : u->at, v_is_point ? minus(v, u_foot) : v);
+}
+
+/* The most that a hinge can add to `sign` times a pairing. `drift` bounds how far the hinges before
+ * it have moved u, and grows by its own share. */
+static double most_change(const hinge *by, lever u, lever v, double sign, double *drift) {
+    double along = sign * (u.x * v.x + u.y * v.y);
+    double peak = u.length * v.length;
+    double most = along >= peak * by->cosine
+                      ? peak
+                      : along * by->cosine + fabs(u.x * v.y - u.y * v.x) * by->sine;
+    double change = most - along + *drift * v.length * by->chord;
+    *drift += u.length * by->chord;
+    return change;
+}
+
+/* The same for the tip's errors: a turn about the target, which is the origin, and a shift. */
+static double tolerated_change(const proof *self, const feature *u, const feature *v,
+                               double *drift) {
+    double turn = self->rotation_tolerance;
+    double shift = self->position_tolerance;
+    double u_size = sqrt(dot(u->at, u->at));
+    double v_size = sqrt(dot(v->across, v->across));
+    double per_shift = u->is_point || v->is_point;
+    if (u->is_point && v->is_point) {
+        per_shift = norm(minus(u->at, v->across)) + *drift + turn * v_size + shift;
+    }
+    double change = turn * (u_size + *drift) * v_size + shift * per_shift;
+    *drift += turn * u_size + (u->is_point ? shift * (1 + turn) : 0);
+    return change + PROOF_MARGIN * (1 + u_size) * (1 + v_size);
+}
+
+/* Which hinge to halve. */
+typedef struct choice {
+    int hinge;
+    double promise;
+} choice;
+
+/* Between hinges i and j, where `count` stands for the tip. If the box survives, this may offer a
+ * better choice: the hinge that leaves the most slack in an equation that all but rules it out,
+ * and that the other hinges leave little in. */
+static bool equation_fails(const proof *self, int i, int j, int u_kind, int v_kind, choice *best) {
+    const feature *u = &self->near[i][u_kind];
+    const feature *v = &self->far[j][v_kind];
+    vector u_foot = self->near[i][POINT].at;
+    const feature *v_foot = &self->far[j][POINT];
+    double miss = pairing(u, u_foot, v->at, v->is_point, v_foot->at) -
+                  pairing(u, u_foot, v->across, v->is_point, v_foot->across);
+    double sign = copysign(1, miss);
+    double changes[MOST_HINGES] = {0};
+    double drift = 0;
+    for (int k = i + 1; k < j; k++) {
+        changes[k] = most_change(&self->hinges[k], u->levers[k], v->levers[k], -sign, &drift);
+    }
+    drift = 0;
+    for (int k = i - 1; k >= 0; k--) {
+        changes[k] = most_change(&self->hinges[k], u->levers[k], v->levers_across[k], sign, &drift);
+    }
+    double excess = fabs(miss) - tolerated_change(self, u, v, &drift);
+    for (int k = self->count - 1; k > j; k--) {
+        changes[k] = most_change(&self->hinges[k], u->levers_across[k], v->levers[k], sign, &drift);
+    }
+    double slack = 0;
+    int widest = 0;
+    for (int k = 0; k < self->count; k++) {
+        slack += changes[k];
+        widest = changes[k] > changes[widest] ? k : widest;
+    }
+    if (excess > slack) {
+        return true;
+    }
+    double share = changes[widest] / slack;
+    double promise = excess / slack * share * share;
+    if (promise > best->promise) {
+        *best = (choice){widest, promise};
+    }
+    return false;
+}
+
+/* A goal without an orientation fixes the tip's point alone, and one without a position no point.
+ */
+static bool some_equation_fails(const proof *self, choice *best) {
+    int tip = self->count;
+    int kinds = wants_position(self->goal) ? FEATURE_KINDS : POINT;
+    bool oriented = wants_orientation(self->goal);
+    for (int j = tip; j >= (oriented ? 1 : tip); j--) {
+        for (int i = 0; i < (j == tip ? j + 1 : j); i++) {
+            for (int u_kind = 0; u_kind < kinds; u_kind++) {
+                for (int v_kind = oriented ? DIRECTION : POINT; v_kind < kinds; v_kind++) {
+                    if (equation_fails(self, i, j, u_kind, v_kind, best)) {
+                        return true;
+                    }
+                }
+            }
+        }
+    }
+    return false;
+}
+
+/* ---- Bisection ---- */
+
+static bool box_is_empty(proof *self, int depth) {
+    choice best = {-1, 0};
+    place_features(self);
+    if (some_equation_fails(self, &best)) {
+        return true;
+    }
+    self->boxes += 2;
+    if (best.hinge < 0 || depth == MOST_DEPTH || self->boxes > MOST_BOXES) {
+        return false;
+    }
+    hinge *halved = &self->hinges[best.hinge];
+    const hinge whole = *halved;
+    bool is_empty = true;
+    for (int side = -1; side <= 1 && is_empty; side += 2) {
+        set_range(halved, whole.middle + side * whole.half / 2, whole.half / 2);
+        is_empty = box_is_empty(self, depth + 1);
+    }
+    *halved = whole;
+    return is_empty;
+}
+
+bool reach_disprove(posture *scratch, const double *held, const ikb_target *targets) {
+    const model *of = scratch->model;
+    proof self;
+    self.at = scratch;
+    for (int g = 0; g < of->goal_count; g++) {
+        self.goal = ikb_task_goal(of->task, g);
+        self.target = &targets[g];
+        self.position_tolerance = of->position_tolerance / of->reach;
+        self.rotation_tolerance = wants_orientation(self.goal) ? of->rotation_tolerance : 0;
+        self.boxes = 0;
+        if (self.goal->match != IKB_MATCH_AIM && find_hinges(&self, held)) {
+            choose_points(&self);
+            if (box_is_empty(&self, 0)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
