@@ -19,7 +19,7 @@ scenarios_object = custom_target(input: scenarios_prelinked, output: 'ikbench-sc
   command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])
 
 scenarios_deps = [dependency('libutf8proc'), dependency('expat'), dependency('jansson'),
-  dependency('yaml-0.1'), dependency('dl'), libm]
+  dependency('yaml-0.1'), zlib, libm]
 static_library('ikbench-scenarios', scenarios_object, dependencies: scenarios_deps, pic: true,
   install: true)
 scenarios_shared = shared_library('ikbench-scenarios', scenarios_object, link_with: public_shared,
@@ -31,5 +31,5 @@ scenarios_dep = declare_dependency(link_with: [scenarios_shared, public_shared],
 import('pkgconfig').generate(name: 'ikbench-scenarios',
   description: 'Rigs, scenarios and a judge for inverse kinematics', requires: 'ikbench',
   libraries: ['-L${libdir}', '-likbench-scenarios'],
-  libraries_private: ['-lutf8proc', '-lexpat', '-ljansson', '-lyaml', '-ldl'])
+  libraries_private: ['-lutf8proc', '-lexpat', '-ljansson', '-lyaml', zlib.found() ? '-lz' : []])
 install_headers('include/ikbench/scenarios.h', subdir: 'ikbench')

@@ -59,8 +59,7 @@ ikb_status animation_add_track(animation *self, track added, ikb_error *error) {
     return TRY_APPEND(&self->memory, self->tracks, added) ? IKB_OK : FAIL_MEMORY(error);
 }
 
-/* The spacing of evenly spaced keys. For others, their closest, within the usual frame rates. */
-static double fit_frame_time(const double *times, size_t count) {
+double fit_frame_time(const double *times, size_t count) {
     enum { SAMPLED_GAPS = 1000 };
     const double slowest = 1.0 / 30;
     const double fastest = 1.0 / 120;
@@ -75,11 +74,22 @@ static double fit_frame_time(const double *times, size_t count) {
     return closest > 0.99 * mean && mean > 0 ? mean : fmin(fmax(closest, fastest), slowest);
 }
 
-ikb_status animation_end_clip(animation *self, const char *name, double frame_time,
-                              ikb_error *error) {
+ikb_status animation_add_clip(animation *self, clip added, ikb_error *error) {
     if (self->clips.count == CLIP_LIMIT) {
         return FAIL(error, IKB_BAD_INPUT, "more clips than the limit of %d", CLIP_LIMIT);
     }
+    double frames = round(added.duration / added.frame_time) + 1;
+    if (!(frames <= FRAME_LIMIT)) {
+        return FAIL(error, IKB_BAD_INPUT, "a clip of %g s has more frames than the limit of %d",
+                    added.duration, FRAME_LIMIT);
+    }
+    added.frame_count = (int)frames;
+    (void)TRY_APPEND(&self->memory, self->clips, added);
+    return arena_status(&self->memory, error);
+}
+
+ikb_status animation_end_clip(animation *self, const char *name, double frame_time,
+                              ikb_error *error) {
     const int *ends = self->clip_ends.items;
     const track *tracks = self->tracks.items;
     const double *densest = NULL;
@@ -94,13 +104,7 @@ ikb_status animation_end_clip(animation *self, const char *name, double frame_ti
         }
     }
     frame_time = frame_time > 0 ? frame_time : fit_frame_time(densest, most_keys);
-    double frames = round(duration / frame_time) + 1;
-    if (!(frames <= FRAME_LIMIT)) {
-        return FAIL(error, IKB_BAD_INPUT, "a clip of %g s has more frames than the limit of %d",
-                    duration, FRAME_LIMIT);
-    }
-    clip made = {text_print(&self->memory, "%s", name), duration, frame_time, (int)frames};
+    clip made = {text_print(&self->memory, "%s", name), duration, frame_time};
     (void)TRY_APPEND(&self->memory, self->clip_ends, self->tracks.count);
-    (void)TRY_APPEND(&self->memory, self->clips, made);
-    return arena_status(&self->memory, error);
+    return animation_add_clip(self, made, error);
 }

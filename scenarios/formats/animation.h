@@ -12,8 +12,7 @@ typedef enum node_role {
     NODE_BONE,  /* the file says so */
     NODE_FRAME, /* taken for a bone, in a file that does not say */
     NODE_PART,  /* the same, but it carries a mesh */
-    NODE_OTHER, /* in the rig only where it joins bones or hangs from one */
-    NODE_HELPER /* never in the rig: a part of the transform of the node below */
+    NODE_OTHER  /* in the rig only where it joins bones or hangs from one */
 } node_role;
 
 typedef struct scene_node {
@@ -41,6 +40,10 @@ typedef struct track {
     size_t times, values;
 } track;
 
+/* Writes the scene-space transform of every node. False when out of memory. */
+typedef bool scene_player(affine *world, const struct animation *self, int clip_index,
+                          double seconds);
+
 typedef struct animation {
     arena memory; /* holds all but the numbers, which are many and so grow on the heap */
     char *path;
@@ -50,6 +53,9 @@ typedef struct animation {
     number_list numbers;
     LIST(clip) clips;
     LIST(int) clip_ends; /* one past each clip's last track */
+    /* For a format that placements and tracks cannot express, and which then sets none. */
+    scene_player *player;
+    const void *player_data;
 
     /* From skeleton_build. */
     int *order;       /* the nodes, parents first */
@@ -82,9 +88,21 @@ void scene_node_set_matrix(scene_node *node, affine matrix);
 /* Makes room for keys, which may move the earlier ones. */
 ikb_status animation_add_numbers(size_t *offset, animation *self, size_t count, ikb_error *error);
 ikb_status animation_add_track(animation *self, track added, ikb_error *error);
+/* Works out its frame count. Its name must be in the animation's memory. */
+ikb_status animation_add_clip(animation *self, clip added, ikb_error *error);
+/* The spacing of evenly spaced keys. For others, their closest, within the usual frame rates. */
+double fit_frame_time(const double *times, size_t count);
 /* Makes a clip of the tracks added since the last. A `frame_time` of 0 is fitted to the keys. */
 ikb_status animation_end_clip(animation *self, const char *name, double frame_time,
                               ikb_error *error);
+
+typedef struct key_span {
+    size_t key;    /* the last one that has been reached, or the first */
+    double share;  /* of the way to the next */
+    double length; /* seconds to the next */
+} key_span;
+
+key_span find_key_span(const double *times, size_t count, double seconds);
 
 /* The scene-space transform of every node, to free(); at rest if `clip_index` is -1. Gives NULL
  * when out of memory. */

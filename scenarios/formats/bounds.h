@@ -7,11 +7,13 @@
 
 enum {
     XML_DEPTH_LIMIT = 256,
+    FBX_DEPTH_LIMIT = 256,
+    FBX_ITEM_LIMIT = 1 << 24, /* records; values outside arrays; connections of clips */
     BONE_DEPTH_LIMIT = 10000,
     FRAME_LIMIT = 10000000,
     CLIP_LIMIT = 10000,
     NAME_LENGTH_LIMIT = 4096,          /* bytes in a bone's name */
-    KEY_EXPANSION_LIMIT = 4,           /* numbers in glTF keys, for each byte read, */
+    KEY_EXPANSION_LIMIT = 4,           /* numbers in glTF or FBX keys, for each byte read, */
     KEY_EXPANSION_ALLOWANCE = 1 << 22, /* beyond this many */
     TABLE_COLUMN_LIMIT = 1000000,
     TABLE_ROW_LINE_LIMIT = 100, /* lines in one row, through quoted line breaks */

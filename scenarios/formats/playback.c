@@ -1,4 +1,4 @@
-/* Plays an asset's clips. Interpolation is glTF's, which covers the other formats. */
+/* Plays an asset's clips. Interpolation is glTF's, which covers BVH too. */
 #include <stdlib.h>
 
 #include "scenarios/formats/animation.h"
@@ -6,13 +6,7 @@
 #include "solvers/core/error.h"
 #include "solvers/core/suggest.h"
 
-typedef struct key_span {
-    size_t key;    /* the last one that has been reached, or the first */
-    double share;  /* of the way to the next */
-    double length; /* seconds to the next */
-} key_span;
-
-static key_span find_span(const double *times, size_t count, double seconds) {
+key_span find_key_span(const double *times, size_t count, double seconds) {
     /* Files keep times in single precision, and an instant this close to a key means that key. */
     double slack = 2e-7 * fabs(seconds);
     size_t key = 0;
@@ -45,7 +39,7 @@ static quat rotation_of(const double *values) {
 static void apply_track(placement *local, const animation *self, const track *keys,
                         double seconds) {
     size_t size = track_value_size(keys->target);
-    key_span span = find_span(animation_numbers(self, keys->times), keys->key_count, seconds);
+    key_span span = find_key_span(animation_numbers(self, keys->times), keys->key_count, seconds);
     size_t index = keys->interpolation == KEYS_CUBIC ? 3 * span.key + 1 : span.key;
     const double *from = animation_numbers(self, keys->values + index * size);
     double value[4] = {0};
@@ -84,13 +78,15 @@ static void apply_clip(node_state *states, const animation *self, int clip_index
     }
 }
 
-affine *animation_sample(const animation *self, int clip_index, double seconds) {
+static bool play_tracks(affine *world, const animation *self, int clip_index, double seconds) {
     node_state *states = TRY_NEW(NULL, node_state, self->nodes.count);
-    affine *world = states ? TRY_NEW(NULL, affine, self->nodes.count) : NULL;
-    if (world && clip_index >= 0) {
+    if (!states) {
+        return false;
+    }
+    if (clip_index >= 0) {
         apply_clip(states, self, clip_index, seconds);
     }
-    for (int i = 0; world && i < self->nodes.count; i++) {
+    for (int i = 0; i < self->nodes.count; i++) {
         int index = self->order[i];
         const scene_node *node = animation_node(self, index);
         affine local = states[index].moved ? affine_from_placement(states[index].local)
@@ -99,6 +95,15 @@ affine *animation_sample(const animation *self, int clip_index, double seconds) 
         world[index] = node->parent < 0 ? local : affine_mul(world[node->parent], local);
     }
     free(states);
+    return true;
+}
+
+affine *animation_sample(const animation *self, int clip_index, double seconds) {
+    affine *world = TRY_NEW(NULL, affine, self->nodes.count);
+    if (world && !(self->player ? self->player : play_tracks)(world, self, clip_index, seconds)) {
+        free(world);
+        return NULL;
+    }
     return world;
 }
 

@@ -26,7 +26,7 @@ typedef struct node_facts {
 typedef struct skeleton {
     animation *scene;
     int node_count, joint_count;
-    int *parents; /* past any helpers, which themselves have -1 */
+    int *parents;
     node_facts *facts;
     affine *rest;
     named *names;
@@ -69,19 +69,6 @@ static ikb_status order_nodes(skeleton *self, ikb_error *error) {
                            animation_node(scene, stray)->name);
     }
     return IKB_OK;
-}
-
-static void bypass_helpers(skeleton *self) {
-    for (int i = 0; i < self->node_count; i++) {
-        int *parent = &self->parents[self->scene->order[i]];
-        if (*parent >= 0 && animation_node(self->scene, *parent)->role == NODE_HELPER) {
-            *parent = self->parents[*parent];
-        }
-    }
-    for (int i = 0; i < self->node_count; i++) {
-        self->parents[i] =
-            animation_node(self->scene, i)->role == NODE_HELPER ? -1 : self->parents[i];
-    }
 }
 
 static void count_bones(skeleton *self) {
@@ -213,7 +200,6 @@ static ikb_status build_rig(ikb_rig **rig, skeleton *self, ikb_error *error) {
     if (!self->rest) {
         return FAIL_MEMORY(error);
     }
-    bypass_helpers(self);
     count_bones(self);
     TRY(choose_joints(self, error));
     TRY(settle_names(self, error));

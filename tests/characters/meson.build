@@ -3,5 +3,5 @@ listed = {
   'test_source_motion.c': {},
   'test_figures.c': {},
   'test_circling.c': {},
-  'test_commands.py': {'args': assimp.found() ? ['fbx'] : []},
+  'test_commands.py': {'args': zlib.found() ? ['fbx'] : []},
 }

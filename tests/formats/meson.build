@@ -5,9 +5,9 @@ listed = {
   'test_joint_tables.py': {},
   'test_bvh.py': {},
   'test_gltf.py': {},
-  'test_public_rigs.py': {},
+  'test_public_rigs.py': {'args': zlib.found() ? ['fbx'] : []},
 }
-if assimp.found()
+if zlib.found()
   listed += {'test_fbx.py': {}}
 endif
 

@@ -7,9 +7,9 @@ from collections import defaultdict
 
 import numpy as np
 from formats_testing import FormatTest, numbers, position
-from ikbench_testing import BUILD, rows
+from ikbench_testing import rows
 
-HAS_FBX = (BUILD / "scenarios/formats/assimp_library.h").exists()
+HAS_FBX = "fbx" in sys.argv
 
 
 def grouped(table, *keys):
@@ -100,4 +100,4 @@ class PublicRigs(FormatTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(argv=sys.argv[:1])

@@ -167,7 +167,10 @@ class Urdf(FormatTest):
             (at_top(joint("weld", "world", "base", "fixed")), "parent 'world'"),
             (in_base('<visual name="R&D &amp; more"/>'), "bare '&'"),
             (ARM + "</robot>", "follows </robot>"),
-            (ARM.replace("</joint>", "<motor/><gear/>" * 29 + "</joint>"), "115 more like it: gear"),
+            (
+                ARM.replace("</joint>", "<motor/><gear/>" * 29 + "</joint>"),
+                "115 more like it: gear",
+            ),
         ]:
             with self.subTest(phrase):
                 links = self.read_with_one_warning(text, phrase)

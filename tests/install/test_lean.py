@@ -1,4 +1,4 @@
-"""A lean build needs no OpenBLAS, Assimp or gnuplot, and a full build reports its results."""
+"""A lean build needs no OpenBLAS or gnuplot, and a full build reports its results."""
 
 import os
 import unittest
@@ -11,8 +11,7 @@ from installing import output
 class Lean(CommandTest):
     def test_it_neither_links_nor_opens_the_large_libraries(self):
         self.assertIn("libsqlite3", output("ldd", IKBENCH))
-        self.assertNotRegex(output("ldd", IKBENCH), "blas|lapack|assimp")
-        self.assertNotIn(b"libassimp", Path(IKBENCH).read_bytes())
+        self.assertNotRegex(output("ldd", IKBENCH), "blas|lapack")
 
     @unittest.skipUnless(os.environ.get("IKBENCH_FULL"), "IKBENCH_FULL names no full build")
     def test_a_full_build_reports_what_it_measured(self):

@@ -62,7 +62,7 @@ class Packages(InstallTest):
         package = output(self.checkout / "scripts/deb", self.top, *QUICK).strip()
         shutil.rmtree(self.checkout)
         depends = output("dpkg-deb", "--field", package, "Depends")
-        for needed in ("libassimp", "libsqlite3", "libutf8proc", "libyaml", "libopenblas"):
+        for needed in ("zlib1g", "libsqlite3", "libutf8proc", "libyaml", "libopenblas"):
             self.assertIn(needed, depends)
         output("apt-get", "install", "--simulate", package)
 

@@ -51,7 +51,7 @@ class PinocchioTest(PeerTest):
         self.assertNotIn("  skip  ", self.ikbench("check", "--plugin", "pinocchio").stdout)
 
     def test_no_other_target_is_built_with_its_prefix(self):
-        """A conda environment has copies of SQLite, expat, Assimp, Eigen and libstdc++."""
+        """A conda environment has copies of SQLite, expat, zlib, Eigen and libstdc++."""
         prefixes = build_option("cmake_prefix_path")
         for step in (BUILD / "build.ninja").read_text().split("\n\n"):
             if re.match(r"build [^:]*: c(pp)?_", step):

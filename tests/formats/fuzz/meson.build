@@ -1,6 +1,7 @@
 # Every target replays its seeds as a test. With -Dfuzzers=true it is also built as NAME_fuzzer.
 fuzzers = []
-foreach name : ['text', 'table', 'urdf', 'bvh', 'gltf', 'spec', 'scenario']
+parsers = ['text', 'table', 'urdf', 'bvh', 'gltf', 'spec', 'scenario']
+foreach name : parsers + (zlib.found() ? ['fbx'] : [])
   replay = executable(name + '_replay', name + '_fuzz.c', 'replay.c', dependencies: harness_dep,
     override_options: ['optimization=1'])
   test('fuzz-seeds-' + name, replay, args: meson.current_source_dir() / 'seeds' / name,
