@@ -3,7 +3,8 @@
 #include "solvers/core/error.h"
 
 const flag report_flags[] = {
-    {"solver", "NAME", "show only this solver: a spec, a bare name or a pattern", .repeats = true},
+    {"solver", "NAME", "show only this solver: a label, a spec, a bare name or a pattern",
+     .repeats = true},
     {"scenario", "NAME", "show only this scenario: a name, a series or a pattern", .repeats = true},
     {"format", "LIST", "any of html, svg, pdf, png, latex, markdown, csv, json (html, svg)"},
     {"width", "LENGTH", "of the figures, in in, cm, mm or pt (7in)"},
@@ -35,6 +36,7 @@ ikb_status report_request_from_flags(report_request *request, const arguments *g
 static ikb_status run(const arguments *given, ikb_error *error) {
     report_request request;
     TRY(report_request_from_flags(&request, given, error));
+    request.baseline = flag_text(given, "baseline");
     arena memory = {0};
     if (!request.output
              .folder) { /* a run's own summary.csv always covers that run, and all of it */
@@ -52,11 +54,13 @@ static ikb_status run(const arguments *given, ikb_error *error) {
     return status;
 }
 
-static const flag own_flags[] = {{"out", "DIR", "where to write"}, {0}};
+static const flag own_flags[] = {{"baseline", "LABEL", "test every other solver against this one"},
+                                 {"out", "DIR", "where to write"},
+                                 {0}};
 
 const command report_command = {
     "report",
-    "DIR... [--format LIST] [--solver NAME] [--scenario NAME] [--out DIR]",
+    "DIR... [--format LIST] [--solver NAME] [--scenario NAME] [--baseline LABEL] [--out DIR]",
     "Turn runs into tables, figures and a page",
     "The report goes into the run's folder. With a filter it goes into DIR/selection, and with\n"
     "several runs into the first one's DIR/combined. Solvers of several runs are ranked together\n"

@@ -3,14 +3,25 @@
 #include "bench/report/content/contents.h"
 #include "bench/report/content/findings.h"
 #include "bench/report/content/tables.h"
+#include "bench/report/data/selection.h"
 #include "bench/report/output/terminal.h"
 #include "solvers/core/error.h"
 
-/* A terminal has room for the first few figures. */
+/* A terminal has room only for the figures that can decide a ranking. */
 static void print_motion(FILE *out, table *motion) {
-    enum { COLUMNS = 5 };
+    for (int i = 1; i < motion->columns.count; i++) {
+        table_column *column = &motion->columns.items[i];
+        column->flags |= COLUMN_DETAIL;
+        for (const motion_fault *fault = motion_faults; fault < motion_faults + MOTION_FAULTS;
+             fault++) {
+            if (strcmp(column->key, fault->column) == 0) {
+                column->flags &= ~COLUMN_DETAIL;
+                column->kind = fault->share_of ? QUANTITY_RATE : column->kind;
+                column->unit = fault->share_of ? NULL : column->unit;
+            }
+        }
+    }
     if (motion->rows.count > 0) {
-        motion->columns.count = motion->columns.count < COLUMNS ? motion->columns.count : COLUMNS;
         fputc('\n', out);
         terminal_table(out, motion);
     }
@@ -22,22 +33,27 @@ static void print_summary(FILE *out, const results *all, const ranking *rankings
         terminal_heading(out, ranks->scenario->title, scenario_outline(ranks->scenario));
         terminal_table(out, ranking_table(ranks));
         print_motion(out, motion_table(all, ranks));
-        terminal_paragraphs(out, scenario_findings(all, ranks));
+        terminal_paragraphs(out, scenario_findings(ranks));
         terminal_paragraphs(out, scenario_faults(ranks));
         terminal_paragraphs(out, scenario_remarks(ranks));
     }
-    fputs("\n* marks the fastest of those with the best solve rate, or one comparable to it. Times "
-          "are per solve,\nin a batch. Brackets hold 95% intervals.\n",
+    fputs("\nA winner (*) is separated by the tests from every other solver; tied solvers (=) are "
+          "not separated\n"
+          "from the first. Times are per solve, in a batch. Brackets hold 95% intervals.\n",
           out);
+    text_list departures = departure_sentences(all);
+    fputs(departures.count > 0 ? "These differ from the published methods:\n" : "", out);
+    terminal_paragraphs(out, departures);
     terminal_paragraphs(out, run_cautions(all));
     fflush(out);
 }
 
 static ikb_status write_results(const results *all, const report_request *request,
                                 ikb_error *error) {
+    TRY(request->baseline ? check_baseline(all, request->baseline, error) : IKB_OK);
     ranking *rankings = NEW(all->memory, ranking, all->scenarios.count);
     for (int i = 0; i < all->scenarios.count; i++) {
-        rankings[i] = rank_scenario(all->scenarios.items[i]);
+        rankings[i] = rank_scenario(all->scenarios.items[i], request->baseline);
     }
     document contents;
     report_contents(&contents, all, rankings);

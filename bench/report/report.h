@@ -15,7 +15,8 @@ typedef struct report_request {
     text_list folders;
     results_filter filter;
     output_options output;
-    FILE *terminal; /* or NULL */
+    FILE *terminal;       /* or NULL */
+    const char *baseline; /* the label or spec of the solver to test the others against, or NULL */
 } report_request;
 
 ikb_status report_write(const report_request *request, ikb_error *error);

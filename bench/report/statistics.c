@@ -6,16 +6,59 @@
 #include "base/text.h"
 #include "solvers/core/random.h"
 
+/* How far below `share` the true share may lie. A lower share would mean that the sample missed
+ * some units, and the worst case is that those fail whole. Mixing in enough of them to lower the
+ * share by d makes a unit's variance V(d) = variance (1 - d / share) + (share - d) d, and the score
+ * test's bound, units d^2 = z^2 V(d), is a quadratic in d. */
+static double score_margin(double share, double variance, double units) {
+    const double z_squared = 1.959963984540054 * 1.959963984540054;
+    if (share <= 0) {
+        return 0;
+    }
+    double slope = z_squared * (share - variance / share);
+    double curve = units + z_squared;
+    return (slope + sqrt(slope * slope + 4 * curve * z_squared * variance)) / (2 * curve);
+}
+
+static estimate score_interval(double share, double variance, double units) {
+    return (estimate){share, fmax(0, share - score_margin(share, variance, units)),
+                      fmin(1, share + score_margin(1 - share, variance, units))};
+}
+
 estimate wilson_interval(double successes, double trials) {
     if (trials <= 0) {
         return (estimate){NAN, NAN, NAN};
     }
-    const double z = 1.959963984540054;
     double rate = successes / trials;
-    double centre = (successes + z * z / 2) / (trials + z * z);
-    double half = z * sqrt(successes * (1 - rate) + z * z / 4) / (trials + z * z);
-    return (estimate){rate, successes == 0 ? 0 : centre - half,
-                      successes == trials ? 1 : centre + half};
+    return score_interval(rate, rate * (1 - rate), trials);
+}
+
+/* Of the ratio itself, from each unit's departure from it. */
+static double ratio_variance(ratio_sums sums) {
+    double ratio = sums.over / sums.under;
+    double squares =
+        sums.over_squares - 2 * ratio * sums.products + ratio * ratio * sums.under_squares;
+    return fmax(0, squares) / (sums.under * sums.under);
+}
+
+estimate share_interval(ratio_sums sums) {
+    if (!(sums.under > 0)) {
+        return (estimate){NAN, NAN, NAN};
+    }
+    double units = sums.under * sums.under / sums.under_squares; /* fewer if they are uneven */
+    return score_interval(sums.over / sums.under, units * ratio_variance(sums), units);
+}
+
+/* Student's interval on the logarithm, which suits a figure with a long upper tail. */
+estimate mean_interval(ratio_sums sums) {
+    double mean = sums.under > 0 ? sums.over / sums.under : NAN;
+    if (sums.units < 2 || !(mean > 0)) {
+        return (estimate){mean, NAN, NAN};
+    }
+    double freedoms = sums.units - 1;
+    double error = sqrt(ratio_variance(sums) * sums.units / freedoms) / mean;
+    double factor = exp(error * student_critical(SIGNIFICANCE, freedoms));
+    return (estimate){mean, mean / factor, mean * factor};
 }
 
 /* The regularised incomplete beta function, from the continued fraction of Abramowitz and Stegun
@@ -50,6 +93,13 @@ double mcnemar_p(double only_first, double only_second) {
     double fewer = fmin(only_first, only_second);
     double more = fmax(only_first, only_second);
     return more - fewer <= 1 ? 1 : fmin(1, 2 * incomplete_beta(0.5, more, fewer + 1));
+}
+
+/* Flipping the differences' signs at random gives their sum a variance of `squares`. So does
+ * tossing (gains + losses) / size fair coins that are worth `size` each. */
+double paired_p(paired_sums sums) {
+    double size = sums.squares / (sums.gains + sums.losses);
+    return size > 0 ? mcnemar_p(sums.gains / size, sums.losses / size) : 1;
 }
 
 /* The k-th smallest of n is multiplied by n - k + 1, and then raised to the one before it. Done

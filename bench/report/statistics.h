@@ -17,6 +17,43 @@ typedef struct log_ratio {
 estimate wilson_interval(double successes, double trials);
 /* The exact test, from the numbers of problems that only one of two solvers solved. */
 double mcnemar_p(double only_first, double only_second);
+
+/* A ratio of two totals, such as frames solved over frames, gathered one independent unit at a
+ * time. Start from {0}. */
+typedef struct ratio_sums {
+    double units, over, under, over_squares, under_squares, products;
+} ratio_sums;
+
+static inline void ratio_add(ratio_sums *sums, double over, double under) {
+    sums->units += under > 0;
+    sums->over += over;
+    sums->under += under;
+    sums->over_squares += over * over;
+    sums->under_squares += under * under;
+    sums->products += over * under;
+}
+
+/* For a ratio from 0 to 1. It is Wilson's interval where each unit is all or nothing. */
+estimate share_interval(ratio_sums sums);
+/* For a positive ratio without a bound. Its ends are NaN with fewer than two units. */
+estimate mean_interval(ratio_sums sums);
+
+/* The differences between two solvers, one for each independent unit. Start from {0}. */
+typedef struct paired_sums {
+    double gains, losses, squares;
+} paired_sums;
+
+static inline void paired_add(paired_sums *sums, double difference) {
+    *(difference > 0 ? &sums->gains : &sums->losses) += difference > 0 ? difference : -difference;
+    sums->squares += difference * difference;
+}
+
+/* Against each difference being as likely negative as positive. It is McNemar's test where all
+ * that are not 0 have one size. */
+double paired_p(paired_sums sums);
+/* With fewer units, that test cannot reach significance. */
+enum { LEAST_TESTABLE_UNITS = 6 };
+
 /* Holm's step-down adjustment, in place. A NaN is no test, and stays as it is. */
 void holm_adjust(double *p_values, int count);
 

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "bench/run/builds.h"
 #include "bench/run/convergence.h"
+#include "bench/run/recording.h"
 #include "bench/run/timing_pass.h"
 
 static ikb_status trace_variant(workbench *bench, const variant *solver, const problem_set *set,
@@ -43,7 +44,8 @@ static ikb_status judge_side(workbench *bench, const run_settings *settings, ikb
     TRY(worker_create(&bench->host, bench->scenario, program, settings->timeout, error));
     TRY(catalogue_load_variants(&bench->variants, bench->store, bench->scenario_id, error));
     TRY(program ? IKB_OK : builds_check_unfinished(bench->store, &bench->variants, error));
-    return quality_pass(bench, error);
+    TRY(quality_pass(bench, error));
+    return recording_pass(bench, error);
 }
 
 static ikb_status run_passes(workbench *benches, int count, const run_settings *settings,

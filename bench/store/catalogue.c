@@ -160,13 +160,23 @@ static void add_targets(store *into, int64_t id, const ikb_task *task, const pro
     }
 }
 
+static int count_mimics(const ikb_rig *rig) {
+    int count = 0;
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        count += ikb_rig_joint(rig, i)->leader >= 0;
+    }
+    return count;
+}
+
 static int64_t insert_scenario(store *into, const scenario *added, uint64_t identity) {
     const ikb_task_config *settings = ikb_task_settings(added->task);
+    int recorded = character_recording_frames(added);
     char text[HASH_TEXT_SIZE];
     sql_do(into,
            "INSERT INTO scenarios (name, description, yaml, problems, frames, seed, goals,"
            " freedoms, reach, tol_pos, tol_rot, tol_energy, series, series_axis, series_value,"
-           " identity) VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " identity, recording_frames, mimic_joints)"
+           " VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            SQL_VALUES(SQL_TEXT(added->name), SQL_TEXT(added->description), SQL_TEXT(added->text),
                       SQL_INT(added->count), SQL_INT(added->frames), SQL_INT(added->seed),
                       SQL_INT(settings->goal_count), SQL_INT(count_freedoms(added->task)),
@@ -174,7 +184,9 @@ static int64_t insert_scenario(store *into, const scenario *added, uint64_t iden
                       SQL_REAL(settings->rotation_tolerance), SQL_REAL(settings->energy_tolerance),
                       SQL_TEXT(added->series), SQL_TEXT(added->series ? added->series_axis : NULL),
                       added->series ? SQL_INT(added->series_value) : SQL_TEXT(NULL),
-                      SQL_TEXT(hash_to_text(text, identity))));
+                      SQL_TEXT(hash_to_text(text, identity)),
+                      recorded > 0 ? SQL_INT(recorded) : SQL_TEXT(NULL),
+                      SQL_INT(count_mimics(ikb_task_rig(added->task)))));
     return sql_inserted_id(into);
 }
 

@@ -149,8 +149,9 @@ ikb_status merge_order(text_list folders, ikb_error *error) {
 
 /* The plan is the same in every shard. Each shard adds its own rows to the other tables. */
 static const char *const PLAN_TABLES[] = {"run", "scenarios", "targets", "variants"};
-static const char *const RESULT_TABLES[] = {
-    "units", "faults", "trapped_joints", "traces", "sketches", "motion_figures", "motion_tallies"};
+static const char *const RESULT_TABLES[] = {"units",          "faults",           "trapped_joints",
+                                            "traces",         "sketches",         "motion_figures",
+                                            "motion_tallies", "recording_tallies"};
 static const char *const MACHINE_TABLES[] = {"timings", "latencies", "throughput_points"};
 
 /* How a shard's rows change on the way: its machine gets a new id, and its rounds new numbers. */

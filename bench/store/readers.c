@@ -15,6 +15,12 @@ static const char *copy_text(arena *memory, const sql_rows *row, int column, con
     return repaired(memory, column_text(row, column, absent));
 }
 
+static double only_number(sql_rows row) {
+    double value = sql_next(&row) ? column_number(&row, 0) : NAN;
+    sql_end(&row);
+    return value;
+}
+
 /* ---- The run ---- */
 
 fact_list store_read_facts(arena *memory, store *from) {
@@ -59,8 +65,8 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
     sql_rows row = sql_query(from,
                              "SELECT id, name, description, problem_hash, series,"
                              " IFNULL(series_axis, 'size'), problems, seed, goals, freedoms,"
-                             " reach, tol_pos, tol_rot, tol_energy, series_value, MAX(frames, 1)"
-                             " FROM scenarios ORDER BY id",
+                             " reach, tol_pos, tol_rot, tol_energy, series_value, MAX(frames, 1),"
+                             " recording_frames, mimic_joints FROM scenarios ORDER BY id",
                              NULL);
     while (sql_next(&row)) {
         APPEND(memory, all,
@@ -79,7 +85,9 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
                                  .tol_rot = column_number(&row, 12),
                                  .tol_energy = column_number(&row, 13),
                                  .series_value = column_number(&row, 14),
-                                 .frames = (int)column_integer(&row, 15)});
+                                 .frames = (int)column_integer(&row, 15),
+                                 .recording_frames = column_number(&row, 16),
+                                 .mimic_joints = column_number(&row, 17)});
     }
     return all;
 }
@@ -99,6 +107,10 @@ stored_variant_list store_read_variants(arena *memory, store *from, int64_t scen
         each.plugin = repaired(memory, each.plugin);
         each.options = repaired(memory, each.options ? each.options : "");
         each.skipped = repaired(memory, each.skipped);
+        each.label = repaired(memory, each.label);
+        each.form = repaired(memory, each.form);
+        each.departures = repaired(memory, each.departures);
+        each.untimed = repaired(memory, each.untimed);
         each.sweep = repaired(memory, each.sweep);
         each.sweep_keys = repaired(memory, each.sweep_keys);
         APPEND(memory, all, each);
@@ -193,13 +205,26 @@ motion_column_list store_read_motion_columns(arena *memory, store *from) {
     return all;
 }
 
-/* The primary key has the sums taken in the order of the clips, however the run was split. */
-named_number_list store_read_motion(arena *memory, store *from, int64_t quality_id) {
-    return read_named_numbers(memory,
-                              sql_query(from,
-                                        "SELECT figure, SUM(sum) / SUM(weight)"
-                                        " FROM motion_tallies WHERE variant = ? GROUP BY figure",
-                                        SQL_VALUES(SQL_INT(quality_id))));
+stored_tally_list store_read_motion(arena *memory, store *from, int64_t quality_id,
+                                    const char *figure) {
+    stored_tally_list all = {0};
+    sql_rows row = sql_query(from,
+                             "SELECT first, sum, weight FROM motion_tallies"
+                             " WHERE variant = ? AND figure = ? ORDER BY first",
+                             SQL_VALUES(SQL_INT(quality_id), SQL_TEXT(figure)));
+    while (sql_next(&row)) {
+        APPEND(memory, all,
+               (stored_tally){.first = column_integer(&row, 0),
+                              .sum = column_number(&row, 1),
+                              .weight = column_number(&row, 2)});
+    }
+    return all;
+}
+
+double store_read_recording_motion(store *from, int64_t quality_id, const char *figure) {
+    return only_number(sql_query(
+        from, "SELECT sum / weight FROM recording_tallies WHERE variant = ? AND figure = ?",
+        SQL_VALUES(SQL_INT(quality_id), SQL_TEXT(figure))));
 }
 
 bool store_has_sketch(store *from, int64_t quality_id, const char *kind) {
@@ -227,10 +252,7 @@ sketch_point_list store_read_sketch(arena *memory, store *from, int64_t quality_
 /* ---- Speed ---- */
 
 static double read_number(store *from, int64_t variant_id, const char *sql) {
-    sql_rows row = sql_query(from, sql, SQL_VALUES(SQL_INT(variant_id)));
-    double value = sql_next(&row) ? column_number(&row, 0) : NAN;
-    sql_end(&row);
-    return value;
+    return only_number(sql_query(from, sql, SQL_VALUES(SQL_INT(variant_id))));
 }
 
 double store_read_lane_utilisation(store *from, int64_t variant_id) {
@@ -252,7 +274,8 @@ stored_round_list store_read_rounds(arena *memory, store *from, int64_t variant_
     sql_rows row = sql_query(
         from,
         "SELECT round, ns_per_solve, cpu_ns_per_solve, cycles_per_solve,"
-        " instructions_per_solve, IFNULL(fastest_ns_per_solve, ns_per_solve), yardstick_ns"
+        " instructions_per_solve, IFNULL(fastest_ns_per_solve, ns_per_solve), yardstick_ns,"
+        " problems"
         " FROM timings WHERE variant = ? AND machine = ? AND ns_per_solve > 0 ORDER BY round",
         SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id)));
     while (sql_next(&row)) {
@@ -263,7 +286,8 @@ stored_round_list store_read_rounds(arena *memory, store *from, int64_t variant_
                               .cycles = column_number(&row, 3),
                               .instructions = column_number(&row, 4),
                               .fastest_ns = column_number(&row, 5),
-                              .probe_ns = column_number(&row, 6)});
+                              .probe_ns = column_number(&row, 6),
+                              .problems = column_number(&row, 7)});
     }
     return all;
 }

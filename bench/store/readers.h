@@ -31,6 +31,7 @@ typedef struct stored_scenario {
     const char *series_axis;
     double problems, seed, goals, freedoms, reach, tol_pos, tol_rot, tol_energy, series_value;
     int frames;
+    double recording_frames, mimic_joints;
 } stored_scenario;
 typedef LIST(stored_scenario) stored_scenario_list;
 
@@ -86,6 +87,13 @@ typedef struct motion_column {
 } motion_column;
 typedef LIST(motion_column) motion_column_list;
 
+/* Of the block of whole clips that starts at problem `first`. */
+typedef struct stored_tally {
+    int64_t first;
+    double sum, weight;
+} stored_tally;
+typedef LIST(stored_tally) stored_tally_list;
+
 typedef struct sketch_point {
     int64_t frame, line;
     double x, y;
@@ -93,8 +101,11 @@ typedef struct sketch_point {
 typedef LIST(sketch_point) sketch_point_list;
 
 motion_column_list store_read_motion_columns(arena *memory, store *from);
-/* A value for each figure that the variant has. */
-named_number_list store_read_motion(arena *memory, store *from, int64_t quality_id);
+/* One figure's tallies, in the order of the clips. */
+stored_tally_list store_read_motion(arena *memory, store *from, int64_t quality_id,
+                                    const char *figure);
+/* The figure over the whole of the scenario's recording. */
+double store_read_recording_motion(store *from, int64_t quality_id, const char *figure);
 bool store_has_sketch(store *from, int64_t quality_id, const char *kind);
 /* By frame and line, and then as they were drawn. */
 sketch_point_list store_read_sketch(arena *memory, store *from, int64_t quality_id,
@@ -106,6 +117,7 @@ typedef struct stored_round {
     int64_t number;
     double ns, cpu_ns, cycles, instructions; /* per solve */
     double fastest_ns;                       /* per solve, in its fastest batch */
+    double problems;                         /* in its batch */
     double probe_ns;                         /* of the core-speed probe, timed beside it */
 } stored_round;
 typedef LIST(stored_round) stored_round_list;

@@ -28,6 +28,21 @@ static void add_tallies(store *into, int64_t variant_id, const problem_set *set,
     }
 }
 
+void results_add_recording(store *into, int64_t variant_id, const motion_tally *tallies) {
+    for (int i = 0; i < motion_figure_count(); i++) {
+        if (tallies[i].weight > 0 && !isnan(tallies[i].sum)) {
+            sql_do(into, "INSERT INTO recording_tallies VALUES (?, ?, ?, ?)",
+                   SQL_VALUES(SQL_INT(variant_id), SQL_TEXT(motion_figure_at(i)->column),
+                              SQL_REAL(tallies[i].sum), SQL_REAL(tallies[i].weight)));
+        }
+    }
+}
+
+bool results_have_recording(store *from, int64_t variant_id) {
+    return sql_integer(from, "SELECT 1 FROM recording_tallies WHERE variant = ?",
+                       SQL_VALUES(SQL_INT(variant_id)));
+}
+
 static stored_verdict to_stored(const brief_verdict *found, const target_label *label,
                                 const ikb_result *result) {
     enum { NO_CLAIM = 2 };

@@ -12,6 +12,9 @@
 /* The verdicts, faults and motion figures of one unit. */
 void results_add_unit(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
                       const judged_answers *unit, uint64_t problem_hash);
+/* The motion figures of a whole recording: a tally for each. */
+void results_add_recording(store *into, int64_t variant_id, const motion_tally *tallies);
+bool results_have_recording(store *from, int64_t variant_id);
 /* Draws the first clip of `set`. */
 void results_add_sketch(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
                         const double *answers);

@@ -22,7 +22,10 @@ CREATE TABLE scenarios (
     tol_pos REAL NOT NULL, tol_rot REAL NOT NULL, tol_energy REAL NOT NULL,
     series TEXT, series_axis TEXT, series_value INTEGER,
     problem_hash TEXT, -- NULL until every problem has been generated
-    identity TEXT -- a hash of the task, the count, the seed and the first problems
+    identity TEXT, -- a hash of the task, the count, the seed and the first problems
+    -- Where the clips are windows of one recording, its length in frames, or 0 if that is unknown.
+    recording_frames INTEGER,
+    mimic_joints INTEGER -- how many the task has; NULL if unknown
 );
 
 -- The first goal's target of the first problems, from the chain's first joint, for workspace maps.
@@ -129,6 +132,13 @@ CREATE TABLE motion_tallies (
     variant INTEGER NOT NULL REFERENCES variants, first INTEGER NOT NULL,
     figure TEXT NOT NULL REFERENCES motion_figures, sum REAL NOT NULL, weight REAL NOT NULL,
     PRIMARY KEY (variant, figure, first)
+) WITHOUT ROWID;
+
+-- The same figures for a recording that was solved once from end to end, besides its windows.
+CREATE TABLE recording_tallies (
+    variant INTEGER NOT NULL REFERENCES variants,
+    figure TEXT NOT NULL REFERENCES motion_figures, sum REAL NOT NULL, weight REAL NOT NULL,
+    PRIMARY KEY (variant, figure)
 ) WITHOUT ROWID;
 
 -- Drawings of a variant's first clip, in row order. Points with one (kind, frame, line) are joined.

@@ -1,4 +1,13 @@
 -- From format 1 to format 2. schema.sql says what each addition holds.
+ALTER TABLE scenarios ADD COLUMN recording_frames INTEGER;
+ALTER TABLE scenarios ADD COLUMN mimic_joints INTEGER;
+-- Format 1 says only in a scenario's description that it follows a recording.
+UPDATE scenarios SET recording_frames = 0 WHERE description GLOB '*(the file''s clip*)';
+CREATE TABLE recording_tallies (
+    variant INTEGER NOT NULL REFERENCES variants,
+    figure TEXT NOT NULL REFERENCES motion_figures, sum REAL NOT NULL, weight REAL NOT NULL,
+    PRIMARY KEY (variant, figure)
+) WITHOUT ROWID;
 ALTER TABLE variants ADD COLUMN label TEXT;
 ALTER TABLE variants ADD COLUMN form TEXT;
 ALTER TABLE variants ADD COLUMN departures TEXT;

@@ -43,6 +43,12 @@ const binding *character_binding(const scenario *from) {
     return from->character && from->character->binding.task ? &from->character->binding : NULL;
 }
 
+int character_recording_frames(const scenario *from) {
+    return character_binding(from) && from->character->recording.clip_index >= 0
+               ? recording_window_frames(&from->character->recording, 0, from->frame_time)
+               : 0;
+}
+
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
     owner->count = 1;
     return set_length(owner, 0, error);

@@ -57,6 +57,8 @@ void scenario_destroy(scenario *self);
 
 /* NULL unless the scenario's problems follow a character's clips. */
 const struct binding *character_binding(const scenario *from);
+/* The length of the recording that such a scenario's clips are windows of; 0 if there is none. */
+int character_recording_frames(const scenario *from);
 /* Makes such a scenario one clip, as long as that of its rig's file. */
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error);
 

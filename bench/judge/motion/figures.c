@@ -10,6 +10,10 @@ static const struct {
       "Frames in which a joint lands more than 3 degrees further from where its last step was "
       "leading than it does in the source. One jump counts twice, going and stopping."},
      measure_pops},
+    {{"jump_rate", "Jumps", "share of frames",
+      "Frames in which a joint turns more than 30 degrees further than it does in the source, as "
+      "when an arm changes branch."},
+     measure_jumps},
     {{"jitter", "Jitter", "m/s^3",
       "Mean jerk (third derivative) of each joint's displacement from its place in the source."},
      measure_jitter},

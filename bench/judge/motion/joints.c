@@ -2,6 +2,7 @@
 #include "bench/judge/motion/measures.h"
 
 #define POP_ANGLE (3 * DEGREE)
+#define JUMP_ANGLE (30 * DEGREE)
 #define ARC_SPAN 0.25 /* seconds each way */
 
 static int link_count(const replay *played) {
@@ -55,6 +56,26 @@ void measure_pops(motion_tally *tally, const replay *played) {
             pops = joint_pops(played, f, link);
         }
         tally_add(tally, pops);
+    }
+}
+
+static double step_angle(const replay *played, const link_track *which, int f, int link) {
+    return angle_of(turn_between(replay_joint_rotation(played, which, f - 1, link),
+                                 replay_joint_rotation(played, which, f, link)));
+}
+
+static bool joint_jumps(const replay *played, int f, int link) {
+    double excess = step_angle(played, &played->answer, f, link) - JUMP_ANGLE;
+    return excess > 0 && excess > step_angle(played, &played->source, f, link);
+}
+
+void measure_jumps(motion_tally *tally, const replay *played) {
+    for (int f = 1; f < played->frames; f++) {
+        bool jumps = false;
+        for (int link = 0; link < link_count(played) && !jumps; link++) {
+            jumps = replay_solves(played, link) && joint_jumps(played, f, link);
+        }
+        tally_add(tally, jumps);
     }
 }
 

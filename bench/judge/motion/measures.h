@@ -11,8 +11,8 @@
 typedef void measure(motion_tally *tally, const replay *played);
 
 /* joints.c */
-measure measure_pops, measure_jitter, measure_twist_drift, measure_arcs, measure_joint_angles,
-    measure_joint_positions;
+measure measure_pops, measure_jumps, measure_jitter, measure_twist_drift, measure_arcs,
+    measure_joint_angles, measure_joint_positions;
 /* Whether this joint pops on arriving at this frame. */
 bool joint_pops(const replay *played, int frame_index, int link);
 

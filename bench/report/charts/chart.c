@@ -127,9 +127,26 @@ static ikb_status write_sources(const chart *self, const char *folder, double wi
     return output_close(&file, IKB_OK, error);
 }
 
+/* gnuplot does not notice a write that fails, so each image must be seen to have its ending. */
+static ikb_status check_image(const chart *self, const char *folder, const char *format,
+                              const char *ending, ikb_error *error) {
+    const char *path = formatted(self->memory, "%s/%s.%s", folder, self->name, format);
+    char tail[16];
+    FILE *image = fopen(path, "rb");
+    bool whole = image && fseek(image, -(long)sizeof tail, SEEK_END) == 0 &&
+                 fread(tail, sizeof tail, 1, image) == 1 &&
+                 memmem(tail, sizeof tail, ending, strlen(ending));
+    if (image) {
+        fclose(image);
+    }
+    return whole ? IKB_OK
+                 : FAIL(error, IKB_FAILED, "cannot write all of %s; is the disk full?", path);
+}
+
 ikb_status charts_write(chart_list charts, const char *folder, int formats, double width,
                         ikb_error *error) {
     static const char *const names[] = {"svg", "pdf", "png"};
+    static const char *const endings[] = {"</svg>", "%%EOF", "IEND"};
     text_list scripts = {0};
     for (int i = 0; i < charts.count; i++) {
         const chart *each = charts.items[i];
@@ -139,6 +156,9 @@ ikb_status charts_write(chart_list charts, const char *folder, int formats, doub
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (formats >> i & 1) {
             TRY(gnuplot_run(folder, scripts.items, scripts.count, names[i], error));
+            for (int k = 0; k < charts.count; k++) {
+                TRY(check_image(charts.items[k], folder, names[i], endings[i], error));
+            }
         }
     }
     return IKB_OK;

@@ -90,6 +90,7 @@ typedef struct chart {
     arena *memory;
     const char *name; /* of its files: a-z, 0-9 and '-' */
     const char *title, *caption;
+    text_list footnotes; /* drawn under it: what it rests on, and whom it lacks */
     axis x, y, colour;
     const char *notes_heading;
     double panel_width; /* the least, so that several stand side by side; 0 for one to a row */

@@ -266,6 +266,13 @@ layout chart_lay_out(const chart *self, double width) {
         placed.height = place_group(&placed, &plan, self->groups.items[g],
                                     placed.height + (g > 0 ? 1.5 * GAP : 0));
     }
+    for (int i = 0; i < self->footnotes.count; i++) {
+        text_list lines = text_wrapped(self->memory, self->footnotes.items[i], width - 2 * EDGE);
+        place_lines(
+            &placed, lines,
+            (placed_text){.x = EDGE, .y = placed.height + 2 + LINE_HEIGHT / 2, .soft = true});
+        placed.height += lines.count * LINE_HEIGHT;
+    }
     placed.height = ceil(placed.height + 2);
     return placed;
 }

@@ -87,7 +87,7 @@ static void add_change(comparison *self, const variant_result *before, const var
                        int run) {
     change added = {before, after, run, rounds_are_paired(before, after)};
     added.pair = verdicts_pair(before, after);
-    added.solved_p = mcnemar_p(added.pair.only_first, added.pair.only_second);
+    added.solved_p = added.pair.p;
     APPEND(self->memory, self->changes, added);
 }
 

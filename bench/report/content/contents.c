@@ -62,7 +62,7 @@ static void add_scenario(section *findings, const results *all, const ranking *r
     const scenario_result *scenario = ranks->scenario;
     section *into =
         document_add_section(findings->document, scenario->title, scenario_outline(scenario));
-    text_list sentences = scenario_findings(all, ranks);
+    text_list sentences = scenario_findings(ranks);
     const char *faults = joined(all->memory, scenario_faults(ranks), " ");
     for (int i = 0; !minor && i < sentences.count; i++) {
         section_add_finding(findings, into, sentences.items[i]);
@@ -118,6 +118,8 @@ static void add_closing_sections(document *into, const results *all) {
     section *methods = document_add_section(into, "Methods", "");
     section_add_text(methods, BLOCK_PARAGRAPH, into->methods);
     methods->folded = true;
+    methods->tab = "Solvers";
+    section_add_table(methods, "solvers", solvers_table(all));
     methods->tab = "Record";
     section_add_table(methods, "record", record_table(all));
     methods->tab = "Definitions";
@@ -152,9 +154,10 @@ void report_contents(document *into, const results *all, const ranking *rankings
     for (int i = 0; i < series.count; i++) {
         add_series(findings, all, rankings, series.items[i]);
     }
+    section_add_sentences(findings, BLOCK_REMARK, departure_sentences(all));
     if (all->scenarios.count > 1) {
         findings->folded = true;
-        findings->tab = "Table of winners";
+        findings->tab = "Winners and ties";
         section_add_table(findings, "winners", winners_table(all, rankings));
     }
     add_closing_sections(into, all);

@@ -56,14 +56,18 @@ static const char *problems_sentence(const results *all) {
 typedef struct coverage {
     text_list solvers, builds, external;
     double fewest_rounds, most_rounds;
-    bool latency;
+    bool latency, tracking, recorded, mimics;
 } coverage;
 
 static coverage survey(const results *all) {
     coverage found = {.fewest_rounds = INFINITY};
     for (int s = 0; s < all->scenarios.count; s++) {
-        for (int i = 0; i < all->scenarios.items[s]->variants.count; i++) {
-            const variant_result *result = all->scenarios.items[s]->variants.items[i];
+        const scenario_result *scenario = all->scenarios.items[s];
+        found.tracking = found.tracking || scenario->stored.frames > 1;
+        found.recorded = found.recorded || scenario_is_recorded(scenario);
+        found.mimics = found.mimics || scenario->stored.mimic_joints != 0; /* or unknown */
+        for (int i = 0; i < scenario->variants.count; i++) {
+            const variant_result *result = scenario->variants.items[i];
             text_intern(all->memory, &found.solvers, result->family);
             if (result->variant.external) {
                 text_intern(all->memory, &found.external, result->name);
@@ -94,9 +98,40 @@ static const char *timing_sentences(arena *memory, coverage found) {
     return formatted(memory,
                      "Time per solve is the wall time of a batch over its problems, failures "
                      "and packing included, as the median of %s%s. Time ratios carry 95%% "
-                     "intervals from a paired bootstrap.",
+                     "intervals from a paired bootstrap over rounds, which allows for noise in the "
+                     "timing and not for another draw of problems.",
                      rounds,
                      found.latency ? "; latency is that of single queries, timed apart" : "");
+}
+
+static const char *judging_sentences(arena *memory, coverage found) {
+    return formatted(
+        memory,
+        "An independent double-precision judge saw only the joint values, and counted a problem "
+        "as solved when every goal was within tolerance and every joint within its limits.%s "
+        "Budgets were in iterations, and failures stay in every denominator. The judge "
+        "classified each failure by a monotone descent from the returned pose; the local-minima "
+        "rate counts those that stop at a joint limit or another minimum, over the targets known "
+        "to be reachable.",
+        found.mimics ? " The limits of any mimic joint were not judged." : "");
+}
+
+static const char *tracking_sentences(arena *memory, coverage found) {
+    text_list margins = {0};
+    for (const motion_fault *fault = motion_faults; fault < motion_faults + MOTION_FAULTS;
+         fault++) {
+        APPEND(memory, margins,
+               formatted(memory, "%s for %s", fault_size_text(memory, fault, fault->margin),
+                         fault->name));
+    }
+    return formatted(
+        memory,
+        "In tracking the unit of evidence was the clip%s: intervals are score intervals that allow "
+        "for unseen clips failing whole, and tests flip the sign of each clip's difference. A "
+        "solver could not win on speed if a fault of its motion was over %d times that of another "
+        "with a comparable rate, and larger by %s.",
+        found.recorded ? ", with the windows of a recording counted as one" : "",
+        CLEARLY_WORSE_FACTOR, joined(memory, margins, ", or "));
 }
 
 const char *methods_paragraph(const results *all) {
@@ -109,21 +144,27 @@ const char *methods_paragraph(const results *all) {
     text_list sentences = {0};
     APPEND(memory, sentences,
            formatted(memory, "We compared %s%s%s using %s.",
-                     found.solvers.count > 0 ? listed(memory, found.solvers, 12) : "no solvers",
+                     found.solvers.count > 0 ? listed(memory, found.solvers, 24) : "no solvers",
                      found.builds.count > 0 ? ", as " : "",
                      found.builds.count > 0
                          ? formatted(memory, "%s,", listed(memory, found.builds, 8))
                          : "",
                      listed(memory, sources, 8)));
+    text_list departures = departure_sentences(all);
+    if (departures.count > 0) {
+        APPEND(memory, sentences, "These differ from the published methods.");
+        APPEND(memory, sentences, joined(memory, departures, " "));
+    }
     APPEND(memory, sentences, problems_sentence(all));
-    APPEND(memory, sentences,
-           "An independent double-precision judge saw only the joint values, and counted a problem "
-           "as solved when every goal was within tolerance and every joint within its limits. "
-           "Budgets were in iterations, and failures stay in every denominator. The judge "
-           "classified each failure by a monotone descent from the returned pose; the local-minima "
-           "rate counts those that stop at a joint limit or another minimum, over the problems not "
-           "proved unreachable. Rates carry 95% Wilson intervals, and solve rates were compared by "
-           "the exact McNemar test, with Holm's correction within each scenario.");
+    APPEND(memory, sentences, judging_sentences(memory, found));
+    APPEND(
+        memory, sentences,
+        "On separate problems, rates carry 95% Wilson intervals, and solve rates were compared by "
+        "the exact McNemar test. Tests have Holm's correction within each scenario, and a winner "
+        "is named only where they separate it from every other solver.");
+    if (found.tracking) {
+        APPEND(memory, sentences, tracking_sentences(memory, found));
+    }
     if (found.most_rounds > 0) {
         APPEND(memory, sentences, timing_sentences(memory, found));
     }

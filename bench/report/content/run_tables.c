@@ -1,5 +1,7 @@
 #include "bench/report/content/tables.h"
 
+#include "bench/report/content/findings.h"
+
 static void add_summary_row(table *self, const results *all, const variant_result *result) {
     table_add_row(self, NULL);
     for (int k = 0; k < metric_count(all); k++) {
@@ -15,7 +17,7 @@ table *summary_table(const results *all) {
         }
     }
     if (self->rows.count == 0) { /* a blank row gives it its columns */
-        variant_result blank = {.motion = NEW(all->memory, double, all->motion.count)};
+        variant_result blank = {.shown_motion = NEW(all->memory, motion_result, all->motion.count)};
         add_summary_row(self, all, &blank);
         self->rows.count = 0;
     }
@@ -23,22 +25,46 @@ table *summary_table(const results *all) {
 }
 
 table *winners_table(const results *all, const ranking *rankings) {
-    table *self = table_create(all->memory, "Winners",
-                               "The fastest solver among those with the best solve rate, or one "
-                               "comparable to it. Solve rates carry 95% intervals.");
+    static const column_choice columns[] = {{"solved_rate"},
+                                            {"ns_per_solve", COLUMN_NO_INTERVAL},
+                                            {"latency_ns_p99", COLUMN_DETAIL},
+                                            {NULL}};
+    table *self = table_create(all->memory, "Winners and ties",
+                               "The winner of each ranking, or the solvers that are tied for it. A "
+                               "ranking with neither, such as that of a lone solver, is left out. "
+                               "Solve rates carry 95% intervals.");
     for (int league = 0; league < LEAGUES; league++) {
         for (int s = 0; s < all->scenarios.count; s++) {
-            if (league_has_winner(&rankings[s], league)) {
-                const variant_result *winner = rankings[s].leagues[league].items[0].result;
+            variant_result_list leaders = league_leaders(&rankings[s], league);
+            for (int i = 0; i < leaders.count; i++) {
+                const variant_result *each = leaders.items[i];
                 table_add_row(self, league_name(league));
-                put_text(self, "scenario", "Scenario", winner->scenario->title);
-                put_solver(self, winner);
-                put_text(self, "build", "Build", variant_build(winner));
-                put_metric(self, metric_named("solved_rate"), 0, winner);
-                put_metric(self, metric_named("ns_per_solve"), COLUMN_NO_INTERVAL, winner);
-                put_metric(self, metric_named("latency_ns_p99"), COLUMN_DETAIL, winner);
+                put_text(self, "scenario", "Scenario", each->scenario->title);
+                put_solver(self, each)->strong = each->standing == STANDING_WINNER;
+                put_metric(self, metric_named("standing"), COLUMN_STANDING, each);
+                put_text(self, "build", "Build", variant_build(each));
+                put_chosen_columns(self, columns, each);
             }
         }
+    }
+    table_trim(self);
+    return self;
+}
+
+table *solvers_table(const results *all) {
+    table *self =
+        table_create(all->memory, "Solvers",
+                     "A textbook form is the paper's method and nothing else. An enhanced "
+                     "form is a paper's method with the changes listed.");
+    variant_result_list solvers = distinct_solvers(all);
+    for (int i = 0; i < solvers.count; i++) {
+        const variant *each = &solvers.items[i]->variant;
+        table_add_row(self, NULL);
+        put_solver(self, solvers.items[i]);
+        put_text(self, "spec", "Spec", each->solver);
+        put_metric(self, metric_named("form"), 0, solvers.items[i]);
+        put_text(self, "departures", "Differs from the paper",
+                 each->departures ? each->departures : "");
     }
     table_trim(self);
     return self;

@@ -24,7 +24,17 @@ table *kernels_table(const results *all);
 table *record_table(const results *all);
 table *definitions_table(const results *all);
 
-/* The solver's name, with its colour. */
-table_cell *put_solver(table *self, const variant_result *result);
+/* Each solver's label, spec and form, and how it departs from its paper. */
+table *solvers_table(const results *all);
+
+typedef struct column_choice {
+    const char *column;
+    int flags;
+} column_choice;
+
+/* The list ends with a NULL column. */
+void put_chosen_columns(table *self, const column_choice *columns, const variant_result *result);
+/* Under its league's heading, where the scenario has solvers that restart. */
+void start_solver_row(table *self, const ranking *ranks, const variant_result *result);
 
 #endif

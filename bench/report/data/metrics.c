@@ -7,7 +7,8 @@
 
 /* A variant in the texts and numbers of a table. */
 typedef struct variant_description {
-    const char *solver, *isa, *precision, *options, *origin;
+    const char *solver, *isa, *precision, *options, *origin, *form, *standing, *untimed;
+    double iteration_budget;
     double threads, setup_ns, workspace_bytes, table_bytes;
 } variant_description;
 
@@ -36,7 +37,7 @@ static const metric fixed[] = {
     {"solved_attainable_rate", "Solved of attainable", RATE, ESTIMATE(quality.solved_attainable),
      "The same, over the problems not proved unreachable."},
     {"local_minimum_rate", "Local minima", RATE, ESTIMATE(quality.local_minimum),
-     "Limit-trapped and local-minimum answers, over the problems not proved unreachable."},
+     "Limit-trapped and local-minimum answers, over the targets known to be reachable."},
     {"local_minimum_at_limit_rate", "At a limit", RATE, VARIANT(quality.at_limit_rate),
      "The limit-trapped part of the local-minima rate."},
     {"local_minimum_interior_rate", "Elsewhere", RATE, VARIANT(quality.interior_rate),
@@ -45,7 +46,7 @@ static const metric fixed[] = {
      "Answers whose own claim of success or failure the judge contradicted, over all problems."},
     {"false_success_rate", "False successes", RATE, VARIANT(quality.false_success_rate),
      "The part of the wrong claims that claimed success."},
-    {"iterations_mean", "Iterations", NUMBER, VARIANT(quality.iterations_mean),
+    {"iterations_mean", "Iterations", NUMBER, ESTIMATE(quality.iterations),
      "Mean over solved problems, counting every search."},
     {"iterations_mean_all", "Iterations, all", NUMBER, VARIANT(quality.iterations_mean_all),
      "Mean over solved and unsolved problems."},
@@ -124,6 +125,24 @@ static const metric fixed[] = {
      "built-in, plugin, or external for judged files."},
     {"cpu", "CPU", TEXT, FROM_MACHINE, offsetof(stored_machine, cpu), "Where it was timed."},
     {"run", "Run", TEXT, FROM_RUN, offsetof(run_result, name), "The run's folder."},
+    {"label", "Solver", TEXT, VARIANT(name), "The solver's name in figures and tables."},
+    {"form", "Form", TEXT, DESCRIBED(form),
+     "textbook, enhanced (a paper's method with changes), own, or empty if it does not say."},
+    {"standing", "Standing", TEXT, DESCRIBED(standing),
+     "winner, tied (not separated from the best), or empty."},
+    {"evidence_units", "Units of evidence", COUNT, VARIANT(quality.units),
+     "What intervals and tests rest on: problems, or independent clips in tracking."},
+    {"known_reachable", "Known reachable", COUNT, VARIANT(quality.reachable),
+     "Targets for which a pose that the judge accepts was known beforehand."},
+    {"invalid_rate", "Invalid", RATE, ESTIMATE(quality.invalid),
+     "Answers that are not finite or break a limit, over all problems. They are never trapped."},
+    {"miss_p50", "Error p50", QUANTITY_NUMBER, "tolerances", VARIANT(quality.miss.p50),
+     "Median over all problems of the larger of the two errors, each over its tolerance."},
+    {"miss_p99", "Error p99", QUANTITY_NUMBER, "tolerances", VARIANT(quality.miss.p99),
+     "Its 99th percentile."},
+    {"iteration_budget", "Budget", COUNT, DESCRIBED(iteration_budget),
+     "The most iterations that one search may take."},
+    {"untimed", "Untimed", TEXT, DESCRIBED(untimed), "Why the solver has no time that counts."},
 };
 
 int metric_count(const results *all) {
@@ -153,13 +172,20 @@ static double known(double value) {
     return value > 0 ? value : NAN;
 }
 
-static variant_description describe(const variant *of) {
+static variant_description describe(const variant_result *result) {
+    static const char *const standings[] = {
+        [STANDING_NONE] = "", [STANDING_TIED] = "tied", [STANDING_WINNER] = "winner"};
+    const variant *of = &result->variant;
     const char *origin = of->plugin ? "plugin" : "built-in";
     return (variant_description){.solver = of->solver,
                                  .isa = variant_isa_name(of),
                                  .precision = precision_name(of->precision),
                                  .options = of->options,
                                  .origin = of->external ? "external" : origin,
+                                 .form = of->form,
+                                 .standing = standings[result->standing],
+                                 .untimed = of->untimed,
+                                 .iteration_budget = variant_option_number(result, "iterations"),
                                  .threads = of->threads,
                                  .setup_ns = known(of->setup_ns),
                                  .workspace_bytes = known((double)of->workspace_bytes),
@@ -171,9 +197,9 @@ static const void *field_of(variant_description *room, metric which, const varia
     const void *source = result;
     switch (which.source) {
     case FROM_MOTION:
-        return &result->motion[which.place];
+        return &result->shown_motion[which.place].value;
     case FROM_DESCRIPTION:
-        *room = describe(&result->variant);
+        *room = describe(result);
         source = room;
         break;
     case FROM_SCENARIO:
@@ -191,10 +217,14 @@ static const void *field_of(variant_description *room, metric which, const varia
     return source ? (const char *)source + which.place : NULL;
 }
 
+bool metric_has_interval(metric which) {
+    return which.source == FROM_ESTIMATE || which.source == FROM_MOTION;
+}
+
 estimate metric_value(metric which, const variant_result *result) {
     variant_description room;
     const void *field = field_of(&room, which, result);
-    if (field && which.source == FROM_ESTIMATE) {
+    if (field && metric_has_interval(which)) {
         return *(const estimate *)field;
     }
     return (estimate){field ? *(const double *)field : NAN, NAN, NAN};

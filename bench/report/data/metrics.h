@@ -30,6 +30,7 @@ metric metric_at(const results *all, int index);
 /* Of the fixed ones. */
 metric metric_named(const char *column);
 
+bool metric_has_interval(metric which);
 /* Its ends are NaN if it has no interval. */
 estimate metric_value(metric which, const variant_result *result);
 /* For QUANTITY_TEXT. */

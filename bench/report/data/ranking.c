@@ -2,45 +2,78 @@
 
 #include <stdlib.h>
 
-#include "bench/report/data/noise.h"
 #include "bench/report/data/timings.h"
-#include "bench/report/data/verdicts.h"
-#include "bench/report/format.h"
 
 const char *league_name(int league) {
     return league == SINGLE_SEARCH ? "Single search" : "With restarts";
 }
 
-bool league_has_winner(const ranking *ranks, int league) {
-    placing_list list = ranks->leagues[league];
-    return list.count > 0 && list.items[0].comparable &&
-           (ranks->by_excess || list.items[0].result->quality.solved.value > 0);
-}
-
-bool time_was_tested(const placing *self) {
-    return !isnan(self->time_ratio.low);
-}
-
-bool time_differs(const placing *self) {
-    if (isnan(self->time_p)) {
-        return self->time_ratio.low > 1 || self->time_ratio.high < 1;
+variant_result_list league_leaders(const ranking *ranks, int league) {
+    variant_result_list leaders = {0};
+    for (int i = 0; i < ranks->leagues[league].count; i++) {
+        variant_result *each = ranks->leagues[league].items[i].result;
+        if (each->standing != STANDING_NONE) {
+            APPEND(ranks->scenario->run->memory, leaders, each);
+        }
     }
-    return self->time_p < SIGNIFICANCE &&
-           fabs(log(self->time_ratio.value)) > log1p(NEGLIGIBLE_TIME_GAP);
+    return leaders;
 }
 
-/* Higher is better. */
+/* ---- The order ---- */
+
+/* Higher is better. Errors are in tolerances. */
 static double merit(const ranking *ranks, const variant_result *result) {
-    return ranks->by_excess ? -result->quality.excess.p99 : result->quality.solved.value;
+    switch (ranks->by) {
+    case BY_EXCESS:
+        return -result->quality.excess.p99 / position_tolerance(ranks->scenario);
+    case BY_MISS:
+        return -result->quality.miss.p50;
+    default:
+        return result->quality.solved.value;
+    }
+}
+
+/* Each order is negative if `a` comes first. This last resort keeps the order in which the solvers
+ * were given from mattering. */
+static int by_name(const variant_result *a, const variant_result *b) {
+    int order = strcmp(a->spec, b->spec);
+    return order != 0 ? order : strcmp(variant_build(a), variant_build(b));
 }
 
 /* A variant that has answered more problems comes first, as an unfinished run may have both. */
+static int by_merit(const ranking *ranks, const variant_result *a, const variant_result *b) {
+    double more = a->quality.problems - b->quality.problems;
+    double lead = more != 0 ? more : merit(ranks, a) - merit(ranks, b);
+    return (lead < 0) - (lead > 0);
+}
+
+/* Threads buy speed for any solver, so fewer threads come first. */
+static int by_speed(const variant_result *a, const variant_result *b) {
+    if (time_counts(a) != time_counts(b)) {
+        return time_counts(a) ? -1 : 1;
+    }
+    if (a->variant.threads != b->variant.threads) {
+        return a->variant.threads < b->variant.threads ? -1 : 1;
+    }
+    double lag = time_counts(a) ? a->speed.ns.value - b->speed.ns.value : 0;
+    return (lag > 0) - (lag < 0);
+}
+
+static int by_speed_first(const ranking *ranks, const variant_result *a, const variant_result *b) {
+    int order = by_speed(a, b);
+    order = order != 0 ? order : by_merit(ranks, a, b);
+    return order != 0 ? order : by_name(a, b);
+}
+
+static int by_merit_first(const ranking *ranks, const variant_result *a, const variant_result *b) {
+    int order = by_merit(ranks, a, b);
+    return order != 0 ? order : by_speed_first(ranks, a, b);
+}
+
 static variant_result *best_of(const ranking *ranks, variant_result_list variants) {
     variant_result *best = variants.items[0];
     for (int i = 1; i < variants.count; i++) {
-        variant_result *each = variants.items[i];
-        double more = each->quality.problems - best->quality.problems;
-        best = more > 0 || (more == 0 && merit(ranks, each) > merit(ranks, best)) ? each : best;
+        best = by_merit_first(ranks, variants.items[i], best) < 0 ? variants.items[i] : best;
     }
     return best;
 }
@@ -51,31 +84,16 @@ static bool comparable(const ranking *ranks, const variant_result *result,
     if (result->quality.problems < best->quality.problems) {
         return false;
     }
-    if (ranks->by_excess) {
-        return gap <= ranks->scenario->stored.tol_pos;
+    if (ranks->by != BY_SOLVING) {
+        return gap <= 1;
     }
     if (result->quality.solved.value == 0) {
-        return gap <= 0;
+        return false;
     }
     if (gap <= NEGLIGIBLE_RATE_GAP + 1e-12 || gap > LARGEST_RATE_GAP + 1e-12) {
         return gap < LARGEST_RATE_GAP;
     }
-    discordance pair = verdicts_pair(result, best);
-    return mcnemar_p(pair.only_first, pair.only_second) >= SIGNIFICANCE;
-}
-
-/* Threads buy speed for any solver, so fewer threads come first. Timings from another CPU, and
- * those of a pass that gave other answers than the judged ones, do not count. */
-static int by_speed(const variant_result *a, const variant_result *b) {
-    double a_ns = timed_with_the_rest(a) && a->timed_answers_match != 0 ? a->speed.ns.value : NAN;
-    double b_ns = timed_with_the_rest(b) && b->timed_answers_match != 0 ? b->speed.ns.value : NAN;
-    if (isnan(a_ns) != isnan(b_ns)) {
-        return isnan(a_ns) ? 1 : -1;
-    }
-    if (a->variant.threads != b->variant.threads) {
-        return a->variant.threads < b->variant.threads ? -1 : 1;
-    }
-    return (a_ns > b_ns) - (a_ns < b_ns);
+    return verdicts_pair(result, best).p >= SIGNIFICANCE;
 }
 
 static variant_result *fastest_comparable(const ranking *ranks, variant_result_list variants,
@@ -83,7 +101,8 @@ static variant_result *fastest_comparable(const ranking *ranks, variant_result_l
     variant_result *fastest = NULL;
     for (int i = 0; i < variants.count; i++) {
         variant_result *each = variants.items[i];
-        if ((!fastest || by_speed(each, fastest) < 0) && comparable(ranks, each, best)) {
+        if ((!fastest || by_speed_first(ranks, each, fastest) < 0) &&
+            comparable(ranks, each, best)) {
             fastest = each;
         }
     }
@@ -98,24 +117,50 @@ static variant_result *own_choice(const ranking *ranks, variant_result_list fami
 
 /* A slower build stands for the solver where only that one is comparable with the best. */
 static placing unranked_placing(const ranking *ranks, variant_result_list family,
-                                const variant_result *chosen, const variant_result *best) {
-    const estimate unknown = {NAN, NAN, NAN};
-    const variant_result *rival =
+                                variant_result *chosen, const variant_result *best) {
+    variant_result *rival =
         comparable(ranks, chosen, best) ? chosen : fastest_comparable(ranks, family, best);
-    return (placing){rival ? rival : chosen, rival != NULL, NAN, NAN, NAN, unknown, unknown, NAN};
+    return (placing){.result = rival ? rival : chosen, .contends = rival != NULL};
 }
 
-static int by_standing(const void *left, const void *right, void *context) {
+/* The contender that has the least of a fault, or NULL. */
+static const variant_result *smoothest(placing_list list, const motion_fault *fault) {
+    const variant_result *best = NULL;
+    for (int i = 0; i < list.count; i++) {
+        const variant_result *each = list.items[i].result;
+        double lead = (best ? fault_size(best, fault) : INFINITY) - fault_size(each, fault);
+        if (list.items[i].contends &&
+            (lead > 0 || (lead == 0 && best && by_name(each, best) < 0))) {
+            best = each;
+        }
+    }
+    return best;
+}
+
+static void find_motion_faults(placing_list list) {
+    for (const motion_fault *fault = motion_faults; fault < motion_faults + MOTION_FAULTS;
+         fault++) {
+        const variant_result *best = smoothest(list, fault);
+        for (int i = 0; best && i < list.count; i++) {
+            placing *each = &list.items[i];
+            if (each->contends && !each->fault && clearly_worse(each->result, best, fault)) {
+                each->fault = fault;
+                each->smoother = best;
+            }
+        }
+    }
+}
+
+static int by_placing(const void *left, const void *right, void *context) {
     const placing *a = left;
     const placing *b = right;
-    if (a->comparable != b->comparable) {
-        return a->comparable ? -1 : 1;
+    if (a->contends != b->contends) {
+        return a->contends ? -1 : 1;
     }
-    double lead = merit(context, a->result) - merit(context, b->result);
-    int on_merit = (lead < 0) - (lead > 0);
-    int on_speed = by_speed(a->result, b->result);
-    int order = (a->comparable && on_speed != 0) || on_merit == 0 ? on_speed : on_merit;
-    return order != 0 ? order : a->result->look - b->result->look;
+    if (!a->fault != !b->fault) {
+        return a->fault ? 1 : -1;
+    }
+    return (a->contends ? by_speed_first : by_merit_first)(context, a->result, b->result);
 }
 
 typedef LIST(variant_result_list) family_list;
@@ -147,91 +192,134 @@ static placing_list rank_league(ranking *ranks, int league) {
         APPEND(memory, list,
                unranked_placing(ranks, families.items[i], chosen.items[i], best_of(ranks, chosen)));
     }
+    find_motion_faults(list);
     if (list.count > 1) {
-        qsort_r(list.items, (size_t)list.count, sizeof *list.items, by_standing, ranks);
+        qsort_r(list.items, (size_t)list.count, sizeof *list.items, by_placing, ranks);
     }
     return list;
 }
 
-/* Rounds of one number, in one run and on one machine, were taken together. */
-static int pair_rounds(number_list pairs[2], const variant_result *over,
-                       const variant_result *under) {
-    for (int i = 0; over->speed.machine == under->speed.machine && i < over->speed.rounds.count;
-         i++) {
-        for (int k = 0; k < under->speed.rounds.count; k++) {
-            if (over->speed.rounds.items[i].number == under->speed.rounds.items[k].number) {
-                APPEND(over->run->memory, pairs[0], over->speed.rounds.items[i].ns);
-                APPEND(over->run->memory, pairs[1], under->speed.rounds.items[k].ns);
-            }
+/* ---- Winners and ties ---- */
+
+/* The least p-value of the faults in which `other` is clearly worse, corrected for their being
+ * several; NaN if there is none. */
+static double worse_motion_p(const variant_result *other, const variant_result *first) {
+    double least = NAN;
+    for (int i = 0; i < MOTION_FAULTS; i++) {
+        if (clearly_worse(other, first, &motion_faults[i])) {
+            least = fmin(least, MOTION_FAULTS * fault_p(other, first, &motion_faults[i]));
         }
     }
-    return pairs[0].count;
+    return least;
 }
 
-/* A solver that was added later, or is from another run, shares no rounds with the first. */
-static void test_time(placing *self, const variant_result *first) {
-    const variant_result *result = self->result;
-    number_list pairs[2] = {0};
-    if (pair_rounds(pairs, result, first) < 2) {
-        self->time_ratio = ratio_between_runs(&(bool){false}, &result->speed, &first->speed);
+static separation separate(const ranking *ranks, const placing *other, const placing *first) {
+    if (other->result->quality.problems < first->result->quality.problems) {
+        return BEHIND_UNTESTED;
+    }
+    if (quality_lead(other->test) < 0 && by_merit(ranks, first->result, other->result) < 0) {
+        return BEHIND_ON_QUALITY;
+    }
+    /* Motion settles only a contest of speed, and only for a solver without a fault of its own. */
+    bool races = !first->fault && time_was_tested(other->test);
+    if (races && speed_lead(other->test) < 0) {
+        return BEHIND_ON_TIME;
+    }
+    double motion_p = races ? worse_motion_p(other->result, first->result) : NAN;
+    if (motion_p < SIGNIFICANCE) {
+        return BEHIND_ON_MOTION;
+    }
+    bool looks_behind = !other->contends || !isnan(motion_p);
+    return looks_behind && ranks->units < LEAST_TESTABLE_UNITS ? BEHIND_UNTESTED : NOT_SEPARATED;
+}
+
+static void award_standings(const ranking *ranks, placing_list list) {
+    if (list.count < 2 || !list.items[0].contends) {
         return;
     }
-    log_ratio time =
-        paired_bootstrap(pairs[0].items, pairs[1].items, pairs[0].count, 1, AVERAGE_MEDIAN);
-    self->time_ratio = ratio_interval(time);
-    self->time_p = ratio_p(time);
-    number_list over = timings_latencies(result);
-    number_list under = timings_latencies(first);
-    int shared = over.count < under.count ? over.count : under.count;
-    self->latency_ratio = ratio_interval(paired_bootstrap(
-        over.items, under.items, shared, result->scenario->stored.frames, AVERAGE_MEAN));
-}
-
-static void test_against(placing *self, const variant_result *first) {
-    discordance pair = verdicts_pair(self->result, first);
-    self->only_it = pair.only_first;
-    self->only_first = pair.only_second;
-    self->solved_p = mcnemar_p(pair.only_first, pair.only_second);
-    if (timed_with_the_rest(self->result) && timed_with_the_rest(first)) {
-        test_time(self, first);
+    bool tied = false;
+    bool untested = false;
+    for (int i = 1; i < list.count; i++) {
+        placing *each = &list.items[i];
+        each->separation = separate(ranks, each, &list.items[0]);
+        each->result->standing = each->separation == NOT_SEPARATED ? STANDING_TIED : STANDING_NONE;
+        tied = tied || each->separation == NOT_SEPARATED;
+        untested = untested || each->separation == BEHIND_UNTESTED;
     }
+    list.items[0].result->standing = tied       ? STANDING_TIED
+                                     : untested ? STANDING_NONE
+                                                : STANDING_WINNER;
 }
 
 static void test_leagues(ranking *ranks) {
-    arena *memory = ranks->scenario->run->memory;
-    double *solved_p = NEW(memory, double, ranks->shown.count);
-    double *time_p = NEW(memory, double, ranks->shown.count);
-    LIST(placing *) tested = {0};
     for (int league = 0; league < LEAGUES; league++) {
         placing_list list = ranks->leagues[league];
         for (int i = 1; i < list.count; i++) {
-            test_against(&list.items[i], list.items[0].result);
-            solved_p[tested.count] = list.items[i].solved_p;
-            time_p[tested.count] = list.items[i].time_p;
-            APPEND(memory, tested, &list.items[i]);
+            paired_test *test = test_pair(list.items[i].result, list.items[0].result, ranks->by);
+            list.items[i].test = test;
+            APPEND(ranks->scenario->run->memory, ranks->tests, test);
         }
     }
-    holm_adjust(solved_p, tested.count);
-    holm_adjust(time_p, tested.count);
-    for (int i = 0; i < tested.count; i++) {
-        tested.items[i]->solved_p = solved_p[i];
-        tested.items[i]->time_p = time_p[i];
+    correct_tests(ranks->tests);
+    for (int league = 0; league < LEAGUES; league++) {
+        award_standings(ranks, ranks->leagues[league]);
     }
 }
 
-ranking rank_scenario(const scenario_result *scenario) {
-    ranking ranks = {.scenario = scenario, .by_excess = scenario->variants.count > 0};
+/* A solver is taken in the build that it is ranked by. */
+static const variant_result *find_solver(const ranking *ranks, const char *name) {
+    const variant_result_list lists[] = {ranks->shown, ranks->scenario->variants};
+    for (int k = 0; k < 2; k++) {
+        for (int i = 0; i < lists[k].count; i++) {
+            const variant_result *each = lists[k].items[i];
+            if (strcmp(each->name, name) == 0 || strcmp(each->spec, name) == 0) {
+                return each;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void test_against_baseline(ranking *ranks) {
+    ranks->tests = (paired_test_list){0};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        if (ranks->shown.items[i] != ranks->baseline) {
+            APPEND(ranks->scenario->run->memory, ranks->tests,
+                   test_pair(ranks->shown.items[i], ranks->baseline, ranks->by));
+        }
+    }
+    correct_tests(ranks->tests);
+}
+
+/* Where every rate is comparable with solving nothing, rates cannot rank. */
+static criterion choose_criterion(variant_result_list variants) {
+    bool attainable = false;
+    for (int i = 0; i < variants.count; i++) {
+        if (variants.items[i]->quality.solved.value >= LARGEST_RATE_GAP) {
+            return BY_SOLVING;
+        }
+        attainable = attainable || variants.items[i]->quality.attainable > 0;
+    }
+    return attainable ? BY_MISS : BY_EXCESS;
+}
+
+ranking rank_scenario(const scenario_result *scenario, const char *baseline) {
+    ranking ranks = {.scenario = scenario, .by = choose_criterion(scenario->variants)};
     for (int i = 0; i < scenario->variants.count; i++) {
         const quality_result *quality = &scenario->variants.items[i]->quality;
-        ranks.by_excess = ranks.by_excess && quality->attainable == 0;
         ranks.problems = fmax(ranks.problems, quality->problems);
+        ranks.units = fmax(ranks.units, quality->units);
     }
     for (int league = 0; league < LEAGUES; league++) {
         placing_list list = ranks.leagues[league] = rank_league(&ranks, league);
         for (int i = 0; i < list.count; i++) {
-            APPEND(scenario->run->memory, ranks.shown, (variant_result *)list.items[i].result);
+            APPEND(scenario->run->memory, ranks.shown, list.items[i].result);
         }
     }
     test_leagues(&ranks);
+    ranks.baseline = baseline ? find_solver(&ranks, baseline) : NULL;
+    if (ranks.baseline) {
+        test_against_baseline(&ranks);
+    }
     return ranks;
 }

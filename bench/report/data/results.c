@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "bench/execute/labels.h"
+#include "bench/report/data/motion.h"
 #include "bench/report/data/selection.h"
 #include "bench/report/data/timings.h"
 #include "bench/report/data/verdicts.h"
@@ -35,17 +37,26 @@ bool same_build(const variant_result *a, const variant_result *b) {
            a->variant.precision == b->variant.precision && a->variant.threads == b->variant.threads;
 }
 
-const char *variant_option(const variant_result *result, const char *key) {
+/* Where the value starts, or NULL. */
+static const char *find_option(const char *options, const char *key) {
     size_t length = strlen(key);
-    for (const char *at = result->variant.options; *at; at += *at == ',') {
-        size_t span = strcspn(at, ",");
+    for (const char *at = options; at && *at; at += *at == ',') {
         if (strncmp(at, key, length) == 0 && at[length] == '=') {
-            return formatted(result->run->memory, "%.*s", (int)(span - length - 1),
-                             at + length + 1);
+            return at + length + 1;
         }
-        at += span;
+        at += strcspn(at, ",");
     }
     return NULL;
+}
+
+const char *variant_option(const variant_result *result, const char *key) {
+    const char *value = find_option(result->variant.options, key);
+    return value ? formatted(result->run->memory, "%.*s", (int)strcspn(value, ","), value) : NULL;
+}
+
+double variant_option_number(const variant_result *result, const char *key) {
+    const char *value = find_option(result->variant.options, key);
+    return value ? strtod(value, NULL) : NAN;
 }
 
 bool scenario_in_series(const scenario_result *scenario, const char *series) {
@@ -60,6 +71,35 @@ bool scenario_has_rotations(const scenario_result *scenario) {
         }
     }
     return false;
+}
+
+bool scenario_is_recorded(const scenario_result *scenario) {
+    return scenario->stored.recording_frames >= 0;
+}
+
+int64_t scenario_unit_span(const scenario_result *scenario) {
+    return scenario_is_recorded(scenario) ? INT64_MAX : scenario->stored.frames;
+}
+
+const char *evidence_text(const scenario_result *scenario, double problems) {
+    arena *memory = scenario->run->memory;
+    if (scenario->stored.frames == 1) {
+        return counted(memory, problems, "problem");
+    }
+    double clips = ceil(problems / scenario->stored.frames);
+    const char *frames = counted(memory, problems, "frame");
+    if (!scenario_is_recorded(scenario)) {
+        return formatted(memory, "%s in %s", frames, counted(memory, clips, "clip"));
+    }
+    return clips > 1 ? formatted(memory, "%s in %s of one recording", frames,
+                                 counted(memory, clips, "window"))
+                     : formatted(memory, "%s of one recording", frames);
+}
+
+double position_tolerance(const scenario_result *scenario) {
+    double tolerance = scenario->stored.tol_energy > 0 ? sqrt(2 * scenario->stored.tol_energy)
+                                                       : scenario->stored.tol_pos;
+    return tolerance > 0 && isfinite(tolerance) ? tolerance : 1e-9;
 }
 
 const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b) {
@@ -102,19 +142,12 @@ static void read_motion_columns(results *all, run_result *run) {
     }
 }
 
-static void read_motion(const results *all, variant_result *result) {
-    result->motion = NEW(all->memory, double, all->motion.count);
-    for (int i = 0; i < all->motion.count; i++) {
-        result->motion[i] = NAN;
+/* Format 1 has no labels. Only a built-in solver can be known by its spec. */
+static void ensure_label(arena *memory, variant *self) {
+    if (!self->label && !self->plugin && !self->external) {
+        variant_describe(self, memory, NULL);
     }
-    named_number_list figures =
-        store_read_motion(all->memory, &result->run->store, result->variant.quality_from);
-    for (int i = 0; i < figures.count; i++) {
-        int index = motion_index(all, figures.items[i].name);
-        if (index >= 0) {
-            result->motion[index] = figures.items[i].value;
-        }
-    }
+    self->label = self->label ? self->label : self->solver;
 }
 
 static void read_variants(run_result *run, int64_t scenario_id, scenario_result *into) {
@@ -122,6 +155,7 @@ static void read_variants(run_result *run, int64_t scenario_id, scenario_result 
     for (int i = 0; i < variants.count; i++) {
         variant_result *result = NEW(run->memory, variant_result, 1);
         *result = (variant_result){.run = run, .scenario = into, .variant = variants.items[i]};
+        ensure_label(run->memory, &result->variant);
         result->lane_utilisation = store_read_lane_utilisation(&run->store, result->variant.id);
         result->timed_answers_match =
             store_read_timed_answers_match(&run->store, result->variant.id);
@@ -183,12 +217,12 @@ static void measure_scenario(const results *all, scenario_result *scenario) {
             APPEND(all->memory, scenario->absent, result);
             continue;
         }
-        const char *restarts = variant_option(result, "restarts");
         result->restarts =
-            (restarts && strtod(restarts, NULL) > 0) || result->quality.searches_mean > 1;
-        read_motion(all, result);
+            variant_option_number(result, "restarts") > 0 || result->quality.searches_mean > 1;
         APPEND(all->memory, scenario->variants, result);
     }
+    scenario->motion_columns = &all->motion;
+    motion_read(scenario);
     timings_read(scenario);
 }
 

@@ -30,12 +30,15 @@ typedef struct error_summary {
 typedef struct quality_result {
     double problems, outcomes[OUTCOME_COUNT];
     double attainable; /* problems not proved unreachable */
+    double reachable;  /* problems known to be reachable */
     double unknown;    /* problems of unknown reachability */
-    estimate solved, solved_attainable, local_minimum, wrong_claim;
+    double units;      /* of evidence: problems, or independent clips */
+    estimate solved, solved_attainable, local_minimum, invalid, wrong_claim, iterations;
     double at_limit_rate, interior_rate; /* the two parts of local_minimum */
     double local_minima_unknown, false_success_rate;
-    double iterations_mean, iterations_mean_all, searches_mean;
+    double iterations_mean_all, searches_mean;
     error_summary position, rotation, excess;
+    error_summary miss; /* the larger of a problem's two errors, each over its tolerance */
 } quality_result;
 
 /* Of one machine. */
@@ -48,20 +51,32 @@ typedef struct speed_result {
     double queries, latency_p50, latency_p99, latency_worst;
 } speed_result;
 
+typedef struct motion_result {
+    estimate value;           /* over whole clips */
+    stored_tally_list blocks; /* of the scenario's own clips, which may be windows */
+} motion_result;
+
+typedef enum standing { STANDING_NONE, STANDING_TIED, STANDING_WINNER } standing;
+
 typedef struct scenario_result scenario_result;
 
 typedef struct variant_result {
     run_result *run;
     const scenario_result *scenario;
     variant variant;
-    const char *name;   /* the solver, with its run where that tells two apart */
+    const char *name;   /* its label, with its spec or run where that tells two apart */
+    const char *spec;   /* with its run, likewise */
     const char *family; /* its name, or its sweep's where that has many points */
     int look;           /* of its family, among all those of the runs */
     bool restarts;
     double lane_utilisation, timed_answers_match;
     quality_result quality;
     speed_result speed;
-    double *motion; /* per motion figure of the results */
+    /* Per motion figure of the results: as reports show it, and its value over the scenario's own
+     * clips, which any two runs of that scenario can be compared on. */
+    motion_result *shown_motion;
+    double *motion;
+    standing standing; /* set by rank_scenario() */
 } variant_result;
 
 typedef LIST(variant_result *) variant_result_list;
@@ -73,6 +88,8 @@ struct scenario_result {
     const stored_machine *machine; /* on which most variants were timed, or NULL */
     variant_result_list variants;  /* those with answers */
     variant_result_list absent;    /* skipped, or not yet run */
+    const motion_column_list *motion_columns;
+    bool whole_recording; /* the motion figures are of its recording, solved from end to end */
 };
 
 typedef struct results {
@@ -82,7 +99,8 @@ typedef struct results {
     motion_column_list motion;
 } results;
 
-/* Names or shell patterns; an empty list keeps all. A solver also answers to its bare name. */
+/* Names or shell patterns; an empty list keeps all. A solver answers to its spec, its bare
+ * name and its label. */
 typedef struct results_filter {
     text_list solvers, scenarios;
 } results_filter;
@@ -102,6 +120,14 @@ bool run_is_complete(const run_result *run);
 bool scenario_in_series(const scenario_result *scenario, const char *series);
 /* Whether any goal has a rotation, as shown by the errors of the answers. */
 bool scenario_has_rotations(const scenario_result *scenario);
+/* Whether its clips are windows of one recording, and so one unit of evidence together. */
+bool scenario_is_recorded(const scenario_result *scenario);
+/* How many problems in a row make a unit of evidence. */
+int64_t scenario_unit_span(const scenario_result *scenario);
+/* The first `problems` in words: "500 problems", "960 frames in 8 clips". */
+const char *evidence_text(const scenario_result *scenario, double problems);
+/* The distance within which a goal is met. Never 0. */
+double position_tolerance(const scenario_result *scenario);
 /* Why answers to the two cannot be paired, or NULL if they can. */
 const char *scenario_mismatch(arena *memory, const scenario_result *a, const scenario_result *b);
 /* "avx2 f32", or "avx2 f32 ×4" on four threads. */
@@ -109,5 +135,7 @@ const char *variant_build(const variant_result *result);
 bool same_build(const variant_result *a, const variant_result *b);
 /* The value of one of its options, or NULL. */
 const char *variant_option(const variant_result *result, const char *key);
+/* The same as a number, or NaN. */
+double variant_option_number(const variant_result *result, const char *key);
 
 #endif

@@ -38,6 +38,19 @@ static const char *with_run(const variant_result *result, const char *name) {
     return name;
 }
 
+/* Two runs may have given one label to two specs. */
+static const char *distinct_label(const variant_result *result) {
+    const variant *own = &result->variant;
+    variant_result_list others = result->scenario->variants;
+    for (int i = 0; i < others.count; i++) {
+        const variant *other = &others.items[i]->variant;
+        if (strcmp(other->label, own->label) == 0 && strcmp(other->solver, own->solver) != 0) {
+            return formatted(result->run->memory, "%s (%s)", own->label, own->solver);
+        }
+    }
+    return own->label;
+}
+
 /* A few points are shown one by one, as any solvers are. */
 static bool in_large_sweep(const variant_result *result) {
     enum { FEW_POINTS = 6 };
@@ -62,7 +75,8 @@ void name_variants(results *all) {
             for (int i = 0; i < variants.count; i++) {
                 variant_result *result = variants.items[i];
                 if ((result->variant.skipped != NULL) == skipped) {
-                    result->name = with_run(result, result->variant.solver);
+                    result->name = with_run(result, distinct_label(result));
+                    result->spec = with_run(result, result->variant.solver);
                     result->family = in_large_sweep(result)
                                          ? with_run(result, result->variant.sweep)
                                          : result->name;
@@ -93,14 +107,15 @@ static bool matches(arena *memory, matcher *self, const char *name, const char *
     return any;
 }
 
-static ikb_status check_used(const matcher *self, const char *kind, ikb_error *error) {
+static ikb_status check_used(const matcher *self, const char *flag, const char *kind,
+                             ikb_error *error) {
     for (int i = 0; i < self->patterns.count; i++) {
         if (!self->used[i]) {
             suggestion nearest = {.typed = self->patterns.items[i]};
             for (int k = 0; k < self->known.count; k++) {
                 suggestion_offer(&nearest, self->known.items[k]);
             }
-            error_set(error, "--%s: the results have no %s '%s'", kind, kind, nearest.typed);
+            error_set(error, "--%s: the results have no %s '%s'", flag, kind, nearest.typed);
             suggestion_append(error, &nearest);
             return IKB_BAD_INPUT;
         }
@@ -113,7 +128,8 @@ static void keep_solvers(arena *memory, matcher *solvers, variant_result_list *v
     for (int i = 0; i < variants->count; i++) {
         const char *spec = variants->items[i]->variant.solver;
         const char *bare = formatted(memory, "%.*s", (int)strcspn(spec, ":"), spec);
-        if (matches(memory, solvers, spec, bare)) {
+        bool by_label = matches(memory, solvers, variants->items[i]->variant.label, NULL);
+        if (matches(memory, solvers, spec, bare) || by_label) {
             variants->items[kept++] = variants->items[i];
         }
     }
@@ -134,6 +150,20 @@ ikb_status apply_filter(results *all, results_filter filter, ikb_error *error) {
         }
     }
     all->scenarios.count = kept;
-    TRY(check_used(&scenarios, "scenario", error));
-    return check_used(&solvers, "solver", error);
+    TRY(check_used(&scenarios, "scenario", "scenario", error));
+    return check_used(&solvers, "solver", "solver", error);
+}
+
+ikb_status check_baseline(const results *all, const char *name, ikb_error *error) {
+    bool used = false;
+    matcher solvers = {{&name, 1}, &used};
+    for (int s = 0; s < all->scenarios.count; s++) {
+        variant_result_list variants = all->scenarios.items[s]->variants;
+        for (int i = 0; i < variants.count; i++) {
+            text_intern(all->memory, &solvers.known, variants.items[i]->name);
+            text_intern(all->memory, &solvers.known, variants.items[i]->spec);
+        }
+    }
+    used = text_index(solvers.known, name) >= 0;
+    return check_used(&solvers, "baseline", "solver", error);
 }

@@ -21,6 +21,7 @@ speed_result timings_on(const variant_result *result, const stored_machine *mach
     arena scratch = {0};
     speed_result speed = {0};
     number_list values[KINDS] = {0};
+    machine = result->variant.untimed ? NULL : machine;
     if (machine) {
         speed.rounds = store_read_rounds(result->run->memory, &result->run->store,
                                          result->variant.id, machine->id);
@@ -57,6 +58,10 @@ speed_result timings_on(const variant_result *result, const stored_machine *mach
 bool timed_with_the_rest(const variant_result *result) {
     return result->speed.rounds.count > 0 && result->scenario->machine &&
            strcmp(result->speed.machine->cpu, result->scenario->machine->cpu) == 0;
+}
+
+bool time_counts(const variant_result *result) {
+    return timed_with_the_rest(result) && result->timed_answers_match != 0;
 }
 
 static int count_timed(variant_result_list variants, const run_result *run,

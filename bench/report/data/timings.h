@@ -7,12 +7,14 @@
 /* Chooses the scenario's machine, and gives each variant its speed there, or failing that on the
  * first machine that timed it. */
 void timings_read(scenario_result *scenario);
-/* `machine` is one of the variant's run. */
+/* `machine` is one of the variant's run. A variant that is `untimed` has no times on any. */
 speed_result timings_on(const variant_result *result, const stored_machine *machine);
 /* Nanoseconds for each of the first problems, on the machine of the variant's speed. */
 number_list timings_latencies(const variant_result *result);
 
 /* Whether the variant was timed on the kind of CPU on which its scenario's speeds are compared. */
 bool timed_with_the_rest(const variant_result *result);
+/* And whether it then gave the answers that were judged. */
+bool time_counts(const variant_result *result);
 
 #endif

@@ -10,7 +10,7 @@ static verdict_cursor verdicts_of(const variant_result *result) {
  * counts errors by their upper 16 bits, and the second counts by the lower 16 within the buckets
  * that hold the wanted ranks. */
 enum { BUCKETS = 1 << 16, PERCENTILES = 4, INFINITE_BITS = 0x7F800000 };
-enum { POSITION, ROTATION, EXCESS, ERROR_KINDS };
+enum { POSITION, ROTATION, EXCESS, MISS, ERROR_KINDS };
 
 typedef struct error_counts {
     uint64_t total, upper[BUCKETS / 2];
@@ -36,9 +36,23 @@ static inline void count_error(error_counts *counts, float error, bool valid, bo
     }
 }
 
-static inline void count_errors(error_counts *counts, const stored_verdict *verdict,
-                                bool second_pass) {
-    bool valid = verdict->outcome != OUTCOME_INVALID && verdict->outcome != OUTCOME_CRASHED;
+static inline bool is_valid(const stored_verdict *verdict) {
+    return verdict->outcome != OUTCOME_INVALID && verdict->outcome != OUTCOME_CRASHED;
+}
+
+/* How many times its tolerance an answer's error is. */
+static inline double miss_of(const scenario_result *scenario, const stored_verdict *verdict) {
+    double position = verdict->position_error / position_tolerance(scenario);
+    if (scenario->stored.tol_energy > 0) {
+        return hypot(position, verdict->rotation_error / position_tolerance(scenario));
+    }
+    return fmax(position, verdict->rotation_error / scenario->stored.tol_rot);
+}
+
+static inline void count_errors(error_counts *counts, const scenario_result *scenario,
+                                const stored_verdict *verdict, bool second_pass) {
+    bool valid = is_valid(verdict);
+    count_error(&counts[MISS], (float)miss_of(scenario, verdict), valid, second_pass);
     count_error(&counts[POSITION], verdict->position_error, valid, second_pass);
     count_error(&counts[ROTATION], verdict->rotation_error, valid, second_pass);
     if (verdict_proved_unreachable(verdict)) {
@@ -95,61 +109,94 @@ static void summarise_errors(error_summary *summary, error_counts *counts) {
     }
 }
 
+/* The figures that carry intervals, each a ratio of two counts. */
+enum { SOLVED, SOLVED_ATTAINABLE, TRAPPED, INVALID, WRONG_CLAIM, ITERATIONS, RATIOS };
+
 typedef struct tally {
-    int64_t problems, outcomes[OUTCOME_COUNT], attainable, unknown, trapped_unknown;
-    int64_t claims, false_successes, false_failures;
-    int64_t counted, counted_solved, iterations, iterations_solved, searches;
+    int64_t span, unit;                  /* of evidence: its size, and which one is being read */
+    int64_t over[RATIOS], under[RATIOS]; /* in that unit */
+    ratio_sums ratios[RATIOS];           /* of those before it */
+    int64_t problems, outcomes[OUTCOME_COUNT], at_limit, unknown, trapped_unknown;
+    int64_t claims, false_successes, counted, iterations, searches;
 } tally;
 
-static inline void tally_add(tally *sum, const stored_verdict *verdict) {
+static void close_unit(tally *sum) {
+    for (int i = 0; i < RATIOS; i++) {
+        ratio_add(&sum->ratios[i], (double)sum->over[i], (double)sum->under[i]);
+        sum->over[i] = sum->under[i] = 0;
+    }
+}
+
+static inline void count_if(tally *sum, int ratio, bool counts, int64_t amount) {
+    sum->over[ratio] += counts ? amount : 0;
+    sum->under[ratio] += counts;
+}
+
+static inline void tally_add(tally *sum, int64_t problem, const stored_verdict *verdict) {
+    if (problem / sum->span != sum->unit) {
+        close_unit(sum);
+        sum->unit = problem / sum->span;
+    }
     bool solved = verdict->outcome == OUTCOME_SOLVED;
-    bool unknown = verdict_reachability_unknown(verdict);
+    bool answered = verdict->outcome != OUTCOME_CRASHED;
+    bool at_limit = verdict->outcome == OUTCOME_LIMIT_TRAPPED;
+    bool trapped = at_limit || verdict->outcome == OUTCOME_LOCAL_MINIMUM;
+    bool attainable = !verdict_proved_unreachable(verdict);
+    bool unknown = attainable && verdict_reachability_unknown(verdict);
+    bool reachable = attainable && !unknown;
+    bool claims = answered && verdict->claimed <= 1;
+    bool counted = answered && verdict->iterations >= 0;
+    count_if(sum, SOLVED, true, solved);
+    count_if(sum, SOLVED_ATTAINABLE, attainable, solved);
+    count_if(sum, TRAPPED, reachable, trapped);
+    count_if(sum, INVALID, true, verdict->outcome == OUTCOME_INVALID);
+    count_if(sum, WRONG_CLAIM, true, claims && verdict->claimed != solved);
+    count_if(sum, ITERATIONS, counted && solved, verdict->iterations);
     sum->problems++;
     sum->outcomes[verdict->outcome]++;
-    sum->attainable += !verdict_proved_unreachable(verdict);
+    sum->at_limit += reachable && at_limit;
     sum->unknown += unknown;
-    sum->trapped_unknown += unknown && (verdict->outcome == OUTCOME_LIMIT_TRAPPED ||
-                                        verdict->outcome == OUTCOME_LOCAL_MINIMUM);
-    if (verdict->outcome == OUTCOME_CRASHED) {
-        return;
-    }
-    sum->claims += verdict->claimed <= 1;
-    sum->false_successes += verdict->claimed == 1 && !solved;
-    sum->false_failures += verdict->claimed == 0 && solved;
-    if (verdict->iterations >= 0) {
-        sum->counted++;
-        sum->counted_solved += solved;
-        sum->iterations += verdict->iterations;
-        sum->iterations_solved += solved ? verdict->iterations : 0;
-        sum->searches += verdict->searches;
-    }
+    sum->trapped_unknown += unknown && trapped;
+    sum->claims += claims;
+    sum->false_successes += claims && verdict->claimed && !solved;
+    sum->counted += counted;
+    sum->iterations += counted ? verdict->iterations : 0;
+    sum->searches += counted ? verdict->searches : 0;
 }
 
 static double quotient(int64_t sum, int64_t count) {
     return count > 0 ? (double)sum / (double)count : NAN;
 }
 
+/* One clip says nothing of how clips vary. */
+static estimate share_of(const tally *sum, int ratio) {
+    estimate share = share_interval(sum->ratios[ratio]);
+    bool lone_clip = sum->span > 1 && sum->ratios[ratio].units < 2;
+    return lone_clip ? (estimate){share.value, NAN, NAN} : share;
+}
+
 static void summarise_tally(quality_result *quality, const tally *sum) {
-    int64_t at_limit = sum->outcomes[OUTCOME_LIMIT_TRAPPED];
-    int64_t interior = sum->outcomes[OUTCOME_LOCAL_MINIMUM];
-    int64_t claimable = sum->claims > 0 ? sum->problems : 0;
+    int64_t reachable = (int64_t)sum->ratios[TRAPPED].under;
     quality->problems = (double)sum->problems;
     for (int i = 0; i < OUTCOME_COUNT; i++) {
         quality->outcomes[i] = (double)sum->outcomes[i];
     }
-    double solved = quality->outcomes[OUTCOME_SOLVED];
-    quality->attainable = (double)sum->attainable;
+    quality->units = sum->ratios[SOLVED].units;
+    quality->attainable = sum->ratios[SOLVED_ATTAINABLE].under;
+    quality->reachable = (double)reachable;
     quality->unknown = (double)sum->unknown;
-    quality->solved = wilson_interval(solved, quality->problems);
-    quality->solved_attainable = wilson_interval(solved, quality->attainable);
-    quality->local_minimum = wilson_interval((double)(at_limit + interior), quality->attainable);
-    quality->at_limit_rate = quotient(at_limit, sum->attainable);
-    quality->interior_rate = quotient(interior, sum->attainable);
+    quality->solved = share_of(sum, SOLVED);
+    quality->solved_attainable = share_of(sum, SOLVED_ATTAINABLE);
+    quality->invalid = share_of(sum, INVALID);
+    quality->local_minimum = share_of(sum, TRAPPED);
+    quality->at_limit_rate = quotient(sum->at_limit, reachable);
+    quality->interior_rate =
+        quotient((int64_t)sum->ratios[TRAPPED].over - sum->at_limit, reachable);
     quality->local_minima_unknown = (double)sum->trapped_unknown;
-    quality->wrong_claim =
-        wilson_interval((double)(sum->false_successes + sum->false_failures), (double)claimable);
-    quality->false_success_rate = quotient(sum->false_successes, claimable);
-    quality->iterations_mean = quotient(sum->iterations_solved, sum->counted_solved);
+    quality->wrong_claim = sum->claims > 0 ? share_of(sum, WRONG_CLAIM) : (estimate){NAN, NAN, NAN};
+    quality->false_success_rate =
+        quotient(sum->false_successes, sum->claims > 0 ? sum->problems : 0);
+    quality->iterations = mean_interval(sum->ratios[ITERATIONS]);
     quality->iterations_mean_all = quotient(sum->iterations, sum->counted);
     quality->searches_mean = quotient(sum->searches, sum->counted);
 }
@@ -157,22 +204,24 @@ static void summarise_tally(quality_result *quality, const tally *sum) {
 void verdicts_summarise(quality_result *quality, const variant_result *result) {
     arena scratch = {0};
     error_counts *counts = NEW(&scratch, error_counts, ERROR_KINDS);
-    tally sum = {0};
+    tally sum = {.span = scenario_unit_span(result->scenario)};
     for (verdict_cursor at = verdicts_of(result); verdict_cursor_next(&at);) {
-        tally_add(&sum, &at.verdict);
-        count_errors(counts, &at.verdict, false);
+        tally_add(&sum, at.problem, &at.verdict);
+        count_errors(counts, result->scenario, &at.verdict, false);
     }
     for (int kind = 0; kind < ERROR_KINDS; kind++) {
         choose_buckets(&counts[kind]);
     }
     for (verdict_cursor at = verdicts_of(result); verdict_cursor_next(&at);) {
-        count_errors(counts, &at.verdict, true);
+        count_errors(counts, result->scenario, &at.verdict, true);
     }
     if (sum.problems > 0) {
+        close_unit(&sum);
         summarise_tally(quality, &sum);
         summarise_errors(&quality->position, &counts[POSITION]);
         summarise_errors(&quality->rotation, &counts[ROTATION]);
         summarise_errors(&quality->excess, &counts[EXCESS]);
+        summarise_errors(&quality->miss, &counts[MISS]);
     }
     arena_free(scratch);
 }
@@ -188,11 +237,30 @@ const uint8_t *verdicts_first_outcomes(const variant_result *result, int count) 
     return outcomes;
 }
 
-discordance verdicts_pair(const variant_result *first, const variant_result *second) {
-    discordance found = {0};
+/* In tolerances. */
+static double error_of(const scenario_result *scenario, const stored_verdict *verdict,
+                       criterion by) {
+    double error = by == BY_EXCESS ? verdict->excess_error / position_tolerance(scenario)
+                                   : miss_of(scenario, verdict);
+    return is_valid(verdict) && !isnan(error) ? error : INFINITY;
+}
+
+static bool does_better(const scenario_result *scenario, const stored_verdict *one,
+                        const stored_verdict *other, criterion by) {
+    return by == BY_SOLVING ? one->outcome == OUTCOME_SOLVED && other->outcome != OUTCOME_SOLVED
+                            : error_of(scenario, one, by) + 1 < error_of(scenario, other, by);
+}
+
+discordance verdicts_pair_by(const variant_result *first, const variant_result *second,
+                             criterion by) {
+    discordance found = {.p = 1};
     if (same_answers(first, second)) {
         return found;
     }
+    int64_t span = scenario_unit_span(first->scenario);
+    int64_t unit = 0;
+    double lead = 0; /* of the first, in that unit */
+    paired_sums leads = {0};
     verdict_cursor a = verdicts_of(first);
     verdict_cursor b = verdicts_of(second);
     for (bool more = verdict_cursor_next(&a) && verdict_cursor_next(&b); more;) {
@@ -200,13 +268,21 @@ discordance verdicts_pair(const variant_result *first, const variant_result *sec
             more = verdict_cursor_next(a.problem < b.problem ? &a : &b);
             continue;
         }
-        bool a_solved = a.verdict.outcome == OUTCOME_SOLVED;
-        bool b_solved = b.verdict.outcome == OUTCOME_SOLVED;
-        found.only_first += a_solved && !b_solved;
-        found.only_second += b_solved && !a_solved;
+        if (a.problem / span != unit) {
+            paired_add(&leads, lead);
+            lead = 0;
+            unit = a.problem / span;
+        }
+        int a_better = does_better(first->scenario, &a.verdict, &b.verdict, by);
+        int b_better = does_better(first->scenario, &b.verdict, &a.verdict, by);
+        found.only_first += a_better;
+        found.only_second += b_better;
+        lead += a_better - b_better;
         more = verdict_cursor_next(&a) && verdict_cursor_next(&b);
     }
     verdict_cursor_end(&a);
     verdict_cursor_end(&b);
+    paired_add(&leads, lead);
+    found.p = paired_p(leads);
     return found;
 }

@@ -8,6 +8,7 @@ static const double ladder[RUNGS] = {100, 10, 1};
 
 typedef struct step_summary {
     double budget, ns;
+    int problems;
     double error[LEVELS]; /* of position */
     double solved[RUNGS];
 } step_summary;
@@ -34,7 +35,7 @@ static double error_floor(const scenario_result *scenario) {
 static step_summary summarise_step(const scenario_result *scenario,
                                    const stored_trace_step *stored) {
     static const double shares[LEVELS] = {0.1, 0.25, 0.5, 0.75, 0.9};
-    step_summary step = {stored->budget, stored->ns_per_solve};
+    step_summary step = {stored->budget, stored->ns_per_solve, stored->sample_count};
     int count = stored->sample_count;
     arena scratch = {0};
     double *errors = NEW(&scratch, double, count);
@@ -64,6 +65,9 @@ static trace_summary read_trace(const variant_result *result) {
         APPEND(result->run->memory, steps, summarise_step(result->scenario, &stored.items[i]));
     }
     arena_free(scratch);
+    for (int i = 0; result->variant.untimed && i < steps.count; i++) {
+        steps.items[i].ns = NAN;
+    }
     /* A larger budget costs no less, so a time above a later one is noise. */
     for (int i = steps.count - 2; i >= 0; i--) {
         steps.items[i].ns = fmin(steps.items[i].ns, steps.items[i + 1].ns);
@@ -74,6 +78,9 @@ static trace_summary read_trace(const variant_result *result) {
 /* Once the median is solved, more budget only stretches the line along the tolerance. */
 static void add_median(chart *self, const variant_result *result, trace_summary steps,
                        bool by_time) {
+    if (by_time && result->variant.untimed) {
+        return;
+    }
     layer *line = chart_add_series(self, MARK_LINE, solver_look(result), result->name);
     int last = steps.count - 1;
     while (last > 0 && steps.items[last - 1].error[P50] == steps.items[last].error[P50] &&
@@ -117,6 +124,9 @@ static void add_ladder(chart *self, line_group members, const trace_summary *tra
                                   : "Tolerance");
         for (int i = 0; i < members.variants.count; i++) {
             const variant_result *result = members.variants.items[i];
+            if (result->variant.untimed) {
+                continue;
+            }
             look style = solver_look(result);
             style.size = 0.8;
             layer *line = chart_add_series(self, MARK_LINE, style, result->name);
@@ -158,6 +168,26 @@ static void create_charts(chart *charts[CONVERGENCE_VIEWS], const scenario_resul
     charts[WITH_BANDS]->y.guide_label = "";
 }
 
+static void add_footnotes(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks,
+                          variant_result_list traced, const trace_summary *traces) {
+    for (int view = 0; view < CONVERGENCE_VIEWS; view++) {
+        chart *self = charts[view];
+        bool by_time = view == BY_TIME || view == BY_TOLERANCE;
+        double problems = ranks->problems;
+        text_list left_out = {0};
+        for (int i = 0; i < traced.count; i++) {
+            problems = fmin(problems, traces[i].items[0].problems);
+            if (by_time ? traced.items[i]->variant.untimed != NULL : traces[i].count < 2) {
+                APPEND(self->memory, left_out, traced.items[i]->name);
+            }
+        }
+        note_evidence(self, ranks->scenario, problems);
+        note_lacking(self, by_time ? "with no time that counts" : "with no budget to vary",
+                     left_out);
+        note_missing(self, ranks, traced, "not traced at growing budgets");
+    }
+}
+
 void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) {
     arena *memory = ranks->scenario->run->memory;
     create_charts(charts, ranks->scenario);
@@ -169,6 +199,7 @@ void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) 
             APPEND(memory, traced, ranks->shown.items[i]);
         }
     }
+    add_footnotes(charts, ranks, traced, traces);
     line_group_list groups = split_into_line_groups(memory, traced);
     for (int c = 0; c < groups.count; c++) {
         line_group members = groups.items[c];
@@ -181,7 +212,7 @@ void convergence_charts(chart *charts[CONVERGENCE_VIEWS], const ranking *ranks) 
                 add_bands(charts[WITH_BANDS], members.variants.items[i], traces[i]);
             }
         }
-        if (!ranks->by_excess) {
+        if (ranks->by == BY_SOLVING) {
             chart_add_group(charts[BY_TOLERANCE], members.title);
             add_ladder(charts[BY_TOLERANCE], members, traces);
         }

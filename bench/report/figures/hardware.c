@@ -53,6 +53,8 @@ static void draw_lines(chart *self, const scenario_result *scenario, rate_reader
     read_lines(&lines, scenario->absent, read_rates);
     self->y = (axis){"Solves per second", QUANTITY_COUNT, .log = true};
     self->panel_width = 150;
+    APPEND(self->memory, self->footnotes,
+           "Measured by 'ikbench tune', on the problems of the tuning.");
     text_list builds = {0};
     text_list names = {0};
     for (int side = 0; side < 2; side++) {

@@ -28,6 +28,17 @@ static bool has_sketch(const variant_result *result, const char *kind) {
     return store_has_sketch(&result->run->store, result->variant.quality_from, kind);
 }
 
+static void add_footnotes(chart *self, const ranking *ranks, const char *kind) {
+    variant_result_list drawn = {0};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        if (has_sketch(ranks->shown.items[i], kind)) {
+            APPEND(self->memory, drawn, ranks->shown.items[i]);
+        }
+    }
+    note_evidence(self, ranks->scenario, ranks->scenario->stored.frames);
+    note_missing(self, ranks, drawn, "with no sketch stored");
+}
+
 chart *strips_chart(const ranking *ranks) {
     chart *self =
         chart_create(ranks->scenario->run->memory, "Strips",
@@ -36,6 +47,7 @@ chart *strips_chart(const ranking *ranks) {
     self->equal_scale = true;
     self->panel_width = ranks->shown.count > 8 ? 230 : 0;
     self->aspect = 0.6;
+    add_footnotes(self, ranks, "bone");
     const look target = {INK, .shape = CIRCLE, .size = 0.75};
     for (int i = 0; i < ranks->shown.count; i++) {
         const variant_result *result = ranks->shown.items[i];
@@ -59,6 +71,7 @@ chart *knee_chart(const ranking *ranks) {
     self->y = (axis){"Knee bend (degrees)", QUANTITY_NUMBER};
     self->panel_width = 190;
     self->aspect = 0.42;
+    add_footnotes(self, ranks, "knee");
     const look pop = {INK, .shape = CROSS, .size = 0.8};
     for (int i = 0; i < ranks->shown.count; i++) {
         const variant_result *result = ranks->shown.items[i];

@@ -1,5 +1,6 @@
 #include "bench/report/figures/parts.h"
 
+#include "bench/report/data/timings.h"
 #include "solvers/core/error.h"
 
 look solver_look(const variant_result *result) {
@@ -56,12 +57,78 @@ int add_solver_row(chart *self, const ranking *ranks, int index, const char *not
     return chart_add_row(self, (category){result->name, note});
 }
 
-axis share_axis(const char *label) {
-    return (axis){label, QUANTITY_RATE, .least = -0.02, .most = 1.025};
+void note_evidence(chart *self, const scenario_result *scenario, double problems) {
+    const char *evidence = evidence_text(scenario, problems);
+    APPEND(self->memory, self->footnotes,
+           problems < scenario->stored.problems
+               ? formatted(self->memory, "Rests on %s, of the scenario's %s.", evidence,
+                           quantity_text(self->memory, QUANTITY_COUNT, scenario->stored.problems))
+               : formatted(self->memory, "Rests on %s.", evidence));
 }
 
-double position_tolerance(const scenario_result *scenario) {
-    double tolerance = scenario->stored.tol_energy > 0 ? sqrt(2 * scenario->stored.tol_energy)
-                                                       : scenario->stored.tol_pos;
-    return tolerance > 0 && isfinite(tolerance) ? tolerance : 1e-9;
+void note_sample(chart *self, const scenario_result *scenario, double fewest, double most) {
+    if (fewest >= most) {
+        note_evidence(self, scenario, most);
+        return;
+    }
+    APPEND(self->memory, self->footnotes,
+           formatted(self->memory, "Rests on %s to %s for each solver.",
+                     quantity_text(self->memory, QUANTITY_COUNT, fewest),
+                     evidence_text(scenario, most)));
+}
+
+void note_lacking(chart *self, const char *reason, text_list names) {
+    if (names.count > 0) {
+        APPEND(self->memory, self->footnotes,
+               formatted(self->memory, "Not shown, %s: %s.", reason,
+                         listed(self->memory, names, names.count)));
+    }
+}
+
+static text_list names_not_among(arena *memory, variant_result_list wanted,
+                                 variant_result_list among) {
+    text_list names = {0};
+    for (int i = 0; i < wanted.count; i++) {
+        bool found = false;
+        for (int k = 0; k < among.count && !found; k++) {
+            found = strcmp(wanted.items[i]->family, among.items[k]->family) == 0;
+        }
+        if (!found) {
+            text_intern(memory, &names, wanted.items[i]->family);
+        }
+    }
+    return names;
+}
+
+void note_missing(chart *self, const ranking *ranks, variant_result_list drawn,
+                  const char *reason) {
+    note_lacking(self, reason, names_not_among(self->memory, ranks->shown, drawn));
+    note_lacking(self, "skipped or not run",
+                 names_not_among(self->memory, ranks->scenario->absent, ranks->shown));
+}
+
+variant_result_list timed_solvers(const ranking *ranks) {
+    variant_result_list timed = {0};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        if (timed_with_the_rest(ranks->shown.items[i])) {
+            APPEND(ranks->scenario->run->memory, timed, ranks->shown.items[i]);
+        }
+    }
+    return timed;
+}
+
+void note_timed(chart *self, const ranking *ranks) {
+    variant_result_list timed = timed_solvers(ranks);
+    double fewest = INFINITY;
+    double most = 0;
+    for (int i = 0; i < timed.count; i++) {
+        fewest = fmin(fewest, timed.items[i]->speed.rounds.items[0].problems);
+        most = fmax(most, timed.items[i]->speed.rounds.items[0].problems);
+    }
+    note_sample(self, ranks->scenario, fewest, most);
+    note_missing(self, ranks, timed, "with no time that counts");
+}
+
+axis share_axis(const char *label) {
+    return (axis){label, QUANTITY_RATE, .least = -0.02, .most = 1.025};
 }

@@ -23,8 +23,20 @@ line_group_list split_into_line_groups(arena *memory, variant_result_list varian
 /* The row for `ranks->shown.items[index]`, under its league's heading where there are two. */
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note);
 
+/* Says under the figure that it rests on the first `problems` of the scenario. */
+void note_evidence(chart *self, const scenario_result *scenario, double problems);
+/* The same, where solvers were given from `fewest` to `most` each. */
+void note_sample(chart *self, const scenario_result *scenario, double fewest, double most);
+/* Names under the figure those of `names` that there are, as "Not shown, REASON: a and b." */
+void note_lacking(chart *self, const char *reason, text_list names);
+/* Names each of the ranked solvers that is not among `drawn`, and each that gave no answers. */
+void note_missing(chart *self, const ranking *ranks, variant_result_list drawn, const char *reason);
+/* What the batch times rest on, and who has none. */
+void note_timed(chart *self, const ranking *ranks);
+/* Those of the ranked solvers that have a time on the scenario's CPU. */
+variant_result_list timed_solvers(const ranking *ranks);
+
 /* From 0 to 1, with room for the points at either end. */
 axis share_axis(const char *label);
-double position_tolerance(const scenario_result *scenario);
 
 #endif

@@ -14,20 +14,32 @@ static const look outcome_looks[OUTCOME_COUNT] = {
     [OUTCOME_INVALID] = {"#1F4E79", .shape = CROSS, .pattern = 2},
     [OUTCOME_CRASHED] = {"#000000", .shape = STAR}};
 
+/* A solver that ignores limits is never trapped by one, so its invalid answers stand beside. */
+static const char *minima_text(const variant_result *result) {
+    arena *memory = result->run->memory;
+    const char *rate = quantity_text(memory, QUANTITY_RATE, result->quality.local_minimum.value);
+    double invalid = result->quality.invalid.value;
+    return invalid > 0 ? formatted(memory, "%s (%s invalid)", rate,
+                                   quantity_text(memory, QUANTITY_RATE, invalid))
+                       : rate;
+}
+
 chart *outcomes_chart(const ranking *ranks) {
     arena *memory = ranks->scenario->run->memory;
-    chart *self = chart_create(
-        memory, "Outcomes",
-        "What the judge found for each answer. An unfinished answer needed only more iterations; "
-        "the local-minima rate counts those that are trapped, at a joint limit or elsewhere.");
+    chart *self = chart_create(memory, "Outcomes",
+                               "What the judge found for each answer. From an unfinished answer "
+                               "the judge's own descent reaches the goals. "
+                               "The local-minima rate counts those that are trapped, at a joint "
+                               "limit or elsewhere, over the targets known to be reachable.");
     self->x = (axis){"Share of problems", QUANTITY_RATE, .most = 1};
     self->notes_heading = "Local minima";
     int *rows = NEW(memory, int, ranks->shown.count);
     double *filled = NEW(memory, double, ranks->shown.count);
     for (int i = 0; i < ranks->shown.count; i++) {
-        double rate = ranks->shown.items[i]->quality.local_minimum.value;
-        rows[i] = add_solver_row(self, ranks, i, quantity_text(memory, QUANTITY_RATE, rate));
+        rows[i] = add_solver_row(self, ranks, i, minima_text(ranks->shown.items[i]));
     }
+    note_evidence(self, ranks->scenario, ranks->problems);
+    note_missing(self, ranks, ranks->shown, "");
     for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
         layer *bars = NULL;
         for (int i = 0; i < ranks->shown.count; i++) {
@@ -49,7 +61,9 @@ chart *outcomes_chart(const ranking *ranks) {
 static const error_summary *errors_of(const ranking *ranks, const variant_result *result,
                                       bool rotation) {
     const quality_result *quality = &result->quality;
-    return rotation ? &quality->rotation : ranks->by_excess ? &quality->excess : &quality->position;
+    return rotation                 ? &quality->rotation
+           : ranks->by == BY_EXCESS ? &quality->excess
+                                    : &quality->position;
 }
 
 /* From well below the tolerance to the largest finite error. */
@@ -57,9 +71,9 @@ static axis error_axis(const ranking *ranks, bool rotation) {
     const scenario_result *scenario = ranks->scenario;
     bool own = rotation && !(scenario->stored.tol_energy > 0) && scenario->stored.tol_rot > 0;
     double tolerance = own ? fmin(scenario->stored.tol_rot, M_PI) : position_tolerance(scenario);
-    axis along = {rotation           ? "Rotation error (rad)"
-                  : ranks->by_excess ? "Position error beyond the least possible"
-                                     : "Position error (rig units)",
+    axis along = {rotation                 ? "Rotation error (rad)"
+                  : ranks->by == BY_EXCESS ? "Position error beyond the least possible"
+                                           : "Position error (rig units)",
                   QUANTITY_NUMBER,
                   .log = true,
                   .least = tolerance / 1000,
@@ -79,12 +93,15 @@ static axis error_axis(const ranking *ranks, bool rotation) {
 
 chart *accuracy_chart(const ranking *ranks, bool rotation) {
     arena *memory = ranks->scenario->run->memory;
-    chart *self = chart_create(memory, rotation ? "Rotation accuracy" : "Accuracy",
-                               "The share of answers whose worst goal is within each error. Higher "
-                               "and further left is better; solvers stop at the tolerance.");
+    chart *self = chart_create(
+        memory, rotation ? "Rotation accuracy" : "Accuracy",
+        "The share of answers whose worst goal is within each error. Higher "
+        "and further left is better. An iterative solver stops once it is within the tolerance.");
     if (rotation && !scenario_has_rotations(ranks->scenario)) {
         return self;
     }
+    note_evidence(self, ranks->scenario, ranks->problems);
+    note_missing(self, ranks, ranks->shown, "");
     self->x = error_axis(ranks, rotation);
     self->y = share_axis("Answers within this error");
     line_group_list groups = split_into_line_groups(memory, ranks->shown);
@@ -126,7 +143,8 @@ static bool is_failure(int kind) {
     return kind != OUTCOME_SOLVED && kind != OUTCOME_UNREACHABLE && kind != OUTCOME_COUNT;
 }
 
-static void map_solver(chart *self, const variant_result *result, const chart_point *places,
+/* False if it has no failure to show. */
+static bool map_solver(chart *self, const variant_result *result, const chart_point *places,
                        bool occurs[OUTCOME_COUNT]) {
     const uint8_t *outcomes = verdicts_first_outcomes(result, MAPPED_PROBLEMS);
     bool fails = false;
@@ -134,7 +152,7 @@ static void map_solver(chart *self, const variant_result *result, const chart_po
         fails = fails || (is_failure(outcomes[i]) && !isnan(places[i].x));
     }
     if (!fails) {
-        return;
+        return false;
     }
     chart_add_panel(self, result->name);
     for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
@@ -149,15 +167,14 @@ static void map_solver(chart *self, const variant_result *result, const chart_po
             }
         }
     }
+    return true;
 }
 
 chart *workspace_chart(const ranking *ranks) {
-    chart *self = chart_create(
-        ranks->scenario->run->memory, "Workspace",
-        "Where each solver fails among the first 1,000 problems, over some of those that it "
-        "solves. "
-        "The first goal's target is measured from the chain's first joint. Solvers with no failure "
-        "there are left out.");
+    chart *self =
+        chart_create(ranks->scenario->run->memory, "Workspace",
+                     "Where each solver fails among the first problems, over some of those that it "
+                     "solves. The first goal's target is measured from the chain's first joint.");
     self->x = (axis){"Distance from the z axis", QUANTITY_NUMBER};
     self->y = (axis){"z", QUANTITY_NUMBER};
     self->panel_width = 72;
@@ -165,9 +182,18 @@ chart *workspace_chart(const ranking *ranks) {
     self->equal_scale = true;
     const chart_point *places = read_targets(ranks->scenario);
     bool occurs[OUTCOME_COUNT] = {false};
+    variant_result_list mapped = {0};
     for (int i = 0; i < ranks->shown.count; i++) {
-        map_solver(self, ranks->shown.items[i], places, occurs);
+        if (map_solver(self, ranks->shown.items[i], places, occurs)) {
+            APPEND(self->memory, mapped, ranks->shown.items[i]);
+        }
     }
+    int placed = 0;
+    for (int i = 0; i < MAPPED_PROBLEMS; i++) {
+        placed += !isnan(places[i].x);
+    }
+    note_evidence(self, ranks->scenario, fmin(placed, ranks->problems));
+    note_missing(self, ranks, mapped, "with no failure among these");
     for (int kind = 0; kind < OUTCOME_COUNT; kind++) {
         if (occurs[kind]) {
             chart_add_legend(self, MARK_POINTS, outcome_looks[kind], outcome_name(kind));

@@ -62,6 +62,40 @@ static void add_lines(chart *self, variant_result_list members, scaling_view vie
     }
 }
 
+/* Solvers that the series ran or skipped, but whose lines lack some size or all. */
+static text_list incomplete_lines(const results *all, const char *series,
+                                  variant_result_list members, scaling_view view) {
+    text_list names = {0};
+    for (int s = 0; s < all->scenarios.count; s++) {
+        const scenario_result *scenario = all->scenarios.items[s];
+        for (int i = 0; scenario_in_series(scenario, series) && i < scenario->absent.count; i++) {
+            text_intern(all->memory, &names, scenario->absent.items[i]->family);
+        }
+    }
+    for (int i = 0; i < members.count; i++) {
+        if (!isfinite(scaled_value(members.items[i], view))) {
+            text_intern(all->memory, &names, members.items[i]->family);
+        }
+    }
+    return names;
+}
+
+static void note_problems(chart *self, variant_result_list members, scaling_view view) {
+    double fewest = INFINITY;
+    double most = 0;
+    for (int i = 0; i < members.count; i++) {
+        const variant_result *each = members.items[i];
+        double timed = each->speed.rounds.count > 0 ? each->speed.rounds.items[0].problems : NAN;
+        double problems = view == SCALING_SOLVED ? each->quality.problems : timed;
+        fewest = fmin(fewest, problems);
+        most = fmax(most, problems);
+    }
+    const char *from = quantity_text(self->memory, QUANTITY_COUNT, fewest);
+    APPEND(self->memory, self->footnotes,
+           formatted(self->memory, "Each point rests on %s%s%s.", fewest < most ? from : "",
+                     fewest < most ? " to " : "", evidence_text(members.items[0]->scenario, most)));
+}
+
 chart *scaling_chart(const results *all, const ranking *rankings, const char *series,
                      scaling_view view) {
     static const char *const texts[][2] = {
@@ -91,5 +125,7 @@ chart *scaling_chart(const results *all, const ranking *rankings, const char *se
     self->y = view == SCALING_SOLVED ? share_axis(self->title)
                                      : (axis){self->title, QUANTITY_TIME, .log = true};
     add_lines(self, members, view);
+    note_problems(self, members, view);
+    note_lacking(self, "at some sizes or at all", incomplete_lines(all, series, members, view));
     return self;
 }

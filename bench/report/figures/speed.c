@@ -62,7 +62,21 @@ chart *throughput_chart(const ranking *ranks) {
     for (int i = 0; i < ranks->shown.count; i++) {
         add_builds(self, ranks->shown.items[i], add_rated_row(self, ranks, i), &builds);
     }
+    note_timed(self, ranks);
     return self;
+}
+
+#define NOT_QUERIED "with no single-query time that counts"
+
+static variant_result_list queried_solvers(const ranking *ranks) {
+    variant_result_list timed = timed_solvers(ranks);
+    variant_result_list queried = {0};
+    for (int i = 0; i < timed.count; i++) {
+        if (timed.items[i]->speed.queries > 0) {
+            APPEND(ranks->scenario->run->memory, queried, timed.items[i]);
+        }
+    }
+    return queried;
 }
 
 chart *latency_chart(const ranking *ranks) {
@@ -90,6 +104,15 @@ chart *latency_chart(const ranking *ranks) {
             }
         }
     }
+    variant_result_list queried = queried_solvers(ranks);
+    double fewest = INFINITY;
+    double most = 0;
+    for (int i = 0; i < queried.count; i++) {
+        fewest = fmin(fewest, queried.items[i]->speed.queries);
+        most = fmax(most, queried.items[i]->speed.queries);
+    }
+    note_sample(self, ranks->scenario, fewest, most);
+    note_missing(self, ranks, queried, NOT_QUERIED);
     return self;
 }
 
@@ -141,18 +164,22 @@ chart *profile_chart(const ranking *ranks) {
     chart *self = chart_create(memory, "Performance profile",
                                "The share of problems that a solver solves within a factor of the "
                                "time of the fastest solver on that problem, one query at a time.");
-    variant_result_list timed = {0};
-    number_list *times = NEW(memory, number_list, ranks->shown.count);
-    for (int i = 0; i < ranks->shown.count; i++) {
-        times[timed.count] = timings_latencies(ranks->shown.items[i]);
-        if (times[timed.count].count > 0 && timed_with_the_rest(ranks->shown.items[i])) {
-            APPEND(memory, timed, ranks->shown.items[i]);
-        }
+    variant_result_list timed = queried_solvers(ranks);
+    number_list *times = NEW(memory, number_list, timed.count);
+    for (int i = 0; i < timed.count; i++) {
+        times[i] = timings_latencies(timed.items[i]);
     }
-    if (timed.count < 2 || ranks->by_excess) {
+    if (timed.count < 2 || ranks->by != BY_SOLVING) {
         return self;
     }
     int count = profile_ratios(memory, timed, times);
+    note_evidence(self, ranks->scenario, count);
+    if (count < ranks->problems) {
+        APPEND(memory, self->footnotes,
+               "Each line ends at the solve rate on those problems, which may differ from the "
+               "table's.");
+    }
+    note_missing(self, ranks, timed, NOT_QUERIED);
     self->x =
         (axis){"Time over that of the fastest solver", QUANTITY_RATIO, true, .least = 1, .most = 5};
     self->y = share_axis("Problems solved");

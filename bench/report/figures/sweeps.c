@@ -73,6 +73,11 @@ chart *sweep_chart(const ranking *ranks, const char *sweep, const char *column) 
     self->caption = formatted(
         memory, "%s, as %s. Lighter is better.%s", sweep, variant_build(points.items[0]),
         sweep_key(points.items[0], 2) ? " Each cell shows the point that solves most." : "");
+    if (shown.kind == QUANTITY_TIME && points.items[0]->speed.rounds.count > 0) {
+        note_evidence(self, ranks->scenario, points.items[0]->speed.rounds.items[0].problems);
+    } else {
+        note_evidence(self, ranks->scenario, ranks->problems);
+    }
     self->x.label = sweep_key(points.items[0], 0);
     self->y.label = sweep_key(points.items[0], 1);
     self->colour = (axis){shown.label, shown.kind, .log = shown.kind == QUANTITY_TIME};
@@ -143,6 +148,7 @@ chart *pareto_chart(const ranking *ranks) {
                      "joins the points that no other of that sweep beats on both.");
     self->x = (axis){"Time per solve", QUANTITY_TIME, .log = true};
     self->y = (axis){"Solved", QUANTITY_RATE};
+    note_timed(self, ranks);
     text_list sweeps = scenario_sweeps(ranks->scenario);
     for (int i = 0; i < sweeps.count; i++) {
         variant_result_list points = sweep_points(ranks, sweeps.items[i]);

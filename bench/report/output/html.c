@@ -67,7 +67,8 @@ static void write_table(FILE *out, const table *self) {
                     row > 0 ? "</tbody><tbody>\n" : "", self->columns.count);
             write_between(out, "", heading, "</th></tr>\n");
         }
-        fputs(self->rows.items[row].winner ? "<tr class=\"winner\">" : "<tr>", out);
+        fputs(self->rows.items[row].standing == STANDING_WINNER ? "<tr class=\"winner\">" : "<tr>",
+              out);
         for (int i = 0; i < self->columns.count; i++) {
             write_cell(out, self, row, i);
         }

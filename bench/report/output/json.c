@@ -17,6 +17,9 @@ static json_t *row_json(const table *self, const table_row *row) {
     for (int i = 0; i < self->columns.count; i++) {
         const table_column *column = &self->columns.items[i];
         const table_cell *cell = &row->cells.items[i];
+        if (column->flags & COLUMN_SOLVER) {
+            json_object_set_new(object, "solver", json_string(cell->marked->spec));
+        }
         json_object_set_new(object, column->key,
                             column->kind == QUANTITY_TEXT
                                 ? json_string(cell->text)

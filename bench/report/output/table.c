@@ -45,8 +45,13 @@ table_cell *put_metric(table *self, metric which, int flags, const variant_resul
         return put(self, column, (table_cell){metric_text(which, result)});
     }
     estimate value = metric_value(which, result);
-    return which.source == FROM_ESTIMATE ? put_estimate(self, column, value)
-                                         : put_number(self, column, value.value);
+    return metric_has_interval(which) ? put_estimate(self, column, value)
+                                      : put_number(self, column, value.value);
+}
+
+table_cell *put_solver(table *self, const variant_result *result) {
+    return put(self, (table_column){"label", "Solver", QUANTITY_TEXT, COLUMN_SOLVER},
+               (table_cell){.text = result->name, .marked = result});
 }
 
 static bool says_something(const table *self, int index) {
@@ -64,7 +69,7 @@ static bool says_something(const table *self, int index) {
 void table_trim(table *self) {
     int kept = 0;
     for (int i = 0; i < self->columns.count; i++) {
-        if (says_something(self, i)) {
+        if (says_something(self, i) || (self->columns.items[i].flags & COLUMN_STANDING)) {
             for (int row = 0; row < self->rows.count; row++) {
                 table_cell *cells = self->rows.items[row].cells.items;
                 cells[kept] = cells[i];
@@ -115,6 +120,7 @@ static void write_csv_header(FILE *out, const table *self, bool grouped) {
     for (int i = 0; i < self->columns.count; i++) {
         const table_column *column = &self->columns.items[i];
         fputs(i > 0 ? "," : "", out);
+        fputs(column->flags & COLUMN_SOLVER ? "solver," : "", out);
         csv_write_text(out, column->key);
         if (column->ranged) {
             fprintf(out, ",%s_low,%s_high", column->key, column->key);
@@ -130,6 +136,10 @@ void table_write_csv(FILE *out, const table *self) {
         for (int i = 0; i < self->columns.count; i++) {
             const table_cell *cell = &self->rows.items[row].cells.items[i];
             fputs(i > 0 ? "," : "", out);
+            if (self->columns.items[i].flags & COLUMN_SOLVER) {
+                csv_write_text(out, cell->marked->spec);
+                fputc(',', out);
+            }
             if (self->columns.items[i].kind == QUANTITY_TEXT) {
                 csv_write_text(out, cell->text);
                 continue;

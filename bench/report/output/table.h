@@ -10,7 +10,9 @@ enum {
     COLUMN_DETAIL = 1,      /* left out where space is short: in a terminal and on paper */
     COLUMN_UNLESS_ZERO = 2, /* table_trim() drops it if every value is 0 */
     COLUMN_NO_INTERVAL = 4,
-    COLUMN_DETAILED_INTERVAL = 8 /* its intervals are left out where space is short */
+    COLUMN_DETAILED_INTERVAL = 8, /* its intervals are left out where space is short */
+    COLUMN_STANDING = 16,         /* never dropped; a terminal marks the row instead */
+    COLUMN_SOLVER = 32            /* of labels; CSV and JSON put the spec before it, as `solver` */
 };
 
 typedef struct table_column {
@@ -31,7 +33,7 @@ typedef struct table_cell {
 typedef struct table_row {
     const char *group; /* rows that share it stand under one heading; or NULL */
     LIST(table_cell) cells;
-    bool winner;
+    standing standing;
 } table_row;
 
 typedef struct table {
@@ -50,6 +52,8 @@ table_cell *put_text(table *self, const char *key, const char *label, const char
 table_cell *put_number(table *self, table_column column, double value);
 table_cell *put_estimate(table *self, table_column column, estimate value);
 table_cell *put_metric(table *self, metric which, int flags, const variant_result *result);
+/* The solver's label, with its colour. */
+table_cell *put_solver(table *self, const variant_result *result);
 /* Drops the columns that say nothing. */
 void table_trim(table *self);
 

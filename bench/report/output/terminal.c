@@ -44,6 +44,10 @@ void terminal_paragraphs(FILE *out, text_list texts) {
     }
 }
 
+static bool is_shown(const table *self, int column) {
+    return !(self->columns.items[column].flags & (COLUMN_DETAIL | COLUMN_STANDING));
+}
+
 typedef struct column_width {
     int text, interval; /* the second includes its brackets and the space before them */
 } column_width;
@@ -74,10 +78,12 @@ static void put_padded(FILE *out, int *spaces, const char *text, int width, bool
 }
 
 static void write_row(FILE *out, const table *self, int row, const column_width *widths) {
+    static const char *const marks[] = {
+        [STANDING_NONE] = "", [STANDING_TIED] = "=", [STANDING_WINNER] = "*"};
     int spaces = 0;
-    put_padded(out, &spaces, self->rows.items[row].winner ? "*" : "", 2, true);
+    put_padded(out, &spaces, marks[self->rows.items[row].standing], 2, true);
     for (int i = 0; i < self->columns.count; i++) {
-        if (self->columns.items[i].flags & COLUMN_DETAIL) {
+        if (!is_shown(self, i)) {
             continue;
         }
         const char *text = single_line(self->memory, cell_text(self, row, i));
@@ -103,7 +109,7 @@ void terminal_table(FILE *out, const table *self) {
     int spaces = 2;
     for (int i = 0; i < self->columns.count; i++) {
         widths[i] = measure_column(self, i);
-        if (!(self->columns.items[i].flags & COLUMN_DETAIL)) {
+        if (is_shown(self, i)) {
             bool left = self->columns.items[i].kind == QUANTITY_TEXT || widths[i].interval > 0;
             put_padded(out, &spaces, single_line(self->memory, column_heading(self, i)),
                        widths[i].text + widths[i].interval, left);

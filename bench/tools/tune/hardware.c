@@ -163,8 +163,7 @@ static aim attainable_aim(const survey *self) {
     trial_list ranked = ranked_by(self, self->builds, &goal);
     const trial *best = ranked.items ? ranked.items[0] : NULL;
     if (best && best->is_complete && !trial_meets(best, &goal)) {
-        estimate rate = wilson_interval((double)best->solved, (double)best->problems);
-        goal.sample_rate = fmin(rate.low, rate.value);
+        goal.sample_rate = least_rate(trial_rate(best), testbed_units(self->bed));
     }
     return goal;
 }

@@ -101,12 +101,12 @@ static ikb_status rehearse(search *self, int trials, ikb_error *error) {
 static ikb_status photo_finish(search *self, ikb_error *error) {
     heat *finals = &self->finals;
     const aim *goal = &finals->bed->owner->goal;
-    double least_rate = fmin(goal->sample_rate, trial_rate(leader_of(finals)));
+    double rate_needed = fmin(goal->sample_rate, trial_rate(leader_of(finals)));
     trial_list entered = finals->ranked;
     trial_list close = {0};
     for (int i = 0; i < entered.count; i++) {
         trial *each = entered.items[i];
-        if (each->is_complete && (goal->within_ns > 0 || trial_rate(each) >= least_rate)) {
+        if (each->is_complete && (goal->within_ns > 0 || trial_rate(each) >= rate_needed)) {
             APPEND(self->memory, close, each);
         }
     }

@@ -43,12 +43,19 @@ void testbed_close(testbed *self) {
     scenario_destroy(self->scenario);
 }
 
+double testbed_units(const testbed *self) {
+    return character_recording_frames(self->scenario) > 0
+               ? 1
+               : ceil((double)self->attainable / self->scenario->frames);
+}
+
 ikb_status testbed_is_fresh(bool *is_fresh, const testbed *self, ikb_error *error) {
     const scenario *reported = self->owner->scenario;
     problem_set opening;
     TRY(problems_generate(&opening, reported, 0, (size_t)reported->frames, error));
     size_t targets = least_of(opening.count, self->set.count) * scenario_goal_count(reported);
-    *is_fresh = memcmp((const char *)opening.targets, (const char *)self->set.targets,
+    *is_fresh = character_recording_frames(reported) == 0 &&
+                memcmp((const char *)opening.targets, (const char *)self->set.targets,
                        targets * sizeof(ikb_target)) != 0;
     problem_set_free(&opening);
     return IKB_OK;

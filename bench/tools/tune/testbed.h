@@ -18,7 +18,9 @@ typedef struct testbed {
 ikb_status testbed_open(testbed *self, tuning *owner, int draw, size_t count, double timeout,
                         ikb_error *error);
 void testbed_close(testbed *self);
-/* False where the targets are recorded ones, which no seed changes. */
+/* The independent problems or clips that can be solved. Windows of a recording count as one. */
+double testbed_units(const testbed *self);
+/* False where the targets come from a table or a recording, which no seed changes. */
 ikb_status testbed_is_fresh(bool *is_fresh, const testbed *self, ikb_error *error);
 
 /* Enters a trial in the owner's log. */

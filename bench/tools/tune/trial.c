@@ -3,10 +3,14 @@
 #include "bench/report/format.h"
 #include "bench/report/statistics.h"
 
-double rate_to_show(double rate, size_t problems) {
+double least_rate(double rate, double units) {
+    return wilson_interval(rate * units, units).low;
+}
+
+double rate_to_show(double rate, size_t problems, double units) {
     double count = (double)problems;
     double solved = floor(rate * count);
-    while (solved < count && wilson_interval(solved, count).low < rate) {
+    while (solved < count && least_rate(solved / count, units) < rate) {
         solved++;
     }
     return problems > 0 ? solved / count : 1;

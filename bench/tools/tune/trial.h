@@ -37,8 +37,11 @@ typedef struct trial {
 
 typedef LIST(trial *) trial_list;
 
-/* `sample_rate` for the rate `rate`, shown on this many problems. */
-double rate_to_show(double rate, size_t problems);
+/* The lower end of the interval of a rate that was seen on this many units of evidence. The frames
+ * of a clip are taken to fail together, which is the worst case. */
+double least_rate(double rate, double units);
+/* `sample_rate` for the rate `rate`, shown on this many problems in this many units. */
+double rate_to_show(double rate, size_t problems, double units);
 const char *aim_text(const aim *goal, arena *memory);
 
 double trial_rate(const trial *self);

@@ -11,7 +11,6 @@
 #include "bench/execute/cores.h"
 #include "bench/execute/split.h"
 #include "bench/report/format.h"
-#include "bench/report/statistics.h"
 #include "bench/run/machine.h"
 #include "bench/run/record.h"
 #include "bench/run/run.h"
@@ -83,13 +82,14 @@ static ikb_status settle_aim(tuning *owner, const testbed *finals, ikb_error *er
                     "with --within TIME",
                     owner->scenario->name);
     }
-    goal->sample_rate = rate_to_show(goal->rate, finals->attainable);
-    double problems = (double)finals->attainable;
-    if (goal->within_ns == 0 && wilson_interval(problems, problems).low < goal->rate) {
+    double units = testbed_units(finals);
+    goal->sample_rate = rate_to_show(goal->rate, finals->attainable, units);
+    if (goal->within_ns == 0 && least_rate(1, units) < goal->rate) {
+        const char *unit = owner->scenario->frames > 1 ? "independent clip" : "problem";
         warn_of_scenario(owner,
                          formatted(owner->memory,
                                    "%s cannot show a rate of %g%%; solving them all counts as that",
-                                   counted(owner->memory, problems, "problem"), 100 * goal->rate));
+                                   counted(owner->memory, units, unit), 100 * goal->rate));
     }
     bool is_fresh;
     TRY(testbed_is_fresh(&is_fresh, finals, error));

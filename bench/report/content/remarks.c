@@ -1,0 +1,269 @@
+/* What a reader must know besides who won: faults, gaps in the evidence, and unsound runs. */
+#include "bench/report/content/findings.h"
+
+#include "bench/report/data/timings.h"
+#include "bench/report/format.h"
+#include "solvers/core/error.h"
+
+enum { NAMES_SHOWN = 4 };
+
+typedef double variant_measure(const variant_result *result);
+
+static double crashes(const variant_result *result) {
+    return result->quality.outcomes[OUTCOME_CRASHED];
+}
+
+static double invalid_answers(const variant_result *result) {
+    return result->quality.outcomes[OUTCOME_INVALID];
+}
+
+/* A rare disagreement at the very edge of the tolerance is left to the tables. */
+static double frequent_false_successes(const variant_result *result) {
+    double rate = result->quality.false_success_rate;
+    return rate > NEGLIGIBLE_RATE_GAP ? rate : 0;
+}
+
+static double timed_answers_differ(const variant_result *result) {
+    return result->timed_answers_match == 0;
+}
+
+static double undetermined(const variant_result *result) {
+    return result->quality.outcomes[OUTCOME_UNDETERMINED];
+}
+
+static double partial_answers(const variant_result *result) {
+    return result->quality.problems < result->scenario->stored.problems ? result->quality.problems
+                                                                        : 0;
+}
+
+static double timed_elsewhere(const variant_result *result) {
+    return result->speed.rounds.count > 0 && !timed_with_the_rest(result);
+}
+
+/* Appends "LEAD: a (3) and b (5).", each solver with the most of any of its variants, unless all
+ * measure 0. QUANTITY_TEXT gives the names alone. */
+static void name_those(text_list *sentences, const ranking *ranks, const char *lead,
+                       variant_measure *measure, quantity kind) {
+    arena *memory = ranks->scenario->run->memory;
+    text_list names = {0};
+    double *most = NEW(memory, double, ranks->scenario->variants.count);
+    for (int i = 0; i < ranks->scenario->variants.count; i++) {
+        const variant_result *result = ranks->scenario->variants.items[i];
+        if (measure(result) > 0) {
+            int index = text_intern(memory, &names, result->name);
+            most[index] = fmax(most[index], measure(result));
+        }
+    }
+    for (int i = 0; kind != QUANTITY_TEXT && i < names.count; i++) {
+        names.items[i] =
+            formatted(memory, "%s (%s)", names.items[i], quantity_text(memory, kind, most[i]));
+    }
+    if (names.count > 0) {
+        APPEND(memory, *sentences,
+               formatted(memory, "%s: %s.", lead, listed(memory, names, NAMES_SHOWN)));
+    }
+}
+
+text_list scenario_faults(const ranking *ranks) {
+    text_list sentences = {0};
+    name_those(&sentences, ranks, "Crashed or hung", crashes, QUANTITY_COUNT);
+    name_those(&sentences, ranks, "Invalid answers, which the local-minima rate never counts",
+               invalid_answers, QUANTITY_COUNT);
+    name_those(&sentences, ranks, "Claims of success that the judge refused",
+               frequent_false_successes, QUANTITY_RATE);
+    name_those(&sentences, ranks, "Gave other answers when timed, so speed is not ranked",
+               timed_answers_differ, QUANTITY_TEXT);
+    for (int i = 0; i < ranks->shown.count; i++) {
+        const variant_result *result = ranks->shown.items[i];
+        if (result->variant.untimed) {
+            APPEND(result->run->memory, sentences,
+                   formatted(result->run->memory,
+                             "%s has no time that counts, and cannot win on speed: %s.",
+                             result->name, result->variant.untimed));
+        }
+    }
+    return sentences;
+}
+
+static void remark_on_absent(text_list *sentences, const scenario_result *scenario) {
+    arena *memory = scenario->run->memory;
+    text_list reasons = {0};
+    text_list *names = NEW(memory, text_list, scenario->absent.count);
+    for (int i = 0; i < scenario->absent.count; i++) {
+        const variant_result *result = scenario->absent.items[i];
+        bool others_ran = false;
+        for (int k = 0; k < scenario->variants.count; k++) {
+            others_ran = others_ran || strcmp(scenario->variants.items[k]->name, result->name) == 0;
+        }
+        int reason =
+            text_intern(memory, &reasons, result->variant.skipped ? result->variant.skipped : "");
+        text_intern(memory, &names[reason],
+                    others_ran ? formatted(memory, "%s (%s)", result->name, variant_build(result))
+                               : result->name);
+    }
+    for (int i = 0; i < reasons.count; i++) {
+        const char *who = listed(memory, names[i], NAMES_SHOWN);
+        APPEND(memory, *sentences,
+               *reasons.items[i] ? formatted(memory, "Skipped %s: %s.", who, reasons.items[i])
+                                 : formatted(memory, "Not yet run: %s.", who));
+    }
+}
+
+static const char *criterion_remark(const ranking *ranks) {
+    static const char *const remarks[] = {
+        [BY_SOLVING] = "",
+        [BY_EXCESS] = "Every target is proved unreachable, so solvers are ranked by their error "
+                      "beyond the least possible.",
+        [BY_MISS] = "No solver meets the goals on as many as 1% of the problems, so solvers are "
+                    "ranked by their median error, as a multiple of the tolerance."};
+    return remarks[ranks->by];
+}
+
+static const char *evidence_remark(const ranking *ranks) {
+    arena *memory = ranks->scenario->run->memory;
+    bool tracking = scenario_unit_span(ranks->scenario) > 1;
+    if (tracking && ranks->units == 1) {
+        return formatted(memory,
+                         "One %s is one unit of evidence: rates have no intervals, no test can "
+                         "compare them, and other motion may give another order.",
+                         scenario_is_recorded(ranks->scenario) ? "recording" : "clip");
+    }
+    return ranks->units < LEAST_TESTABLE_UNITS && ranks->shown.count > 1
+               ? formatted(memory, "No test can compare the answers on fewer than %d %s.",
+                           LEAST_TESTABLE_UNITS, tracking ? "clips" : "problems")
+               : "";
+}
+
+const char *motion_basis(const ranking *ranks) {
+    const scenario_result *scenario = ranks->scenario;
+    arena *memory = scenario->run->memory;
+    if (scenario->whole_recording) {
+        return formatted(memory,
+                         "Motion is measured over the whole recording of %s, solved once more from "
+                         "end to end.",
+                         counted(memory, scenario->stored.recording_frames, "frame"));
+    }
+    if (scenario_is_recorded(scenario) &&
+        scenario->stored.recording_frames != scenario->stored.frames) {
+        return formatted(memory,
+                         "Motion is measured in windows of %s, which hide what builds up over the "
+                         "whole recording, such as twist drift.",
+                         counted(memory, scenario->stored.frames, "frame"));
+    }
+    return formatted(memory, "Motion is measured over %s of %s.",
+                     counted(memory, ceil(ranks->problems / scenario->stored.frames), "whole clip"),
+                     counted(memory, scenario->stored.frames, "frame"));
+}
+
+static const char *unreachable_remark(const ranking *ranks, const quality_result *quality) {
+    arena *memory = ranks->scenario->run->memory;
+    if (ranks->by == BY_EXCESS || quality->attainable == quality->problems) {
+        return "";
+    }
+    return formatted(memory, "Proved unreachable: %s, so at most %s can be solved.",
+                     counted(memory, quality->problems - quality->attainable, "target"),
+                     quantity_text(memory, QUANTITY_RATE, quality->attainable / quality->problems));
+}
+
+static const char *unknown_remark(arena *memory, const quality_result *quality) {
+    if (quality->unknown == 0) {
+        return "";
+    }
+    return formatted(memory,
+                     "Of unknown reachability: %s. A failure at one of these may only mean that no "
+                     "solution exists, so %s.",
+                     counted(memory, quality->unknown, "target"),
+                     quality->reachable > 0
+                         ? formatted(memory,
+                                     "the local-minima rate rests on the %s known to be reachable",
+                                     counted(memory, quality->reachable, "target"))
+                         : "there is no local-minima rate");
+}
+
+text_list scenario_remarks(const ranking *ranks) {
+    arena *memory = ranks->scenario->run->memory;
+    text_list sentences = {0};
+    if (ranks->shown.count > 0) {
+        const quality_result *quality = &ranks->shown.items[0]->quality;
+        const char *remarks[] = {criterion_remark(ranks), evidence_remark(ranks),
+                                 scenario_is_recorded(ranks->scenario) ? motion_basis(ranks) : "",
+                                 unreachable_remark(ranks, quality),
+                                 unknown_remark(memory, quality)};
+        for (size_t i = 0; i < COUNT_OF(remarks); i++) {
+            if (*remarks[i]) {
+                APPEND(memory, sentences, remarks[i]);
+            }
+        }
+    }
+    name_those(&sentences, ranks, "Outcomes that the judge left undetermined", undetermined,
+               QUANTITY_COUNT);
+    name_those(&sentences, ranks, "Judged on only some of the problems", partial_answers,
+               QUANTITY_COUNT);
+    name_those(&sentences, ranks, "Timed on another CPU, so speed is not ranked", timed_elsewhere,
+               QUANTITY_TEXT);
+    remark_on_absent(&sentences, ranks->scenario);
+    return sentences;
+}
+
+variant_result_list distinct_solvers(const results *all) {
+    variant_result_list solvers = {0};
+    text_list families = {0};
+    for (int s = 0; s < all->scenarios.count; s++) {
+        variant_result_list variants = all->scenarios.items[s]->variants;
+        for (int i = 0; i < variants.count; i++) {
+            if (text_intern(all->memory, &families, variants.items[i]->family) == solvers.count) {
+                APPEND(all->memory, solvers, variants.items[i]);
+            }
+        }
+    }
+    return solvers;
+}
+
+text_list departure_sentences(const results *all) {
+    variant_result_list solvers = distinct_solvers(all);
+    text_list sentences = {0};
+    text_list *names = NEW(all->memory, text_list, solvers.count);
+    for (int i = 0; i < solvers.count; i++) {
+        const char *departures = solvers.items[i]->variant.departures;
+        if (departures) {
+            int index = text_intern(all->memory, &sentences, departures);
+            APPEND(all->memory, names[index], solvers.items[i]->name);
+        }
+    }
+    for (int i = 0; i < sentences.count; i++) {
+        sentences.items[i] = formatted(
+            all->memory, "%s: %s.", listed(all->memory, names[i], NAMES_SHOWN), sentences.items[i]);
+    }
+    return sentences;
+}
+
+void append_run_cautions(text_list *sentences, const run_result *run, bool several) {
+    arena *memory = run->memory;
+    const char *subject = several ? formatted(memory, "The run %s", run->name) : "This run";
+    const char *shard = run_fact(run, "shard", "");
+    if (!run_is_complete(run)) {
+        APPEND(memory, *sentences,
+               formatted(memory,
+                         "%s is unfinished, and its figures cover only the work done so far. "
+                         "Repeat its command with --resume to complete it.",
+                         subject));
+    }
+    if (*shard && strcmp(shard, "0/1") != 0) {
+        APPEND(
+            memory, *sentences,
+            formatted(memory, "%s is shard %s. 'ikbench merge' joins the shards.", subject, shard));
+    }
+    if (run->warnings.count > 0) {
+        APPEND(memory, *sentences,
+               formatted(memory, "%s may have unsound timings, because %s.", subject,
+                         joined(memory, run->warnings, "; ")));
+    }
+}
+
+text_list run_cautions(const results *all) {
+    text_list sentences = {0};
+    for (int i = 0; i < all->runs.count; i++) {
+        append_run_cautions(&sentences, all->runs.items[i], all->runs.count > 1);
+    }
+    return sentences;
+}
