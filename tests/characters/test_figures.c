@@ -64,6 +64,11 @@ TEST(a_knee_that_jumps_pops_and_one_that_drifts_does_not) {
         *values(&self, row, "LeftLeg") += row >= 50 ? 15 * DEGREE : 0;
     }
     assert_near(figure(&self, "pop_rate"), 2.0 / 118, 1e-12);
+    assert_near(figure(&self, "jump_rate"), 0, 0);
+    EACH_ROW(row, self) {
+        *values(&self, row, "LeftLeg") += row >= 80 ? 60 * DEGREE : 0;
+    }
+    assert_near(figure(&self, "jump_rate"), 1.0 / 119, 1e-12);
     answered_free(&self);
 }
 

@@ -81,7 +81,7 @@ class Store:
 
     def solver(self, spec, answers=(), ns=(), latencies=(), unit=300, **columns):
         """`ns` holds each round's time, or is one number for steady rounds."""
-        columns = {"isa": "scalar", "precision": "f64", "threads": 1} | columns
+        columns = {"isa": "scalar", "precision": "f64", "threads": 1, "label": spec} | columns
         variant = self.insert("variants", scenario=self.latest, solver=spec, **columns)
         for first in range(0, len(answers), unit):
             part = answers[first : first + unit]
@@ -111,6 +111,19 @@ class Store:
                 repeats=1,
                 ns_per_solve=float(value),
                 **columns,
+            )
+
+    def motion(self, variant, figure, per_clip, frames):
+        """Gives each clip's value of a motion figure."""
+        self.db.execute("INSERT OR IGNORE INTO motion_figures VALUES (?, ?, '', '')", [figure] * 2)
+        for clip, value in enumerate(per_clip):
+            self.insert(
+                "motion_tallies",
+                variant=variant,
+                first=clip * frames,
+                figure=figure,
+                sum=float(value) * frames,
+                weight=frames,
             )
 
     def trace(self, variant, ns_per_iteration):
@@ -166,6 +179,13 @@ class StoreTest(CommandTest):
         """The report as JSON, which needs no figures."""
         self.done = self.ikbench("report", *(words or ["run"]), "--format", "json", "--out", "out")
         return json.loads((self.folder / "out/report.json").read_text())
+
+    def standings(self, *words):
+        return {row["solver"]: row["standing"] for row in self.report(*words)["summary"]}
+
+    def said(self):
+        """What the last report printed, on one line."""
+        return " ".join(self.done.stdout.split())
 
     def table(self, path):
         return rows((self.folder / path).read_bytes().decode())

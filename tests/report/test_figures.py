@@ -4,11 +4,14 @@ import html.parser
 import itertools
 import json
 import re
+import resource
 import shutil
+import signal
 import subprocess
 import unittest
 from xml.etree import ElementTree
 
+from ikbench_testing import IKBENCH
 from stores import StoreTest, failing
 
 AWKWARD = [
@@ -123,6 +126,42 @@ class Figures(StoreTest):
         )
         self.assertEqual(len(set(whole)), 3)
         self.assertEqual(part, whole[2:])
+
+    @needs_gnuplot
+    def test_a_figure_says_what_it_rests_on_and_whom_it_lacks(self):
+        store = self.store().scenario()
+        for name in ("a", "b"):
+            store.trace(store.solver(name, failing(range(150)), 10.0, [100] * 100), 5.0)
+        store.solver("untraced", failing([]), 10.0)
+        store.solver("declined", skipped="it needs two bones")
+        self.ikbench("report", "run", "--format", "svg")
+        for figure, phrases in {
+            "profile": ["on 100 problems, of the scenario's 1,000", "counts: untraced."],
+            "convergence-time": ["on 50 problems", "budgets: untraced."],
+            "outcomes": ["on 1,000 problems.", "not run: declined."],
+        }.items():
+            shown = " ".join(filter(None, texts(self.folder / f"run/figures/arm-{figure}.svg")))
+            for phrase in phrases:
+                self.assertIn(phrase, shown)
+
+    @needs_gnuplot
+    def test_a_figure_that_is_cut_short_is_a_failure(self):
+        def fill_the_disk():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
+
+        self.store().scenario().solver("lm", failing([]))
+        for kind in ("pdf", "png"):
+            done = subprocess.run(
+                [IKBENCH, "report", "run", "--format", kind],
+                cwd=self.folder,
+                preexec_fn=fill_the_disk,
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+            self.assertEqual(done.returncode, 1, done.stderr)
+            self.assertRegex(done.stderr, rf"run/figures/arm-\w+\.{kind}")
 
     def test_without_gnuplot_the_tables_are_written_with_advice(self):
         self.store().scenario().solver("lm", failing([]), 100.0)

@@ -18,8 +18,8 @@ class Winner(StoreTest):
         store.solver("nearly", failing(range(3)), 300.0)
         store.solver("measurably-worse", failing(range(9)), 100.0)
         self.assertEqual(self.order(), ["nearly", "thorough", "measurably-worse", "hasty"])
-        self.assertRegex(self.done.stdout, r"\n\* nearly")
-        self.assertIn("The winner is nearly", self.done.stdout)
+        # It is faster than `nearly`, and only `thorough` is shown to solve more.
+        self.assertIn("nearly and measurably-worse are tied", self.said())
 
     def test_solving_nothing_never_wins(self):
         store = self.store().scenario()
@@ -51,7 +51,7 @@ class Winner(StoreTest):
         report = self.report()
         shown = [(row["solver"], row["group"]) for row in report["tables"]["arm-results"]]
         self.assertEqual(shown, [("once", "Single search"), ("again", "With restarts")])
-        self.assertEqual(self.done.stdout.count("\n* "), 3)  # two winners and the key
+        self.assertIn("The only solver with restarts, again, solves 100%", self.said())
         self.assertIn("Skipped two-bone: it needs two bones.", self.done.stdout)
         self.assertEqual(len(report["summary"]), 2)
 
@@ -148,9 +148,7 @@ class Statistics(StoreTest):
         report = self.report()
         said = [report["tables"][f"s{trial}-tests"][0]["verdict"] for trial in range(100)]
         self.assertGreaterEqual(said.count("no detectable difference"), 95)
-        self.assertIn(
-            "no detectable difference in solve rate or time", report["findings"][0]["text"]
-        )
+        self.assertIn("lm and twin are tied", " ".join(each["text"] for each in report["findings"]))
 
     def test_rounds_that_were_not_taken_together_allow_for_drift(self):
         store = self.store().scenario()

@@ -42,17 +42,22 @@ class Summary(StoreTest):
 
         solved, valid = outcome == SOLVED, ~np.isin(outcome, [INVALID, CRASHED])
         attainable = np.sum(outcome != UNREACHABLE)
+        reachable = answers["reachability"] == 1
         minima = np.isin(outcome, [TRAPPED, MINIMUM])
         position, rotation, excess = (
             np.where(valid, answers[error], np.inf) for error in ("position", "rotation", "excess")
         )
+        miss = np.maximum(position.astype(float) / 1e-3, rotation.astype(float) / 1e-2)
         expected = {name: np.sum(outcome == index) for index, name in enumerate(OUTCOMES)} | {
             "problems": 5000,
             "solved_rate": solved.mean(),
             "solved_attainable_rate": solved.sum() / attainable,
-            "local_minimum_rate": minima.sum() / attainable,
-            "local_minimum_at_limit_rate": np.sum(outcome == TRAPPED) / attainable,
-            "local_minimum_interior_rate": np.sum(outcome == MINIMUM) / attainable,
+            "local_minimum_rate": np.mean(minima[reachable]),
+            "local_minimum_at_limit_rate": np.mean(outcome[reachable] == TRAPPED),
+            "local_minimum_interior_rate": np.mean(outcome[reachable] == MINIMUM),
+            "known_reachable": reachable.sum(),
+            "invalid_rate": np.mean(outcome == INVALID),
+            "miss_p50": np.float32(percentile(miss, 50)),
             "unknown_reachability": np.sum(answers["reachability"] == 0),
             "local_minima_unknown_reachability": np.sum(minima & (answers["reachability"] == 0)),
             "wrong_claim_rate": np.mean((answers["claimed"] != solved) & (outcome != CRASHED)),
@@ -81,7 +86,7 @@ class Summary(StoreTest):
         answers = failing(range(1000))
         answers["claimed"] = 2
         self.store().scenario().solver("mute", answers)
-        self.assertIn("No solver solves any problem", self.report()["findings"][0]["text"])
+        self.assertIn("has a median error of 100× the tolerance", self.report()["findings"][0]["text"])
         [row] = self.table("out/summary.csv")
         for column in ("ns_per_solve", "iterations_mean", "wrong_claim_rate", "excess_error_p50"):
             self.assertEqual(row[column], "", column)

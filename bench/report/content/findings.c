@@ -150,22 +150,38 @@ static const char *league_finding(const ranking *ranks, int league) {
         setting, first->name, performance(ranks, first), runner_up(ranks, &list.items[1]));
 }
 
+static const char *fault_sentence(const placing *entry) {
+    arena *memory = entry->result->run->memory;
+    const motion_fault *fault = entry->fault;
+    bool faster = entry->test && speed_lead(entry->test) > 0;
+    return formatted(
+        memory, "%s %s win on speed, because of its %s: %s, against %s for %s.", entry->result->name,
+        faster ? "is faster, but does not" : "cannot", fault->name,
+        fault_size_text(memory, fault, fault_size(entry->result, fault)),
+        quantity_text(memory, fault->share_of ? QUANTITY_RATE : QUANTITY_COUNT,
+                      fault_size(entry->smoother, fault)),
+        entry->smoother->name);
+}
+
 /* A fault decides unless the solver was too slow to win anyway. */
 static void name_deciding_faults(text_list *sentences, placing_list list) {
-    for (int i = 0; i < list.count; i++) {
+    enum { TOLD_IN_FULL = 2 };
+    arena *memory = list.items[0].result->run->memory;
+    text_list others = {0};
+    for (int i = 0, told = 0; i < list.count; i++) {
         const placing *each = &list.items[i];
-        arena *memory = each->result->run->memory;
-        if (each->fault && each->separation != BEHIND_ON_TIME) {
-            const motion_fault *fault = each->fault;
-            bool faster = each->test && speed_lead(each->test) > 0;
-            APPEND(memory, *sentences,
-                   formatted(
-                       memory, "%s %s win on speed, because of its %s: %s, against %s for %s.",
-                       each->result->name, faster ? "is faster, but does not" : "cannot",
-                       fault->name, fault_size_text(memory, fault, fault_size(each->result, fault)),
-                       fault_size_text(memory, fault, fault_size(each->smoother, fault)),
-                       each->smoother->name));
+        if (!each->fault || each->separation == BEHIND_ON_TIME) {
+            continue;
         }
+        if (told++ < TOLD_IN_FULL) {
+            APPEND(memory, *sentences, fault_sentence(each));
+        } else {
+            APPEND(memory, others, formatted(memory, "%s (%s)", each->result->name, each->fault->name));
+        }
+    }
+    if (others.count > 0) {
+        APPEND(memory, *sentences,
+               formatted(memory, "Motion also bars %s.", listed(memory, others, NAMES_SHOWN)));
     }
 }
 
@@ -183,7 +199,7 @@ static void name_remaining_faults(text_list *sentences, const placing *first) {
     }
     if (faults.count > 0) {
         APPEND(memory, *sentences,
-               formatted(memory, "The motion of %s has %s.", first->result->name,
+               formatted(memory, "The motion of %s %s has %s.", first->result->name, first->fault ? "also" : "still",
                          listed(memory, faults, MOTION_FAULTS)));
     }
 }

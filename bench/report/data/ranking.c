@@ -201,13 +201,13 @@ static placing_list rank_league(ranking *ranks, int league) {
 
 /* ---- Winners and ties ---- */
 
-/* The least p-value of the faults in which `other` is clearly worse, corrected for their being
+/* The least p-value of the faults in which `one` is clearly worse, corrected for their being
  * several; NaN if there is none. */
-static double worse_motion_p(const variant_result *other, const variant_result *first) {
+static double worse_motion_p(const variant_result *one, const variant_result *other) {
     double least = NAN;
     for (int i = 0; i < MOTION_FAULTS; i++) {
-        if (clearly_worse(other, first, &motion_faults[i])) {
-            least = fmin(least, MOTION_FAULTS * fault_p(other, first, &motion_faults[i]));
+        if (clearly_worse(one, other, &motion_faults[i])) {
+            least = fmin(least, MOTION_FAULTS * fault_p(one, other, &motion_faults[i]));
         }
     }
     return least;
@@ -220,8 +220,9 @@ static separation separate(const ranking *ranks, const placing *other, const pla
     if (quality_lead(other->test) < 0 && by_merit(ranks, first->result, other->result) < 0) {
         return BEHIND_ON_QUALITY;
     }
-    /* Motion settles only a contest of speed, and only for a solver without a fault of its own. */
-    bool races = !first->fault && time_was_tested(other->test);
+    /* Speed does not count against a clearly smoother rival, and motion settles only a race. */
+    bool outclassed = other->contends && !isnan(worse_motion_p(first->result, other->result));
+    bool races = !outclassed && time_was_tested(other->test);
     if (races && speed_lead(other->test) < 0) {
         return BEHIND_ON_TIME;
     }

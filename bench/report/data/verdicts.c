@@ -41,18 +41,18 @@ static inline bool is_valid(const stored_verdict *verdict) {
 }
 
 /* How many times its tolerance an answer's error is. */
-static inline double miss_of(const scenario_result *scenario, const stored_verdict *verdict) {
-    double position = verdict->position_error / position_tolerance(scenario);
-    if (scenario->stored.tol_energy > 0) {
-        return hypot(position, verdict->rotation_error / position_tolerance(scenario));
+static inline double miss_of(const scenario_result *set, const stored_verdict *verdict) {
+    double position = verdict->position_error / position_tolerance(set);
+    if (set->stored.tol_energy > 0) {
+        return hypot(position, verdict->rotation_error / position_tolerance(set));
     }
-    return fmax(position, verdict->rotation_error / scenario->stored.tol_rot);
+    return fmax(position, verdict->rotation_error / set->stored.tol_rot);
 }
 
-static inline void count_errors(error_counts *counts, const scenario_result *scenario,
+static inline void count_errors(error_counts *counts, const scenario_result *set,
                                 const stored_verdict *verdict, bool second_pass) {
     bool valid = is_valid(verdict);
-    count_error(&counts[MISS], (float)miss_of(scenario, verdict), valid, second_pass);
+    count_error(&counts[MISS], (float)miss_of(set, verdict), valid, second_pass);
     count_error(&counts[POSITION], verdict->position_error, valid, second_pass);
     count_error(&counts[ROTATION], verdict->rotation_error, valid, second_pass);
     if (verdict_proved_unreachable(verdict)) {
@@ -238,17 +238,17 @@ const uint8_t *verdicts_first_outcomes(const variant_result *result, int count) 
 }
 
 /* In tolerances. */
-static double error_of(const scenario_result *scenario, const stored_verdict *verdict,
+static double error_of(const scenario_result *set, const stored_verdict *verdict,
                        criterion by) {
-    double error = by == BY_EXCESS ? verdict->excess_error / position_tolerance(scenario)
-                                   : miss_of(scenario, verdict);
+    double error = by == BY_EXCESS ? verdict->excess_error / position_tolerance(set)
+                                   : miss_of(set, verdict);
     return is_valid(verdict) && !isnan(error) ? error : INFINITY;
 }
 
-static bool does_better(const scenario_result *scenario, const stored_verdict *one,
+static bool does_better(const scenario_result *set, const stored_verdict *one,
                         const stored_verdict *other, criterion by) {
     return by == BY_SOLVING ? one->outcome == OUTCOME_SOLVED && other->outcome != OUTCOME_SOLVED
-                            : error_of(scenario, one, by) + 1 < error_of(scenario, other, by);
+                            : error_of(set, one, by) + 1 < error_of(set, other, by);
 }
 
 discordance verdicts_pair_by(const variant_result *first, const variant_result *second,
