@@ -4,7 +4,17 @@ import itertools
 import unittest
 
 import numpy as np
-from stores import INVALID, MINIMUM, SOLVED, STEADY, TRAPPED, UNFINISHED, StoreTest, failing, verdicts
+from stores import (
+    INVALID,
+    MINIMUM,
+    SOLVED,
+    STEADY,
+    TRAPPED,
+    UNFINISHED,
+    StoreTest,
+    failing,
+    verdicts,
+)
 
 QUICK = ["--no-timing", "--isa", "best", "--threads", "1", "--precision", "f64"]
 NO_FIGURES = {"PATH": ""}
@@ -44,7 +54,9 @@ class Standing(StoreTest):
         self.assertIn("CCD+: overshoots", (self.folder / "run/methods.tex").read_text())
         for name in ("summary.csv", "tables/arm-results.csv"):
             row = self.table(f"run/{name}")[0]
-            self.assertEqual((row["solver"], row["label"], row["standing"]), ("ccd", "CCD+", "tied"))
+            self.assertEqual(
+                (row["solver"], row["label"], row["standing"]), ("ccd", "CCD+", "tied")
+            )
         [kept] = self.report("run", "--solver", "CCD")["summary"]
         self.assertEqual((kept["solver"], kept["form"]), ("ccd:textbook=on", "textbook"))
 
@@ -78,10 +90,15 @@ class Standing(StoreTest):
         store.solver("b", failing(range(100)), 200.0, label="Old")
         store.solver("c", failing(range(300)), 50.0)
         report = self.report("run", "--baseline", "Old")
-        said = {row["label"]: (row["group"], row["verdict"]) for row in report["tables"]["arm-tests"]}
+        said = {
+            row["label"]: (row["group"], row["verdict"]) for row in report["tables"]["arm-tests"]
+        }
         self.assertEqual(
             said,
-            {"a": ("Against Old", "solves more, faster"), "c": ("Against Old", "solves fewer, faster")},
+            {
+                "a": ("Against Old", "solves more, faster"),
+                "c": ("Against Old", "solves fewer, faster"),
+            },
         )
         self.assertEqual(report["summary"][0]["standing"], "winner")
         self.refused("report", "run", "--baseline", "Olde", saying=["--baseline", "'Old'"])
@@ -92,8 +109,12 @@ class Standing(StoreTest):
         store.time(fast, 150 * STEADY[:5], first_round=9)
         store.time(store.solver("late", failing([])), 300 * STEADY[:5], first_round=9)
         [row] = self.report()["tables"]["arm-tests"]
-        self.assertEqual((row["ns"], row["first_ns"], row["precisions"]), (300, 150, "f64 over f32"))
-        self.assertIn("2.00× as long (300 ns in scalar f64 against 150 ns in scalar f32)", self.said())
+        self.assertEqual(
+            (row["ns"], row["first_ns"], row["precisions"]), (300, 150, "f64 over f32")
+        )
+        self.assertIn(
+            "2.00× as long (300 ns in scalar f64 against 150 ns in scalar f32)", self.said()
+        )
 
     def test_budgets_are_shown_where_they_differ(self):
         store = self.store().scenario()
@@ -175,19 +196,27 @@ class Motion(StoreTest):
             ("jump_rate", 0.002, 0, "jumps: 0.20% of frames"),
             ("twist_drift", 950, 15, "twist drift: 950 degrees"),
         ):
-            self.assertEqual(self.race(figure, figure, rough, smooth), {"rough": "", "smooth": "winner"})
-            self.assertIn(f"rough is faster, but does not win on speed, because of its {fault}", self.said())
+            self.assertEqual(
+                self.race(figure, figure, rough, smooth), {"rough": "", "smooth": "winner"}
+            )
+            self.assertIn(
+                f"rough is faster, but does not win on speed, because of its {fault}", self.said()
+            )
 
     def test_motion_within_either_threshold_leaves_it_to_speed(self):
         for name, rough, smooth in (("small", 0.009, 0), ("alike", 0.19, 0.1)):
-            self.assertEqual(self.race(name, "pop_rate", rough, smooth), {"rough": "winner", "smooth": ""})
+            self.assertEqual(
+                self.race(name, "pop_rate", rough, smooth), {"rough": "winner", "smooth": ""}
+            )
 
     def test_a_recording_is_scored_from_end_to_end(self):
         rig = self.public_rig("bvh/cmu_131_03_dance_hop.bvh")
         words = ["--rig", rig, "--solver", "lm", "--solver", "composed", "--count", 120, *QUICK]
         self.ikbench("run", "humanoid-walk", *words, "--out", "windows", env=NO_FIGURES)
         whole = "version: 1\nname: whole\nextends: humanoid-walk\ncharacter: {frames: all}\n"
-        self.ikbench("run", self.write("whole.yaml", whole), *words, "--out", "whole", env=NO_FIGURES)
+        self.ikbench(
+            "run", self.write("whole.yaml", whole), *words, "--out", "whole", env=NO_FIGURES
+        )
         windows = self.table("windows/summary.csv")
         for row, expected in zip(windows, self.table("whole/summary.csv"), strict=True):
             for figure in ("twist_drift", "pop_rate", "backward_bend_rate"):

@@ -23,7 +23,8 @@ static const population populations[] = {
     {"32 clips, 3% fail whole", 32, 100, 0.03, 0, 0, 0.98},
     {"100 clips, 10% lose a stretch", 100, 100, 0, 0.1, 100, 0.99},
     {"100 clips, all lose a few frames, 2% fail whole", 100, 100, 0.02, 1, 3, 0.99},
-    /* No sample of this size can rule out a clip that fails whole, so these err on the safe side. */
+    /* No sample of this size can rule out a clip that fails whole, so these err on the safe side.
+     */
     {"32 clips, all lose up to a third", 32, 100, 0, 1, 33, 1}};
 
 static double draw_solved(const population *of, random_stream *stream) {
@@ -55,7 +56,8 @@ TEST(rates_are_covered_and_equal_solvers_are_not_told_apart) {
                 paired_add(&leads, solved - draw_solved(of, &stream));
             }
             covered += holds(share_interval(sums), truth) / (double)SAMPLES;
-            covered_by_frames += holds(wilson_interval(sums.over, sums.under), truth) / (double)SAMPLES;
+            covered_by_frames +=
+                holds(wilson_interval(sums.over, sums.under), truth) / (double)SAMPLES;
             alarms += (paired_p(leads) < SIGNIFICANCE) / (double)SAMPLES;
         }
         print_message("%s: covered %.1f%% (by frames %.1f%%), false alarms %.1f%%\n", of->name,

@@ -86,7 +86,9 @@ class Summary(StoreTest):
         answers = failing(range(1000))
         answers["claimed"] = 2
         self.store().scenario().solver("mute", answers)
-        self.assertIn("has a median error of 100× the tolerance", self.report()["findings"][0]["text"])
+        self.assertIn(
+            "has a median error of 100× the tolerance", self.report()["findings"][0]["text"]
+        )
         [row] = self.table("out/summary.csv")
         for column in ("ns_per_solve", "iterations_mean", "wrong_claim_rate", "excess_error_p50"):
             self.assertEqual(row[column], "", column)

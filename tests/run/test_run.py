@@ -199,7 +199,7 @@ class Recording(RunTest):
     def test_without_gnuplot_the_results_and_tables_are_still_saved(self):
         done = self.ikbench("run", "limb.yaml", *ONE_BUILD, *BRIEFLY, "--out", "r")
         self.assertIn("gnuplot", done.stderr)
-        self.assertIn("lm", done.stdout)
+        self.assertIn("LM+", done.stdout)
         self.assertEqual(self.summary("r")[0]["problems"], "40")
 
 

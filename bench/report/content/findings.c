@@ -154,13 +154,12 @@ static const char *fault_sentence(const placing *entry) {
     arena *memory = entry->result->run->memory;
     const motion_fault *fault = entry->fault;
     bool faster = entry->test && speed_lead(entry->test) > 0;
-    return formatted(
-        memory, "%s %s win on speed, because of its %s: %s, against %s for %s.", entry->result->name,
-        faster ? "is faster, but does not" : "cannot", fault->name,
-        fault_size_text(memory, fault, fault_size(entry->result, fault)),
-        quantity_text(memory, fault->share_of ? QUANTITY_RATE : QUANTITY_COUNT,
-                      fault_size(entry->smoother, fault)),
-        entry->smoother->name);
+    return formatted(memory, "%s %s win on speed, because of its %s: %s, against %s for %s.",
+                     entry->result->name, faster ? "is faster, but does not" : "cannot",
+                     fault->name, fault_size_text(memory, fault, fault_size(entry->result, fault)),
+                     quantity_text(memory, fault->share_of ? QUANTITY_RATE : QUANTITY_COUNT,
+                                   fault_size(entry->smoother, fault)),
+                     entry->smoother->name);
 }
 
 /* A fault decides unless the solver was too slow to win anyway. */
@@ -176,7 +175,8 @@ static void name_deciding_faults(text_list *sentences, placing_list list) {
         if (told++ < TOLD_IN_FULL) {
             APPEND(memory, *sentences, fault_sentence(each));
         } else {
-            APPEND(memory, others, formatted(memory, "%s (%s)", each->result->name, each->fault->name));
+            APPEND(memory, others,
+                   formatted(memory, "%s (%s)", each->result->name, each->fault->name));
         }
     }
     if (others.count > 0) {
@@ -199,8 +199,8 @@ static void name_remaining_faults(text_list *sentences, const placing *first) {
     }
     if (faults.count > 0) {
         APPEND(memory, *sentences,
-               formatted(memory, "The motion of %s %s has %s.", first->result->name, first->fault ? "also" : "still",
-                         listed(memory, faults, MOTION_FAULTS)));
+               formatted(memory, "The motion of %s %s has %s.", first->result->name,
+                         first->fault ? "also" : "still", listed(memory, faults, MOTION_FAULTS)));
     }
 }
 

@@ -44,6 +44,7 @@ static int by_name(const variant_result *a, const variant_result *b) {
 static int by_merit(const ranking *ranks, const variant_result *a, const variant_result *b) {
     double more = a->quality.problems - b->quality.problems;
     double lead = more != 0 ? more : merit(ranks, a) - merit(ranks, b);
+    lead = lead != 0 ? lead : a->quality.solved.value - b->quality.solved.value;
     return (lead < 0) - (lead > 0);
 }
 
@@ -85,7 +86,7 @@ static bool comparable(const ranking *ranks, const variant_result *result,
         return false;
     }
     if (ranks->by != BY_SOLVING) {
-        return gap <= 1;
+        return gap <= 1 && (result->quality.solved.value > 0 || best->quality.solved.value == 0);
     }
     if (result->quality.solved.value == 0) {
         return false;

@@ -238,10 +238,9 @@ const uint8_t *verdicts_first_outcomes(const variant_result *result, int count) 
 }
 
 /* In tolerances. */
-static double error_of(const scenario_result *set, const stored_verdict *verdict,
-                       criterion by) {
-    double error = by == BY_EXCESS ? verdict->excess_error / position_tolerance(set)
-                                   : miss_of(set, verdict);
+static double error_of(const scenario_result *set, const stored_verdict *verdict, criterion by) {
+    double error =
+        by == BY_EXCESS ? verdict->excess_error / position_tolerance(set) : miss_of(set, verdict);
     return is_valid(verdict) && !isnan(error) ? error : INFINITY;
 }
 
