@@ -211,55 +211,75 @@ static double tolerated_change(const proof *self, const feature *u, const featur
     return change + PROOF_MARGIN * (1 + u_size) * (1 + v_size);
 }
 
-/* Which hinge to halve. */
+/* Between a feature of hinge i and one of hinge j, where `count` stands for the tip. */
+typedef struct equation {
+    int i, j, u_kind, v_kind;
+} equation;
+
+/* The hinge to halve: the one that leaves nearly all the slack in an equation that all but fails.
+ */
 typedef struct choice {
     int hinge;
+    equation by;
     double promise;
 } choice;
 
-/* Between hinges i and j, where `count` stands for the tip. If the box survives, this may offer a
- * better choice: the hinge that leaves the most slack in an equation that all but rules it out,
- * and that the other hinges leave little in. */
-static bool equation_fails(const proof *self, int i, int j, int u_kind, int v_kind, choice *best) {
-    const feature *u = &self->near[i][u_kind];
-    const feature *v = &self->far[j][v_kind];
-    vector u_foot = self->near[i][POINT].at;
-    const feature *v_foot = &self->far[j][POINT];
+/* How much of an equation's miss the hinges can make up. */
+typedef struct slack {
+    double sum, most;
+    int widest; /* the hinge that gives the most */
+} slack;
+
+static void add_slack(slack *self, int hinge_index, double change) {
+    self->sum += change;
+    if (change > self->most) {
+        self->most = change;
+        self->widest = hinge_index;
+    }
+}
+
+/* If the box survives, this may offer a better choice. */
+static bool equation_fails(const proof *self, equation tried, choice *best) {
+    const hinge *hinges = self->hinges;
+    const feature *u = &self->near[tried.i][tried.u_kind];
+    const feature *v = &self->far[tried.j][tried.v_kind];
+    vector u_foot = self->near[tried.i][POINT].at;
+    const feature *v_foot = &self->far[tried.j][POINT];
     double miss = pairing(u, u_foot, v->at, v->is_point, v_foot->at) -
                   pairing(u, u_foot, v->across, v->is_point, v_foot->across);
     double sign = copysign(1, miss);
-    double changes[MOST_HINGES] = {0};
+    /* With this much slack, the equation neither fails nor beats the best. */
+    double hopeless = fabs(miss) / lesser(best->promise, 1);
+    slack found = {0};
     double drift = 0;
-    for (int k = i + 1; k < j; k++) {
-        changes[k] = most_change(&self->hinges[k], u->levers[k], v->levers[k], -sign, &drift);
+    for (int k = tried.i + 1; k < tried.j && found.sum < hopeless; k++) {
+        add_slack(&found, k, most_change(&hinges[k], u->levers[k], v->levers[k], -sign, &drift));
     }
     drift = 0;
-    for (int k = i - 1; k >= 0; k--) {
-        changes[k] = most_change(&self->hinges[k], u->levers[k], v->levers_across[k], sign, &drift);
+    for (int k = tried.i - 1; k >= 0 && found.sum < hopeless; k--) {
+        add_slack(&found, k,
+                  most_change(&hinges[k], u->levers[k], v->levers_across[k], sign, &drift));
+    }
+    if (!(found.sum < hopeless)) {
+        return false;
     }
     double excess = fabs(miss) - tolerated_change(self, u, v, &drift);
-    for (int k = self->count - 1; k > j; k--) {
-        changes[k] = most_change(&self->hinges[k], u->levers_across[k], v->levers[k], sign, &drift);
+    for (int k = self->count - 1; k > tried.j && found.sum < hopeless; k--) {
+        add_slack(&found, k,
+                  most_change(&hinges[k], u->levers_across[k], v->levers[k], sign, &drift));
     }
-    double slack = 0;
-    int widest = 0;
-    for (int k = 0; k < self->count; k++) {
-        slack += changes[k];
-        widest = changes[k] > changes[widest] ? k : widest;
-    }
-    if (excess > slack) {
+    if (excess > found.sum) {
         return true;
     }
-    double share = changes[widest] / slack;
-    double promise = excess / slack * share * share;
-    if (promise > best->promise) {
-        *best = (choice){widest, promise};
+    double share = found.most / found.sum;
+    double promise = excess / found.sum * share * share;
+    if (excess > 0 && promise > best->promise) {
+        *best = (choice){found.widest, tried, promise};
     }
     return false;
 }
 
-/* A goal without an orientation fixes the tip's point alone, and one without a position no point.
- */
+/* Without an orientation a goal fixes only the tip's point, and without a position no point. */
 static bool some_equation_fails(const proof *self, choice *best) {
     int tip = self->count;
     int kinds = wants_position(self->goal) ? FEATURE_KINDS : POINT;
@@ -268,7 +288,7 @@ static bool some_equation_fails(const proof *self, choice *best) {
         for (int i = 0; i < (j == tip ? j + 1 : j); i++) {
             for (int u_kind = 0; u_kind < kinds; u_kind++) {
                 for (int v_kind = oriented ? DIRECTION : POINT; v_kind < kinds; v_kind++) {
-                    if (equation_fails(self, i, j, u_kind, v_kind, best)) {
+                    if (equation_fails(self, (equation){i, j, u_kind, v_kind}, best)) {
                         return true;
                     }
                 }
@@ -280,10 +300,12 @@ static bool some_equation_fails(const proof *self, choice *best) {
 
 /* ---- Bisection ---- */
 
-static bool box_is_empty(proof *self, int depth) {
-    choice best = {-1, 0};
+/* `likeliest` is the equation for whose sake the box was made, or NULL. */
+static bool box_is_empty(proof *self, const equation *likeliest, int depth) {
+    choice best = {.hinge = -1};
     place_features(self);
-    if (some_equation_fails(self, &best)) {
+    if ((likeliest && equation_fails(self, *likeliest, &best)) ||
+        some_equation_fails(self, &best)) {
         return true;
     }
     self->boxes += 2;
@@ -295,7 +317,7 @@ static bool box_is_empty(proof *self, int depth) {
     bool is_empty = true;
     for (int side = -1; side <= 1 && is_empty; side += 2) {
         set_range(halved, whole.middle + side * whole.half / 2, whole.half / 2);
-        is_empty = box_is_empty(self, depth + 1);
+        is_empty = box_is_empty(self, &best.by, depth + 1);
     }
     *halved = whole;
     return is_empty;
@@ -313,7 +335,7 @@ bool reach_disprove(posture *scratch, const double *held, const ikb_target *targ
         self.boxes = 0;
         if (self.goal->match != IKB_MATCH_AIM && find_hinges(&self, held)) {
             choose_points(&self);
-            if (box_is_empty(&self, 0)) {
+            if (box_is_empty(&self, NULL, 0)) {
                 return true;
             }
         }

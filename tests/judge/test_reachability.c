@@ -3,7 +3,7 @@
 #include "scenarios/loader/pivots.h"
 #include "tests/judge/workshop.h"
 
-enum { RIGS = 200 };
+enum { RIGS = 200, PROOF_RIGS = 500 };
 
 static int any_below(random_stream *stream, int count) {
     return (int)(random_bits(stream) % (uint64_t)count);
@@ -55,7 +55,7 @@ static reachability label_from(workshop *w, const double *start) {
 }
 
 TEST(no_target_that_a_pose_all_but_misses_is_proved_unreachable) {
-    for (uint64_t seed = 0; seed < RIGS; seed++) {
+    for (uint64_t seed = 0; seed < PROOF_RIGS; seed++) {
         random_stream stream = random_start(1, seed);
         workshop *w = any_arm(&stream);
         pose_on_edges(w, &stream);
@@ -85,7 +85,9 @@ TEST(the_search_finds_nearly_every_pose_that_there_is) {
         double start[8];
         ikb_pose_mid(start, w->rig);
         pose_hold_still(start, w->pose, w->task);
-        found += label_from(w, start) == REACH_REACHABLE;
+        reachability label = label_from(w, start);
+        assert_int_not_equal(label, REACH_UNREACHABLE);
+        found += label == REACH_REACHABLE;
         end(w);
     }
     assert_in_range(found, RIGS - RIGS / 100, RIGS);
