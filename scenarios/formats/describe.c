@@ -37,10 +37,13 @@ static void gather_facts(const description *self) {
     for (int i = 0; i < self->count; i++) {
         const ikb_joint *joint = ikb_rig_joint(rig, i);
         link_facts above = joint->parent >= 0 ? self->facts[joint->parent] : (link_facts){0};
-        double travel = joint->kind == IKB_SLIDER ? fmax(-joint->lower, joint->upper) : 0;
+        double lower;
+        double upper;
+        ikb_rig_sampling_range(&lower, &upper, rig, i);
+        double travel = joint->kind == IKB_SLIDER ? fmax(-lower, upper) : 0;
         self->facts[i].indent = above.indent + (above.child_count > 1);
         self->facts[i].moves = above.moves || joint->kind != IKB_FIXED;
-        self->facts[i].extent = above.extent + (isfinite(travel) ? travel : 0) +
+        self->facts[i].extent = above.extent + travel +
                                 (above.moves ? vec3_length(vec3_read(joint->origin.position)) : 0);
     }
     ikb_pose_zero(self->pose, rig);

@@ -24,7 +24,9 @@ static ikb_status match_column(table_reader *self, int index, ikb_error *error) 
     if (!match.field) {
         return IKB_OK;
     }
-    if (match.rival) {
+    if (match.rival && self->choose_field && strcmp(match.rival->name, match.field->name) == 0) {
+        match.field = self->choose_field(self, match.field);
+    } else if (match.rival) {
         return FAIL(error, IKB_BAD_INPUT, "it may be '%s' or '%s'; spell it exactly",
                     match.field->name, match.rival->name);
     }

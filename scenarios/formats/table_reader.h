@@ -25,6 +25,8 @@ typedef struct table_reader {
     const char *usual_columns; /* names for a table of that width with no header, or NULL */
     const char *naming_advice; /* for any other table with no header */
     bool keeps_gaps;           /* missing and non-finite values are data, and so are empty rows */
+    /* Optional. The field that a heading stands for, if it names the first of several alike. */
+    const field *(*choose_field)(const struct table_reader *self, const field *first);
 
     char *text;
     table_place next;

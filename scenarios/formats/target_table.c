@@ -42,6 +42,30 @@ static void add_tip_fields(field_set *fields, const char *owner, int first_slot)
     }
 }
 
+static bool has_any_column(const table_reader *table, int tip) {
+    for (int slot = 0; slot < TIP_SLOTS; slot++) {
+        if (table_has(table, tip * TIP_SLOTS + slot)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Goals on one link have columns of the same names, and take them in turn: the next goal's begin
+ * at a name that the last has already. */
+static const field *field_of_next_goal(const table_reader *table, const field *first) {
+    const field *chosen = NULL;
+    for (int i = 0; i < table->fields.fields.count; i++) {
+        const field *each = &table->fields.fields.items[i];
+        if (strcmp(each->name, first->name) == 0 &&
+            (!chosen || table_has(table, chosen->slot) ||
+             has_any_column(table, each->slot / TIP_SLOTS))) {
+            chosen = each;
+        }
+    }
+    return chosen;
+}
+
 /* Dropping such a column would turn pose goals into position goals. */
 static ikb_status refuse_unclear_rotation(const table_reader *table, ikb_error *error) {
     static const char *const unclear[] = {"q0", "q1", "q4", "w", "rx", "rot_x", "r11", "r00"};
@@ -62,11 +86,26 @@ static ikb_status refuse_unclear_rotation(const table_reader *table, ikb_error *
     return IKB_OK;
 }
 
+static ikb_status refuse_unfed_goal(const table_reader *table, int tip, ikb_error *error) {
+    for (int earlier = 0; earlier < tip && !has_any_column(table, tip); earlier++) {
+        const char *name = fields_slot_name(&table->fields, tip * TIP_SLOTS);
+        if (strcmp(name, fields_slot_name(&table->fields, earlier * TIP_SLOTS)) == 0) {
+            return FAIL(
+                error, IKB_BAD_INPUT,
+                "%s:%zu: goals %d and %d are on one link, and each needs columns of its own; "
+                "repeat '%.80s' and the rest, in the order of the goals",
+                table->path, table->header_line, earlier + 1, tip + 1, name);
+        }
+    }
+    return IKB_OK;
+}
+
 static ikb_status check_columns(target_table *out, const table_reader *table, int tip_count,
                                 ikb_error *error) {
     bool any_rotation = false;
     for (int tip = 0; tip < tip_count; tip++) {
         int first = tip * TIP_SLOTS;
+        TRY(refuse_unfed_goal(table, tip, error));
         TRY(table_need(table, first + POSITION, 3, error));
         TRY(table_need_all_or_none(table, first + QUATERNION, 4, error));
         TRY(table_need_all_or_none(table, first + ANGLES, 3, error));
@@ -161,6 +200,7 @@ ikb_status targets_read(target_table *table, const char *path, const char *const
     table_reader input = {
         .path = path,
         .options = options ? *options : (table_options){0},
+        .choose_field = field_of_next_goal,
         .usual_columns = tip_count == 1 ? "x,y,z" : NULL,
         .naming_advice =
             tip_count == 1 ? ", and the order of a quaternion or of angles cannot be guessed; name "

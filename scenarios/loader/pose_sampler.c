@@ -34,7 +34,7 @@ static sampler_step prepare_step(const ikb_rig *rig, int index) {
                          .multiplier = mimics ? joint->multiplier : 1,
                          .offset = mimics ? joint->offset : 0,
                          .origin = frame_read(&joint->origin)};
-    joint_sampling_range(&step.lower, &step.upper, joint);
+    ikb_rig_sampling_range(&step.lower, &step.upper, rig, index);
     step.half_turn = quat_mul(step.origin.rotation, (quat){axis.x, axis.y, axis.z, 0});
     step.travel = quat_rotate(step.origin.rotation, axis);
     return step;

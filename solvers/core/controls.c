@@ -16,11 +16,14 @@ struct controls {
     double *answers; /* a slice: the batch's own may be its starts, which a blend still needs */
     ikb_transform *frames; /* of one pose */
     int *soft_roots;       /* per goal; -1 for a goal that is not softened */
-    ikb_target *targets;   /* a slice; NULL if no goal is softened */
+    ikb_target *targets;   /* a slice; NULL if the method takes the batch's own */
+    vec3 origin;
+    bool softens;
     bool was_eased[SLICE];
 };
 
-ikb_status controls_create(controls **out, const ikb_task *task, ikb_error *error) {
+ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *origin,
+                           ikb_error *error) {
     arena memory = {0};
     controls *self = ARENA_NEW(&memory, controls, 1);
     if (!self) {
@@ -42,9 +45,11 @@ ikb_status controls_create(controls **out, const ikb_task *task, ikb_error *erro
         const ikb_goal *goal = ikb_task_goal(task, g);
         bool reaches = goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE;
         self->soft_roots[g] = reaches && goal->soften > 0 ? soften_find_root(task, g) : -1;
-        if (self->soft_roots[g] >= 0 && !self->targets) {
-            self->targets = ARENA_NEW(&memory, ikb_target, self->slice * self->goal_count);
-        }
+        self->softens |= self->soft_roots[g] >= 0;
+    }
+    if (self->softens || origin) {
+        self->targets = ARENA_NEW(&memory, ikb_target, self->slice * self->goal_count);
+        self->origin = origin ? *origin : self->origin;
     }
     self->memory = memory;
     if (memory.failed) {
@@ -61,12 +66,28 @@ void controls_destroy(controls *self) {
     }
 }
 
-bool controls_soften(const controls *self) {
+bool controls_change_targets(const controls *self) {
     return self->targets != NULL;
 }
 
+static void recentre_targets(controls *self, size_t problems) {
+    for (ikb_target *each = self->targets; each < self->targets + problems * self->goal_count;
+         each++) {
+        vec3_write(each->position, vec3_sub(vec3_read(each->position), self->origin));
+        vec3_write(each->pole, vec3_sub(vec3_read(each->pole), self->origin));
+    }
+}
+
+const ikb_target *controls_recentre(controls *self, const ikb_target *targets) {
+    if (!self->targets) {
+        return targets;
+    }
+    memcpy(self->targets, targets, self->goal_count * sizeof *targets);
+    recentre_targets(self, 1);
+    return self->targets;
+}
+
 static void ease_targets(controls *self, const ikb_batch *slice) {
-    memcpy(self->targets, slice->targets, slice->count * self->goal_count * sizeof(ikb_target));
     for (size_t i = 0; i < slice->count; i++) {
         const double *start = slice->starts + i * self->pose_size;
         ikb_forward_kinematics(self->frames, ikb_task_rig(self->task), start);
@@ -122,7 +143,12 @@ void controls_solve(controls *self, const ikb_batch *batch,
         slice.answers = self->answers;
         slice.blends = slice.fk_poses = NULL;
         if (self->targets) {
-            ease_targets(self, &slice);
+            memcpy(self->targets, slice.targets,
+                   slice.count * self->goal_count * sizeof(ikb_target));
+            if (self->softens) {
+                ease_targets(self, &slice);
+            }
+            recentre_targets(self, slice.count);
             slice.targets = self->targets;
         }
         solve(context, &slice);

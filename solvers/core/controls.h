@@ -1,19 +1,25 @@
 /* Controls that apply to every solver, because they change only what goes in and what comes out:
- * soft reach eases the targets, and IK/FK blending mixes the answers with another pose. */
+ * soft reach eases the targets, and IK/FK blending mixes the answers with another pose.
+ * Targets are also moved here, for a method that works on a recentred task. */
 #ifndef IKBENCH_CORE_CONTROLS_H
 #define IKBENCH_CORE_CONTROLS_H
 
-#include <ikbench/ikbench.h>
+#include "solvers/core/geometry.h"
 
 typedef struct controls controls;
 
-ikb_status controls_create(controls **out, const ikb_task *task, ikb_error *error);
+/* `origin` is where the method's task has its origin, in the frame of `task`; NULL if they are one.
+ */
+ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *origin,
+                           ikb_error *error);
 void controls_destroy(controls *self);
 
-/* Whether any goal of the task has a soft reach. */
-bool controls_soften(const controls *self);
+/* Whether the method must be given other targets than the batch's. */
+bool controls_change_targets(const controls *self);
+/* One problem's targets in the frame of the method's task. They last until the next call. */
+const ikb_target *controls_recentre(controls *self, const ikb_target *targets);
 
-/* Solves a batch through `solve`, which sees neither control. */
+/* Solves a batch through `solve`, which sees no control. */
 void controls_solve(controls *self, const ikb_batch *batch,
                     void (*solve)(void *context, const ikb_batch *batch), void *context);
 

@@ -33,7 +33,7 @@ static inline bool joint_is_limited_ball(const ikb_joint *joint) {
     return joint->kind == IKB_BALL && (joint->swing < PI || !joint_turns_fully(joint));
 }
 
-/* The finite range that random values and mid-range poses come from. */
+/* Stands a finite range in for infinite limits. ikb_rig_sampling_range() also knows huge ones. */
 static inline void joint_sampling_range(double *lower, double *upper, const ikb_joint *joint) {
     double span = joint->kind == IKB_SLIDER ? 0 : 2 * PI;
     *lower = joint->lower;

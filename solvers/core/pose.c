@@ -1,9 +1,6 @@
 /* Poses of a rig in double precision: forward kinematics, limits and sampling. */
+#include "solvers/core/ball_limits.h"
 #include "solvers/core/random.h"
-#include "solvers/core/sampling.h"
-
-/* Ball limits are met with this much to spare, so that rounding cannot carry a pose past them. */
-#define BALL_MARGIN 1e-12
 
 static double scalar_value(const ikb_rig *rig, int index, const double *pose) {
     const ikb_joint *joint = ikb_rig_joint(rig, index);
@@ -66,7 +63,7 @@ void ikb_pose_mid(double *pose, const ikb_rig *rig) {
         int offset = ikb_rig_pose_offset(rig, i);
         double lower;
         double upper;
-        joint_sampling_range(&lower, &upper, joint);
+        ikb_rig_sampling_range(&lower, &upper, rig, i);
         if (offset >= 0 && joint_is_scalar(joint)) {
             pose[offset] = (lower + upper) / 2;
         } else if (joint_is_limited_ball(joint)) {
@@ -92,7 +89,7 @@ void ikb_pose_random(double *pose, const ikb_rig *rig, uint64_t seed, uint64_t i
         if (offset >= 0 && joint_is_scalar(joint)) {
             double lower;
             double upper;
-            joint_sampling_range(&lower, &upper, joint);
+            ikb_rig_sampling_range(&lower, &upper, rig, i);
             pose[offset] = random_between(&stream, lower, upper);
         } else if (offset >= 0) {
             quat_write(pose + offset + joint_value_count(joint) - 4,
@@ -110,27 +107,6 @@ static double clamp_scalar(const ikb_joint *joint, double value) {
     return isnan(value) ? value : fmin(fmax(value, joint->lower), joint->upper);
 }
 
-static quat clamp_ball(const ikb_joint *joint, quat rotation) {
-    vec3 axis = vec3_read(joint->axis);
-    quat relative = quat_mul(quat_inverse(quat_read(joint->centre)), quat_unit(rotation));
-    double twist = remainder(2 * atan2(vec3_dot(quat_vector(relative), axis), relative.w), 2 * PI);
-    vec3 swing = quat_log(quat_mul(relative, quat_about(axis, -twist)));
-    double allowed_swing = fmin(vec3_length(swing), fmax(joint->swing - BALL_MARGIN, 0));
-    double allowed_twist = twist;
-    if (!joint_turns_fully(joint)) {
-        double middle = (joint->lower + joint->upper) / 2;
-        double half_range = fmax((joint->upper - joint->lower) / 2 - BALL_MARGIN, 0);
-        double from_middle = remainder(twist - middle, 2 * PI);
-        if (fabs(from_middle) > half_range) {
-            allowed_twist = middle + copysign(half_range, from_middle);
-        }
-    }
-    if (allowed_swing == vec3_length(swing) && allowed_twist == twist) {
-        return rotation;
-    }
-    return ball_rotation(joint, quat_about(vec3_unit(swing), allowed_swing), allowed_twist);
-}
-
 void ikb_pose_clamp(double *pose, const ikb_rig *rig) {
     for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
         const ikb_joint *joint = ikb_rig_joint(rig, i);
@@ -138,7 +114,7 @@ void ikb_pose_clamp(double *pose, const ikb_rig *rig) {
         if (offset >= 0 && joint_is_scalar(joint)) {
             pose[offset] = clamp_scalar(joint, pose[offset]);
         } else if (joint_is_limited_ball(joint)) {
-            quat_write(pose + offset, clamp_ball(joint, quat_read(pose + offset)));
+            quat_write(pose + offset, ball_clamp(joint, quat_read(pose + offset)));
         }
     }
 }

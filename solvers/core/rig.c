@@ -3,6 +3,7 @@
 
 #include "solvers/core/error.h"
 #include "solvers/core/joint.h"
+#include "solvers/core/ranges.h"
 #include "solvers/core/sized.h"
 
 typedef struct named_joint {
@@ -15,6 +16,7 @@ struct ikb_rig {
     int pose_size, freedom_count;
     ikb_joint *joints;
     int *pose_offsets, *freedom_offsets;
+    joint_range *ranges;
     named_joint *by_name; /* sorted; they own the strings */
     named_joint *by_link;
 };
@@ -168,6 +170,10 @@ static ikb_status fill_rig(ikb_rig *rig, const ikb_joint *joints, int count, ikb
         rig->freedom_offsets[i] = joint_freedom_count(joint) > 0 ? rig->freedom_count : -1;
         rig->freedom_count += joint_freedom_count(joint);
     }
+    rig->ranges = ranges_find(rig->joints, count);
+    if (!rig->ranges) {
+        return FAIL_MEMORY(error);
+    }
     TRY(sort_names(rig->by_name, count, "joints", error));
     return sort_names(rig->by_link, count, "links", error);
 }
@@ -199,6 +205,7 @@ void ikb_rig_destroy(ikb_rig *rig) {
     free(rig->joints);
     free(rig->pose_offsets);
     free(rig->freedom_offsets);
+    free(rig->ranges);
     free(rig->by_name);
     free(rig->by_link);
     free(rig);
@@ -232,6 +239,11 @@ int ikb_rig_pose_size(const ikb_rig *rig) {
 
 int ikb_rig_pose_offset(const ikb_rig *rig, int joint) {
     return rig->pose_offsets[joint];
+}
+
+void ikb_rig_sampling_range(double *lower, double *upper, const ikb_rig *rig, int joint) {
+    *lower = rig->ranges[joint].lower;
+    *upper = rig->ranges[joint].upper;
 }
 
 int ikb_rig_freedom_count(const ikb_rig *rig) {

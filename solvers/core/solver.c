@@ -12,7 +12,7 @@ static size_t pose_bytes(const ikb_solver *solver) {
 
 static ikb_status solve_if_taken(ikb_solver *solver, const ikb_batch *batch, ikb_error *error) {
     TRY(features_check_batch(&solver->method, batch, error));
-    if (batch->blends || controls_soften(solver->controls)) {
+    if (batch->blends || controls_change_targets(solver->controls)) {
         controls_solve(solver->controls, batch, solver->drive, solver->driver);
     } else {
         solver->drive(solver->driver, batch);
@@ -113,5 +113,7 @@ int solver_solve_all(ikb_solver *solver, const ikb_problem *problem, double *ans
     if (!solver->method.solve_all) {
         return -1;
     }
-    return solver->method.solve_all(solver->state, problem, answers, capacity);
+    ikb_problem moved = *problem;
+    moved.targets = controls_recentre(solver->controls, problem->targets);
+    return solver->method.solve_all(solver->state, &moved, answers, capacity);
 }

@@ -9,6 +9,7 @@
 struct ikb_solver {
     ikb_method method; /* a copy at this release's size */
     const ikb_task *task;
+    ikb_task *centred; /* what the method has in its place, or NULL; see recentre.h */
     void *state;
     bool has_state;
     controls *controls;

@@ -146,14 +146,15 @@ static ikb_status prune_rig(ikb_task *task, const ikb_rig *rig, selection *selec
     return ikb_rig_create(&task->rig, kept, count, error);
 }
 
-static double slider_travel(const ikb_rig *rig, const ikb_joint *joint) {
+static double slider_travel(const ikb_rig *rig, int index) {
+    const ikb_joint *joint = ikb_rig_joint(rig, index);
     if (joint->kind != IKB_SLIDER) {
         return 0;
     }
     bool mimics = joint->leader >= 0;
     double lower;
     double upper;
-    joint_sampling_range(&lower, &upper, mimics ? ikb_rig_joint(rig, joint->leader) : joint);
+    ikb_rig_sampling_range(&lower, &upper, rig, mimics ? joint->leader : index);
     double multiplier = mimics ? joint->multiplier : 1;
     double offset = mimics ? joint->offset : 0;
     return fmax(fabs(multiplier * lower + offset), fabs(multiplier * upper + offset));
@@ -166,7 +167,7 @@ static double walk_chain(ikb_task *task, const ikb_goal *goal) {
     int remaining = goal->chain_length > 0 ? goal->chain_length : RIG_JOINT_LIMIT;
     for (int i = goal->tip; i >= 0 && remaining > 0; i = ikb_rig_joint(task->rig, i)->parent) {
         const ikb_joint *joint = ikb_rig_joint(task->rig, i);
-        length += slider_travel(task->rig, joint);
+        length += slider_travel(task->rig, i);
         if (joint->kind != IKB_FIXED) {
             int driver = joint->leader >= 0 ? joint->leader : i;
             task->moves[driver] = ikb_rig_joint(task->rig, driver)->stiffness < 1;

@@ -3,6 +3,9 @@
 #include "solvers/core/error.h"
 #include "solvers/core/joint.h"
 
+/* By which a ball stays clear of its limits. */
+#define LIMIT_MARGIN BY_PRECISION(4e-6, 1e-11)
+
 /* Where a link of the task's rig is, in the frame of the nearest node at or above it. */
 typedef struct placement {
     int node;
@@ -33,12 +36,21 @@ static quat z_onto(const double *axis) {
     return quat_between((vec3){0, 0, 1}, vec3_read(axis));
 }
 
+static bool is_too_narrow(double room) {
+    return room > 0 && room < LIMIT_MARGIN;
+}
+
+static bool ball_is_delicate(const ikb_joint *joint) {
+    bool may_fold = joint->swing > 2 * acos(BALL_FOLDED) && !joint_turns_fully(joint);
+    return may_fold || is_too_narrow(joint->swing) ||
+           is_too_narrow((joint->upper - joint->lower) / 2);
+}
+
 static ball_limits compile_ball_limits(const ikb_joint *joint) {
-    const double margin = BY_PRECISION(4e-6, 1e-11);
     bool twists_freely = joint_turns_fully(joint);
     double middle = twists_freely ? 0 : (joint->lower + joint->upper) / 2;
-    double twist = twists_freely ? PI : fmax((joint->upper - joint->lower) / 2 - margin, 0);
-    double swing = joint->swing >= PI ? PI : fmax(joint->swing - margin, 0);
+    double twist = twists_freely ? PI : fmax((joint->upper - joint->lower) / 2 - LIMIT_MARGIN, 0);
+    double swing = joint->swing >= PI ? PI : fmax(joint->swing - LIMIT_MARGIN, 0);
     quat basis = z_onto(joint->axis);
     ball_limits limits = {.swing_sine = (real)sin(swing / 2),
                           .swing_cosine = (real)cos(swing / 2),
@@ -58,6 +70,7 @@ static void compile_range(node *n, const ikb_joint *joint) {
     bool bounded = !n->mimics && (isfinite(joint->lower) || isfinite(joint->upper));
     n->wraps = bounded && joint_turns_fully(joint);
     n->limited = bounded && !n->wraps;
+    n->delicate = n->lower > n->upper; /* no real lies between them */
 }
 
 static node *add_node(model *m, node_kind kind, int index, placement at, int value) {
@@ -103,6 +116,7 @@ static placement compile_joint(model *m, int index, placement at) {
     }
     node *ball = add_node(m, NODE_BALL, index, at, value);
     ball->limited = joint_is_limited_ball(joint);
+    ball->delicate = ball->limited && ball_is_delicate(joint);
     ball->ball = compile_ball_limits(joint);
     return (placement){m->node_count - 1, FRAME_IDENTITY};
 }
@@ -114,6 +128,9 @@ static void number_columns(model *m, const placement *placed) {
         n->column = n->freedom = is_free ? m->freedom_count : -1;
         m->freedom_count += is_free ? node_freedoms(n) : 0;
         n->has_preferred &= is_free;
+        n->delicate &= is_free;
+        m->has_held |= !is_free && !n->mimics;
+        m->has_delicate |= n->delicate;
         m->has_limits |= is_free && n->limited;
         m->has_preferred |= n->has_preferred;
     }

@@ -6,6 +6,9 @@
 #include "solvers/core/arena.h"
 #include "solvers/lanes/wide.h"
 
+/* A ball whose half swing has a smaller cosine has a twist that rounding may carry past a limit. */
+#define BALL_FOLDED BY_PRECISION(0.3, 0.1)
+
 typedef enum node_kind { NODE_HINGE, NODE_SLIDER, NODE_BALL, NODE_SHIFT } node_kind;
 
 /* With r = before * rotation * after, a ball is within its limits when r swings z by no more than
@@ -29,6 +32,7 @@ typedef struct node {
     bool limited; /* has limits that can stop it */
     bool wraps;   /* a hinge that turns fully, but whose value must be given within its range */
     bool has_preferred;
+    bool delicate; /* has a limit that this precision cannot always keep; see wave_store() */
     real offset[3], turn[4]; /* the node's rest frame, in its parent's */
     real lower, upper;       /* rounded inwards */
     real multiplier, bias;   /* a mimic's value is multiplier * leader + bias */
@@ -64,6 +68,7 @@ typedef struct model {
     int column_count;  /* the rest belong to mimics */
     int target_rows;   /* per goal: 3, 7 with rotations, or 10 with poles */
     bool has_limits, has_poles, has_preferred;
+    bool has_held, has_delicate;
     real reach;
     /* A little tighter than the task's, so that rounding cannot fail a claim before the judge.
      * With an energy tolerance the other two are unused. */

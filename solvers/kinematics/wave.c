@@ -1,5 +1,6 @@
 #include "solvers/kinematics/wave.h"
 
+#include "solvers/core/ball_limits.h"
 #include "solvers/core/error.h"
 
 ikb_status wave_create(wave **out, size_t size, const ikb_task *task, ikb_error *error) {
@@ -36,7 +37,7 @@ void pose_limit(const model *m, wide *pose) {
         if (n->kind == NODE_BALL) {
             wquat rotation = wquat_unit(wquat_read(pose + n->value));
             wquat_write(pose + n->value, n->column >= 0 ? ball_limit(n, rotation) : rotation);
-        } else if (n->kind != NODE_SHIFT) {
+        } else if (n->kind != NODE_SHIFT && n->column >= 0) {
             pose[n->value] = scalar_limit(n, pose[n->value]);
         }
     }
@@ -65,6 +66,70 @@ void wave_load(const wave *self, wide *targets, wide *pose, const ikb_batch *bat
         }
         if (m->goals[g].has_rotation) {
             wquat_write(rows + 3, wquat_unit(wquat_read(rows + 3)));
+        }
+    }
+}
+
+static void store_rows(double *const *answers, const wide *pose, int first, int end) {
+    double *from_first[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        from_first[lane] = answers[lane] + first;
+    }
+    rows_store(from_first, pose + first, end - first);
+}
+
+static void store_around_held(const model *m, double *const *answers, const double *const *starts,
+                              const wide *pose) {
+    int stored = 0;
+    for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
+        if (n->column >= 0 || n->mimics) {
+            continue;
+        }
+        if (stored < n->value) {
+            store_rows(answers, pose, stored, n->value);
+        }
+        stored = n->value + (n->kind == NODE_BALL ? 4 : node_freedoms(n));
+        for (int lane = 0; lane < LANES; lane++) {
+            for (int row = n->value; row < stored; row++) {
+                answers[lane][row] = starts[lane][row];
+            }
+        }
+    }
+    store_rows(answers, pose, stored, m->pose_size);
+}
+
+static void limit_again(const model *m, const node *n, double *const *answers, const wide *pose) {
+    unsigned lanes = ALL_LANES;
+    if (n->kind == NODE_BALL && n->ball.swing_sine > 0 && n->ball.twist_sine > 0) {
+        swing_twist now = ball_split(n, wquat_read(pose + n->value));
+        lanes = mask_bits(less(now.swing.cosine, splat(REAL(BALL_FOLDED))));
+    }
+    for (; lanes; lanes &= lanes - 1) {
+        const ikb_joint *joint = ikb_rig_joint(ikb_task_rig(m->task), n->joint);
+        int lane = __builtin_ctz(lanes);
+        const wide *rows = pose + n->value;
+        double *values = answers[lane] + n->value;
+        if (n->kind == NODE_BALL) {
+            quat found = {lane_get(rows, lane), lane_get(rows + 1, lane), lane_get(rows + 2, lane),
+                          lane_get(rows + 3, lane)};
+            quat secure = ball_secure_twist(joint, found, BALL_FOLDED);
+            quat_write(values, ball_clamp(joint, secure));
+        } else {
+            *values = fmin(fmax(lane_get(rows, lane), joint->lower), joint->upper);
+        }
+    }
+}
+
+void wave_store_with_care(const model *m, const ikb_batch *batch, double *const *answers,
+                          const wide *pose) {
+    const double *starts[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        starts[lane] = batch->starts + (answers[lane] - batch->answers);
+    }
+    store_around_held(m, answers, starts, pose);
+    for (int i = 0; m->has_delicate && i < m->node_count; i++) {
+        if (m->nodes[i].delicate) {
+            limit_again(m, &m->nodes[i], answers, pose);
         }
     }
 }

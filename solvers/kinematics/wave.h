@@ -56,6 +56,20 @@ void wave_place(wave *self, const wide *pose) PER_VARIANT(wave_place);
 /* `errors`, `merit` and `solved` from `frames`. */
 void wave_compare(wave *self) PER_VARIANT(wave_compare);
 
+void wave_store_with_care(const model *m, const ikb_batch *batch, double *const *answers,
+                          const wide *pose) PER_VARIANT(wave_store_with_care);
+
+/* Writes each lane's pose to its row of the batch's answers. A joint that is held gets the very
+ * values of its start, and a delicate one is limited again in double precision. */
+LANE_INLINE void wave_store(const model *m, const ikb_batch *batch, double *const *answers,
+                            const wide *pose) {
+    if (m->has_held || m->has_delicate) {
+        wave_store_with_care(m, batch, answers, pose);
+    } else {
+        rows_store(answers, pose, m->pose_size);
+    }
+}
+
 /* Damping to add for lost trust: none while steps succeed, and at most the merit given. */
 LANE_INLINE wide wave_caution(const wave *self, wide merit) {
     return merit * (1 - self->trust) * (1 - self->trust);

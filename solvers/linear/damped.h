@@ -38,6 +38,11 @@ typedef struct damped {
     jacobian jacobian;
     wide *damping; /* per goal, for the solver to set before each step */
 
+    /* NULL, or six for each goal: the rows of a matrix for its position and of one for its
+     * rotation. An error then counts as that matrix times itself. To be set before damped_init().
+     */
+    wvec *shapes;
+
     /* Sets jacobian.step from the wave's errors. May be called again with other errors. */
     void (*solve)(struct damped *self);
     void *workspace;

@@ -15,10 +15,30 @@ typedef struct dense_workspace {
     real *lane_matrix, *lane_normal, *lane_rhs; /* for LAPACK: column-major */
 } dense_workspace;
 
+/* Multiplies a column, goal by goal, by the shapes. */
+static void shape_column(const damped *self, wide *column) {
+    const model *m = &self->jacobian.wave->model;
+    for (int part = 0; part < 2 * m->goal_count; part++) {
+        const goal *g = &m->goals[part / 2];
+        if (part % 2 == 0 ? g->has_position : g->has_rotation) {
+            wvec plain = wvec_read(column);
+            for (int k = 0; k < 3; k++) {
+                *column++ = wvec_dot(self->shapes[3 * part + k], plain);
+            }
+        }
+    }
+}
+
 static dense_workspace *fill_system(damped *self) {
     dense_workspace *work = self->workspace;
     const model *m = &self->jacobian.wave->model;
     jacobian_dense(&self->jacobian, work->matrix, work->residual);
+    if (self->shapes) {
+        shape_column(self, work->residual);
+        for (int f = 0; f < work->columns; f++) {
+            shape_column(self, work->matrix + (size_t)f * (size_t)work->rows);
+        }
+    }
     for (int g = 0, row = 0; g < m->goal_count; g++) {
         for (int k = 0; k < 3 * (m->goals[g].has_position + m->goals[g].has_rotation); k++) {
             work->row_damping[row++] = self->damping[g];

@@ -104,6 +104,29 @@ static void goal_cost(cost *out, const damped *self, int g) {
     screw_spread(out->pull, screw_madd(goal_load(&self->jacobian, g), firmness, screw_zero()));
 }
 
+/* The same, summed over the rows of the goal's shapes. */
+static void shaped_goal_cost(cost *out, const damped *self, int g) {
+    const goal_error *error = &self->jacobian.wave->errors[g];
+    wvec arm = wvec_sub(error->effector, self->jacobian.origin);
+    memset(out, 0, sizeof *out);
+    for (int k = 0; k < 6; k++) {
+        bool turns = k >= 3;
+        wvec direction = self->shapes[6 * g + k];
+        wide weight = (turns ? error->rotation_weight : error->position_weight) / self->damping[g];
+        wide miss = wvec_dot(direction, turns ? error->rotation : error->position);
+        wide s[6];
+        screw_spread(s, turns ? (screw){wvec_zero(), direction}
+                              : (screw){direction, wvec_cross(arm, direction)});
+        for (int row = turns ? 3 : 0; row < 6; row++) {
+            wide weighted = s[row] * weight;
+            out->pull[row] = madd(weighted, miss, out->pull[row]);
+            for (int c = turns ? 3 : 0; c <= row; c++) {
+                out->stiffness[LOWER(row, c)] = madd(weighted, s[c], out->stiffness[LOWER(row, c)]);
+            }
+        }
+    }
+}
+
 LANE_INLINE response eliminate(cost *below, screw column, wide inverse_weight) {
     wide s[6];
     wide u[6];
@@ -149,7 +172,11 @@ static void eliminate_upwards(damped *self, tree_workspace *work) {
     const jacobian *j = &self->jacobian;
     const model *m = &j->wave->model;
     for (int place = 0; place < m->goal_count; place++) {
-        goal_cost(&work->costs[place], self, m->goal_order[place]);
+        if (self->shapes) {
+            shaped_goal_cost(&work->costs[place], self, m->goal_order[place]);
+        } else {
+            goal_cost(&work->costs[place], self, m->goal_order[place]);
+        }
         work->spans[place] = 1;
     }
     for (const node *n = m->nodes + m->node_count; n-- > m->nodes;) {
@@ -191,7 +218,7 @@ static void solve_tree(damped *self) {
 void damped_use_structure(damped *self) {
     wave *w = self->jacobian.wave;
     const model *m = &w->model;
-    if (m->goal_count == 1 && m->goals[0].has_position) {
+    if (m->goal_count == 1 && m->goals[0].has_position && !self->shapes) {
         self->solve = m->goals[0].has_rotation ? solve_one_pose : solve_one_position;
         return;
     }

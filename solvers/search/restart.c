@@ -1,9 +1,6 @@
 /* Gives lanes new starting points. This is rare enough to be done one lane at a time. */
 #include "solvers/search/schedule.h"
 
-/* Every so many searches, the whole tree starts again even if some limbs had succeeded. */
-enum { WHOLE_TREE_PERIOD = 4 };
-
 const wide *search_pose_of(search *self, const wide *state, const wide *tickets) {
     if (!self->own.to_pose) {
         return state;
@@ -33,7 +30,8 @@ static seed_request request_for(const search *self, size_t problem, int number) 
 /* A goal has failed if it holds a fair share of the error: the others are only being disturbed. */
 static const bool *failed_goals(const search *self, int lane, int number) {
     const wave *w = &self->wave;
-    if (!self->rules.limbs || w->model.goal_count == 1 || self->own.measure || self->rules.race) {
+    bool knows_goals = !self->own.measure || self->own.measures_goals;
+    if (!self->rules.limbs || w->model.goal_count == 1 || !knows_goals || self->rules.race) {
         return NULL;
     }
     real share = number % WHOLE_TREE_PERIOD == 0 ? 0 : REAL(0.01);

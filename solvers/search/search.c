@@ -116,6 +116,21 @@ static ikb_status create_schedule(search *self, const ikb_options *options, ikb_
     return IKB_OK;
 }
 
+/* With fewer freedoms than constraints, some error must remain, and the weights decide where. If
+ * one tolerance is far looser than the other, that is where it belongs. */
+static real rotation_scale(const model *m, const ikb_options *options) {
+    const double lopsided = 10;
+    int constraints = 0;
+    for (const goal *g = m->goals; g < m->goals + m->goal_count; g++) {
+        constraints += g->match == IKB_MATCH_AIM ? 2 : 3 * (g->has_position + g->has_rotation);
+    }
+    double ratio = (double)m->position_tolerance / m->reach / m->rotation_tolerance;
+    bool heeds = m->freedom_count < constraints && m->energy_tolerance == 0 &&
+                 fmax(ratio, 1 / ratio) > lopsided && !ikb_option_given(options, "rotation");
+    return (real)(heeds ? fmin(fmax(ratio * ratio, 1e-5), 1e3)
+                        : ikb_option_value(options, "rotation"));
+}
+
 ikb_status search_create(void **state, const ikb_method *method, const ikb_task *task,
                          const ikb_options *options, ikb_error *error) {
     const algorithm *steps = method->data;
@@ -124,7 +139,7 @@ ikb_status search_create(void **state, const ikb_method *method, const ikb_task 
     search *self = (search *)made;
     self->rules = read_rules(options);
     self->step = steps->step;
-    made->rotation_scale = (real)ikb_option_value(options, "rotation");
+    made->rotation_scale = rotation_scale(&made->model, options);
     made->exact_angles = made->model.energy_tolerance > 0;
     ikb_status status = steps->prepare ? steps->prepare(self, options, error) : IKB_OK;
     status = status == IKB_OK ? create_schedule(self, options, error) : status;

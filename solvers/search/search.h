@@ -19,6 +19,7 @@ typedef struct representation {
     void (*to_pose)(search *self, wide *pose, const wide *rows);
     /* Sets the wave's `merit` and `solved`. */
     void (*measure)(search *self);
+    bool measures_goals; /* `measure` sets each goal's too, so that limbs can restart alone */
 } representation;
 
 /* When a search gives up, and what it does then. Each is the option of the same name. */

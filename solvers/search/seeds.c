@@ -15,7 +15,7 @@ typedef struct drawn_joint {
     const ikb_joint *joint;
     int index;
     int value; /* of a floating joint, its rotation */
-    bool rotates;
+    bool rotates, is_unbounded;
     double lower, span;
     double strides[3]; /* of the low-discrepancy sequence */
 } drawn_joint;
@@ -28,7 +28,7 @@ struct seeds {
     bool *needed; /* per joint of the rig: a goal that has not failed depends on it */
     start_table *table;
     const float *nearest[TABLE_CELL]; /* to the targets of the request in hand */
-    bool has_rotations;
+    bool is_plain;                    /* every joint is one number from a fixed range */
 };
 
 /* Roberts's additive sequence: in d dimensions, the strides are the inverse powers of the root of
@@ -57,13 +57,21 @@ static void list_joints(seeds *self, const ikb_rig *rig) {
         int offset = ikb_rig_pose_offset(rig, i);
         double lower;
         double upper;
-        joint_sampling_range(&lower, &upper, joint);
+        ikb_rig_sampling_range(&lower, &upper, rig, i);
         bool rotates = !joint_is_scalar(joint);
-        if (offset >= 0 && ikb_task_joint_moves(self->task, i) && (rotates || upper > lower)) {
-            self->has_rotations |= rotates;
+        bool is_unbounded =
+            joint->kind == IKB_SLIDER && lower == upper && joint->lower < joint->upper;
+        if (offset >= 0 && ikb_task_joint_moves(self->task, i) &&
+            (rotates || is_unbounded || upper > lower)) {
+            self->is_plain &= !rotates && !is_unbounded;
             self->joints[self->count++] =
-                (drawn_joint){joint,   i,     offset + (joint->kind == IKB_FLOATING ? 3 : 0),
-                              rotates, lower, upper - lower};
+                (drawn_joint){joint,
+                              i,
+                              offset + (joint->kind == IKB_FLOATING ? 3 : 0),
+                              rotates,
+                              is_unbounded,
+                              lower,
+                              upper - lower};
         }
     }
 }
@@ -77,6 +85,7 @@ seeds *seeds_create(const ikb_task *task, const ikb_options *options, arena *mem
         return NULL;
     }
     *self = (seeds){task, (restart_policy)ikb_option_value(options, "restart"), joints, 0, needed};
+    self->is_plain = true;
     list_joints(self, rig);
     set_strides(self);
     if (self->policy == RESTART_TABLE) {
@@ -99,6 +108,26 @@ static void mark_needed(seeds *self, const bool *failed) {
         int joint = failed[g] ? -1 : ikb_task_goal(self->task, g)->tip;
         for (; joint >= 0 && !self->needed[joint]; joint = ikb_rig_joint(rig, joint)->parent) {
             self->needed[joint] = true;
+        }
+    }
+}
+
+/* A goal that is met may hold the joints that it shares in a way that leaves another no solution.
+ */
+static void release_shared(seeds *self, const seed_request *request) {
+    const ikb_rig *rig = ikb_task_rig(self->task);
+    bool draws_any = false;
+    for (int i = 0; i < self->count; i++) {
+        draws_any |= !self->needed[self->joints[i].index];
+    }
+    if (draws_any && request->search % WHOLE_TREE_PERIOD != 0) {
+        return;
+    }
+    for (int g = 0; g < ikb_task_settings(self->task)->goal_count; g++) {
+        int joint = request->failed[g] ? ikb_task_goal(self->task, g)->tip : -1;
+        for (; joint >= 0; joint = ikb_rig_joint(rig, joint)->parent) {
+            int leader = ikb_rig_joint(rig, joint)->leader;
+            self->needed[leader >= 0 ? leader : joint] = false;
         }
     }
 }
@@ -133,7 +162,7 @@ static bool is_kept(const seeds *self, const drawn_joint *each, const seed_reque
 static void draw_from_table(const seeds *self, double *pose, const seed_request *request) {
     const float *entry = self->nearest[request->search];
     for (const drawn_joint *each = self->joints; each < self->joints + self->count; each++) {
-        if (is_kept(self, each, request)) {
+        if (is_kept(self, each, request) || each->is_unbounded) {
             continue;
         }
         pose[each->value] = entry[each->value];
@@ -141,6 +170,16 @@ static void draw_from_table(const seeds *self, double *pose, const seed_request 
             pose[each->value + k] = entry[each->value + k];
         }
     }
+}
+
+/* An unbounded slider has no range to draw from. Where the last search left it tells the scale of
+ * the problem, and the next may have to begin beyond that or on the other side. */
+static double draw_unbounded(const seeds *self, const drawn_joint *each, double last,
+                             double share) {
+    double reach = ikb_task_reach(self->task);
+    double travel = 4 * reach + 2 * fmin(fabs(last - each->lower), 1e4 * reach);
+    double lower = fmax(each->lower - travel, each->joint->lower);
+    return lower + share * (fmin(each->lower + travel, each->joint->upper) - lower);
 }
 
 static void draw_by_policy(const seeds *self, double *pose, const seed_request *request) {
@@ -157,6 +196,8 @@ static void draw_by_policy(const seeds *self, double *pose, const seed_request *
         }
         if (each->rotates) {
             quat_write(pose + each->value, rotation_sample(each->joint, shares));
+        } else if (each->is_unbounded) {
+            pose[each->value] = draw_unbounded(self, each, pose[each->value], shares[0]);
         } else {
             pose[each->value] = each->lower + each->span * shares[0];
         }
@@ -169,13 +210,13 @@ void seeds_draw_several(seeds *self, double *poses, int count, const seed_reques
     }
     if (request->failed) {
         mark_needed(self, request->failed);
+        release_shared(self, request);
     }
     size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(self->task));
     for (seed_request each = *request; count > 0; count--, each.search++, poses += pose_size) {
         if (self->table && each.search < TABLE_CELL) {
             draw_from_table(self, poses, &each);
-        } else if (self->policy != RESTART_LOW_DISCREPANCY && !self->has_rotations &&
-                   !each.failed) {
+        } else if (self->policy != RESTART_LOW_DISCREPANCY && self->is_plain && !each.failed) {
             draw_plainly(self, poses, &each);
         } else {
             draw_by_policy(self, poses, &each);
@@ -193,6 +234,9 @@ void seeds_nudge(seeds *self, double *pose, double share, const seed_request *re
     }
     random_stream stream = stream_for(request, 2 * (uint64_t)request->search + 1);
     for (const drawn_joint *each = self->joints; each < self->joints + self->count; each++) {
+        if (each->is_unbounded) {
+            continue; /* it has no random value to move towards */
+        }
         const ikb_joint *joint = each->joint;
         double *values = pose + each->value;
         double shares[3];

@@ -7,6 +7,10 @@
 #include "solvers/core/arena.h"
 #include "solvers/core/search_options.h"
 
+/* Every so many searches, goals that are only being disturbed start again as well, and so do the
+ * joints that a failed goal shares with goals that are met. */
+enum { WHOLE_TREE_PERIOD = 4 };
+
 typedef struct seeds seeds;
 
 /* Reads SEED_OPTIONS. NULL when memory runs out. */
@@ -19,7 +23,9 @@ typedef struct seed_request {
     uint64_t seed, id;
     int search;
     const ikb_target *targets;
-    /* Per goal, or NULL for all. Only joints whose goals have all failed are drawn. */
+    /* Per goal, or NULL for all. Only joints whose goals have all failed are drawn; but a joint
+     * that a failed goal shares is drawn too if no other would be, and in every whole-tree search.
+     */
     const bool *failed;
 } seed_request;
 

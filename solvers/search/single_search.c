@@ -11,9 +11,8 @@
 #include "solvers/search/seeds.h"
 
 /* As for the built-in solvers: a goal that holds less than this share of the error is only being
- * disturbed by the others, and every so many searches the whole tree starts again. */
+ * disturbed by the others. */
 #define MINOR_SHARE 0.01
-enum { WHOLE_TREE_PERIOD = 4 };
 
 struct single_search {
     arena memory;

@@ -4,6 +4,7 @@
 #include "solvers/core/error.h"
 #include "solvers/core/features.h"
 #include "solvers/core/options.h"
+#include "solvers/core/recentre.h"
 #include "solvers/core/registry.h"
 #include "solvers/core/sized.h"
 #include "solvers/core/solver.h"
@@ -13,7 +14,8 @@ static void drive_singly(void *search, const ikb_batch *batch) {
     single_search_solve(search, batch);
 }
 
-static ikb_status choose_driver(ikb_solver *solver, const ikb_options *options, ikb_error *error) {
+static ikb_status choose_driver(ikb_solver *solver, const ikb_task *task,
+                                const ikb_options *options, ikb_error *error) {
     if (solver->method.solve_batch) {
         solver->drive = solver->method.solve_batch;
         solver->driver = solver->state;
@@ -21,7 +23,7 @@ static ikb_status choose_driver(ikb_solver *solver, const ikb_options *options, 
     }
     single_search *search = NULL;
     ikb_status status =
-        single_search_create(&search, &solver->method, solver->state, solver->task, options, error);
+        single_search_create(&search, &solver->method, solver->state, task, options, error);
     solver->drive = drive_singly;
     solver->driver = search;
     solver->driver_table_bytes = status == IKB_OK ? single_search_table_bytes(search) : 0;
@@ -46,12 +48,17 @@ static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
     TRY(options_parse(&options, method, config.spec, error));
     TRY(features_check_task(method, task, error));
     solver->task = task;
+    vec3 origin;
+    if (method->precision == IKB_F32) {
+        TRY(task_recentre(&solver->centred, &origin, task, error));
+    }
+    const ikb_task *posed = solver->centred ? solver->centred : task;
     if (method->create) {
-        TRY(method->create(&solver->state, method, task, &options, error));
+        TRY(method->create(&solver->state, method, posed, &options, error));
         solver->has_state = true;
     }
-    TRY(choose_driver(solver, &options, error));
-    return controls_create(&solver->controls, task, error);
+    TRY(choose_driver(solver, posed, &options, error));
+    return controls_create(&solver->controls, task, solver->centred ? &origin : NULL, error);
 }
 
 ikb_status ikb_solver_create(ikb_solver **solver, const ikb_task *task,
@@ -79,5 +86,6 @@ void ikb_solver_destroy(ikb_solver *solver) {
     if (solver->has_state && solver->method.destroy) {
         solver->method.destroy(solver->state);
     }
+    ikb_task_destroy(solver->centred);
     free(solver);
 }

@@ -4,7 +4,7 @@
 
 enum { COUNT = 40, MOST_VALUES = COUNT * 16 };
 
-/* Wherever `spec` solves a problem, auto must give its very answer. */
+/* Wherever `spec` solves a problem, auto must give its very answer, but for whole turns. */
 static void assert_chooses(sketch *s, const char *spec) {
     trial many = trial_create(s, COUNT);
     EACH_VARIANT(walk, "auto", "") {
@@ -19,8 +19,11 @@ static void assert_chooses(sketch *s, const char *spec) {
         int compared = 0;
         for (size_t i = 0; i < COUNT; i++) {
             if (results[i].solved) {
-                assert_memory_equal(expected + i * many.pose_size, trial_answer(&many, i),
-                                    many.pose_size * sizeof(double));
+                for (size_t k = 0; k < many.pose_size; k++) {
+                    double apart = trial_answer(&many, i)[k] - expected[i * many.pose_size + k];
+                    assert_for(walk, apart == 0 || (fabs(apart) > PI &&
+                                                    fabs(remainder(apart, 2 * PI)) < 1e-12));
+                }
                 compared++;
             }
         }

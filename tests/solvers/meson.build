@@ -1,5 +1,7 @@
 solver_fixtures = static_library('solver_fixtures', 'fixtures.c', kwargs: test_build,
   dependencies: cmocka)
+random_tasks = static_library('random_tasks', 'random_tasks.c', kwargs: test_build,
+  dependencies: cmocka)
 lane_checks = []
 foreach variant, flags : variants
   lane_checks += static_library('lane_checks_' + variant, 'lane_checks.c', kwargs: test_build,
@@ -15,6 +17,7 @@ listed = {
   'test_search.c': {'suite': 'library', 'link': solver_fixtures,
     'link_args': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc'},
   'test_hard_cases.c': {'link': solver_fixtures},
+  'test_random_tasks.c': {'link': [random_tasks, solver_fixtures]},
   'test_real_arms.py': {},
   'test_documented.py': {},
 }

@@ -21,6 +21,7 @@ typedef struct analytic {
     wide best[ARM_LINKS];
     wide best_merit;
     mask solved;
+    bool has_strayed; /* a polish or a sample may have led a hinge a turn away from its start */
 } analytic;
 
 static const ikb_option options[] = {
@@ -57,6 +58,7 @@ static void polish(analytic *self, mask lanes) {
     for (int i = 0; i < self->polish_steps && any(lanes); i++) {
         self->system.damping[0] = madd(self->wave.merit, splat(POLISH_DAMPING),
                                        splat((real)damped_least_damping(&self->system)));
+        self->has_strayed = true;
         jacobian_build(j);
         jacobian_gradient(j);
         jacobian_block(j);
@@ -100,16 +102,24 @@ static void resample(analytic *self) {
 static mask solve_wave(wave *w) {
     analytic *self = (analytic *)w;
     forget(self);
-    rows_copy(self->best, w->pose, w->model.pose_size);
+    wide start[ARM_LINKS];
+    for (int row = 0; row < w->model.pose_size; row++) {
+        start[row] = self->best[row] = w->pose[row];
+    }
+    self->has_strayed = false;
     branches_refer_to(&self->branches, w->pose);
     try_branches(self, mask_of(ALL_LANES));
     /* The start's value for an open angle may leave another joint beyond its limits. */
     mask open = self->branches.singular;
     for (int i = 0; i < self->samples && any(open & unless(self->solved)); i++) {
+        self->has_strayed = true;
         resample(self);
         try_branches(self, open & unless(self->solved));
     }
     rows_copy(w->pose, self->best, w->model.pose_size);
+    if (self->has_strayed) {
+        branches_turn_to_start(&self->branches, w->pose, start);
+    }
     return self->solved;
 }
 

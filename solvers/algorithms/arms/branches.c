@@ -53,11 +53,14 @@ ikb_status branches_init(branches *self, const wave *measured, int hinge_count, 
     return IKB_OK;
 }
 
+LANE_INLINE wide reference_of(const node *n, wide start) {
+    return n->has_preferred ? scalar_limit(n, splat(n->preferred[0])) : start;
+}
+
 void branches_refer_to(branches *self, const wide *start) {
     const model *m = &self->wave->model;
     for (int i = 0; i < m->node_count; i++) {
-        const node *n = &m->nodes[i];
-        self->reference[i] = n->has_preferred ? scalar_limit(n, splat(n->preferred[0])) : start[i];
+        self->reference[i] = reference_of(&m->nodes[i], start[i]);
     }
 }
 
@@ -90,16 +93,33 @@ static wframe local_target(const branches *self) {
     return target;
 }
 
-/* Turns one link's angles into the values nearest to the reference that whole turns can bring
- * within the limits. Those lie within half a turn of a centre that is the same for every branch. */
+/* Of the values that whole turns can bring within a hinge's limits, the nearest to a reference is
+ * the one within half a turn of this. */
+LANE_INLINE wide nearest_turn_centre(const node *n, wide reference) {
+    wide lower = splat(n->lower);
+    wide upper = splat(n->upper);
+    return n->limited ? (lower + upper) * REAL(0.5)
+                      : wclamp(reference, lower + REAL_PI, upper - REAL_PI);
+}
+
+void branches_turn_to_start(const branches *self, wide *pose, const wide *start) {
+    const model *m = &self->wave->model;
+    for (int i = 0; i < m->node_count; i++) {
+        const node *n = &m->nodes[i];
+        wide centre = nearest_turn_centre(n, reference_of(n, start[i]));
+        mask astray = less(splat(REAL_PI + REAL(1e-4)), wabs(pose[i] - centre));
+        pose[i] = pick(astray, scalar_limit(n, centre + wrap_angle(pose[i] - centre)), pose[i]);
+    }
+}
+
+/* Turns one link's angles into the values nearest to the reference. */
 LANE_INLINE void fit_to_hinge(branches *self, int index, int count, wide *distances, wide *misses) {
     const lane_link *link = &self->links[index];
     const node *n = &self->wave->model.nodes[link->hinge];
     wide lower = splat(n->lower);
     wide upper = splat(n->upper);
     wide reference = self->reference[link->hinge];
-    wide centre = n->limited ? (lower + upper) * REAL(0.5)
-                             : wclamp(reference, lower + REAL_PI, upper - REAL_PI);
+    wide centre = nearest_turn_centre(n, reference);
     wide sign = splat(link->sign);
     wide shift = nmadd(sign, splat(link->offset), -centre);
     UNROLLED

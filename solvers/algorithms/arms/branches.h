@@ -59,6 +59,10 @@ LANE_INLINE wide hinge_sample(const node *n, wide start, wide number) {
     return scalar_limit(n, value);
 }
 
+/* Gives each hinge of a pose the turn that is nearest to the start, or to its preferred value. */
+void branches_turn_to_start(const branches *self, wide *pose, const wide *start)
+    PER_VARIANT(branches_turn_to_start);
+
 /* Sets `angles` and `miss` for a target, given as the last link's frame in the first
  * axis's, with its position in reaches. */
 void family_solve(branches *self, wframe target) PER_VARIANT(family_solve);

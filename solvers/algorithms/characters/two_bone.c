@@ -63,7 +63,8 @@ static ikb_status prepare(two_bone *self, ikb_error *error) {
     }
     self->is_bare = m->node_count == 2 && m->nodes[0].kind == NODE_BALL && !m->nodes[0].limited &&
                     m->nodes[1].kind == NODE_HINGE && m->goals->has_pole &&
-                    !any(self->limbs.plans->shape.rigid) && rounding_is_negligible(m);
+                    !any(self->limbs.plans->shape.rigid) && rounding_is_negligible(m) &&
+                    !m->has_held && !m->has_delicate;
     return IKB_OK;
 }
 

@@ -105,6 +105,10 @@ IKB_API int ikb_rig_find_link(const ikb_rig *rig, const char *name);
 IKB_API int ikb_rig_pose_size(const ikb_rig *rig);
 /* Where a joint's values start in a pose; -1 for fixed and mimic joints. */
 IKB_API int ikb_rig_pose_offset(const ikb_rig *rig, int joint);
+/* The finite range of a hinge, a slider or a ball's twist that mid-range and random poses, restarts
+ * and a task's reach go by. An unbounded hinge has one turn, and an unbounded slider one value.
+ * A limit such as 999999 counts as unbounded here, though it still holds. */
+IKB_API void ikb_rig_sampling_range(double *lower, double *upper, const ikb_rig *rig, int joint);
 
 /* A velocity has a rate for each freedom: one for a hinge or a slider; for a ball, its angular
  * velocity in its link's frame; for a floating joint, the rates of x, y and z and then a ball's. */
@@ -199,7 +203,7 @@ IKB_API const ikb_task_config *ikb_task_settings(const ikb_task *task);
 IKB_API const ikb_goal *ikb_task_goal(const ikb_task *task, int goal);
 /* False for a joint that must keep its start value: fixed, fully stiff or beyond every chain. */
 IKB_API bool ikb_task_joint_moves(const ikb_task *task, int joint);
-/* The longest path from a first moving joint to a tip, slider travel included; 1 if none. */
+/* The longest path from a first moving joint to a tip, with bounded sliders' travel; 1 if none. */
 IKB_API double ikb_task_reach(const ikb_task *task);
 /* Picks the task's values out of a pose of the rig that the task was created from. */
 IKB_API void ikb_task_pose_from_rig(double *task_pose, const ikb_task *task,

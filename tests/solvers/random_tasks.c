@@ -1,0 +1,223 @@
+#include "tests/solvers/random_tasks.h"
+
+#include <stdio.h>
+
+#include "solvers/core/error.h"
+#include "solvers/core/joint.h"
+#include "solvers/core/random.h"
+
+typedef struct designer {
+    sketch sketch;
+    random_stream stream;
+    double size;    /* of a link */
+    bool is_square; /* axes and offsets lie along x, y or z, as most real robots' do */
+    bool only_hinges;
+} designer;
+
+static double between(designer *self, double lower, double upper) {
+    return random_between(&self->stream, lower, upper);
+}
+
+static bool chance(designer *self, double share) {
+    return between(self, 0, 1) < share;
+}
+
+static int below(designer *self, int count) {
+    return (int)(random_bits(&self->stream) % (uint64_t)count);
+}
+
+static vec3 any_direction(designer *self) {
+    double z = between(self, -1, 1);
+    double heading = between(self, 0, 2 * PI);
+    return (vec3){sqrt(1 - z * z) * cos(heading), sqrt(1 - z * z) * sin(heading), z};
+}
+
+static vec3 any_vector(designer *self, double shortest, double longest) {
+    vec3 direction = any_direction(self);
+    return vec3_scale(direction, between(self, shortest, longest));
+}
+
+static vec3 rig_direction(designer *self) {
+    int which = below(self, 3);
+    return self->is_square ? (vec3){which == 0, which == 1, which == 2} : any_direction(self);
+}
+
+static void draw_limits(designer *self, ikb_joint *joint) {
+    static const double huge[] = {999999, 1e16, 1e300};
+    bool slides = joint->kind == IKB_SLIDER;
+    double kind = between(self, 0, 1);
+    if (joint->kind == IKB_BALL) {
+        joint->swing = chance(self, 0.6) ? between(self, 0.3, 3) : HUGE_VAL;
+        quat_write(joint->centre, quat_exp(any_vector(self, 0, 1)));
+    }
+    if (kind < 0.6) {
+        joint->lower = (slides ? self->size / 2 : 1) * between(self, -3, -0.2);
+        joint->upper = (slides ? self->size / 2 : 1) * between(self, 0.2, 3);
+    } else if (kind < 0.75 && joint->kind == IKB_HINGE) {
+        joint->upper = PI * (1 + below(self, 4));
+        joint->lower = -joint->upper;
+    } else if (kind < 0.85 && joint_is_scalar(joint)) {
+        joint->upper = huge[below(self, 3)] * fmax(self->size, 1);
+        joint->lower = -joint->upper;
+    }
+}
+
+static void couple(designer *self, ikb_joint *joint) {
+    static const double ratios[] = {1, -1, 0.5, 2, -0.7};
+    int leader = below(self, self->sketch.count);
+    const ikb_joint *other = &self->sketch.joints[leader];
+    if (other != joint && other->kind == joint->kind && other->leader < 0 &&
+        joint_is_scalar(joint)) {
+        joint->leader = leader;
+        joint->multiplier = ratios[below(self, COUNT_OF(ratios))];
+    }
+}
+
+static ikb_joint *add_joint(designer *self) {
+    static const ikb_joint_kind kinds[] = {IKB_HINGE, IKB_HINGE, IKB_HINGE, IKB_BALL, IKB_SLIDER};
+    ikb_joint_kind kind = self->only_hinges ? IKB_HINGE : kinds[below(self, COUNT_OF(kinds))];
+    double length = chance(self, 0.25) ? 0 : self->size * between(self, 0.2, 1);
+    vec3 offset = vec3_scale(rig_direction(self), length);
+    ikb_joint *joint = sketch_joint(&self->sketch, kind, offset, rig_direction(self));
+    draw_limits(self, joint);
+    if (self->sketch.count > 3 && chance(self, 0.2)) {
+        if (chance(self, 0.6)) {
+            couple(self, joint);
+        } else {
+            joint->stiffness = chance(self, 0.5) ? 1 : 0.7;
+        }
+    }
+    return joint;
+}
+
+static void add_goal(designer *self, int tip) {
+    static const ikb_match matches[] = {IKB_MATCH_POSE,        IKB_MATCH_POSE,
+                                        IKB_MATCH_POSITION,    IKB_MATCH_POSITION,
+                                        IKB_MATCH_ORIENTATION, IKB_MATCH_AIM};
+    ikb_goal *goal = sketch_goal(&self->sketch, matches[below(self, COUNT_OF(matches))]);
+    goal->tip = tip;
+    goal->has_pole = chance(self, 0.1);
+    goal->position_weight = chance(self, 0.1) ? pow(10, between(self, -2, 2)) : 1;
+}
+
+/* A mount, a chain and perhaps branches, each with a goal; then perhaps goals along the way. */
+static void design_rig(designer *self) {
+    sketch *s = &self->sketch;
+    double away = chance(self, 0.2) ? 1000 * self->size : self->size;
+    sketch_joint(s, chance(self, 0.07) ? IKB_FLOATING : IKB_FIXED, any_vector(self, 0, away),
+                 (vec3){1, 0, 0});
+    int branches = chance(self, 0.6) ? 1 : 2 + below(self, 2);
+    for (int branch = 0; branch < branches; branch++) {
+        int fork = below(self, s->count);
+        add_joint(self)->parent = fork;
+        for (int more = below(self, branch == 0 ? 8 : 4); more > 0; more--) {
+            add_joint(self);
+        }
+        sketch_joint(s, IKB_FIXED, vec3_scale(rig_direction(self), self->size / 2),
+                     (vec3){1, 0, 0});
+        add_goal(self, s->count - 1);
+    }
+    for (int more = chance(self, 0.6) ? 0 : 1 + below(self, 2); more > 0; more--) {
+        add_goal(self, chance(self, 0.4) ? s->goals[0].tip : 1 + below(self, s->count - 1));
+    }
+}
+
+/* Unlike ikb_pose_random(), this also moves unbounded translations. */
+static void draw_pose(designer *self, double *pose, const ikb_rig *rig) {
+    ikb_pose_random(pose, rig, random_bits(&self->stream), 0);
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        int offset = ikb_rig_pose_offset(rig, i);
+        if (joint->kind == IKB_FLOATING) {
+            vec3_write(pose + offset, any_vector(self, 0, 20 * self->size));
+        } else if (offset >= 0 && joint->kind == IKB_SLIDER && joint->upper > 100 * self->size) {
+            pose[offset] = self->size * between(self, -10, 10);
+        }
+    }
+}
+
+/* Targets that the witness misses by up to `share` of each tolerance. */
+static void draw_targets(designer *self, ikb_target *targets, const ikb_task *task,
+                         const double *witness, double share) {
+    const ikb_task_config *settings = ikb_task_settings(task);
+    ikb_transform frames[SKETCH_JOINTS];
+    ikb_forward_kinematics(frames, ikb_task_rig(task), witness);
+    for (int g = 0; g < settings->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(task, g);
+        frame tip = frame_read(&frames[goal->tip]);
+        tip.rotation = quat_mul(
+            tip.rotation, quat_exp(any_vector(self, 0, share * settings->rotation_tolerance)));
+        vec3 offset =
+            goal->match == IKB_MATCH_AIM
+                ? vec3_scale(vec3_read(goal->forward), self->size * between(self, 0.5, 20))
+                : any_vector(self, 0, share * settings->position_tolerance);
+        vec3_write(targets[g].position, frame_apply(tip, offset));
+        quat_write(targets[g].rotation, tip.rotation);
+        vec3_write(targets[g].pole, frame_apply(tip, any_vector(self, 0, 3 * self->size)));
+    }
+}
+
+static void draw_problem(designer *self, random_task *made, size_t problem) {
+    const trial *t = &made->trial;
+    const ikb_rig *rig = ikb_task_rig(t->task);
+    double *start = t->starts + problem * t->pose_size;
+    double *witness = made->witnesses + problem * t->pose_size;
+    if (chance(self, 0.7)) {
+        draw_pose(self, start, rig);
+    }
+    draw_pose(self, witness, rig);
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        int offset = ikb_rig_pose_offset(rig, i);
+        if (offset >= 0 && !ikb_task_joint_moves(t->task, i)) {
+            memcpy(witness + offset, start + offset,
+                   (size_t)joint_value_count(ikb_rig_joint(rig, i)) * sizeof *start);
+        }
+    }
+    draw_targets(self, t->targets + problem * t->goal_count, t->task, witness,
+                 made->is_exact ? 0 : 0.98);
+}
+
+random_task random_task_create(uint64_t number, size_t problems) {
+    static const double sizes[] = {0.3, 0.3, 0.3, 0.01, 300};
+    designer self = {.stream = random_start(13, number)};
+    self.size = sizes[below(&self, COUNT_OF(sizes))];
+    self.is_square = chance(&self, 0.5);
+    self.only_hinges = chance(&self, 0.5);
+    bool has_own_tolerances = chance(&self, 0.6);
+    double position = self.size * pow(10, between(&self, -6, -1));
+    double rotation = pow(10, between(&self, -6, -0.5));
+    sketch_begin(&self.sketch, has_own_tolerances ? position : 0,
+                 has_own_tolerances ? rotation : 0);
+    design_rig(&self);
+    random_task made = {.trial = trial_create(&self.sketch, problems),
+                        .is_exact = chance(&self, 0.5)};
+    made.witnesses = test_calloc(problems * made.trial.pose_size, sizeof(double));
+    for (size_t problem = 0; problem < problems; problem++) {
+        draw_problem(&self, &made, problem);
+    }
+    return made;
+}
+
+void random_task_destroy(random_task *self) {
+    trial_destroy(&self->trial);
+    test_free(self->witnesses);
+}
+
+void random_task_print(const random_task *self) {
+    static const char *const matches[] = {"position", "pose", "orientation", "aim"};
+    const ikb_task *task = self->trial.task;
+    const ikb_rig *rig = ikb_task_rig(task);
+    const ikb_task_config *settings = ikb_task_settings(task);
+    printf("joints ");
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        printf("%s%c%s", joint->parent == i - 1 ? "" : "/", ".hsbf"[joint->kind],
+               joint -> leader >= 0 ? "'" : "");
+    }
+    for (int g = 0; g < settings->goal_count; g++) {
+        printf(", %s at %d", matches[ikb_task_goal(task, g)->match], ikb_task_goal(task, g)->tip);
+    }
+    printf("; within %.1e reaches and %.1e rad%s\n",
+           settings->position_tolerance / ikb_task_reach(task), settings->rotation_tolerance,
+           self->is_exact ? ", exact" : "");
+}
