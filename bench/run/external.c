@@ -21,6 +21,7 @@ static ikb_status add_unit(void *context, const problem_set *set, ikb_error *err
     const scenario *of = self->scenario;
     const external_answers *given = self->given;
     TRY(problems_settle_labels(set, of, error));
+    results_relabel(self->store, self->scenario_id, set);
     judged_answers unit = {.poses = &given->answers[set->first * scenario_pose_size(of)],
                            .results = given->results ? &given->results[set->first] : NULL};
     ikb_status status = judge_pool_judge(&unit, self->judges, set, JUDGE_MOTION, error);

@@ -81,6 +81,9 @@ static ikb_status do_units(void *context, const problem_set *set, ikb_error *err
     uint64_t hash = problems_hash(set, bench->scenario);
     TRY(check_problems(bench, set, hash, error));
     TRY(problems_settle_labels(set, bench->scenario, error));
+    store_begin(bench->store);
+    results_relabel(bench->store, bench->scenario_id, set);
+    TRY(store_commit(bench->store, error));
     for (int i = 0; i < bench->variants.count; i++) {
         const variant *each = &bench->variants.items[i];
         if (lacks_unit(bench, each, set->first)) {

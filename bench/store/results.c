@@ -93,6 +93,45 @@ void results_add_unit(store *into, int64_t variant_id, const scenario *of, const
     }
 }
 
+static bool relabel(stored_verdict *stored, const target_label *label) {
+    if (stored->reachability != REACH_UNKNOWN || label->reach == REACH_UNKNOWN) {
+        return false;
+    }
+    stored->reachability = (uint8_t)label->reach;
+    bool is_valid = stored->outcome != OUTCOME_INVALID && stored->outcome != OUTCOME_CRASHED;
+    if (label->reach == REACH_UNREACHABLE && is_valid) {
+        stored->outcome = OUTCOME_UNREACHABLE;
+        stored->excess_error = (float)fmax(stored->position_error - label->least_error, 0);
+    }
+    return true;
+}
+
+void results_relabel(store *into, int64_t scenario_id, const problem_set *set) {
+    sql_rows row = sql_query(
+        into,
+        "SELECT units.rowid, first, verdicts FROM variants CROSS JOIN units"
+        " ON variant = id WHERE scenario = ? AND build IS NULL"
+        " AND first < ? AND first + count > ?",
+        SQL_VALUES(SQL_INT(scenario_id), SQL_INT(set->first + set->count), SQL_INT(set->first)));
+    while (sql_next(&row)) {
+        int count;
+        const char *records = column_records(&row, 2, sizeof(stored_verdict), &count);
+        size_t bytes = (size_t)count * sizeof(stored_verdict);
+        stored_verdict *verdicts = NEW(NULL, stored_verdict, count);
+        bool changed = false;
+        for (int i = 0; i < count; i++) {
+            memcpy(&verdicts[i], records + (size_t)i * sizeof *verdicts, sizeof *verdicts);
+            uint64_t at = (uint64_t)(column_integer(&row, 1) + i) - set->first;
+            changed |= at < set->count && relabel(&verdicts[i], &set->labels[at]);
+        }
+        if (changed) {
+            sql_do(into, "UPDATE units SET verdicts = ? WHERE rowid = ?",
+                   SQL_VALUES(SQL_BLOB(verdicts, bytes), column_value(&row, 0)));
+        }
+        free(verdicts);
+    }
+}
+
 typedef struct sketch_place {
     store *store;
     int64_t variant_id;

@@ -15,6 +15,9 @@ void results_add_unit(store *into, int64_t variant_id, const scenario *of, const
 /* The motion figures of a whole recording: a tally for each. */
 void results_add_recording(store *into, int64_t variant_id, const motion_tally *tallies);
 bool results_have_recording(store *from, int64_t variant_id);
+/* Where release 0.1 stored a problem of `set` as of unknown reachability, gives it the set's label,
+ * so that every solver of the scenario has the same denominators. */
+void results_relabel(store *into, int64_t scenario_id, const problem_set *set);
 /* Draws the first clip of `set`. */
 void results_add_sketch(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
                         const double *answers);

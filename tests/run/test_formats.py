@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import struct
 import unittest
 from contextlib import closing
 
@@ -38,6 +39,27 @@ class FormatOne(RunTest):
         self.ikbench("run", "limb.yaml", *UNTIMED, "--out", "new")
         self.assertEqual(layout(self.file), layout(self.folder / "new/results.db"))
         self.assertEqual(self.query("old", "SELECT * FROM units")[: len(before)], before)
+
+    def test_an_added_solver_settles_the_labels_that_were_stored_as_unknown(self):
+        ball = "rig: ur5\ngoals: [{tip: tool0, match: pose}]\ntargets: {from: ball, count: 60}"
+        self.write("ball.yaml", ball)
+        self.ikbench("run", "ball.yaml", "--solver", "lm", *UNTIMED, "--out", "r")
+        settled = self.verdicts("r", "lm")
+        self.assertEqual({verdict.reach for verdict in settled}, {1, 2})
+        local_minimum, unreachable = 4, 6
+        unknown = [
+            v._replace(
+                reach=0, excess=0, outcome=local_minimum if v.outcome == unreachable else v.outcome
+            )
+            for v in settled
+        ]
+        blob = b"".join(struct.pack("<3fi4B", *verdict) for verdict in unknown)
+        self.query("r", "UPDATE units SET verdicts = ?", blob)
+        self.query("r", "UPDATE variants SET build = NULL")
+        self.ikbench("run", "--add", "--solver", "dls", *UNTIMED, "--out", "r")
+        for after, before in zip(self.verdicts("r", "lm"), settled, strict=True):
+            self.assertEqual(after._replace(excess=0), before._replace(excess=0))
+            self.assertAlmostEqual(after.excess, before.excess, places=6)
 
 
 if __name__ == "__main__":
