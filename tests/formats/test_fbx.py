@@ -94,7 +94,7 @@ class Fbx(FormatTest):
     def test_each_clip_moves_only_what_it_keys(self):
         rest = PIVOTS | TURNS | {"Lcl Translation": (2, 0, 0)}
         scene = Scene(rest)
-        scene.layer(scene.stack("empty"))
+        scene.key(scene.layer(scene.stack("no keys")), scene.arm, "Lcl Rotation", X=0)
         scene.key(scene.layer(scene.stack("turn")), scene.arm, "Lcl Rotation", Z=ramp(90))
         scene.key(scene.layer(scene.stack("slide")), scene.arm, "Lcl Translation", Y=ramp(7))
         for clip, keyed in [
@@ -194,13 +194,16 @@ class Fbx(FormatTest):
         )
 
     def test_what_is_not_read_is_named(self):
-        constrained, stray, twins = waving(), waving(), waving()
+        constrained, stray, twins, instanced = waving(), waving(), waving(), waving()
+        prop = instanced.link(instanced.bone("prop", instanced.arm, {}), instanced.hand)
+        instanced.link(instanced.add("Geometry", "", "Mesh", []), prop)
         constrained.add("Constraint", "look", "Aim", [])
         stray.add("Model", "lost", "LimbNode", [])
         twins.bone("arm", twins.hand, {})
         for scene, phrase in [
             (constrained, "constraint 'look'"),
             (stray, "'lost'"),
+            (instanced, "'prop' has two parents"),
             (twins, "two nodes are named 'arm'"),
             (Scene({"QuaternionInterpolate": 1}), "QuaternionInterpolate"),
         ]:

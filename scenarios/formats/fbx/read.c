@@ -88,17 +88,27 @@ static node_role find_role(const fbx_document *document, const fbx_object *model
     return stands_alone ? NODE_OTHER : NODE_BONE;
 }
 
+/* A prop may be instanced under several parents, and a bone may not. */
+static ikb_status meet_again(fbx_document *document, const fbx_object *model,
+                             const scene_node *node, int parent) {
+    if (node->parent == parent) {
+        return IKB_OK;
+    }
+    if (node->role == NODE_BONE) {
+        return fbx_refuse(&document->tree, model->record->name.start,
+                          "'%s' has two parents; bones form a tree, with no cycle", node->name);
+    }
+    notices_add(&document->notices, 0, node->name, "'%s' has two parents; keeping the first",
+                node->name);
+    return IKB_OK;
+}
+
 static ikb_status add_model(model_reader *reader, fbx_object *model, int parent) {
     fbx_document *document = reader->document;
     animation *owner = reader->owner;
     ikb_error *error = document->tree.error;
     if (model->node >= 0) {
-        const scene_node *known = animation_node(owner, model->node);
-        return known->parent == parent
-                   ? IKB_OK
-                   : fbx_refuse(&document->tree, model->record->name.start,
-                                "'%s' has two parents; nodes form a tree, with no cycle",
-                                known->name);
+        return meet_again(document, model, animation_node(owner, model->node), parent);
     }
     model->node = owner->nodes.count;
     scene_node *node;

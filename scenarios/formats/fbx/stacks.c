@@ -9,10 +9,10 @@ typedef struct stack_reader {
     size_t links_followed; /* in all stacks, which may share layers */
 
     /* Of the stack being read. */
-    bool animates;
+    bool keys_a_shape;
     double first_key, last_key;
-    bool goes_on; /* past its last key */
-    const fbx_curve *densest;
+    bool goes_on;             /* past its last key */
+    const fbx_curve *densest; /* NULL if it keys no node */
 } stack_reader;
 
 static ikb_status follow(stack_reader *reader, const fbx_link *link) {
@@ -61,7 +61,6 @@ static ikb_status read_channel(fbx_layer *layer, stack_reader *reader, const fbx
         channel.axes[i].constant = NAN;
         TRY(read_signal(&channel.axes[i], reader, curve_node, names[i]));
     }
-    reader->animates = true;
     return TRY_APPEND(reader->memory, layer->channels, channel)
                ? IKB_OK
                : FAIL_MEMORY(reader->document->tree.error);
@@ -71,7 +70,7 @@ static ikb_status read_curve_node(fbx_layer *layer, stack_reader *reader,
                                   const fbx_object *layer_object, const fbx_object *curve_node) {
     for (const fbx_link *link = curve_node->owners; link; link = link->next) {
         TRY(follow(reader, link));
-        reader->animates = reader->animates || fbx_span_is(link->property, "DeformPercent");
+        reader->keys_a_shape = reader->keys_a_shape || fbx_span_is(link->property, "DeformPercent");
         if (link->object == layer_object && fbx_span_is(link->property, "Weight")) {
             TRY(read_signal(&layer->weight, reader, curve_node, "d|Weight"));
         }
@@ -181,7 +180,7 @@ static ikb_status read_stack(fbx_scene *scene, animation *owner, stack_reader *r
     const fbx_tree *tree = &reader->document->tree;
     fbx_stack stack = {0};
     TRY(read_layers(&stack, reader, object));
-    if (!reader->animates) {
+    if (!reader->densest && !reader->keys_a_shape) {
         return IKB_OK;
     }
     clip made = {0};
