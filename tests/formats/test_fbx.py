@@ -210,6 +210,11 @@ class Fbx(FormatTest):
             done = self.ikbench("fk", "--rig", self.write("a.fbx", scene.text()))
             self.assert_one_warning(done, phrase)
 
+    def test_muted_channel_is_named(self):
+        text = waving().text().replace('"", 1, 2, 3', '"A+M1", 1, 2, 3')
+        done = self.ikbench("fk", "--rig", self.write("a.fbx", text))
+        self.assert_one_warning(done, "'hand' has a muted channel")
+
     def test_bad_files_are_refused(self):
         text, binary = waving().text(), waving().binary()
         looped = Scene()

@@ -69,6 +69,13 @@ ikb_status fbx_read_property(double *numbers, int count, const fbx_document *doc
     return IKB_OK;
 }
 
+bool fbx_is_muted(const fbx_document *document, const fbx_object *object, const char *name) {
+    const fbx_tree *tree = &document->tree;
+    const fbx_record *found = find_labelled(tree, fbx_find(object->record, "Properties70"), name);
+    fbx_span flags = fbx_value_at(tree, found, FIRST_PROPERTY_VALUE - 1).bytes;
+    return flags.length > 0 && memchr(flags.start, 'M', flags.length);
+}
+
 static ikb_status list_objects(fbx_document *document) {
     static const char *const classes[] = {"Model", "AnimationStack", "AnimationLayer"};
     const fbx_tree *tree = &document->tree;

@@ -46,5 +46,7 @@ ikb_status fbx_copy_name(char **name, arena *memory, const fbx_document *documen
 /* Leaves `numbers` alone if neither the object nor its template has the property. */
 ikb_status fbx_read_property(double *numbers, int count, const fbx_document *document,
                              const fbx_object *object, const char *name);
+/* Whether the property's flags, such as "A+M1", mute any of its curves. */
+bool fbx_is_muted(const fbx_document *document, const fbx_object *object, const char *name);
 
 #endif

@@ -51,6 +51,11 @@ static ikb_status read_transform(fbx_node *node, fbx_document *document, const f
     *node = (fbx_node){.parts[PART_SCALING] = {1, 1, 1}};
     for (int part = 0; part < PART_COUNT; part++) {
         TRY(fbx_read_property(node->parts[part], 3, document, model, fbx_part_names[part]));
+        if (fbx_is_muted(document, model, fbx_part_names[part])) {
+            notices_add(&document->notices, 0, name,
+                        "'%s' has a muted channel in %s, which is played all the same", name,
+                        fbx_part_names[part]);
+        }
     }
     double inheritance = INHERIT_AS_MATRIX;
     TRY(fbx_read_property(&inheritance, 1, document, model, "InheritType"));
