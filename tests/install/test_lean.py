@@ -2,7 +2,6 @@
 
 import os
 import unittest
-from pathlib import Path
 
 from ikbench_testing import IKBENCH, CommandTest, rows
 from installing import output
