@@ -42,7 +42,7 @@ static ikb_status check_unchanged(store *from, int64_t id, const scenario *rebui
     return same ? IKB_OK
                 : FAIL(error, IKB_BAD_INPUT,
                        "%s: scenario '%s' no longer gives the problems that were stored; a file "
-                       "that it reads has changed",
+                       "that it reads has changed, or is now read more exactly (see docs/store.md)",
                        from->folder, rebuilt->name);
 }
 

@@ -151,11 +151,14 @@ static ikb_status read_models(model_reader *reader) {
     return IKB_OK;
 }
 
-/* A character is stored as a constraint, but moves nothing by itself. */
+/* A character is stored as a constraint, but moves nothing by itself. An editor's own cameras lie
+ * outside the scene. */
 static ikb_status note_what_is_unread(fbx_document *document) {
     for (int i = 0; i < document->object_count; i++) {
         const fbx_object *object = &document->objects[i];
-        bool is_stray = fbx_is(document, object, "Model", NULL) && object->node < 0;
+        bool is_stray = fbx_is(document, object, "Model", NULL) && object->node < 0 &&
+                        !fbx_is(document, object, "Model", "Camera") &&
+                        !fbx_is(document, object, "Model", "CameraSwitcher");
         bool constrains = fbx_is(document, object, "Constraint", NULL) &&
                           !fbx_is(document, object, "Constraint", "Character");
         if (!is_stray && !constrains) {
