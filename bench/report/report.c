@@ -16,7 +16,7 @@ static void print_motion(FILE *out, table *motion) {
              fault++) {
             if (strcmp(column->key, fault->column) == 0) {
                 column->flags &= ~COLUMN_DETAIL;
-                column->kind = fault->share_of ? QUANTITY_RATE : column->kind;
+                column->kind = fault->share_of ? QUANTITY_RATE : QUANTITY_COUNT;
                 column->unit = fault->share_of ? NULL : column->unit;
             }
         }
@@ -39,7 +39,8 @@ static void print_summary(FILE *out, const results *all, const ranking *rankings
     }
     fputs("\nA winner (*) is separated by the tests from every other solver; tied solvers (=) are "
           "not separated\n"
-          "from the first. Times are per solve, in a batch. Brackets hold 95% intervals.\n",
+          "from the first. Times are per solve, in a batch. Brackets hold 95% intervals. Iterations are the\n"
+"mean over solved problems, and a budget is the most that one search may take.\n",
           out);
     text_list departures = departure_sentences(all);
     fputs(departures.count > 0 ? "These differ from the published methods:\n" : "", out);

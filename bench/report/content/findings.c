@@ -85,10 +85,30 @@ const char *test_verdict(const ranking *ranks, const paired_test *test) {
 static const char *runner_up(const ranking *ranks, const placing *second) {
     arena *memory = ranks->scenario->run->memory;
     const variant_result *result = second->result;
-    return second->separation == BEHIND_ON_TIME
-               ? formatted(memory, "Next, %s %s and %s.", result->name, achievement(ranks, result),
-                           time_ratio_text(second->test))
-               : formatted(memory, "Next, %s %s.", result->name, performance(ranks, result));
+    if (second->separation != BEHIND_ON_TIME) {
+        return formatted(memory, "Next, %s %s.", result->name, performance(ranks, result));
+    }
+    discordance quality = second->test->quality;
+    const char *aside = quality.only_first <= quality.only_second ? ""
+                        : quality_lead(second->test) > 0 ? ", which is better by too little to count,"
+                                                         : ", which is not detectably better,";
+    return formatted(memory, "Next, %s %s%s and %s.", result->name, achievement(ranks, result), aside,
+                     time_ratio_text(second->test));
+}
+
+/* One that is tied may be faster than the first, where its quality is not shown to be as good. */
+static const char *faster_rival(const ranking *ranks, placing_list list) {
+    const variant_result *fastest = NULL;
+    for (int i = 1; i < list.count; i++) {
+        const placing *each = &list.items[i];
+        if (each->separation == NOT_SEPARATED && !each->fault && speed_lead(each->test) > 0 &&
+            (!fastest || each->result->speed.ns.value < fastest->speed.ns.value)) {
+            fastest = each->result;
+        }
+    }
+    return fastest ? formatted(fastest->run->memory, " %s is faster, and %s.", fastest->name,
+                               performance(ranks, fastest))
+                   : "";
 }
 
 /* Why the tests leave these solvers level with the first. */
@@ -118,9 +138,9 @@ static const char *tie_finding(const ranking *ranks, int league, const char *set
     const variant_result *first = list.items[0].result;
     return formatted(memory,
                      "There is no winner%s: %s are tied. %s %s, but no test puts it ahead of the "
-                     "other%s %s.",
+                     "other%s %s.%s",
                      setting, listed(memory, names, 8), first->name, performance(ranks, first),
-                     names.count > 2 ? "s" : "", tie_reason(ranks, list));
+                     names.count > 2 ? "s" : "", tie_reason(ranks, list), faster_rival(ranks, list));
 }
 
 static const char *league_finding(const ranking *ranks, int league) {
@@ -199,8 +219,8 @@ static void name_remaining_faults(text_list *sentences, const placing *first) {
     }
     if (faults.count > 0) {
         APPEND(memory, *sentences,
-               formatted(memory, "The motion of %s %s has %s.", first->result->name,
-                         first->fault ? "also" : "still", listed(memory, faults, MOTION_FAULTS)));
+               formatted(memory, "The motion of %s%s shows %s.", first->result->name,
+                         first->fault ? " also" : "", listed(memory, faults, MOTION_FAULTS)));
     }
 }
 

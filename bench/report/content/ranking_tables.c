@@ -125,7 +125,7 @@ static const char *ranking_caption(const ranking *ranks) {
     const char *sentences[] = {
         "Each solver by the build named. A winner is separated by the tests from every other "
         "solver; "
-        "tied solvers are not separated from the first.",
+        "tied solvers are not separated from the first. Iterations are the mean over solved problems.",
         !tracking          ? "Intervals are at 95%."
         : ranks->units > 1 ? "Intervals are at 95%, over clips."
                            : "",

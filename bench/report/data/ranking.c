@@ -253,6 +253,17 @@ static void award_standings(const ranking *ranks, placing_list list) {
                                                 : STANDING_WINNER;
 }
 
+/* Those that are tied with the first move up behind it, keeping their order. */
+static void gather_ties(placing_list list) {
+    for (int i = 1, next = 1; i < list.count; i++) {
+        placing each = list.items[i];
+        if (each.result->standing == STANDING_TIED) {
+            memmove(&list.items[next + 1], &list.items[next], (size_t)(i - next) * sizeof each);
+            list.items[next++] = each;
+        }
+    }
+}
+
 static void test_leagues(ranking *ranks) {
     for (int league = 0; league < LEAGUES; league++) {
         placing_list list = ranks->leagues[league];
@@ -265,6 +276,7 @@ static void test_leagues(ranking *ranks) {
     correct_tests(ranks->tests);
     for (int league = 0; league < LEAGUES; league++) {
         award_standings(ranks, ranks->leagues[league]);
+        gather_ties(ranks->leagues[league]);
     }
 }
 
@@ -313,12 +325,15 @@ ranking rank_scenario(const scenario_result *scenario, const char *baseline) {
         ranks.units = fmax(ranks.units, quality->units);
     }
     for (int league = 0; league < LEAGUES; league++) {
-        placing_list list = ranks.leagues[league] = rank_league(&ranks, league);
+        ranks.leagues[league] = rank_league(&ranks, league);
+    }
+    test_leagues(&ranks);
+    for (int league = 0; league < LEAGUES; league++) {
+        placing_list list = ranks.leagues[league];
         for (int i = 0; i < list.count; i++) {
             APPEND(scenario->run->memory, ranks.shown, list.items[i].result);
         }
     }
-    test_leagues(&ranks);
     ranks.baseline = baseline ? find_solver(&ranks, baseline) : NULL;
     if (ranks.baseline) {
         test_against_baseline(&ranks);
