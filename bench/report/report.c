@@ -39,11 +39,12 @@ static void print_summary(FILE *out, const results *all, const ranking *rankings
     }
     fputs("\nA winner (*) is separated by the tests from every other solver; tied solvers (=) are "
           "not separated\n"
-          "from the first. Times are per solve, in a batch. Brackets hold 95% intervals. Iterations are the\n"
-"mean over solved problems, and a budget is the most that one search may take.\n",
+          "from the first. Times are per solve, in a batch. Brackets hold 95% intervals. "
+          "Iterations are the\n"
+          "mean over solved problems, and a budget is the most that one search may take.\n",
           out);
     text_list departures = departure_sentences(all);
-    fputs(departures.count > 0 ? "These differ from the published methods:\n" : "", out);
+    fputs(departures.count > 0 ? DEPARTURES_LEAD "\n" : "", out);
     terminal_paragraphs(out, departures);
     terminal_paragraphs(out, run_cautions(all));
     fflush(out);

@@ -154,7 +154,9 @@ void report_contents(document *into, const results *all, const ranking *rankings
     for (int i = 0; i < series.count; i++) {
         add_series(findings, all, rankings, series.items[i]);
     }
-    section_add_sentences(findings, BLOCK_REMARK, departure_sentences(all));
+    text_list departures = departure_sentences(all);
+    section_add_text(findings, BLOCK_REMARK, departures.count > 0 ? DEPARTURES_LEAD : "");
+    section_add_sentences(findings, BLOCK_REMARK, departures);
     if (all->scenarios.count > 1) {
         findings->folded = true;
         findings->tab = "Winners and ties";

@@ -38,13 +38,13 @@ static const char *achievement(const ranking *ranks, const variant_result *resul
     }
 }
 
-/* "solves 99.8% at 1.20 µs per solve (avx2 f32)". */
+/* "solves 99.8% at 1.20 µs per solve in a batch (avx2 f32)". */
 static const char *performance(const ranking *ranks, const variant_result *result) {
     arena *memory = result->run->memory;
     if (!time_counts(result)) {
         return achievement(ranks, result);
     }
-    return formatted(memory, "%s at %s per solve (%s)", achievement(ranks, result),
+    return formatted(memory, "%s at %s per solve in a batch (%s)", achievement(ranks, result),
                      quantity_text(memory, QUANTITY_TIME, result->speed.ns.value),
                      variant_build(result));
 }
@@ -90,10 +90,11 @@ static const char *runner_up(const ranking *ranks, const placing *second) {
     }
     discordance quality = second->test->quality;
     const char *aside = quality.only_first <= quality.only_second ? ""
-                        : quality_lead(second->test) > 0 ? ", which is better by too little to count,"
-                                                         : ", which is not detectably better,";
-    return formatted(memory, "Next, %s %s%s and %s.", result->name, achievement(ranks, result), aside,
-                     time_ratio_text(second->test));
+                        : quality_lead(second->test) > 0
+                            ? ", which is better by too little to count,"
+                            : ", which is not detectably better,";
+    return formatted(memory, "Next, %s %s%s and %s.", result->name, achievement(ranks, result),
+                     aside, time_ratio_text(second->test));
 }
 
 /* One that is tied may be faster than the first, where its quality is not shown to be as good. */
@@ -140,7 +141,8 @@ static const char *tie_finding(const ranking *ranks, int league, const char *set
                      "There is no winner%s: %s are tied. %s %s, but no test puts it ahead of the "
                      "other%s %s.%s",
                      setting, listed(memory, names, 8), first->name, performance(ranks, first),
-                     names.count > 2 ? "s" : "", tie_reason(ranks, list), faster_rival(ranks, list));
+                     names.count > 2 ? "s" : "", tie_reason(ranks, list),
+                     faster_rival(ranks, list));
 }
 
 static const char *league_finding(const ranking *ranks, int league) {

@@ -22,6 +22,7 @@ const char *motion_basis(const ranking *ranks);
 variant_result_list distinct_solvers(const results *all);
 /* A line for each enhanced solver, on how it differs from its paper. */
 text_list departure_sentences(const results *all);
+#define DEPARTURES_LEAD "The following differ from the published methods that they are named for."
 /* Unfinished runs, and reasons to distrust the timings. */
 text_list run_cautions(const results *all);
 /* Those of one run, which is called by its name if it is one of `several`. */

@@ -129,9 +129,9 @@ static const char *tracking_sentences(arena *memory, coverage found) {
         "In tracking the unit of evidence was the clip%s: intervals are score intervals that allow "
         "for unseen clips failing whole, and tests flip the sign of each clip's difference. A "
         "solver could not win on speed if a fault of its motion was over %d times that of another "
-        "with a comparable rate, and larger by %s.",
+        "with a comparable rate, and larger by a margin: %s.",
         found.recorded ? ", with the windows of a recording counted as one" : "",
-        CLEARLY_WORSE_FACTOR, joined(memory, margins, ", or "));
+        CLEARLY_WORSE_FACTOR, listed(memory, margins, MOTION_FAULTS));
 }
 
 const char *methods_paragraph(const results *all) {
@@ -152,7 +152,7 @@ const char *methods_paragraph(const results *all) {
                      listed(memory, sources, 8)));
     text_list departures = departure_sentences(all);
     if (departures.count > 0) {
-        APPEND(memory, sentences, "These differ from the published methods.");
+        APPEND(memory, sentences, DEPARTURES_LEAD);
         APPEND(memory, sentences, joined(memory, departures, " "));
     }
     APPEND(memory, sentences, problems_sentence(all));

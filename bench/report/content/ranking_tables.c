@@ -125,13 +125,14 @@ static const char *ranking_caption(const ranking *ranks) {
     const char *sentences[] = {
         "Each solver by the build named. A winner is separated by the tests from every other "
         "solver; "
-        "tied solvers are not separated from the first. Iterations are the mean over solved problems.",
+        "tied solvers are not separated from the first. Iterations are the mean over solved "
+        "problems.",
         !tracking          ? "Intervals are at 95%."
         : ranks->units > 1 ? "Intervals are at 95%, over clips."
                            : "",
         !timed ? ""
         : builds_differ(ranks->scenario->variants)
-            ? "Scalar, SIMD and Threaded are times per solve in a batch, in that precision."
+            ? "Times per solve are those of a batch, for each kind of build in that precision."
             : "Times per solve are those of a batch, failures included.",
         enhanced.count > 0
             ? formatted(memory, "Not as published: %s.", listed(memory, enhanced, 12))
@@ -201,8 +202,8 @@ table *tests_table(const ranking *ranks) {
     }
     self->caption = formatted(
         memory,
-        "Each solver against %s, on the same %s. Ratios carry 95%% intervals, and p-values have "
-        "Holm's correction.%s",
+        "Each solver against %s, on the same %s. The verdict is on the answers and the batch time, "
+        "from p-values with Holm's correction. Ratios carry 95%% intervals, without it.%s",
         ranks->baseline ? "the baseline" : "the first of its ranking",
         evidence_text(ranks->scenario, ranks->problems),
         apart.count > 0 ? formatted(memory,

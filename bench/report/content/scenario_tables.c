@@ -68,9 +68,12 @@ table *accuracy_table(const ranking *ranks) {
 }
 
 table *motion_table(const results *all, const ranking *ranks) {
-    table *self = table_create(
-        all->memory, "Motion",
-        formatted(all->memory, "Lower is better in every column. %s", motion_basis(ranks)));
+    table *self =
+        table_create(all->memory, "Motion",
+                     formatted(all->memory,
+                               "Lower is better in every column. %s Any intervals are at 95%%, and "
+                               "that of a share allows for unseen clips that go wholly wrong.",
+                               motion_basis(ranks)));
     for (int i = 0; i < ranks->shown.count; i++) {
         table_add_row(self, NULL);
         put_solver(self, ranks->shown.items[i]);

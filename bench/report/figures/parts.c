@@ -66,22 +66,28 @@ void note_evidence(chart *self, const scenario_result *scenario, double problems
                : formatted(self->memory, "Rests on %s.", evidence));
 }
 
-void note_sample(chart *self, const scenario_result *scenario, double fewest, double most) {
-    if (fewest >= most) {
-        note_evidence(self, scenario, most);
-        return;
-    }
-    APPEND(self->memory, self->footnotes,
-           formatted(self->memory, "Rests on %s to %s for each solver.",
-                     quantity_text(self->memory, QUANTITY_COUNT, fewest),
-                     evidence_text(scenario, most)));
+void note_sample(chart *self, const ranking *ranks, double fewest, double most) {
+    arena *memory = self->memory;
+    const char *range =
+        fewest < most ? formatted(memory, "%s to ", quantity_text(memory, QUANTITY_COUNT, fewest))
+                      : "";
+    const char *rates = fewest < ranks->problems
+                            ? formatted(memory, ", and solve rates on %s",
+                                        evidence_text(ranks->scenario, ranks->problems))
+                            : "";
+    APPEND(memory, self->footnotes,
+           formatted(memory, "Times rest on %s%s%s.", range, evidence_text(ranks->scenario, most),
+                     rates));
 }
 
+/* A few names at a time, since a text of over three lines is cut short. */
 void note_lacking(chart *self, const char *reason, text_list names) {
-    if (names.count > 0) {
+    enum { AT_A_TIME = 6 };
+    for (int first = 0; first < names.count; first += AT_A_TIME) {
+        text_list some = {names.items + first, (int)fmin(AT_A_TIME, names.count - first)};
         APPEND(self->memory, self->footnotes,
                formatted(self->memory, "Not shown, %s: %s.", reason,
-                         listed(self->memory, names, names.count)));
+                         listed(self->memory, some, AT_A_TIME)));
     }
 }
 
@@ -125,7 +131,7 @@ void note_timed(chart *self, const ranking *ranks) {
         fewest = fmin(fewest, timed.items[i]->speed.rounds.items[0].problems);
         most = fmax(most, timed.items[i]->speed.rounds.items[0].problems);
     }
-    note_sample(self, ranks->scenario, fewest, most);
+    note_sample(self, ranks, fewest, most);
     note_missing(self, ranks, timed, "with no time that counts");
 }
 

@@ -25,8 +25,8 @@ int add_solver_row(chart *self, const ranking *ranks, int index, const char *not
 
 /* Says under the figure that it rests on the first `problems` of the scenario. */
 void note_evidence(chart *self, const scenario_result *scenario, double problems);
-/* The same, where solvers were given from `fewest` to `most` each. */
-void note_sample(chart *self, const scenario_result *scenario, double fewest, double most);
+/* The same for times, each of `fewest` to `most` problems, beside solve rates. */
+void note_sample(chart *self, const ranking *ranks, double fewest, double most);
 /* Names under the figure those of `names` that there are, as "Not shown, REASON: a and b." */
 void note_lacking(chart *self, const char *reason, text_list names);
 /* Names each of the ranked solvers that is not among `drawn`, and each that gave no answers. */

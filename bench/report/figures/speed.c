@@ -111,7 +111,7 @@ chart *latency_chart(const ranking *ranks) {
         fewest = fmin(fewest, queried.items[i]->speed.queries);
         most = fmax(most, queried.items[i]->speed.queries);
     }
-    note_sample(self, ranks->scenario, fewest, most);
+    note_sample(self, ranks, fewest, most);
     note_missing(self, ranks, queried, NOT_QUERIED);
     return self;
 }
