@@ -125,7 +125,7 @@ static const char *tie_reason(const ranking *ranks, placing_list list) {
     }
     return formatted(memory, "in %s, and %s", quality_name(ranks),
                      timed ? "each of the best has a fault of motion that bars a win on speed"
-                           : "there are no times to test");
+                           : "there is no pair of times to test");
 }
 
 static const char *tie_finding(const ranking *ranks, int league, const char *setting) {
