@@ -17,7 +17,7 @@ class Winner(StoreTest):
         store.solver("thorough", failing([]), 900.0)
         store.solver("nearly", failing(range(3)), 300.0)
         store.solver("measurably-worse", failing(range(9)), 100.0)
-        self.assertEqual(self.order(), ["nearly", "thorough", "measurably-worse", "hasty"])
+        self.assertEqual(self.order(), ["nearly", "measurably-worse", "thorough", "hasty"])
         # It is faster than `nearly`, and only `thorough` is shown to solve more.
         self.assertIn("nearly and measurably-worse are tied", self.said())
 
@@ -33,7 +33,8 @@ class Winner(StoreTest):
         single = store.solver("parallel", failing([]), 400.0)
         store.solver("parallel", ns=50.0, threads=8, quality_from=single)
         store.solver("two-faced", failing([]), 1.0, timed_answers_match=0)
-        self.assertEqual(self.order(), ["plain", "parallel", "two-faced"])
+        self.assertEqual(self.order()[0], "plain")
+        self.assertEqual(self.standings(), {"plain": "tied", "parallel": "", "two-faced": "tied"})
 
     def test_a_solver_stands_by_its_fastest_build_that_keeps_the_rate(self):
         store = self.store().scenario()

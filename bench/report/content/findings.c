@@ -77,6 +77,9 @@ const char *test_verdict(const ranking *ranks, const paired_test *test) {
     if (*parts[0] || *parts[1]) {
         return joined(memory, (text_list){parts, 2}, ", ");
     }
+    if (ranks->units < LEAST_TESTABLE_UNITS) {
+        return time_was_tested(test) ? "no detectable difference in time" : "too little evidence";
+    }
     return time_was_tested(test)
                ? "no detectable difference"
                : formatted(memory, "no detectable difference in %s", quality_name(ranks));
