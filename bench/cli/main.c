@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "base/warnings.h"
 #include "bench/cli/command.h"
 #include "bench/cli/commands.h"
@@ -100,8 +101,15 @@ static ikb_status dispatch(int count, char **words, ikb_error *error) {
     return status;
 }
 
+/* The scenarios of a suite read the same rig, and would each say the same of it. */
 static void print_warning(void *context, const char *message) {
+    static arena memory;
+    static text_list said;
     (void)context;
+    if (text_index(said, message) >= 0) {
+        return;
+    }
+    text_intern(&memory, &said, formatted(&memory, "%s", message));
     progress_clear();
     fprintf(stderr, "warning: %s\n", message);
 }

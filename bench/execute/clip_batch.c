@@ -19,16 +19,18 @@ size_t clip_batch_lay_out(clip_batch *self, const scenario *of, size_t capacity,
                          .frames = (size_t)of->frames,
                          .pose_size = scenario_pose_size(of),
                          .goals = scenario_goal_count(of),
+                         .animated = scenario_animated_values(of),
                          .block = block};
     size_t poses = capacity * self->pose_size * sizeof(double);
     size_t used = 0;
     self->contents = carve(self, &used, sizeof *self->contents);
     self->ids = carve(self, &used, capacity * sizeof *self->ids);
-    self->starts = carve(self, &used, poses / self->frames);
+    self->starts = carve(self, &used, self->animated.count > 0 ? poses : poses / self->frames);
     self->targets = carve(self, &used, capacity * self->goals * sizeof *self->targets);
     self->blends = carve(self, &used, capacity * sizeof *self->blends);
     self->fk_poses = carve(self, &used, poses);
     self->activity = carve(self, &used, sizeof *self->activity);
+    self->carried = carve(self, &used, self->animated.count > 0 ? poses / self->frames : 0);
     self->answers = carve(self, &used, poses);
     self->results = carve(self, &used, capacity * sizeof *self->results);
     self->latencies = carve(self, &used, capacity * sizeof *self->latencies);
@@ -47,7 +49,7 @@ void clip_batch_put(clip_batch *self, size_t row, const problem_set *set, size_t
     self->ids[row] = set->first + problem;
     memcpy(&self->targets[row * self->goals], &set->targets[problem * self->goals],
            self->goals * sizeof(ikb_target));
-    if (set->starts && row < self->contents->clips) {
+    if (set->starts && (row < self->contents->clips || self->animated.count > 0)) {
         memcpy(&self->starts[row * pose], &set->starts[problem * pose], pose * sizeof(double));
     }
     if (set->blends) {
@@ -79,7 +81,19 @@ double *clip_batch_answer(const clip_batch *self, size_t row) {
     return &self->answers[row * self->pose_size];
 }
 
-ikb_batch clip_batch_frame(const clip_batch *self, size_t frame) {
+/* The start of a row that follows on from the pose `before`. */
+static const double *carry_on(const clip_batch *self, const double *before, size_t row) {
+    if (self->animated.count == 0) {
+        return before;
+    }
+    double *start = &self->carried[row % self->contents->clips * self->pose_size];
+    memcpy(start, before, self->pose_size * sizeof *start);
+    animated_values_copy(start, &self->starts[row * self->pose_size], self->animated);
+    return start;
+}
+
+/* Only the clips of `span` have their starts ready. */
+static ikb_batch frame_of(const clip_batch *self, size_t frame, clip_span span) {
     size_t clips = self->contents->clips;
     size_t row = frame * clips;
     ikb_batch batch = ikb_default_batch();
@@ -87,12 +101,20 @@ ikb_batch clip_batch_frame(const clip_batch *self, size_t frame) {
     batch.seed = self->scenario->seed;
     batch.ids = &self->ids[row];
     batch.starts = frame == 0 ? self->starts : clip_batch_answer(self, row - clips);
+    for (size_t i = 0; frame > 0 && self->animated.count > 0 && i < span.count; i++) {
+        carry_on(self, clip_batch_answer(self, row - clips + span.first + i), row + span.first + i);
+        batch.starts = self->carried;
+    }
     batch.targets = &self->targets[row * self->goals];
     batch.answers = clip_batch_answer(self, row);
     batch.results = &self->results[row];
     batch.blends = self->contents->has_blends ? &self->blends[row] : NULL;
     batch.fk_poses = self->contents->has_fk_poses ? &self->fk_poses[row * self->pose_size] : NULL;
     return batch;
+}
+
+ikb_batch clip_batch_frame(const clip_batch *self, size_t frame) {
+    return frame_of(self, frame, (clip_span){.count = self->contents->clips});
 }
 
 static void erase_rows(clip_batch *self, size_t row, size_t count) {
@@ -116,7 +138,7 @@ void clip_batch_erase_one(clip_batch *self, size_t place) {
 void clip_batch_solve(clip_batch *self, pool *solver, clip_span span) {
     size_t call_size = span.call_size ? span.call_size : span.count;
     for (size_t frame = 0; frame < self->frames; frame++) {
-        ikb_batch whole = clip_batch_frame(self, frame);
+        ikb_batch whole = frame_of(self, frame, span);
         whole.budget = span.budget;
         for (size_t done = 0; done < span.count; done += call_size) {
             ikb_batch part = ikb_default_batch();
@@ -142,12 +164,14 @@ const double *clip_batch_start(const clip_batch *self, size_t place) {
     while (from % self->frames > 0 && !answer_is_finite(self, from - 1)) {
         from--;
     }
-    return from % self->frames > 0 ? clip_batch_answer(self, clip_batch_row(self, from - 1))
-                                   : &self->starts[place / self->frames * self->pose_size];
+    const double *before = from % self->frames > 0
+                               ? clip_batch_answer(self, clip_batch_row(self, from - 1))
+                               : &self->starts[place / self->frames * self->pose_size];
+    return carry_on(self, before, clip_batch_row(self, place));
 }
 
 double clip_batch_solve_one(clip_batch *self, pool *solver, size_t place, int32_t budget) {
-    ikb_batch whole = clip_batch_frame(self, place % self->frames);
+    ikb_batch whole = frame_of(self, place % self->frames, (clip_span){0});
     ikb_batch one = ikb_default_batch();
     ikb_batch_slice(&one, &whole, self->scenario->task, place / self->frames, 1);
     one.starts = clip_batch_start(self, place);

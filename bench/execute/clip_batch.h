@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 
 #include "bench/execute/pool.h"
-#include "scenarios/loader/problems.h"
+#include "scenarios/loader/clips.h"
 
 /* What `activity` holds when it is not the place of the one problem being solved. */
 enum { ACTIVITY_STARTING = -3, ACTIVITY_CREATING = -2, ACTIVITY_BATCH = -1 };
@@ -27,16 +27,18 @@ typedef struct clip_batch {
     const scenario *scenario;
     size_t capacity; /* in problems */
     size_t frames, pose_size, goals;
+    animated_values animated;
     char *block;
 
     /* The problems come first in the block, and end on a page. */
     batch_contents *contents;
     uint64_t *ids;
-    double *starts; /* of the first frame */
+    double *starts; /* of the first frame; of all, where held joints are animated */
     ikb_target *targets;
     double *blends, *fk_poses;
 
     atomic_llong *activity;
+    double *carried; /* there, per clip: the answer before, with a frame's own held values */
     double *answers;
     ikb_result *results;
     float *latencies; /* nanoseconds, by place */

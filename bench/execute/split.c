@@ -1,9 +1,10 @@
 #include "bench/execute/split.h"
 
+#include "scenarios/loader/clip_memory.h"
+
 enum {
     UNIT_PROBLEMS = 16384,
     UNIT_CLIPS = 256, /* a tracking batch has a problem per clip, and must fill the lanes too */
-    UNIT_BYTES = 128 << 20,
     BLOCKS = 64
 };
 

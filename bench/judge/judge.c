@@ -3,6 +3,7 @@
 #include "bench/judge/descent.h"
 #include "bench/judge/reach_proof.h"
 #include "bench/judge/reach_search.h"
+#include "scenarios/loader/clips.h"
 #include "solvers/core/error.h"
 
 /* Solvers keep a margin from the limits, which is widest in single precision. */
@@ -181,7 +182,8 @@ target_label judge_settle_label(judge *self, const problem_view *problem) {
 problem_view problem_at(const problem_set *set, const scenario *from, size_t row) {
     size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
     size_t goals = (size_t)ikb_task_settings(from->task)->goal_count;
-    size_t opening = row - row % (size_t)from->frames;
+    size_t opening =
+        scenario_animated_values(from).count > 0 ? row : row - row % (size_t)from->frames;
     return (problem_view){.id = set->first + row,
                           .start = set->starts + row * pose_size,
                           .held = set->starts + opening * pose_size,

@@ -52,8 +52,22 @@ static void fit_link(double *pose, const binding *self, int last, frame wanted, 
     }
 }
 
+/* The held sliders before a link hold its position keys, along its parent's axes. */
+static void fit_position_keys(double *pose, const binding *self, int last, vec3 wanted) {
+    const ikb_rig *part = ikb_task_rig(self->task);
+    const ikb_joint *bone = ikb_rig_joint(self->whole, self->whole_joints[last]);
+    vec3 shift = vec3_sub(wanted, vec3_read(bone->origin.position));
+    for (int i = joint_parent(part, last); i >= 0 && self->whole_joints[i] < 0;
+         i = joint_parent(part, i)) {
+        const ikb_joint *joint = ikb_rig_joint(part, i);
+        if (joint->kind == IKB_SLIDER && joint->stiffness == 1) {
+            pose[ikb_rig_pose_offset(part, i)] = vec3_dot(shift, vec3_read(joint->axis));
+        }
+    }
+}
+
 void binding_fit(double *task_pose, const binding *self, const double *whole_pose,
-                 const double *previous) {
+                 const double *previous, bool moving_only) {
     const ikb_rig *part = ikb_task_rig(self->task);
     if (previous) {
         memcpy(task_pose, previous, (size_t)ikb_rig_pose_size(part) * sizeof *task_pose);
@@ -63,7 +77,8 @@ void binding_fit(double *task_pose, const binding *self, const double *whole_pos
     for (int joint = 0; joint < ikb_rig_joint_count(part); joint++) {
         if (self->whole_joints[joint] >= 0) {
             frame wanted = pose_local_frame(self->whole, whole_pose, self->whole_joints[joint]);
-            fit_link(task_pose, self, joint, wanted, previous != NULL);
+            fit_link(task_pose, self, joint, wanted, moving_only);
+            fit_position_keys(task_pose, self, joint, wanted.position);
         }
     }
     ikb_pose_clamp(task_pose, part);

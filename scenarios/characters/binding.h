@@ -1,5 +1,6 @@
 /* Between the whole skeleton and a task's rig, which has only some of its links, and may have other
- * joints for them: a hinge for a ball, a hinge per axis, or a slider for stretch. */
+ * joints for them: a hinge for a ball, a hinge per axis, or sliders for stretch and position keys.
+ */
 #ifndef IKBENCH_CHARACTERS_BINDING_H
 #define IKBENCH_CHARACTERS_BINDING_H
 
@@ -17,10 +18,10 @@ ikb_status binding_create(binding *self, const ikb_rig *whole, const ikb_task *t
                           ikb_error *error);
 void binding_free(binding *self);
 
-/* The pose of the task, within its limits, that is nearest to one of the whole skeleton. Joints
- * that the task may not move keep the values of `previous`, unless that is NULL. */
+/* The pose of the task, within its limits, that is nearest to one of the whole skeleton. It is
+ * sought from `previous`, which may be NULL. With `moving_only`, held joints keep those values. */
 void binding_fit(double *task_pose, const binding *self, const double *whole_pose,
-                 const double *previous);
+                 const double *previous, bool moving_only);
 
 /* The world frame of every link of the whole skeleton. Those of the task come from `task_links`,
  * and the others hang from them as in `whole_pose`. */

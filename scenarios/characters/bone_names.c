@@ -28,8 +28,9 @@ static const ending plain_endings[] = {
     {"shldr", PART_UPPER_ARM}, {"humerus", PART_UPPER_ARM}, {"shoulder", PART_SHOULDER},
     {"foot", PART_FOOT},       {"ankle", PART_FOOT},        {"upleg", PART_THIGH},
     {"upperleg", PART_THIGH},  {"thigh", PART_THIGH},       {"femur", PART_THIGH},
-    {"leg", PART_SHIN},        {"shin", PART_SHIN},         {"calf", PART_SHIN},
-    {"knee", PART_SHIN},       {"tibia", PART_SHIN},        {"hip", PART_HIP}};
+    {"lowerleg", PART_SHIN},   {"leg", PART_LEG},           {"shin", PART_SHIN},
+    {"calf", PART_SHIN},       {"knee", PART_SHIN},         {"tibia", PART_SHIN},
+    {"hip", PART_HIP},         {"hips", PART_PELVIS},       {"pelvis", PART_PELVIS}};
 
 static const char *const filler_words[] = {"joint", "jnt", "bone", "bind", "bend"};
 

@@ -52,8 +52,8 @@ static void lead_to_terrain(clip_instance *self, frame *soles, int margin) {
 static ikb_status make_motion(clip_instance *self, frame *soles, const character_scene *scene,
                               clip_request wanted, int margin, ikb_error *error) {
     bool needs_footing = self->ground.kind != TERRAIN_FLAT;
-    if (scene->recording.clip_index >= 0) {
-        recording_play(self, &scene->recording, scene->skeleton, wanted, margin);
+    if (recording_exists(&scene->recording)) {
+        recording_play(self, &scene->recording, wanted, margin);
         if (needs_footing) {
             lead_to_terrain(self, soles, margin);
         }
@@ -62,7 +62,8 @@ static ikb_status make_motion(clip_instance *self, frame *soles, const character
             .ground = self->ground, .seed = wanted.seed * 2, .clip = wanted.number};
         generate(self, soles, &generator, scene->options.motion, margin);
         needs_footing |= generator_walks(&generator, scene->options.motion);
-        self->has_table = scene->options.motion == MOTION_LEAN;
+        self->has_table = scene->options.motion == MOTION_LEAN &&
+                          limb_exists(humanoid_any_limb(self->body, LIMB_ARM));
     }
     TRY(needs_footing ? footing_apply(self, soles, error) : IKB_OK);
     self->frames = wanted.frames;
@@ -86,7 +87,7 @@ static void finish(clip_instance *self, const character_options *options) {
     if (self->has_table) {
         pose_editor figure =
             clip_instance_editor(self, (int)ceil(LEAN_CONTACT * (self->frames - 1)));
-        self->table = editor_link(&figure, self->body->roles[ROLE_HAND]).position;
+        self->table = editor_link(&figure, humanoid_any_limb(self->body, LIMB_ARM)->end).position;
     }
     if (options->switch_count > 0) {
         spaces_apply(self, options, self->start);

@@ -12,9 +12,10 @@ typedef struct clip_instance {
     stage stage;
     terrain ground;
     bool has_table;
-    vec3 table; /* a point of its top, under the left hand */
+    vec3 table; /* a point of its top, under a hand */
     int frames;
     double frame_time;
+    double begin; /* the first frame's time in a recording */
     double *poses;
     double *start; /* the pose that the first frame is solved from */
 } clip_instance;

@@ -171,6 +171,9 @@ static double headroom(const pose_editor *figure, const frame *soles) {
     double most = HUGE_VAL;
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
         const body_limb *leg = &figure->body->limbs[LIMB_LEG + side];
+        if (!limb_exists(leg)) {
+            continue;
+        }
         frame ankle = frame_mul(soles[side], frame_inverse(figure->body->feet[side].sole));
         vec3 line = vec3_sub(editor_link(figure, leg->root).position, ankle.position);
         double reach = MOST_EXTENSION * leg->length;

@@ -6,6 +6,9 @@
 #include "scenarios/characters/stage.h"
 #include "scenarios/formats/asset.h"
 
+#define FIGURE_HEIGHT 1.8
+
+/* A limb that the body lacks has -1 for its joints, and the length that it would have. */
 typedef struct body_limb {
     int root, middle, end;
     vec3 bend_axis; /* in the middle link's frame; a positive turn flexes the limb */
@@ -20,16 +23,15 @@ typedef struct body_foot {
     double ankle_height;
 } body_foot;
 
-/* A limb on the right is the one on the left plus SIDE_RIGHT. */
-enum { LIMB_ARM = 0, LIMB_LEG = 2, LIMB_COUNT = 4 };
-
 typedef struct humanoid {
-    int roles[ROLE_COUNT];
+    int roles[ROLE_COUNT]; /* -1 for a part that it lacks */
+    role_route routes[ROLE_COUNT];
     int root; /* the floating joint that carries the hips, or -1 */
     stage stage;
     body_limb limbs[LIMB_COUNT];
     body_foot feet[2];
-    bool stands_at_zero; /* if not, the rest pose is a moment of a clip */
+    vec3 between_hips;   /* at rest */
+    bool stands_at_zero; /* if not, the rest pose is made from a moment of a clip */
     double *rest_pose;
     frame *rest; /* of every link */
 } humanoid;
@@ -37,7 +39,22 @@ typedef struct humanoid {
 /* `roles` holds the joints that the user has named, and -1 for the rest. */
 ikb_status humanoid_create(humanoid **out, const asset *skeleton, const int roles[ROLE_COUNT],
                            ikb_error *error);
+/* Measures it again, on a rig with the same joints but other offsets. */
+ikb_status humanoid_measure(humanoid *self, const ikb_rig *rig, const asset *clips,
+                            ikb_error *error);
 void humanoid_destroy(humanoid *self);
+
+static inline bool limb_exists(const body_limb *limb) {
+    return limb->end >= 0;
+}
+
+/* The left one of LIMB_ARM or LIMB_LEG; the right one if the body lacks that. */
+static inline const body_limb *humanoid_any_limb(const humanoid *self, int pair) {
+    return &self->limbs[pair + !limb_exists(&self->limbs[pair])];
+}
+
+/* Whether some role of it was found in this way. */
+bool humanoid_took_route(const humanoid *self, role_route route);
 
 /* The limb that ends at `joint`, or NULL. */
 const body_limb *humanoid_limb_ending_at(const humanoid *self, int joint);

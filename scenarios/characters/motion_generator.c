@@ -31,8 +31,7 @@ double generator_hip_height(const motion_generator *self, double extension) {
 
 void generator_set_pelvis(const motion_generator *self, vec3 between_hips, quat turn) {
     const humanoid *body = self->editor.body;
-    vec3 at_rest = vec3_mix(body->rest[body->roles[ROLE_THIGH]].position,
-                            body->rest[body->roles[ROLE_THIGH + 1]].position, 0.5);
+    vec3 at_rest = body->between_hips;
     memcpy(self->editor.pose, body->rest_pose,
            (size_t)ikb_rig_pose_size(self->editor.rig) * sizeof(double));
     editor_move(&self->editor, (frame){vec3_sub(between_hips, quat_rotate(turn, at_rest)), turn});
@@ -40,13 +39,18 @@ void generator_set_pelvis(const motion_generator *self, vec3 between_hips, quat 
 
 void generator_set_spine(const motion_generator *self, quat chest_turn, quat head_turn) {
     const int *roles = self->editor.body->roles;
-    editor_bend(&self->editor, roles[ROLE_HIPS], roles[ROLE_CHEST], chest_turn);
-    editor_bend(&self->editor, roles[ROLE_CHEST], roles[ROLE_HEAD], head_turn);
+    if (roles[ROLE_CHEST] >= 0) {
+        editor_bend(&self->editor, roles[ROLE_HIPS], roles[ROLE_CHEST], chest_turn);
+        editor_bend(&self->editor, roles[ROLE_CHEST], roles[ROLE_HEAD], head_turn);
+    }
 }
 
 void generator_set_arm(const motion_generator *self, int side, arm_pose arm) {
     const pose_editor *figure = &self->editor;
     const body_limb *limb = &figure->body->limbs[LIMB_ARM + side];
+    if (!limb_exists(limb)) {
+        return;
+    }
     const int *roles = figure->body->roles;
     quat chest = editor_turn_of(figure, roles[ROLE_CHEST]);
     quat swing = quat_turning(limb->outward * arm.yaw, -arm.raise, limb->outward * arm.spread);
@@ -73,6 +77,10 @@ void generator_set_arm(const motion_generator *self, int side, arm_pose arm) {
 void generator_set_leg(motion_generator *self, int side, frame sole, double toe_bend) {
     const pose_editor *figure = &self->editor;
     const body_limb *limb = &figure->body->limbs[LIMB_LEG + side];
+    self->soles[side] = sole;
+    if (!limb_exists(limb)) {
+        return;
+    }
     frame ankle = frame_mul(sole, frame_inverse(figure->body->feet[side].sole));
     vec3 across = quat_rotate(sole.rotation, STAGE_ACROSS);
     vec3 line = vec3_sub(ankle.position, editor_link(figure, limb->root).position);
@@ -83,5 +91,4 @@ void generator_set_leg(motion_generator *self, int side, frame sole, double toe_
         quat bent = quat_mul(quat_about(across, -toe_bend), editor_link(figure, toe).rotation);
         editor_orient(figure, toe, bent);
     }
-    self->soles[side] = sole;
 }

@@ -11,6 +11,13 @@ int role_named(const char *name) {
     return -1;
 }
 
+ikb_status role_refuse_missing(const char *name, ikb_error *error) {
+    return FAIL(error, IKB_BAD_INPUT,
+                "no bone of the humanoid was found for %s. If it has one, name it in a scenario, "
+                "under character: {bones: {%s: NAME}}",
+                name, name);
+}
+
 ikb_status character_options_read_roles(int roles[ROLE_COUNT], const setting *section,
                                         const ikb_rig *rig, ikb_error *error) {
     TRY(setting_keys(section,
@@ -94,6 +101,9 @@ static ikb_status read_bone(int *joint, const setting *value, const ikb_rig *rig
                             const humanoid *body, ikb_error *error) {
     int role = value->text ? role_named(value->text) : -1;
     *joint = role >= 0 && body ? body->roles[role] : -1;
+    if (role >= 0 && body && *joint < 0 && ikb_rig_find_link(rig, value->text) < 0) {
+        SETTING_TRY(value, error, role_refuse_missing(value->text, error));
+    }
     return *joint >= 0 ? IKB_OK : setting_link(joint, value, rig, error);
 }
 

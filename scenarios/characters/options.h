@@ -73,6 +73,8 @@ ikb_status character_options_read(character_options *self, const setting *sectio
 
 /* The role of this name, or -1. */
 int role_named(const char *name);
+/* Says that the skeleton lacks this role, and what to do about it. */
+ikb_status role_refuse_missing(const char *name, ikb_error *error);
 /* The weight of IK at a share of the clip; 1 without keys. */
 double character_options_blend_at(const character_options *self, double share);
 

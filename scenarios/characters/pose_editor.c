@@ -50,6 +50,13 @@ void editor_bend(const pose_editor *self, int first, int last, quat turn) {
 }
 
 frame editor_sole(const pose_editor *self, int side) {
+    const humanoid *body = self->body;
+    if (!limb_exists(&body->limbs[LIMB_LEG + side])) {
+        int hips = body->roles[ROLE_HIPS];
+        double drop = body->rest[hips].position.y - body->between_hips.y +
+                      body->limbs[LIMB_LEG + side].length + body->feet[side].ankle_height;
+        return frame_shift(vec3_sub(editor_link(self, hips).position, (vec3){0, drop, 0}));
+    }
     return frame_mul(editor_link(self, self->body->roles[ROLE_FOOT + side]),
                      self->body->feet[side].sole);
 }
@@ -106,6 +113,9 @@ void editor_reach(const pose_editor *self, const body_limb *limb, vec3 goal, vec
 }
 
 void editor_place(const pose_editor *self, const body_limb *limb, frame end) {
+    if (!limb_exists(limb)) {
+        return;
+    }
     limb_state now = read_limb(self, limb);
     vec3 line = flex_for(&now, self, limb, end.position);
     quat turn = quat_between(vec3_unit(vec3_add(now.upper, now.lower)), line);

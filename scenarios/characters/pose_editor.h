@@ -26,6 +26,7 @@ quat editor_turn_of(const pose_editor *self, int joint);
 void editor_move(const pose_editor *self, frame motion);
 /* Turns the link of `last` by `turn` from rest, spread evenly over the joints below `first`. */
 void editor_bend(const pose_editor *self, int first, int last, quat turn);
+/* That of a missing leg hangs straight under the hips. */
 frame editor_sole(const pose_editor *self, int side);
 /* The place on the floor under the hips, turned the way that they face. */
 frame editor_standing_place(const pose_editor *self);

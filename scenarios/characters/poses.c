@@ -57,3 +57,38 @@ void pose_fit_joint(double *pose, const ikb_rig *rig, int joint, frame wanted) {
         pose[offset] = quat_twist(motion.rotation, vec3_read(about->axis));
     }
 }
+
+bool joint_hangs_from(const ikb_rig *rig, int joint, int ancestor) {
+    while (joint > ancestor) {
+        joint = joint_parent(rig, joint);
+    }
+    return joint == ancestor;
+}
+
+int joints_meeting_point(const ikb_rig *rig, int first, int second) {
+    while (first != second) {
+        int *lower = first > second ? &first : &second;
+        *lower = joint_parent(rig, *lower);
+    }
+    return first;
+}
+
+int joint_towards(const ikb_rig *rig, int top, int bottom) {
+    while (bottom > top && joint_parent(rig, bottom) != top) {
+        bottom = joint_parent(rig, bottom);
+    }
+    return bottom;
+}
+
+int joint_farthest_child(const ikb_rig *rig, int parent) {
+    int found = -1;
+    double farthest = 0;
+    for (int joint = parent + 1; joint < ikb_rig_joint_count(rig); joint++) {
+        double distance = vec3_length(vec3_read(ikb_rig_joint(rig, joint)->origin.position));
+        if (joint_parent(rig, joint) == parent && distance > farthest) {
+            found = joint;
+            farthest = distance;
+        }
+    }
+    return found;
+}

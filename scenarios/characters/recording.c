@@ -11,7 +11,7 @@ enum { SURVEY_SAMPLES = 48 };
 
 ikb_status recording_choose(recording *self, const asset *from, const char *name,
                             ikb_error *error) {
-    *self = (recording){.clip_index = -1};
+    *self = (recording){0};
     int chosen = 0;
     for (int i = 1; i < from->clip_count; i++) {
         chosen = from->clips[i].duration > from->clips[chosen].duration ? i : chosen;
@@ -22,7 +22,9 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
     if (from->clip_count > 0 && from->clips[chosen].duration >= SHORTEST_CLIP) {
         /* The first frame is left out, since many files keep a T-pose there. */
         const clip *found = &from->clips[chosen];
-        *self = (recording){chosen, fmin(found->frame_time, found->duration / 4), found->duration};
+        *self = (recording){{from, from->rig, chosen, -1},
+                            fmin(found->frame_time, found->duration / 4),
+                            found->duration};
     } else if (name) {
         return FAIL(error, IKB_BAD_INPUT, "the clip '%s' is too short to follow: it needs %g s",
                     name, SHORTEST_CLIP);
@@ -30,10 +32,8 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
     return IKB_OK;
 }
 
-static void sample(const pose_editor *figure, const recording *self, const asset *from,
-                   double seconds) {
-    asset_sample_pose(figure->pose, from, self->clip_index,
-                      clamp_between(seconds, self->begin, self->end));
+static void sample(const pose_editor *figure, const recording *self, double seconds) {
+    player_sample(figure->pose, &self->player, clamp_between(seconds, self->begin, self->end));
 }
 
 static double lowest_sole(const pose_editor *figure) {
@@ -51,16 +51,15 @@ static int compare_numbers(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void sample_evenly(const pose_editor *figure, const recording *self, const asset *from,
-                          int i) {
-    sample(figure, self, from, mix(self->begin, self->end, (i + 0.5) / SURVEY_SAMPLES));
+static void sample_evenly(const pose_editor *figure, const recording *self, int i) {
+    sample(figure, self, mix(self->begin, self->end, (i + 0.5) / SURVEY_SAMPLES));
 }
 
 /* A clip may stand along another axis than the rest pose does. */
-static quat find_tilt(const recording *self, const pose_editor *figure, const asset *from) {
+static quat find_tilt(const recording *self, const pose_editor *figure) {
     vec3 up = {0, 0, 0};
     for (int i = 0; i < SURVEY_SAMPLES; i++) {
-        sample_evenly(figure, self, from, i);
+        sample_evenly(figure, self, i);
         quat turn = editor_turn_of(figure, figure->body->roles[ROLE_HIPS]);
         up = vec3_add(up, quat_rotate(turn, STAGE_UP));
     }
@@ -71,11 +70,10 @@ static quat find_tilt(const recording *self, const pose_editor *figure, const as
 
 /* A straight rest pose does not show the axis of an elbow or knee, but a clip that bends it does.
  */
-static void learn_bend_axis(body_limb *limb, const recording *self, const pose_editor *figure,
-                            const asset *from) {
+static void learn_bend_axis(body_limb *limb, const recording *self, const pose_editor *figure) {
     vec3 sum = {0, 0, 0};
     for (int i = 0; i < SURVEY_SAMPLES; i++) {
-        sample_evenly(figure, self, from, i);
+        sample_evenly(figure, self, i);
         frame to_middle = frame_inverse(editor_link(figure, limb->middle));
         vec3 root = frame_apply(to_middle, editor_link(figure, limb->root).position);
         vec3 end = frame_apply(to_middle, editor_link(figure, limb->end).position);
@@ -86,14 +84,14 @@ static void learn_bend_axis(body_limb *limb, const recording *self, const pose_e
     }
 }
 
-static void survey(recording *self, pose_editor figure, const asset *from) {
+static void survey(recording *self, pose_editor figure) {
     double heights[SURVEY_SAMPLES];
     double leads[SURVEY_SAMPLES];
     vec3 first = {0, 0, 0};
-    figure.stage.world.rotation =
-        quat_mul(figure.stage.world.rotation, find_tilt(self, &figure, from));
+    self->travel = 0;
+    figure.stage.world.rotation = quat_mul(figure.stage.world.rotation, find_tilt(self, &figure));
     for (int i = 0; i < SURVEY_SAMPLES; i++) {
-        sample_evenly(&figure, self, from, i);
+        sample_evenly(&figure, self, i);
         frame place = editor_standing_place(&figure);
         vec3 apart = vec3_sub(editor_sole(&figure, SIDE_LEFT).position,
                               editor_sole(&figure, SIDE_RIGHT).position);
@@ -110,19 +108,21 @@ static void survey(recording *self, pose_editor figure, const asset *from) {
         stage_to_world(&figure.stage, frame_shift((vec3){0, heights[SURVEY_SAMPLES / 4], 0}));
 }
 
-ikb_status recording_survey(recording *self, const asset *from, humanoid *body, ikb_error *error) {
-    if (self->clip_index < 0) {
+ikb_status recording_survey(recording *self, humanoid *body, ikb_error *error) {
+    if (!recording_exists(self)) {
         return IKB_OK;
     }
-    double *pose = calloc((size_t)ikb_rig_pose_size(from->rig), sizeof *pose);
+    double *pose = calloc((size_t)ikb_rig_pose_size(self->player.rig), sizeof *pose);
     if (!pose) {
         return FAIL_MEMORY(error);
     }
-    pose_editor figure = {from->rig, body, body->stage, pose};
+    pose_editor figure = {self->player.rig, body, body->stage, pose};
     for (int i = 0; i < LIMB_COUNT; i++) {
-        learn_bend_axis(&body->limbs[i], self, &figure, from);
+        if (limb_exists(&body->limbs[i])) {
+            learn_bend_axis(&body->limbs[i], self, &figure);
+        }
     }
-    survey(self, figure, from);
+    survey(self, figure);
     free(pose);
     return IKB_OK;
 }
@@ -133,15 +133,15 @@ int recording_window_frames(const recording *self, int wanted, double frame_time
     return (int)(wanted > 0 ? fmin(wanted, ceil(0.75 * available)) : available);
 }
 
-void recording_play(clip_instance *into, const recording *self, const asset *from,
-                    clip_request wanted, int margin) {
+void recording_play(clip_instance *into, const recording *self, clip_request wanted, int margin) {
     /* Steps of the golden ratio spread any number of windows evenly. */
     random_stream stream = random_start(wanted.seed, 0);
     double place = fmod(random_between(&stream, 0, 1) + GOLDEN_RATIO * (double)wanted.number, 1);
     double slack = self->end - self->begin - (wanted.frames - 1) * into->frame_time;
     double first = self->begin + (slack >= into->frame_time ? place * slack : 0);
+    into->begin = first;
     for (int f = 0; f < into->frames; f++) {
         pose_editor figure = clip_instance_editor(into, f);
-        sample(&figure, self, from, first + (f - margin) * into->frame_time);
+        sample(&figure, self, first + (f - margin) * into->frame_time);
     }
 }

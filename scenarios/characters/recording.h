@@ -3,23 +3,27 @@
 #define IKBENCH_CHARACTERS_RECORDING_H
 
 #include "scenarios/characters/clip_instance.h"
+#include "scenarios/characters/clip_player.h"
 
 typedef struct recording {
-    int clip_index;    /* -1 for generated motion */
-    double begin, end; /* seconds */
-    stage stage;       /* on the clip's own floor */
-    double step;       /* how far one foot gets ahead of the other, each way, in a long step */
-    double travel;     /* the farthest that the hips get from where they began */
+    clip_player player; /* with no asset for generated motion */
+    double begin, end;  /* seconds */
+    stage stage;        /* on the clip's own floor */
+    double step;        /* how far one foot gets ahead of the other, each way, in a long step */
+    double travel;      /* the farthest that the hips get from where they began */
 } recording;
+
+static inline bool recording_exists(const recording *self) {
+    return self->player.from != NULL;
+}
 
 /* The named clip, or else the longest, if there is one that lasts. */
 ikb_status recording_choose(recording *self, const asset *from, const char *name, ikb_error *error);
 /* Finds the stage, the step and the travel, and corrects the bend axes of `body` from the clip. */
-ikb_status recording_survey(recording *self, const asset *from, humanoid *body, ikb_error *error);
+ikb_status recording_survey(recording *self, humanoid *body, ikb_error *error);
 /* How many frames a window has, when `wanted` are asked for; 0 asks for all. */
 int recording_window_frames(const recording *self, int wanted, double frame_time);
 /* Fills the instance's poses. The first and last `margin` of them lie outside the window. */
-void recording_play(clip_instance *into, const recording *self, const asset *from,
-                    clip_request wanted, int margin);
+void recording_play(clip_instance *into, const recording *self, clip_request wanted, int margin);
 
 #endif

@@ -2,9 +2,8 @@
 #ifndef IKBENCH_CHARACTERS_ROLES_H
 #define IKBENCH_CHARACTERS_ROLES_H
 
-#include <ikbench/ikbench.h>
-
 #include "scenarios/characters/bone_names.h"
+#include "scenarios/characters/shape.h"
 
 /* A role on the right is the one on the left plus SIDE_RIGHT, which is 1. */
 typedef enum body_role {
@@ -20,18 +19,31 @@ typedef enum body_role {
     ROLE_THIGH = ROLE_HAND + 2,
     ROLE_SHIN = ROLE_THIGH + 2,
     ROLE_FOOT = ROLE_SHIN + 2,
-    ROLE_TOE = ROLE_FOOT + 2, /* the only role that a humanoid may lack */
+    ROLE_TOE = ROLE_FOOT + 2,
     ROLE_COUNT = ROLE_TOE + 2
 } body_role;
 
 /* "left_hand" and so on, by role, and then NULL. */
 extern const char *const role_names[ROLE_COUNT + 1];
 
-/* Fills in the roles that are -1 from the names and the tree, and keeps the others. Refuses a
- * skeleton that is no humanoid, with the role that it lacks. */
-ikb_status roles_recognise(int roles[ROLE_COUNT], const ikb_rig *rig, ikb_error *error);
+/* How a role was found, in the order in which the ways are tried. */
+typedef enum role_route {
+    ROUTE_NONE,
+    ROUTE_GIVEN,
+    ROUTE_VRM,
+    ROUTE_NAME,
+    ROUTE_SHAPE,
+    ROUTE_TREE /* it follows from other roles, as the hips do from the legs and the chest */
+} role_route;
 
-/* Whether `joint` is `ancestor` or hangs from it. */
-bool joint_hangs_from(const ikb_rig *rig, int joint, int ancestor);
+/* Fills in the roles that are -1, as far as the skeleton has them, and keeps the others. A body
+ * always has hips, and a chest if it has an arm or a head. Refuses a skeleton that is no body. */
+ikb_status roles_recognise(int roles[ROLE_COUNT], role_route routes[ROLE_COUNT],
+                           const asset *skeleton, ikb_error *error);
+
+/* The role of a limb's root. Those of its middle and its end are 2 and 4 more. */
+static inline int limb_first_role(int limb) {
+    return (limb < LIMB_LEG ? ROLE_UPPER_ARM : ROLE_THIGH) + limb % 2;
+}
 
 #endif

@@ -1,6 +1,8 @@
 #include <stdlib.h>
 
+#include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
+#include "solvers/core/joint.h"
 
 #define LEAST_STEP 0.2
 #define LEAST_TRAVEL 0.5
@@ -8,53 +10,102 @@
 
 /* Unless the user insists, a clip is followed only if it does what the scenario is about: a wave of
  * the hand is no test of walking, and a cycle on the spot climbs no stairs. */
-static bool wants_recording(const character_scene *self, bool is_named) {
+static const char *reason_to_generate(const character_scene *self, bool is_named) {
     const character_options *options = &self->options;
-    if (self->recording.clip_index < 0 || options->source != SOURCE_AUTO || !self->body) {
-        return self->recording.clip_index >= 0 && options->source != SOURCE_GENERATED;
+    if (!recording_exists(&self->recording)) {
+        return "the file has no clip to follow";
+    }
+    if (options->source != SOURCE_AUTO || !self->body) {
+        return options->source == SOURCE_GENERATED ? "it was asked for" : NULL;
     }
     if (options->motion == MOTION_LEAN || options->motion == MOTION_HOLD ||
         options->motion == MOTION_CIRCLE) {
-        return false;
+        return "it needs a move of its own, which the file's clip cannot give";
     }
     bool takes_steps = options->motion != MOTION_WALK || self->recording.step > LEAST_STEP;
     bool travels = options->ground == GROUND_FLAT || self->recording.travel > LEAST_TRAVEL;
-    return is_named || (takes_steps && travels);
+    return is_named       ? NULL
+           : !takes_steps ? "the file's clip takes no steps; --clip follows one all the same"
+           : !travels     ? "the file's clip stays on the spot; --clip follows one all the same"
+                          : NULL;
 }
 
-static ikb_status read_scene(character_scene *self, const asset *skeleton, const setting *section,
-                             const char *clip_name, ikb_error *error) {
+/* Bones that the clip gives other lengths make another figure, which is measured again. */
+static ikb_status follow_recording(character_scene *self, ikb_error *error) {
+    recording *followed = &self->recording;
+    TRY(player_follow_positions(&followed->player, followed->begin, followed->end, error));
+    self->rig = followed->player.rig;
+    if (!self->body || self->rig == self->skeleton->rig) {
+        return IKB_OK;
+    }
+    TRY(humanoid_measure(self->body, self->rig, self->skeleton, error));
+    return recording_survey(followed, self->body, error);
+}
+
+static ikb_status choose_source(character_scene *self, scene_request wanted, ikb_error *error) {
+    self->recording.player.hips = self->body ? self->body->roles[ROLE_HIPS] : -1;
+    TRY(self->body ? recording_survey(&self->recording, self->body, error) : IKB_OK);
+    const char *reason = reason_to_generate(self, wanted.clip_name != NULL);
+    if (!reason && wanted.takes_motion) {
+        return follow_recording(self, error);
+    }
+    bool is_unasked = self->skeleton->animation && self->options.source == SOURCE_AUTO;
+    self->why_generated = is_unasked ? reason : NULL;
+    self->recording =
+        (recording){.stage = self->body ? self->body->stage : (stage){FRAME_IDENTITY, 1}};
+    return IKB_OK;
+}
+
+static bool is_whole_by_name(const humanoid *body) {
+    bool is_whole = body->routes[ROLE_HEAD] == ROUTE_NAME || body->routes[ROLE_HEAD] == ROUTE_VRM;
+    for (int i = 0; i < LIMB_COUNT; i++) {
+        is_whole &= limb_exists(&body->limbs[i]);
+    }
+    return is_whole && !humanoid_took_route(body, ROUTE_SHAPE);
+}
+
+static ikb_status recognise(character_scene *self, scene_request wanted, ikb_error *error) {
     int roles[ROLE_COUNT];
-    self->skeleton = skeleton;
-    self->rig = skeleton->rig;
-    TRY(character_options_read_roles(roles, section, skeleton->rig, error));
-    ikb_status status = humanoid_create(&self->body, skeleton, roles, &self->not_humanoid);
-    const setting *bones = setting_get(section, "bones");
+    TRY(character_options_read_roles(roles, wanted.section, self->rig, error));
+    ikb_status status = humanoid_create(&self->body, self->skeleton, roles, &self->not_humanoid);
+    const setting *bones = setting_get(wanted.section, "bones");
     if (status == IKB_FAILED) {
         return FAIL_MEMORY(error);
     }
-    if (status != IKB_OK && bones) {
-        return SETTING_FAIL(bones, error, "%s", self->not_humanoid.message);
+    if (status != IKB_OK) {
+        return bones ? SETTING_FAIL(bones, error, "%s", self->not_humanoid.message) : IKB_OK;
     }
-    TRY(character_options_read(&self->options, section, skeleton->rig, self->body, error));
-    if (self->options.has_hinges && !self->body) {
-        return SETTING_FAIL(setting_get(section, "hinges"), error, "%s",
-                            self->not_humanoid.message);
-    }
-    TRY(recording_choose(&self->recording, skeleton, clip_name, error));
-    TRY(self->body ? recording_survey(&self->recording, skeleton, self->body, error) : IKB_OK);
-    if (!wants_recording(self, clip_name != NULL)) {
-        self->recording = (recording){.clip_index = -1};
-        self->recording.stage = self->body ? self->body->stage : (stage){FRAME_IDENTITY, 1};
+    /* A scenario that only follows a clip by its own link names is not rescaled on a guess. */
+    bool needs_body = wanted.section || wanted.names_roles || !recording_exists(&self->recording);
+    if (!needs_body && !is_whole_by_name(self->body)) {
+        humanoid_destroy(self->body);
+        self->body = NULL;
+        error_set(&self->not_humanoid, "to use a role here, add 'character: {}' to the scenario");
+    } else if (humanoid_took_route(self->body, ROUTE_SHAPE)) {
+        warn_user("parts of the humanoid were recognised by their shape and not by name; 'ikbench "
+                  "inspect --rig FILE' shows which, and character: {bones: ...} corrects them");
     }
     return IKB_OK;
 }
 
+static ikb_status read_scene(character_scene *self, const asset *skeleton, scene_request wanted,
+                             ikb_error *error) {
+    self->skeleton = skeleton;
+    self->rig = skeleton->rig;
+    TRY(recording_choose(&self->recording, skeleton, wanted.clip_name, error));
+    TRY(recognise(self, wanted, error));
+    TRY(character_options_read(&self->options, wanted.section, skeleton->rig, self->body, error));
+    if (self->options.has_hinges && !self->body) {
+        return SETTING_FAIL(setting_get(wanted.section, "hinges"), error, "%s",
+                            self->not_humanoid.message);
+    }
+    return choose_source(self, wanted, error);
+}
+
 ikb_status character_scene_create(character_scene **out, const asset *skeleton,
-                                  const setting *section, const char *clip_name, ikb_error *error) {
+                                  scene_request wanted, ikb_error *error) {
     *out = calloc(1, sizeof **out);
-    ikb_status status =
-        *out ? read_scene(*out, skeleton, section, clip_name, error) : FAIL_MEMORY(error);
+    ikb_status status = *out ? read_scene(*out, skeleton, wanted, error) : FAIL_MEMORY(error);
     if (status != IKB_OK) {
         character_scene_destroy(*out);
         *out = NULL;
@@ -66,6 +117,8 @@ void character_scene_destroy(character_scene *self) {
     if (self) {
         humanoid_destroy(self->body);
         binding_free(&self->binding);
+        player_free(&self->recording.player);
+        free(self->animated_values.items);
         free(self);
     }
 }
@@ -74,16 +127,24 @@ static ikb_status require_humanoid(const character_scene *self, ikb_error *error
     return self->body ? IKB_OK : FAIL(error, IKB_BAD_INPUT, "%s", self->not_humanoid.message);
 }
 
+/* Where a bone has a role's name but not its place, as SMPL's left_foot is a toe, the role is
+ * meant. Any bone of the back may fairly be called a spine, a chest or a neck. */
 ikb_status character_find_role(int *joint, const character_scene *self, const char *name,
                                ikb_error *error) {
     int role = role_named(name);
-    *joint = -1;
-    if (role < 0) {
+    int namesake = ikb_rig_find_link(self->rig, name);
+    bool is_loose = role == ROLE_SPINE || role == ROLE_CHEST || role == ROLE_NECK;
+    *joint = role >= 0 && self->body && !(is_loose && namesake >= 0) ? self->body->roles[role] : -1;
+    if (namesake >= 0 && *joint >= 0 && *joint != namesake) {
+        warn_user("%s means the role, which '%s' plays, and not the bone of that name; "
+                  "'bone:%s' means the bone",
+                  name, ikb_rig_joint(self->rig, *joint)->link, name);
+    }
+    if (role < 0 || namesake >= 0 || *joint >= 0) {
         return IKB_OK;
     }
     TRY(require_humanoid(self, error));
-    *joint = self->body->roles[role];
-    return *joint >= 0 ? IKB_OK : FAIL(error, IKB_BAD_INPUT, "the skeleton has no %s", name);
+    return role_refuse_missing(name, error);
 }
 
 double character_units_per_metre(const character_scene *self) {
@@ -116,6 +177,9 @@ static void make_hinge(ikb_joint *joint, const character_scene *self, const body
 static void prepare_limbs(const character_scene *self, ikb_joint *joints) {
     for (int i = 0; i < LIMB_COUNT; i++) {
         const body_limb *limb = &self->body->limbs[i];
+        if (!limb_exists(limb)) {
+            continue;
+        }
         if (self->options.has_hinges && joints[limb->middle].kind == IKB_BALL) {
             make_hinge(&joints[limb->middle], self, limb);
         }
@@ -127,18 +191,42 @@ static void prepare_limbs(const character_scene *self, ikb_joint *joints) {
     }
 }
 
+/* A free ball is at ease at its centre, which is therefore put where the figure stands: upright in
+ * the clip's own world, which need not be that of the rest pose. */
+static void centre_on_standing(const character_scene *self, ikb_joint *joints) {
+    const humanoid *body = self->body;
+    for (int i = 0; !body->stands_at_zero && i < ikb_rig_joint_count(self->rig); i++) {
+        quat_write(joints[i].centre, pose_rotation(self->rig, body->rest_pose, i));
+    }
+    quat tilt =
+        quat_mul(self->recording.stage.world.rotation, quat_inverse(body->stage.world.rotation));
+    if (joints[0].kind == IKB_FLOATING && vec3_length(quat_vector(tilt)) > 1e-9) {
+        quat origin = quat_read(joints[0].origin.rotation);
+        quat in_socket = quat_mul(quat_inverse(origin), quat_mul(tilt, origin));
+        quat_write(joints[0].centre, quat_mul(in_socket, quat_read(joints[0].centre)));
+    }
+}
+
 void character_prepare_joints(const character_scene *self, ikb_joint *joints) {
+    for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
+        joints[i].origin = ikb_rig_joint(self->rig, i)->origin;
+        if (joints[i].kind == IKB_FIXED && recording_exists(&self->recording) &&
+            self->recording.player.travels[i].turns) {
+            joints[i].kind = IKB_BALL;
+            joints[i].stiffness = 1;
+        }
+    }
     if (!self->body) {
         return;
     }
     prepare_limbs(self, joints);
-    /* Solvers relax towards the zero pose unless they are told of a better one. */
-    for (int i = 0; !self->body->stands_at_zero && i < ikb_rig_joint_count(self->rig); i++) {
-        if (joints[i].kind == IKB_BALL) {
-            joints[i].has_preferred = true;
-            quat_write(joints[i].preferred, pose_rotation(self->rig, self->body->rest_pose, i));
-        }
-    }
+    centre_on_standing(self, joints);
+}
+
+void character_joint_travel(double range[2], const character_scene *self, int joint, int axis) {
+    const bone_travel *travels = self->recording.player.travels;
+    range[0] = travels ? travels[joint].least[axis] : 0;
+    range[1] = travels ? travels[joint].most[axis] : 0;
 }
 
 void character_prepare_goal(const character_scene *self, ikb_goal *goal) {
@@ -152,7 +240,7 @@ void character_prepare_goal(const character_scene *self, ikb_goal *goal) {
 ikb_status character_clip_frames(int *frames, const character_scene *self, int wanted,
                                  ikb_error *error) {
     const character_options *options = &self->options;
-    bool is_generated = self->recording.clip_index < 0;
+    bool is_generated = !recording_exists(&self->recording);
     if (is_generated && options->source == SOURCE_CLIP) {
         return FAIL(error, IKB_BAD_INPUT, "the source is a clip, but the rig's file has none");
     }
@@ -172,10 +260,25 @@ ikb_status character_clip_frames(int *frames, const character_scene *self, int w
     return IKB_OK;
 }
 
+static ikb_status list_held_values(character_scene *self, const ikb_task *task, ikb_error *error) {
+    const ikb_rig *rig = ikb_task_rig(task);
+    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
+        int count =
+            ikb_task_joint_moves(task, joint) ? 0 : joint_value_count(ikb_rig_joint(rig, joint));
+        for (int i = 0; i < count; i++) {
+            if (!TRY_APPEND(NULL, self->animated_values, ikb_rig_pose_offset(rig, joint) + i)) {
+                return FAIL_MEMORY(error);
+            }
+        }
+    }
+    return IKB_OK;
+}
+
 ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int base,
                                 ikb_error *error) {
     if (!self->body) {
         self->recording.stage = (stage){FRAME_IDENTITY, ikb_task_reach(task)};
     }
+    TRY(recording_exists(&self->recording) ? list_held_values(self, task, error) : IKB_OK);
     return binding_create(&self->binding, self->rig, task, base, error);
 }

@@ -8,15 +8,20 @@
 typedef struct character_scene character_scene;
 struct setting;
 
-/* Recognises the skeleton and reads `section`, which may be NULL. `clip_name` is a name or an
- * index, or NULL for the longest clip. `skeleton` must outlive the scene. */
+typedef struct scene_request {
+    const struct setting *section; /* may be NULL */
+    const char *clip_name;         /* a name or an index, or NULL for the longest clip */
+    bool takes_motion;             /* its targets come from clips */
+    bool names_roles;              /* its goals or its base do */
+} scene_request;
+
+/* Recognises the skeleton, which must outlive the scene, and reads the section. */
 ikb_status character_scene_create(character_scene **out, const asset *skeleton,
-                                  const struct setting *section, const char *clip_name,
-                                  ikb_error *error);
+                                  scene_request wanted, ikb_error *error);
 void character_scene_destroy(character_scene *self);
 
-/* The joint that plays a role such as "left_hand". Gives -1 for a name that is no role, and
- * refuses a role that this skeleton lacks. */
+/* The joint that plays a role such as "left_hand". Gives -1 for a name that is no role, or
+ * that means the bone of that name, and refuses a role that this skeleton lacks. */
 ikb_status character_find_role(int *joint, const character_scene *self, const char *name,
                                ikb_error *error);
 /* The rig's units in one metre of a 1.8 m figure, by which lengths with a unit are scaled; 0 if the
@@ -25,6 +30,8 @@ double character_units_per_metre(const character_scene *self);
 
 /* Edits a copy of the rig's joints, before the scenario's own `joints:` apply. */
 void character_prepare_joints(const character_scene *self, ikb_joint *joints);
+/* How far position keys move a joint along one of its parent's axes: the least and the most. */
+void character_joint_travel(double range[2], const character_scene *self, int joint, int axis);
 /* Sets the defaults of a goal whose tip is known, before the goal's own keys apply. */
 void character_prepare_goal(const character_scene *self, ikb_goal *goal);
 

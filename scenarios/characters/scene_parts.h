@@ -2,6 +2,7 @@
 #ifndef IKBENCH_CHARACTERS_SCENE_PARTS_H
 #define IKBENCH_CHARACTERS_SCENE_PARTS_H
 
+#include "base/list.h"
 #include "scenarios/characters/binding.h"
 #include "scenarios/characters/options.h"
 #include "scenarios/characters/recording.h"
@@ -9,12 +10,16 @@
 
 struct character_scene {
     const asset *skeleton;
-    const ikb_rig *rig; /* the skeleton's */
+    const ikb_rig *rig; /* the skeleton's, or that of the recording's player */
     character_options options;
     humanoid *body;         /* or NULL, */
     ikb_error not_humanoid; /* for this reason */
     recording recording;
-    binding binding; /* set by character_scene_bind */
+    const char *why_generated; /* where a file's motion might be expected; or NULL */
+
+    /* Set by character_scene_bind. */
+    binding binding;
+    LIST(int) animated_values; /* see scenario_animated_values() */
 };
 
 #endif

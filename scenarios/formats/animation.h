@@ -61,7 +61,6 @@ typedef struct animation {
     int *order;       /* the nodes, parents first */
     int *joint_nodes; /* per joint of the rig */
     int *distorters;  /* per joint: the node whose non-uniform scale bends its motion, or -1 */
-    int pelvis;       /* the deepest joint that carries most of the rig */
 } animation;
 
 static inline scene_node *animation_node(const animation *self, int index) {

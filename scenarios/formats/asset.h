@@ -52,9 +52,6 @@ ikb_status asset_find_clip(int *clip_index, const asset *self, const char *name,
 /* The scene-space frame of every link, exactly as the file animates it. Outside a clip, its first
  * or last key holds. Threads may sample one asset together. Out of memory gives NaN. */
 void asset_sample_frames(ikb_transform *frames, const asset *self, int clip_index, double seconds);
-/* The same instant as a pose of `rig`, which leaves out translation and scale below the root.
- * Where the clip moves the pelvis under a root bone, the root takes that translation over. */
-void asset_sample_pose(double *pose, const asset *self, int clip_index, double seconds);
 
 /* Writes poses of `rig` as plain keys, in the format that the path's ending names (.bvh, .glb). */
 ikb_status motion_write(const char *path, const ikb_rig *rig, const double *poses, int frame_count,

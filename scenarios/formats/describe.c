@@ -50,8 +50,7 @@ static void gather_facts(const description *self) {
     ikb_forward_kinematics(self->rest, rig, self->pose);
 }
 
-/* A control character in a name must not reach the terminal. */
-static void print_name(FILE *out, const char *name) {
+void describe_name(FILE *out, const char *name) {
     for (const char *start = name; *start; start = name) {
         if (character_is_control(utf8_next(&name))) {
             fputc('?', out);
@@ -120,7 +119,7 @@ static void print_reach(const description *self) {
         return;
     }
     fprintf(self->out, "reach    %.6g, to ", ikb_task_reach(task));
-    print_name(self->out, ikb_rig_joint(self->asset->rig, goal.tip)->link);
+    describe_name(self->out, ikb_rig_joint(self->asset->rig, goal.tip)->link);
     fputc('\n', self->out);
     ikb_task_destroy(task);
 }
@@ -132,7 +131,7 @@ static void print_freedom(FILE *out, const ikb_rig *rig, const ikb_joint *joint)
     }
     if (joint->leader >= 0) {
         fprintf(out, ", mimic: %g * ", joint->multiplier);
-        print_name(out, ikb_rig_joint(rig, joint->leader)->name);
+        describe_name(out, ikb_rig_joint(rig, joint->leader)->name);
         fprintf(out, " + %g", joint->offset);
         return;
     }
@@ -155,7 +154,7 @@ static void print_joint(FILE *out, const ikb_rig *rig, const ikb_joint *joint) {
                                         [IKB_FLOATING] = "floating"};
     fprintf(out, "  %-9.4g  ", vec3_length(vec3_read(joint->origin.position)));
     if (strcmp(joint->name, joint->link) != 0) {
-        print_name(out, joint->name);
+        describe_name(out, joint->name);
         fputs(": ", out);
     }
     fputs(kinds[joint->kind], out);
@@ -195,7 +194,7 @@ static void print_tree(const description *self) {
                                               : "   ",
                   self->out);
         }
-        print_name(self->out, joint->link);
+        describe_name(self->out, joint->link);
         int padding = column - tree_cell_width(self, index);
         fprintf(self->out, "%*s", padding > 0 ? padding : 0, "");
         print_joint(self->out, self->asset->rig, joint);
@@ -210,7 +209,7 @@ static void print_clips(FILE *out, const asset *self) {
         const clip *each = &self->clips[i];
         fprintf(out, "%4d  %8.3f  %8d  %10.4g  ", i, each->duration, each->frame_count,
                 1 / each->frame_time);
-        print_name(out, *each->name ? each->name : "(none)");
+        describe_name(out, *each->name ? each->name : "(none)");
         fputc('\n', out);
     }
 }

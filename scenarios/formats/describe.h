@@ -8,5 +8,7 @@
 
 /* Its format, units, size and reach; then its tree, and its clips. */
 ikb_status asset_describe(FILE *out, const asset *self, ikb_error *error);
+/* Prints it without the control characters, which must not reach a terminal. */
+void describe_name(FILE *out, const char *name);
 
 #endif

@@ -124,44 +124,6 @@ void asset_sample_frames(ikb_transform *frames, const asset *self, int clip_inde
     free(world);
 }
 
-/* Many skeletons keep a root bone on the floor and move the pelvis under it. The root takes over
- * that translation, so that the body is where the clip has it. */
-static void carry_pelvis(double *pose, const asset *self, const affine *world) {
-    const animation *keys = self->animation;
-    vec3 from_root = {0, 0, 0};
-    int index = keys->pelvis;
-    const ikb_joint *joint = ikb_rig_joint(self->rig, index);
-    for (; joint->parent >= 0; joint = ikb_rig_joint(self->rig, index)) {
-        index = joint->parent;
-        quat parent = joint_frame(world, keys, index).rotation;
-        from_root = vec3_add(from_root, quat_rotate(parent, vec3_read(joint->origin.position)));
-    }
-    vec3 root = vec3_sub(joint_frame(world, keys, keys->pelvis).position, from_root);
-    vec3_write(pose + ikb_rig_pose_offset(self->rig, index),
-               frame_apply(frame_inverse(frame_read(&joint->origin)), root));
-}
-
-void asset_sample_pose(double *pose, const asset *self, int clip_index, double seconds) {
-    affine *world = animation_sample(self->animation, clip_index, seconds);
-    for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
-        const ikb_joint *joint = ikb_rig_joint(self->rig, i);
-        if (joint->kind == IKB_FIXED) {
-            continue;
-        }
-        frame at_rest = frame_mul(joint_frame(world, self->animation, joint->parent),
-                                  frame_read(&joint->origin));
-        frame motion = frame_mul(frame_inverse(at_rest), joint_frame(world, self->animation, i));
-        double *values = pose + ikb_rig_pose_offset(self->rig, i);
-        if (joint->kind == IKB_FLOATING) {
-            vec3_write(values, motion.position);
-            values += 3;
-        }
-        quat_write(values, quat_canonical(motion.rotation));
-    }
-    carry_pelvis(pose, self, world);
-    free(world);
-}
-
 ikb_status asset_find_clip(int *clip_index, const asset *self, const char *name, ikb_error *error) {
     if (self->clip_count == 0) {
         return FAIL(error, IKB_BAD_INPUT, "%s has no clips",

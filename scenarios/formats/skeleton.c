@@ -181,19 +181,6 @@ static ikb_joint make_joint(const skeleton *self, int index) {
     return joint;
 }
 
-static int find_pelvis(const skeleton *self) {
-    int bones = 0;
-    int pelvis = 0;
-    for (int i = 0; i < self->node_count; i++) {
-        bones += self->parents[i] < 0 ? self->facts[i].bones_below : 0;
-    }
-    for (int joint = 0; joint < self->joint_count; joint++) {
-        const node_facts *facts = &self->facts[self->scene->joint_nodes[joint]];
-        pelvis = facts->branches > 1 && 5 * facts->bones_below > 4 * bones ? joint : pelvis;
-    }
-    return pelvis;
-}
-
 static ikb_status build_rig(ikb_rig **rig, skeleton *self, ikb_error *error) {
     TRY(order_nodes(self, error));
     self->rest = animation_sample(self->scene, -1, 0);
@@ -207,7 +194,6 @@ static ikb_status build_rig(ikb_rig **rig, skeleton *self, ikb_error *error) {
     for (int joint = 0; joint < self->joint_count; joint++) {
         self->joints[joint] = make_joint(self, self->scene->joint_nodes[joint]);
     }
-    self->scene->pelvis = find_pelvis(self);
     ikb_status status = ikb_rig_create(rig, self->joints, self->joint_count, error);
     if (status != IKB_OK) {
         error_prefix(error, "%s: ", self->scene->path);

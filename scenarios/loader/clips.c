@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
 
 #define POLE_DISTANCE 0.4 /* from the elbow or knee */
@@ -20,10 +21,16 @@ static ikb_status set_length(scenario *owner, int wanted, ikb_error *error) {
 
 /* Where the rig comes with clips, a report must say whether one was followed. */
 static ikb_status describe_source(scenario *owner, ikb_error *error) {
+    const character_scene *scene = owner->character;
+    if (scene->why_generated) {
+        bool is_alone = owner->asset->clip_count > 0; /* else it holds for every scenario */
+        warn_user("%s%sthe motion is generated, because %s", is_alone ? owner->name : "",
+                  is_alone ? ": " : "", scene->why_generated);
+    }
     if (owner->asset->clip_count == 0) {
         return IKB_OK;
     }
-    int index = owner->character->recording.clip_index;
+    int index = recording_exists(&scene->recording) ? scene->recording.player.clip_index : -1;
     const char *before = owner->description;
     const char *source = index < 0 ? "generated motion" : "the file's clip";
     const char *name =
@@ -44,9 +51,15 @@ const binding *character_binding(const scenario *from) {
 }
 
 int character_recording_frames(const scenario *from) {
-    return character_binding(from) && from->character->recording.clip_index >= 0
+    return character_binding(from) && recording_exists(&from->character->recording)
                ? recording_window_frames(&from->character->recording, 0, from->frame_time)
                : 0;
+}
+
+animated_values scenario_animated_values(const scenario *from) {
+    const character_scene *scene = from->character;
+    return scene ? (animated_values){scene->animated_values.items, scene->animated_values.count}
+                 : (animated_values){0};
 }
 
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
@@ -115,17 +128,20 @@ static void read_clip(problem_set *set, size_t first_row, const scenario *from,
     const ikb_rig *rig = ikb_task_rig(from->task);
     size_t pose_size = (size_t)ikb_rig_pose_size(rig);
     int goal_count = ikb_task_settings(from->task)->goal_count;
+    animated_values animated = scenario_animated_values(from);
     bool is_noisy = options->position_noise > 0 || options->rotation_noise > 0;
     for (int f = 0; f < source->frames; f++) {
         size_t row = first_row + (size_t)f;
         double *start = set->starts + row * pose_size;
         double *true_pose = set->true_poses + row * pose_size;
         if (f == 0) {
-            binding_fit(start, &from->character->binding, source->start, NULL);
+            binding_fit(start, &from->character->binding, source->start, NULL, false);
         } else {
             memcpy(start, true_pose - pose_size, pose_size * sizeof *start);
         }
-        binding_fit(true_pose, &from->character->binding, clip_instance_pose(source, f), start);
+        binding_fit(true_pose, &from->character->binding, clip_instance_pose(source, f), start,
+                    animated.count == 0);
+        animated_values_copy(start, true_pose, animated);
         ikb_forward_kinematics(links, rig, true_pose);
         random_stream stream = random_start(random_mix(from->seed), set->first + row);
         for (int g = 0; g < goal_count; g++) {

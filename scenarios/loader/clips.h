@@ -10,6 +10,21 @@ struct clip_instance;
 /* Once `owner` has its final asset, task and seed. Sets `frames` and `frame_time`, and rounds
  * `count` up to whole clips. `base` is a joint of the asset's rig, or -1. */
 ikb_status clips_bind(scenario *owner, int base, ikb_error *error);
+/* The places in a pose of the values that the task holds and a file's clip animates. Each frame
+ * takes them from its own row of a set's starts, and all others from the answer before. */
+typedef struct animated_values {
+    const int *places;
+    int count;
+} animated_values;
+
+animated_values scenario_animated_values(const scenario *from);
+
+static inline void animated_values_copy(double *to, const double *from, animated_values which) {
+    for (int i = 0; i < which.count; i++) {
+        to[which.places[i]] = from[which.places[i]];
+    }
+}
+
 /* Call clip_instance_free() whatever the result. */
 ikb_status clips_make_instance(struct clip_instance *instance, const scenario *from,
                                uint64_t number, ikb_error *error);

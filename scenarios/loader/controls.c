@@ -1,5 +1,7 @@
 /* Animators' controls, as edits of the rig, so that every solver and the judge obey them alike.
- * Per-axis controls split a ball into hinges, and stretch puts a slider in a bone. */
+ * Per-axis controls split a ball into hinges, and stretch and position keys put sliders in a bone.
+ */
+#include "scenarios/characters/options.h"
 #include "scenarios/characters/scene.h"
 #include "scenarios/loader/task_draft.h"
 #include "solvers/core/joint.h"
@@ -12,7 +14,8 @@ typedef struct joint_plan {
     ikb_joint joint;
     const setting *axes; /* a ball's per-axis controls, or NULL */
     double stretch;      /* the most that the bone leading to it may lengthen, as a ratio */
-    int first, last;     /* the joints that stand for it in the new rig, without that slider */
+    double travel[3][2]; /* how far position keys move it along each of its parent's axes */
+    int first, last;     /* the joints that stand for it in the new rig, without sliders */
 } joint_plan;
 
 static bool has_fixed_parents(const joint_plan *plans, int joint) {
@@ -35,6 +38,7 @@ static void set_afloat(joint_plan *plans, int index) {
     floating.kind = IKB_FLOATING;
     frame_write(&floating.origin, origin);
     *joint = floating;
+    memset(plans[index].travel, 0, sizeof plans[index].travel);
 }
 
 /* Sets `needs_root` where the rig has no one link that could carry the rest. */
@@ -68,7 +72,11 @@ static ikb_status plan_root(bool *needs_root, joint_plan *plans, int count, task
 static ikb_status plan_joint(joint_plan *plans, const task_draft *draft, const setting *entry,
                              ikb_error *error) {
     const setting name = setting_key_of(entry);
-    int index = ikb_rig_find_joint(draft->owner->asset->rig, entry->key);
+    const ikb_rig *rig = draft->owner->asset->rig;
+    int index = ikb_rig_find_joint(rig, entry->key);
+    if (role_named(entry->key) >= 0 && index == ikb_rig_find_link(rig, entry->key)) {
+        index = -1;
+    }
     TRY(index < 0 ? draft_find_link(&index, draft, &name, error) : IKB_OK);
     joint_plan *plan = &plans[index];
     if (entry->kind == SETTING_TEXT) {
@@ -82,7 +90,14 @@ static ikb_status plan_joint(joint_plan *plans, const task_draft *draft, const s
         return SETTING_FAIL(plan->axes, error, "'%s' is not a ball joint", plan->joint.name);
     }
     TRY(plan->axes ? setting_keys(entry, WORDS("axes", "stiffness"), error) : IKB_OK);
-    return joint_read_controls(&plan->joint, entry, draft->units, error);
+    /* Within limits a ball is at ease nearest to zero, where a figure need not stand. */
+    ikb_joint *joint = &plan->joint;
+    if (joint->kind == IKB_BALL && draft->owner->asset->animation && fabs(joint->centre[3]) < 1 &&
+        !joint->has_preferred && (setting_get(entry, "swing") || setting_get(entry, "twist"))) {
+        joint->has_preferred = true;
+        memcpy(joint->preferred, joint->centre, sizeof joint->centre);
+    }
+    return joint_read_controls(joint, entry, draft->units, error);
 }
 
 /* The uppermost joint that the goal may move. */
@@ -125,6 +140,25 @@ static int add_stretch(rig_draft *rig, const joint_plan *plan, int parent) {
     return rig->count - 1;
 }
 
+/* Held sliders, with room for the curve between two keys. Gives the last, or else `parent`. */
+static int add_position_keys(rig_draft *rig, const joint_plan *plan, int parent) {
+    for (int axis = 0; axis < 3; axis++) {
+        double room = (plan->travel[axis][1] - plan->travel[axis][0]) / 4;
+        if (room > 0) {
+            ikb_joint *slider =
+                draft_add(rig, IKB_SLIDER,
+                          text_print(rig->memory, "%s_shift_%c", plan->joint.name, 'x' + axis));
+            slider->parent = parent;
+            vec3_write(slider->axis, (vec3){axis == 0, axis == 1, axis == 2});
+            slider->lower = plan->travel[axis][0] - room;
+            slider->upper = plan->travel[axis][1] + room;
+            slider->stiffness = 1;
+            parent = rig->count - 1;
+        }
+    }
+    return parent;
+}
+
 /* A hinge for each axis that is not locked, outermost first. */
 static ikb_status add_hinges(rig_draft *rig, const joint_plan *plan, ikb_error *error) {
     static const char *const axis_names[] = {"x", "y", "z"};
@@ -154,7 +188,7 @@ static ikb_status add_hinges(rig_draft *rig, const joint_plan *plan, ikb_error *
 }
 
 static ikb_status add_planned(rig_draft *rig, joint_plan *plan, int parent, ikb_error *error) {
-    parent = add_stretch(rig, plan, parent);
+    parent = add_stretch(rig, plan, add_position_keys(rig, plan, parent));
     plan->first = rig->count;
     TRY(plan->axes ? add_hinges(rig, plan, error) : IKB_OK);
     if (rig->count == plan->first) {
@@ -190,7 +224,7 @@ static ikb_status build_rig(ikb_rig **out, joint_plan *plans, int count, bool ne
     rig_draft rig = {.memory = draft->memory};
     size_t capacity = (size_t)count + 1;
     for (int i = 0; i < count; i++) {
-        capacity += (plans[i].axes ? 2 : 0) + (plans[i].stretch > 1);
+        capacity += (plans[i].axes ? 2 : 0) + (plans[i].stretch > 1) + COUNT_OF(plans->travel);
     }
     TRY(draft_reserve(&rig, capacity, error));
     if (needs_root) {
@@ -227,6 +261,9 @@ static joint_plan *start_plans(const task_draft *draft, int count) {
     }
     for (int i = 0; i < count; i++) {
         plans[i].joint = joints[i];
+        for (int axis = 0; axis < 3 && draft->owner->character; axis++) {
+            character_joint_travel(plans[i].travel[axis], draft->owner->character, i, axis);
+        }
     }
     return plans;
 }

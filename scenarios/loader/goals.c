@@ -7,6 +7,8 @@
 
 enum { GOAL_LIMIT = 1024, LEAVES_SHOWN = 12 };
 
+#define BONE_PREFIX "bone:" /* before a name that would otherwise mean a role */
+
 #define GOAL_KEYS                                                                                  \
     "tip", "match", "position_weight", "rotation_weight", "pole", "pole_angle", "chain_length",    \
         "soften", "stretch", "forward", "up"
@@ -15,7 +17,14 @@ ikb_status draft_find_link(int *joint, const task_draft *draft, const setting *n
                            ikb_error *error) {
     const ikb_rig *rig = draft->owner->asset->rig;
     const character_scene *character = draft->owner->character;
-    if (character && name && name->text && ikb_rig_find_link(rig, name->text) < 0) {
+    const char *text = character && name ? name->text : NULL;
+    if (text && strncmp(text, BONE_PREFIX, strlen(BONE_PREFIX)) == 0 &&
+        ikb_rig_find_link(rig, text) < 0) {
+        setting bone = *name;
+        bone.text += strlen(BONE_PREFIX);
+        return setting_link(joint, &bone, rig, error);
+    }
+    if (text) {
         SETTING_TRY(name, error, character_find_role(joint, character, name->text, error));
         if (*joint >= 0) {
             return IKB_OK;

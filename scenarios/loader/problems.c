@@ -4,6 +4,7 @@
 #include "scenarios/loader/clips.h"
 #include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
+#include "scenarios/loader/poles.h"
 #include "scenarios/loader/pose_sampler.h"
 #include "scenarios/loader/problem_config.h"
 #include "solvers/core/random.h"
@@ -108,34 +109,6 @@ static void make_true_pose(const problem *each, const generator *self) {
     }
 }
 
-static vec3 link_position(const generator *self, int joint) {
-    return self->sampler.frames[joint].position;
-}
-
-/* Half a reach out from the joint that bends farthest from the line between the chain's ends. */
-static vec3 pole_of_bend(const generator *self, const ikb_goal *goal) {
-    int top = goal->tip;
-    int remaining = goal->chain_length > 0 ? goal->chain_length : RIG_JOINT_LIMIT;
-    for (int i = goal->tip; i >= 0 && remaining > 0; i = ikb_rig_joint(self->rig, i)->parent) {
-        remaining -= ikb_rig_joint(self->rig, i)->kind != IKB_FIXED;
-        top = ikb_task_joint_moves(self->task, i) ? i : top;
-    }
-    vec3 root = link_position(self, top);
-    vec3 line = vec3_unit(vec3_sub(link_position(self, goal->tip), root));
-    vec3 bend = link_position(self, goal->tip);
-    vec3 outward = {0, 0, 0};
-    double farthest = 1e-9 * ikb_task_reach(self->task);
-    for (int i = goal->tip; i != top; i = ikb_rig_joint(self->rig, i)->parent) {
-        vec3 offset = vec3_across(vec3_sub(link_position(self, i), root), line);
-        if (vec3_length(offset) > farthest) {
-            farthest = vec3_length(offset);
-            bend = link_position(self, i);
-            outward = vec3_unit(offset);
-        }
-    }
-    return vec3_add(bend, vec3_scale(outward, ikb_task_reach(self->task) / 2));
-}
-
 static void take_targets_from_pose(const problem *each, generator *self) {
     pose_sampler_place(&self->sampler, each->true_pose);
     for (size_t g = 0; g < self->goal_count; g++) {
@@ -150,7 +123,10 @@ static void take_targets_from_pose(const problem *each, generator *self) {
                        frame_apply(tip, vec3_scale(vec3_read(goal->forward), 2 * reach)));
             vec3_write(target->pole, frame_apply(tip, vec3_scale(vec3_read(goal->up), 2 * reach)));
         } else if (goal->has_pole) {
-            vec3_write(target->pole, pole_of_bend(self, goal));
+            const frame *links = self->sampler.frames;
+            vec3_write(target->pole, self->from->config->source == FROM_PATH
+                                         ? pole_of_frame(self->task, goal, links, each->true_pose)
+                                         : pole_of_pose(self->task, goal, links));
         }
     }
 }

@@ -1,8 +1,11 @@
 /* Builds a scenario from its flat settings. */
 #include <stdlib.h>
 
+#include "scenarios/characters/options.h"
+#include "scenarios/loader/clip_memory.h"
 #include "scenarios/loader/clips.h"
 #include "scenarios/loader/layers.h"
+#include "scenarios/loader/poles.h"
 #include "scenarios/loader/run_options.h"
 #include "scenarios/loader/task_draft.h"
 #include "scenarios/settings/document.h"
@@ -88,6 +91,25 @@ static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *
     return ikb_task_create(task, rig, &config, error);
 }
 
+static bool is_role(const char *name, const ikb_rig *rig) {
+    return name && role_named(name) >= 0 && ikb_rig_find_link(rig, name) < 0;
+}
+
+static bool names_roles(const setting *root, const ikb_rig *rig) {
+    const setting *base = setting_get(root, "base");
+    base = base ? base : setting_get(setting_get(root, "rig"), "base");
+    bool found = base && is_role(base->text, rig);
+    SETTING_EACH_OF(keys, setting_get(root, "goals")) {
+        SETTING_EACH_OF(tip, setting_get(keys, "tip")) {
+            found |= is_role(tip->text, rig);
+        }
+    }
+    SETTING_EACH(entry, setting_get(root, "joints")) {
+        found |= is_role(entry->key, rig);
+    }
+    return found;
+}
+
 static ikb_status read_character(task_draft *draft, ikb_error *error) {
     scenario *self = draft->owner;
     const setting *section = setting_get(draft->root, "character");
@@ -97,7 +119,9 @@ static ikb_status read_character(task_draft *draft, ikb_error *error) {
         return IKB_OK;
     }
     TRY(setting_text(&clip_name, setting_get(setting_get(draft->root, "targets"), "clip"), error));
-    TRY(character_scene_create(&self->character, self->asset, section, clip_name, error));
+    scene_request wanted = {section, clip_name, self->config->source == FROM_CLIP,
+                            names_roles(draft->root, self->asset->rig)};
+    TRY(character_scene_create(&self->character, self->asset, wanted, error));
     double units_per_metre = character_units_per_metre(self->character);
     if (units_per_metre > 0) {
         draft->units.metres_per_unit = 1 / units_per_metre;
@@ -120,6 +144,8 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     if (self->config->source == FROM_CLIP) {
         SETTING_TRY(draft->root, error, clips_bind(self, base_in_asset, error));
     }
+    SETTING_TRY(draft->root, error, clip_check_memory(self, error));
+    poles_check(self);
     return IKB_OK;
 }
 

@@ -119,6 +119,38 @@ typedef struct swivel {
     mask lanes;
 } swivel;
 
+/* In a leg of three bones the knee may be on either side of the line from hip to foot, and cross it
+ * from one frame to the next. A hinge with limits still points one way: that of its bend in the
+ * middle of its range. Any other limb keeps `bend`. */
+static wvec hinge_bend_direction(const wave *self, int g, limb arm, wvec line, wvec end,
+                                 wvec bend) {
+    const model *m = &self->model;
+    const node *hinge = &m->nodes[arm.middle];
+    if (hinge->kind != NODE_HINGE || !hinge->limited) {
+        return bend;
+    }
+    int next = arm.end;
+    for (int i = own_joint(m, arm.end >= 0 ? arm.end : m->goals[g].node); i > arm.middle;
+         i = own_joint_above(m, i)) {
+        next = i;
+    }
+    int before = own_joint_above(m, arm.middle);
+    if (before == arm.root && (next == arm.end || bone_length(m, g, next, arm.end) <
+                                                      bone_length(m, g, arm.middle, next) / 2)) {
+        return bend;
+    }
+    wframe middle = self->frames[arm.middle];
+    wvec axis = wquat_z_axis(middle.rotation);
+    wide to_mid_range = (hinge->lower + hinge->upper) / 2 - self->pose[hinge->value];
+    wvec upper = wvec_unit(wvec_sub(middle.position, self->frames[before].position));
+    wvec lower =
+        wvec_unit(wvec_sub(next >= 0 ? self->frames[next].position : end, middle.position));
+    wide sine =
+        wvec_dot(wvec_cross(upper, wquat_rotate(wquat_about(axis, to_mid_range), lower)), axis);
+    return wvec_pick(less(splat(REAL(0.1)), wabs(sine)), wvec_cross(line, wvec_scale(axis, sine)),
+                     bend);
+}
+
 static swivel swivel_to_pole(const wave *self, int index, limb arm) {
     const goal *g = &self->model.goals[index];
     wframe carrier = self->frames[g->node];
@@ -135,6 +167,7 @@ static swivel swivel_to_pole(const wave *self, int index, limb arm) {
     } else {
         line = wvec_unit(wvec_sub(arm.end >= 0 ? self->frames[arm.end].position : tip, root));
         bend = wvec_unit(wvec_sub(self->frames[arm.middle].position, root));
+        bend = hinge_bend_direction(self, index, arm, line, tip, bend);
         pole = wvec_sub(pole, root);
         /* A ball that is almost straight leans any way, and following that would wring the limb. */
         least_bend = self->model.nodes[arm.middle].kind == NODE_BALL ? REAL(1e-3) : least_bend;

@@ -45,6 +45,11 @@ static const naming namings[] = {
     {{"Bip01 L ", "Bip01 R "},
      "Bip01 Head",
      {"*Clavicle", "*UpperArm", "*Forearm", "*Hand", "*Thigh", "*Calf", "*Foot"}},
+    {{"Left ", "Right "},
+     "Head",
+     {"*shoulder", "*arm", "*elbow", "*wrist", "*leg", "*knee", "*ankle"}},
+    /* Here an "Arm" is the forearm, and a "Leg" the thigh. */
+    {{"L_", "R_"}, "Head", {"*Collar", "*Shoulder", "*Arm", "*Hand", "*Leg", "*Shank", "*Foot"}},
     {{"L", "R"},
      "neck_joint_2",
      {"collar_*", "arm_joint_*_1", "arm_joint_*_2", "arm_joint_*_3", "leg_joint_*_1",
@@ -147,13 +152,34 @@ TEST(naming_the_five_ends_is_enough_for_any_skeleton) {
     skeleton_free(&self);
 }
 
-TEST(what_is_missing_or_misplaced_is_named) {
+TEST(the_shape_makes_up_for_names_that_say_nothing) {
     skeleton self;
-    skeleton_start(&self, &namings[0]);
-    snprintf(self.names[own_link(&self, "RightFoot")], NAME_SIZE, "hoof");
-    assert_refused(skeleton_recognise(&self, &error), IKB_BAD_INPUT, "right_foot");
+    skeleton_start(&self, NULL);
+    assert_ok(skeleton_recognise(&self, &error));
+    assert_every_role_found(&self);
     skeleton_free(&self);
 
+    skeleton_start(&self, &namings[0]);
+    snprintf(self.names[own_link(&self, "RightFoot")], NAME_SIZE, "hoof");
+    assert_ok(skeleton_recognise(&self, &error));
+    assert_every_role_found(&self);
+    assert_int_equal(self.body->routes[ROLE_FOOT + SIDE_LEFT], ROUTE_NAME);
+    assert_int_equal(self.body->routes[ROLE_FOOT + SIDE_RIGHT], ROUTE_SHAPE);
+    skeleton_free(&self);
+}
+
+TEST(a_toe_named_as_a_foot_does_not_mislead) {
+    skeleton self;
+    skeleton_start(&self, &namings[0]);
+    snprintf(self.names[own_link(&self, "LeftFoot")], NAME_SIZE, "LeftTarsus");
+    snprintf(self.names[own_link(&self, "LeftToeBase")], NAME_SIZE, "LeftFoot");
+    assert_ok(skeleton_recognise(&self, &error));
+    assert_every_role_found(&self);
+    skeleton_free(&self);
+}
+
+TEST(what_is_misplaced_is_named) {
+    skeleton self;
     skeleton_start(&self, &namings[0]);
     self.roles[ROLE_HEAD] = own_link(&self, "Spine");
     assert_refused(skeleton_recognise(&self, &error), IKB_BAD_INPUT, "not below the chest");
@@ -203,7 +229,9 @@ int main(void) {
         cmocka_unit_test(the_usual_names_are_recognised),
         cmocka_unit_test(a_loose_bone_named_like_a_hand_is_passed_over),
         cmocka_unit_test(naming_the_five_ends_is_enough_for_any_skeleton),
-        cmocka_unit_test(what_is_missing_or_misplaced_is_named),
+        cmocka_unit_test(the_shape_makes_up_for_names_that_say_nothing),
+        cmocka_unit_test(a_toe_named_as_a_foot_does_not_mislead),
+        cmocka_unit_test(what_is_misplaced_is_named),
         cmocka_unit_test(up_facing_and_height_come_from_the_skeleton),
         cmocka_unit_test(a_mirrored_skeleton_still_faces_its_toes)};
     return cmocka_run_group_tests(tests, NULL, NULL);

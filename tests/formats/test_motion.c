@@ -1,4 +1,5 @@
 /* Baking poses and reading them back, and clips as poses of a rigid rig. */
+#include "scenarios/characters/clip_player.h"
 #include "scenarios/formats/asset.h"
 #include "solvers/core/geometry.h"
 #include "tests/formats/random_rig.h"
@@ -74,7 +75,7 @@ TEST(a_sampled_pose_keeps_a_pelvis_that_moves_under_the_root) {
     double pose[RANDOM_POSE_LIMIT];
     ikb_transform posed[READ_JOINT_LIMIT];
     ikb_transform played[READ_JOINT_LIMIT];
-    asset_sample_pose(pose, loaded, 0, 0.75);
+    player_sample(pose, &(clip_player){loaded, loaded->rig, .hips = 1}, 0.75);
     ikb_forward_kinematics(posed, loaded->rig, pose);
     asset_sample_frames(played, loaded, 0, 0.75);
     for (int i = 1; i < ikb_rig_joint_count(loaded->rig); i++) {
@@ -86,7 +87,7 @@ TEST(a_sampled_pose_keeps_a_pelvis_that_moves_under_the_root) {
 TEST(a_skeleton_bakes_through_gimbal_lock_and_keeps_its_end_sites) {
     asset *loaded = read_text("a.bvh", walker);
     double pose[RANDOM_POSE_LIMIT];
-    asset_sample_pose(pose, loaded, 0, 0);
+    player_sample(pose, &(clip_player){loaded, loaded->rig, .hips = 1}, 0);
     assert_reads_back("b.bvh", loaded->rig, pose, 1, 1e-9);
     asset *baked;
     assert_ok(asset_read(&baked, "b.bvh", NULL, &error));

@@ -1,12 +1,14 @@
 /* The figures that need a body: its feet, its elbows and knees, and its volume. Captured motion has
  * faults of its own, so a solver answers only for what it adds to the source's. */
 #include "bench/judge/motion/measures.h"
+#include "scenarios/characters/standing.h"
 
 #define STILL_SPEED 0.1 /* metres a second */
 #define LEAST_BEND (5 * DEGREE)
 
 static bool solves_limb(const replay *played, const body_limb *limb) {
-    return replay_solves(played, limb->root) && replay_solves(played, limb->end);
+    return limb_exists(limb) && replay_solves(played, limb->root) &&
+           replay_solves(played, limb->end);
 }
 
 static bool solves_leg(const replay *played, int side) {
@@ -111,19 +113,23 @@ typedef struct capsule {
 enum { TRUNK, HEAD, FIRST_BONE, CAPSULE_COUNT = FIRST_BONE + 2 * LIMB_COUNT };
 
 static void wrap_body(capsule *capsules, const humanoid *body, const frame *links) {
-    const int *roles = body->roles;
-    vec3 hips =
-        vec3_mix(links[roles[ROLE_THIGH]].position, links[roles[ROLE_THIGH + 1]].position, 0.5);
-    vec3 shoulders = vec3_mix(links[roles[ROLE_UPPER_ARM]].position,
-                              links[roles[ROLE_UPPER_ARM + 1]].position, 0.5);
-    capsules[TRUNK] =
-        (capsule){vec3_mix(hips, shoulders, 0.1), vec3_mix(hips, shoulders, 0.85), 0.11};
-    frame head = links[roles[ROLE_HEAD]];
-    quat turn = quat_mul(head.rotation, quat_inverse(body->rest[roles[ROLE_HEAD]].rotation));
-    capsules[HEAD] = (capsule){vec3_add(head.position, quat_rotate(turn, (vec3){0, 0.05, 0})),
-                               vec3_add(head.position, quat_rotate(turn, (vec3){0, 0.1, 0})), 0.08};
+    const capsule missing = {.radius = -HUGE_VAL};
+    landmarks at = landmarks_find(body, links);
+    capsules[TRUNK] = (capsule){vec3_mix(at.hips, at.shoulders, 0.1),
+                                vec3_mix(at.hips, at.shoulders, 0.85), 0.11};
+    int head = body->roles[ROLE_HEAD];
+    capsules[HEAD] = missing;
+    if (head >= 0) {
+        quat turn = quat_mul(links[head].rotation, quat_inverse(body->rest[head].rotation));
+        capsules[HEAD] = (capsule){vec3_add(at.head, quat_rotate(turn, (vec3){0, 0.05, 0})),
+                                   vec3_add(at.head, quat_rotate(turn, (vec3){0, 0.1, 0})), 0.08};
+    }
     for (int i = 0; i < LIMB_COUNT; i++) {
         const body_limb *limb = &body->limbs[i];
+        if (!limb_exists(limb)) {
+            capsules[FIRST_BONE + 2 * i] = capsules[FIRST_BONE + 2 * i + 1] = missing;
+            continue;
+        }
         vec3 middle = links[limb->middle].position;
         /* The top of a limb is always in the trunk. */
         vec3 top = vec3_mix(links[limb->root].position, middle, 0.5);

@@ -116,8 +116,11 @@ static double twist_gained(const replay *played, int link) {
 void measure_twist_drift(motion_tally *tally, const replay *played) {
     double worst = -1;
     for (int link = 0; link < link_count(played); link++) {
-        if (is_solved_joint(played, link) &&
-            ikb_rig_joint(played->binding.whole, link)->kind == IKB_BALL) {
+        /* A bone with position keys floats in the skeleton, but is a ball of its own file's. */
+        const ikb_joint *joint = ikb_rig_joint(played->binding.whole, link);
+        bool is_ball = joint->kind == IKB_BALL || (joint->kind == IKB_FLOATING &&
+                                                   joint->parent >= 0 && played->instance.poses);
+        if (is_ball && is_solved_joint(played, link)) {
             worst = fmax(worst, fabs(twist_gained(played, link)));
         }
     }

@@ -32,7 +32,8 @@ static void add_line(cell *self, const char *kind, const vec3 *points, size_t co
 
 /* From one link up to another. */
 static void add_chain(cell *self, const frame *links, int bottom, int top) {
-    for (int link = bottom; link >= top; link = joint_parent(self->played->binding.whole, link)) {
+    for (int link = bottom; link >= top && link >= 0;
+         link = joint_parent(self->played->binding.whole, link)) {
         add_point(self, "bone", links[link].position);
     }
     self->line++;
@@ -55,15 +56,21 @@ static void draw_head(cell *self, const humanoid *body, const frame *links) {
 }
 
 static void draw_humanoid(cell *self, const humanoid *body, const frame *links) {
-    add_chain(self, links, body->roles[ROLE_HEAD], body->roles[ROLE_HIPS]);
-    draw_head(self, body, links);
+    int head = body->roles[ROLE_HEAD];
+    add_chain(self, links, head >= 0 ? head : body->roles[ROLE_CHEST], body->roles[ROLE_HIPS]);
+    if (head >= 0) {
+        draw_head(self, body, links);
+    }
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
+        add_chain(self, links, body->roles[ROLE_HAND + side], body->roles[ROLE_CHEST]);
+        if (!limb_exists(&body->limbs[LIMB_LEG + side])) {
+            continue;
+        }
         const body_foot *foot = &body->feet[side];
         frame sole = replay_sole(self->played, &self->played->answer, self->frame_index, side);
         vec3 ankle = links[body->roles[ROLE_FOOT + side]].position;
         vec3 outline[] = {ankle, frame_apply(sole, foot->heel), frame_apply(sole, foot->ball),
                           ankle};
-        add_chain(self, links, body->roles[ROLE_HAND + side], body->roles[ROLE_CHEST]);
         add_chain(self, links, body->roles[ROLE_FOOT + side], body->roles[ROLE_HIPS]);
         add_line(self, "bone", outline, COUNT_OF(outline));
     }
@@ -134,8 +141,9 @@ static void draw_cell(cell *self) {
 static void draw_knees(sketch_sink *sink, void *context, const replay *played) {
     for (int side = SIDE_LEFT; side < SIDE_NONE && played->instance.body; side++) {
         const body_limb *leg = &played->instance.body->limbs[LIMB_LEG + side];
-        for (int f = 0; f < played->frames && replay_solves(played, leg->middle) &&
-                        f * played->frame_time <= KNEE_SECONDS;
+        for (int f = 0;
+             f < played->frames && limb_exists(leg) && replay_solves(played, leg->middle) &&
+             f * played->frame_time <= KNEE_SECONDS;
              f++) {
             double angle = replay_flexion(played, &played->answer, f, leg) / DEGREE;
             sink(context, "knee", 0, side, f * played->frame_time, angle);

@@ -67,7 +67,11 @@ static void set_targets(crowd *self, size_t frame_number) {
     problem_set posed = *self->asked->set;
     posed.starts = starts_afresh(self, frame_number) ? posed.starts : NULL;
     for (size_t i = 0; i < self->size; i++) {
-        clip_batch_put(batch, i, &posed, problem_of(self, i, frame_number));
+        size_t problem = problem_of(self, i, frame_number);
+        clip_batch_put(batch, i, &posed, problem);
+        animated_values_copy(&batch->starts[i * batch->pose_size],
+                             &self->asked->set->starts[problem * batch->pose_size],
+                             batch->animated);
         batch->ids[i] = frame_number * self->size + i;
     }
 }
@@ -118,7 +122,8 @@ static void judge_frame(crowd *self, size_t frame_number) {
         const crowd_question *asked = self->asked;
         problem_view problem =
             problem_at(asked->set, asked->from, problem_of(self, i, frame_number));
-        if (problem.held && asked->from->frames > 1) { /* its clip opens where it joined in */
+        /* Its clip opens where it joined in. */
+        if (problem.held && asked->from->frames > 1 && self->batch.animated.count == 0) {
             problem.held = problem_at(asked->set, asked->from, problem_of(self, i, 0)).start;
         }
         measurement found =
@@ -245,7 +250,10 @@ ikb_status crowd_measure(crowd_answer *answer, const crowd_question *asked, cons
                          ikb_error *error) {
     crowd self = {.asked = asked,
                   .threads = solver->threads,
-                  .still = {.task = asked->from->task, .seed = asked->from->seed, .frames = 1}};
+                  .still = {.task = asked->from->task,
+                            .seed = asked->from->seed,
+                            .frames = 1,
+                            .character = asked->from->character}};
     variant pinned = *solver;
     pinned.pinned = solver->threads > 1;
     TRY(pool_create(&self.solver, asked->from->task, &pinned, error));

@@ -27,20 +27,26 @@ wframe tip_frame(const model *m, const wide *pose, int above, int g) {
                 (wframe){wvec_splat(tip->offset), wquat_splat(tip->turn)});
 }
 
+static wquat ball_centre(const model *m, int index) {
+    const double *q = node_joint(m, index)->centre;
+    return wquat_splat((real[]){(real)q[0], (real)q[1], (real)q[2], (real)q[3]});
+}
+
+wquat ball_rest(const model *m, int index) {
+    return m->nodes[index].limited ? wquat_identity() : ball_centre(m, index);
+}
+
 wquat ball_ease(const model *m, int index) {
     const node *n = &m->nodes[index];
     if (n->kind != NODE_BALL) {
         return wquat_identity();
     }
-    return ball_limit(n, n->has_preferred ? wquat_splat(n->preferred) : wquat_identity());
+    return ball_limit(n, n->has_preferred ? wquat_splat(n->preferred) : ball_rest(m, index));
 }
 
 wquat ball_home(const model *m, int index) {
     const node *n = &m->nodes[index];
-    const double *q = node_joint(m, index)->centre;
-    return n->kind == NODE_BALL && n->limited && !n->has_preferred
-               ? wquat_splat((real[]){(real)q[0], (real)q[1], (real)q[2], (real)q[3]})
-               : ball_ease(m, index);
+    return n->kind == NODE_BALL && !n->has_preferred ? ball_centre(m, index) : ball_ease(m, index);
 }
 
 void pose_rest(const model *m, wide *pose) {
@@ -49,7 +55,7 @@ void pose_rest(const model *m, wide *pose) {
     }
     for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
         if (n->kind == NODE_BALL) {
-            wquat_write(pose + n->value, wquat_identity());
+            wquat_write(pose + n->value, ball_rest(m, (int)(n - m->nodes)));
         }
     }
 }

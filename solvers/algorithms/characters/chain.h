@@ -62,11 +62,13 @@ wframe socket_frame(const model *m, const wide *pose, int above, int index)
 /* A goal's tip, likewise. */
 wframe tip_frame(const model *m, const wide *pose, int above, int g) PER_VARIANT(tip_frame);
 
+/* The identity; or the centre of a free ball, which says where a skeleton stands. */
+wquat ball_rest(const model *m, int index) PER_VARIANT(ball_rest);
 /* Where a ball is at ease: its preferred rotation, or else the nearest to rest that it can take. */
 wquat ball_ease(const model *m, int index) PER_VARIANT(ball_ease);
 /* The middle of a ball's travel: its preferred rotation, or else the centre of its limits. */
 wquat ball_home(const model *m, int index) PER_VARIANT(ball_home);
-/* Sets every joint to zero or identity. */
+/* Sets every joint to zero, and every ball to rest. */
 void pose_rest(const model *m, wide *pose) PER_VARIANT(pose_rest);
 
 /* Refuses a goal that shares a moving joint with another. */

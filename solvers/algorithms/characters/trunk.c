@@ -139,18 +139,21 @@ trunk *trunk_create(wave *w, const limb_plan *limbs, trunk_style style) {
 /* Each steering goal tells a rotation of the pelvis. Only the turn about `up` is believed. */
 static wquat upright_pelvis(const trunk *self, const wave *w) {
     wquat now = wquat_read(w->pose + self->pelvis->value);
+    wquat standing = ball_rest(&w->model, (int)(self->pelvis - w->model.nodes));
     wangle sum = {splat(0), splat(0)};
     for (int g = 0; g < w->model.goal_count; g++) {
         if (self->goals[g].steers) {
             wquat told = wquat_mul(wquat_inverse(wquat_splat(w->model.nodes->turn)),
                                    wquat_mul(target_rotation(w, g), self->goals[g].to_pelvis));
+            told = wquat_mul(wquat_inverse(standing), told);
             wangle half = {wvec_dot(wquat_vector(told), self->up), told.w};
             wangle whole = wangle_sum(half, half);
             sum = (wangle){sum.sine + whole.sine, sum.cosine + whole.cosine};
         }
     }
     wangle half = wangle_halve(sum);
-    wquat upright = wquat_unit(wquat_of(wvec_scale(self->up, half.sine), half.cosine));
+    wquat upright =
+        wquat_unit(wquat_mul(standing, wquat_of(wvec_scale(self->up, half.sine), half.cosine)));
     /* Where the goals disagree or are upside down, they tell little. */
     wide certainty = madd(sum.sine, sum.sine, sum.cosine * sum.cosine);
     return wquat_mix(now, upright, wmin(2 * certainty, splat(1)));

@@ -12,19 +12,17 @@
 static inline void exercise_asset(const asset *loaded) {
     int count = ikb_rig_joint_count(loaded->rig);
     ikb_transform *frames = calloc((size_t)count, sizeof *frames);
-    double *pose = calloc((size_t)ikb_rig_pose_size(loaded->rig) + 1, sizeof *pose);
     FILE *nowhere = fopen("/dev/null", "we");
-    PROMISE(frames && pose && nowhere && asset_describe(nowhere, loaded, NULL) == IKB_OK);
+    PROMISE(frames && nowhere && asset_describe(nowhere, loaded, NULL) == IKB_OK);
     (void)asset_check_chain(loaded, -1, count - 1, NULL);
     for (int i = 0; i < loaded->clip_count; i++) {
         const clip *played = &loaded->clips[i];
         PROMISE(played->frame_count > 0 && played->frame_time > 0 && played->duration >= 0);
         asset_sample_frames(frames, loaded, i, 0.37 * played->duration);
-        asset_sample_pose(pose, loaded, i, played->duration);
+        asset_sample_frames(frames, loaded, i, played->duration);
     }
     (void)fclose(nowhere);
     free(frames);
-    free(pose);
 }
 
 typedef ikb_status rig_reader(asset *self, source *file, ikb_error *error);

@@ -1,0 +1,31 @@
+#include "scenarios/loader/clip_memory.h"
+
+#include "scenarios/characters/scene_parts.h"
+
+static size_t pose_bytes(const ikb_rig *rig) {
+    return (size_t)ikb_rig_pose_size(rig) * sizeof(double);
+}
+
+/* A start, a true pose and two copies of the answer and of the targets, and with a blend two of the
+ * FK pose. Scoring then places every link of the skeleton, for the answer and for the source. */
+static size_t frame_bytes(const scenario *of) {
+    const ikb_rig *rig = ikb_task_rig(of->task);
+    const character_scene *scene = character_binding(of) ? of->character : NULL;
+    size_t poses = scene && scene->options.blend_count > 0 ? 6 : 4;
+    size_t goals = (size_t)ikb_task_settings(of->task)->goal_count;
+    size_t links = (size_t)ikb_rig_joint_count(scene ? scene->rig : rig);
+    return poses * pose_bytes(rig) + 2 * goals * sizeof(ikb_target) + 2 * links * sizeof(frame) +
+           (scene ? pose_bytes(scene->rig) : 0);
+}
+
+ikb_status clip_check_memory(const scenario *of, ikb_error *error) {
+    size_t bytes = frame_bytes(of);
+    if (of->frames == 1 || (size_t)of->frames <= UNIT_BYTES / bytes) {
+        return IKB_OK;
+    }
+    return FAIL(
+        error, IKB_BAD_INPUT,
+        "a clip of %d frames on this rig needs %zu MB, and the limit is %d MB; give at most "
+        "%zu frames, and more clips",
+        of->frames, (bytes * (size_t)of->frames >> 20) + 1, UNIT_BYTES >> 20, UNIT_BYTES / bytes);
+}
