@@ -14,15 +14,18 @@ static double longest_travel(const ikb_rig *rig, const ikb_joint *joint) {
 }
 
 static goal_bound bound_of(const ikb_rig *rig, int tip) {
-    goal_bound bound = {{0, 0, 0}, 0};
+    goal_bound bound = {{0, 0, 0}, 0, 0};
+    double longest_link = 0;
     for (int i = tip; i >= 0; i = ikb_rig_joint(rig, i)->parent) {
         const ikb_joint *joint = ikb_rig_joint(rig, i);
         if (joint->kind != IKB_FIXED) {
+            longest_link = fmax(longest_link, vec3_length(bound.centre));
             bound.radius += vec3_length(bound.centre) + longest_travel(rig, joint);
             bound.centre = (vec3){0, 0, 0};
         }
         bound.centre = frame_apply(frame_read(&joint->origin), bound.centre);
     }
+    bound.hollow = 2 * longest_link - bound.radius;
     return bound;
 }
 
@@ -43,7 +46,8 @@ bool goal_bounds_admit(const goal_bound *bounds, const ikb_task *task, const ikb
         ikb_match match = ikb_task_goal(task, g)->match;
         double distance = vec3_length(vec3_sub(vec3_read(targets[g].position), bounds[g].centre));
         if ((match == IKB_MATCH_POSITION || match == IKB_MATCH_POSE) &&
-            !(distance <= bounds[g].radius + tolerance)) {
+            !(distance <= bounds[g].radius + tolerance &&
+              distance >= bounds[g].hollow - tolerance)) {
             return false;
         }
     }

@@ -1,4 +1,4 @@
-/* A ball around everywhere that each goal's tip can be, whatever the pose. */
+/* A hollow ball around everywhere that each goal's tip can be, whatever the pose. */
 #ifndef IKBENCH_CORE_GOAL_BOUNDS_H
 #define IKBENCH_CORE_GOAL_BOUNDS_H
 
@@ -7,6 +7,7 @@
 
 typedef struct goal_bound {
     vec3 centre;
+    double hollow; /* the radius within which the chain cannot fold; may be negative */
     double radius; /* infinite below an unbounded translation */
 } goal_bound;
 

@@ -70,7 +70,9 @@ static void compile_range(node *n, const ikb_joint *joint) {
     bool bounded = !n->mimics && (isfinite(joint->lower) || isfinite(joint->upper));
     n->wraps = bounded && joint_turns_fully(joint);
     n->limited = bounded && !n->wraps;
-    n->delicate = n->lower > n->upper; /* no real lies between them */
+    /* No real may lie between the limits. Those of no width are met to a rounding. */
+    n->delicate =
+        joint->lower < joint->upper && (n->lower < joint->lower || n->lower > joint->upper);
 }
 
 static node *add_node(model *m, node_kind kind, int index, placement at, int value) {

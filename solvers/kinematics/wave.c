@@ -120,11 +120,12 @@ static void limit_again(const model *m, const node *n, double *const *answers, c
     }
 }
 
-void wave_store_with_care(const model *m, const ikb_batch *batch, double *const *answers,
+void wave_store_with_care(const model *m, const ikb_batch *batch, double *const *answers, int count,
                           const wide *pose) {
     const double *starts[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        starts[lane] = batch->starts + (answers[lane] - batch->answers);
+        starts[lane] =
+            lane < count ? batch->starts + (answers[lane] - batch->answers) : answers[lane];
     }
     store_around_held(m, answers, starts, pose);
     for (int i = 0; m->has_delicate && i < m->node_count; i++) {

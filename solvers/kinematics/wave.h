@@ -56,15 +56,16 @@ void wave_place(wave *self, const wide *pose) PER_VARIANT(wave_place);
 /* `errors`, `merit` and `solved` from `frames`. */
 void wave_compare(wave *self) PER_VARIANT(wave_compare);
 
-void wave_store_with_care(const model *m, const ikb_batch *batch, double *const *answers,
+void wave_store_with_care(const model *m, const ikb_batch *batch, double *const *answers, int count,
                           const wide *pose) PER_VARIANT(wave_store_with_care);
 
-/* Writes each lane's pose to its row of the batch's answers. A joint that is held gets the very
+/* Writes each lane's pose to `answers`, of which the first `count` are rows of the batch's and the
+ * rest scratch. A joint that is held gets the very
  * values of its start, and a delicate one is limited again in double precision. */
 LANE_INLINE void wave_store(const model *m, const ikb_batch *batch, double *const *answers,
-                            const wide *pose) {
+                            int count, const wide *pose) {
     if (m->has_held || m->has_delicate) {
-        wave_store_with_care(m, batch, answers, pose);
+        wave_store_with_care(m, batch, answers, count, pose);
     } else {
         rows_store(answers, pose, m->pose_size);
     }

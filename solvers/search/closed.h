@@ -19,7 +19,7 @@ LANE_INLINE void closed_store(const wave *self, mask solved, const ikb_batch *ba
         /* Spare lanes repeat the last problem, and so write the same answer again. */
         answers[lane] = batch->answers + (first + (lane < count ? lane : count - 1)) * pose_size;
     }
-    wave_store(&self->model, batch, answers, self->pose);
+    wave_store(&self->model, batch, answers, LANES, self->pose);
     for (size_t lane = 0; lane < count; lane++) {
         batch->results[first + lane] = (ikb_result){0, 1, (int32_t)(claims >> lane & 1)};
     }

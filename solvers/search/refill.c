@@ -74,20 +74,17 @@ static void store_outgoing(search *self) {
     const wide *tally = plan->outgoing.rows + plan->state_rows;
     int pose_size = self->wave.model.pose_size;
     double *answers[LANES];
-    /* Spare lanes repeat the first problem, and so write the same answer again. */
-    mask spare = mask_of(ALL_LANES ^ lane_run(0, plan->outgoing.filled));
-    for (int row = 0; any(spare) && row < plan->state_rows + TALLY_ROWS; row++) {
-        wide *values = &plan->outgoing.rows[row];
-        *values = pick(spare, splat(lane_get(values, 0)), *values);
-    }
     for (int lane = 0; lane < LANES; lane++) {
+        answers[lane] = plan->lane_pose;
+    }
+    for (int lane = 0; lane < plan->outgoing.filled; lane++) {
         size_t problem = ticket_of(&tally[TICKET], lane);
         answers[lane] = plan->batch.answers + problem * (size_t)pose_size;
         plan->batch.results[problem] = (ikb_result){(int32_t)lane_get(&tally[SPENT], lane),
                                                     (int32_t)lane_get(&tally[SEARCHES], lane) + 1,
                                                     (int32_t)lane_get(&tally[CLAIM], lane)};
     }
-    wave_store(&self->wave.model, &plan->batch, answers,
+    wave_store(&self->wave.model, &plan->batch, answers, plan->outgoing.filled,
                search_pose_of(self, plan->outgoing.rows, &tally[TICKET]));
     plan->outgoing.filled = 0;
 }

@@ -40,7 +40,8 @@ typedef struct schedule {
 
     seeds *seeds;
     wide *scratch_pose, *scratch_state;
-    double *lane_pose; /* one lane's pose; in a race, every lane's */
+    /* One lane's pose, or an answer that nobody wants; in a race, every lane's. */
+    double *lane_pose;
     bool *failed_goals;
     struct limb *limbs; /* per goal, where there are poles */
     uint64_t slots, busy_slots;

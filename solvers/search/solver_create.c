@@ -48,7 +48,7 @@ static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
     TRY(options_parse(&options, method, config.spec, error));
     TRY(features_check_task(method, task, error));
     solver->task = task;
-    vec3 origin;
+    vec3 origin = {0, 0, 0};
     if (method->precision == IKB_F32) {
         TRY(task_recentre(&solver->centred, &origin, task, error));
     }

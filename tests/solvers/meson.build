@@ -18,6 +18,8 @@ listed = {
     'link_args': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc'},
   'test_hard_cases.c': {'link': solver_fixtures},
   'test_random_tasks.c': {'link': [random_tasks, solver_fixtures]},
+  'test_valid_answers.c': {'link': solver_fixtures},
+  'test_trusted_answers.py': {},
   'test_real_arms.py': {},
   'test_documented.py': {},
 }

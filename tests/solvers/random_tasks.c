@@ -53,6 +53,9 @@ static void draw_limits(designer *self, ikb_joint *joint) {
     if (kind < 0.6) {
         joint->lower = (slides ? self->size / 2 : 1) * between(self, -3, -0.2);
         joint->upper = (slides ? self->size / 2 : 1) * between(self, 0.2, 3);
+    } else if (kind > 0.98) {
+        joint->lower = (slides ? self->size : 1) * between(self, -1, 1);
+        joint->upper = joint->lower + (chance(self, 0.5) ? 0 : 1e-8 * (slides ? self->size : 1));
     } else if (kind < 0.75 && joint->kind == IKB_HINGE) {
         joint->upper = PI * (1 + below(self, 4));
         joint->lower = -joint->upper;
@@ -97,18 +100,21 @@ static void add_goal(designer *self, int tip) {
     ikb_goal *goal = sketch_goal(&self->sketch, matches[below(self, COUNT_OF(matches))]);
     goal->tip = tip;
     goal->has_pole = chance(self, 0.1);
+    goal->chain_length = chance(self, 0.05) ? 1 + below(self, 5) : 0;
     goal->position_weight = chance(self, 0.1) ? pow(10, between(self, -2, 2)) : 1;
 }
 
-/* A mount, a chain and perhaps branches, each with a goal; then perhaps goals along the way. */
+/* A mount, a chain and perhaps fingers or other branches, each with a goal; then perhaps goals
+ * along the way. */
 static void design_rig(designer *self) {
     sketch *s = &self->sketch;
     double away = chance(self, 0.2) ? 1000 * self->size : self->size;
     sketch_joint(s, chance(self, 0.07) ? IKB_FLOATING : IKB_FIXED, any_vector(self, 0, away),
                  (vec3){1, 0, 0});
-    int branches = chance(self, 0.6) ? 1 : 2 + below(self, 2);
+    bool has_hand = chance(self, 0.1);
+    int branches = has_hand ? 4 : chance(self, 0.6) ? 1 : 2 + below(self, 2);
     for (int branch = 0; branch < branches; branch++) {
-        int fork = below(self, s->count);
+        int fork = has_hand && branch > 0 ? s->goals[0].tip : below(self, s->count);
         add_joint(self)->parent = fork;
         for (int more = below(self, branch == 0 ? 8 : 4); more > 0; more--) {
             add_joint(self);
@@ -122,7 +128,8 @@ static void design_rig(designer *self) {
     }
 }
 
-/* Unlike ikb_pose_random(), this also moves unbounded translations. */
+/* Unlike ikb_pose_random(), this also moves unbounded translations, and may put a joint on a limit
+ * or at zero, which is often singular. */
 static void draw_pose(designer *self, double *pose, const ikb_rig *rig) {
     ikb_pose_random(pose, rig, random_bits(&self->stream), 0);
     for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
@@ -132,6 +139,9 @@ static void draw_pose(designer *self, double *pose, const ikb_rig *rig) {
             vec3_write(pose + offset, any_vector(self, 0, 20 * self->size));
         } else if (offset >= 0 && joint->kind == IKB_SLIDER && joint->upper > 100 * self->size) {
             pose[offset] = self->size * between(self, -10, 10);
+        } else if (offset >= 0 && joint_is_scalar(joint) && chance(self, 0.1)) {
+            double special = joint->upper > 100 || chance(self, 0.5) ? 0 : joint->upper;
+            pose[offset] = fmin(fmax(special, joint->lower), joint->upper);
         }
     }
 }
