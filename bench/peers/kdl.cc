@@ -112,6 +112,11 @@ class lma {
     }
 
     void solve(const ikb_problem &problem, double *answer, ikb_result &result) {
+        if (problem.iterations == 0) { /* KDL would read a decomposition that it never made */
+            std::copy_n(problem.start, arm.joints.size(), answer);
+            result.solved = result.iterations = 0;
+            return;
+        }
         if (!solver || limit != problem.iterations) {
             limit = problem.iterations;
             solver.emplace(arm.chain, weights, tolerance, limit);

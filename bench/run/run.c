@@ -190,6 +190,18 @@ static void require_solvers(store *stored, const char *scenario_name, text_list 
     }
 }
 
+/* Whether the scenario labels its solvers, and the stored run is from before there were labels. The
+ * built-in lists changed then, and such a run must still resume. */
+static bool predates_list(store *stored, const scenario *asked) {
+    variant_list known = {0};
+    ikb_error unused; /* the store keeps its failure */
+    catalogue_load_variants(&known, stored, catalogue_scenario_id(stored, asked->name), &unused);
+    bool is_old = known.count > 0 && !known.items[0].label;
+    variant_list_free(&known);
+    return is_old && asked->solvers.count > 0 &&
+           entry_spec(asked->solvers.items[0]) != asked->solvers.items[0];
+}
+
 /* Resuming keeps the stored variants, which another machine would not plan alike, but it must not
  * pass over what its command asks for in silence. */
 static void check_resumed(run *self) {
@@ -200,7 +212,12 @@ static void check_resumed(run *self) {
             store_fail(stored, IKB_BAD_INPUT, "%s has no scenario '%s' to resume; use --add",
                        stored->folder, asked->name);
         }
-        require_solvers(stored, asked->name, asked->solvers);
+        if (predates_list(stored, asked)) {
+            warn_user("%s keeps the solvers that it was begun with; --add brings in today's",
+                      asked->name);
+        } else {
+            require_solvers(stored, asked->name, asked->solvers);
+        }
     }
     require_solvers(stored, NULL, self->request->choices.solvers);
 }

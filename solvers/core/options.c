@@ -200,6 +200,8 @@ void option_format(char *text, size_t capacity, const ikb_option *option, double
         size_t length;
         const char *choice = choice_at(&length, option, (int)value);
         (void)snprintf(text, capacity, "%.*s", (int)length, choice ? choice : "");
+    } else if (isnan(value)) { /* the solver chooses it when it sees the rig */
+        (void)snprintf(text, capacity, "auto");
     } else {
         (void)snprintf(text, capacity, option->kind == IKB_OPTION_INTEGER ? "%.0f" : "%g", value);
     }

@@ -214,6 +214,11 @@ static void advance_triple(jacobian *self, int index, wide scale) {
         wvec_write(pose + n->value, wvec_add(wvec_read(pose + n->value), local));
         return;
     }
+    if (self->wave->exact_turns) {
+        wquat turn = wquat_about(wvec_unit(local), wvec_length(local));
+        ball_set(n, pose, wquat_mul(wquat_read(pose + n->value), turn));
+        return;
+    }
     /* (v, 2 - |v|^2 / 6) turns by |v| to fourth order, and by less than half a turn. */
     wide w = wmax(nmadd(wvec_dot(local, local), splat(REAL(1.0 / 6)), splat(2)), splat(REAL(0.5)));
     ball_set(n, pose, wquat_mul(wquat_read(pose + n->value), wquat_of(local, w)));

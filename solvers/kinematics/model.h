@@ -62,7 +62,8 @@ typedef struct model {
     goal *goals;
     int *goal_order; /* depth first */
     int node_count, goal_count;
-    int depth; /* the most nodes above any goal; at least 1 */
+    int depth;          /* the most nodes above any goal; at least 1 */
+    bool ignores_depth; /* see model_depth_scale() */
     int pose_size;
     int freedom_count; /* independent ways to move; they are the first columns */
     int column_count;  /* the rest belong to mimics */
@@ -88,7 +89,7 @@ LANE_INLINE bool model_has_mimics(const model *m) {
 /* The joints of a long chain all turn the same way at once, and their turns add up. Step caps are
  * divided, and damping multiplied, by this. */
 LANE_INLINE real model_depth_scale(const model *m) {
-    return m->depth > 10 ? (real)m->depth / 10 : 1;
+    return m->depth > 10 && !m->ignores_depth ? (real)m->depth / 10 : 1;
 }
 
 #endif

@@ -21,6 +21,7 @@ typedef struct wave {
     model model;
     arena memory;        /* holds the wave, and whatever its solver takes while setting up */
     bool exact_angles;   /* rotation errors have length angle, not the cheaper 2 sin(angle / 2) */
+    bool exact_turns;    /* a ball turns by the whole angle of its step, however large */
     real rotation_scale; /* multiplies every goal's rotation weight; 1 unless the solver sets it */
 
     wide *targets; /* model.target_rows for each goal */

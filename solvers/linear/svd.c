@@ -12,6 +12,8 @@ enum { MOST_SWEEPS = 24, FRESH_PERIOD = 64 };
  * quadratic, the present sweep is the last. */
 #define ORTHOGONAL BY_PRECISION(1e-11F, 1e-22)
 #define LAST_SWEEP BY_PRECISION(1e-5F, 1e-8)
+/* A sweep costs about rows^2 (rows + columns). At this size one problem takes many seconds. */
+#define MOST_WORK 2e8
 
 LANE_INLINE wide dot(const wide *a, const wide *b, int count) {
     wide sum = splat(0);
@@ -195,6 +197,13 @@ ikb_status svd_init(svd *self, wave *measured, const ikb_options *options, ikb_e
     jacobian_init(&self->jacobian, measured);
     self->rows = jacobian_row_count(&measured->model);
     self->columns = measured->model.freedom_count;
+    if ((double)self->rows * self->rows * (self->rows + self->columns) > MOST_WORK) {
+        return FAIL(
+            error, IKB_UNSUPPORTED,
+            "the SVD of %d rows and %d columns would take too long: rows^2 (rows + columns) "
+            "may be at most %g; lm, dls and halley take linear time",
+            self->rows, self->columns, MOST_WORK);
+    }
     self->drops = measured->model.has_limits && ikb_option_value(options, "limits") != 0;
     size_t width = (size_t)self->rows + (size_t)self->columns;
     self->matrix = ARENA_NEW(memory, wide, (size_t)self->rows * self->columns);

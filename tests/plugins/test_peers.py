@@ -1,7 +1,9 @@
 """The peers, under our judge. meson runs the class of each one that it built."""
 
+import contextlib
 import math
 import re
+import sqlite3
 import unittest
 
 from ikbench_testing import BUILD, CommandTest, build_option, rows
@@ -39,6 +41,16 @@ class KdlTest(PeerTest):
         summary = rows((self.folder / "run/summary.csv").read_text())[0]
         self.assertLess(float(summary["solved_rate"]), 0.02)
         self.assertGreater(float(summary["wrong_claim_rate"]), 0.8)
+
+    def test_it_keeps_the_contract(self):
+        self.assertIn(" 0 failed", self.ikbench("check", "--plugin", "kdl", "ur5").stdout)
+
+    def test_both_solvers_have_convergence_curves(self):
+        how = ["--plugin", "kdl", "--solver", "kdl-lma", "--solver", "kdl-nr-jl", "--threads", 1]
+        self.ikbench("run", "ur5", "--count", 20, *how, "--no-timing", "--out", "run")
+        with contextlib.closing(sqlite3.connect(self.folder / "run/results.db")) as store:
+            curves = store.execute("SELECT MAX(budget) FROM traces GROUP BY variant").fetchall()
+        self.assertEqual([budget >= 50 for (budget,) in curves], [True, True])
 
     def test_it_says_why_it_cannot_take_a_rig(self):
         self.refused("solve", "chain-10", "--plugin", "kdl", "--solver", "kdl-lma", saying="ball")

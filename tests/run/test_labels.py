@@ -78,6 +78,13 @@ class Labels(CommandTest):
         self.refused(*self.run_words("--add", *solvers("LM+=dls")), saying="is on both")
         self.assertEqual(self.stored("--add", *solvers("lm")), {"lm:restarts=1": "LM+", "lm": "lm"})
 
+    def test_a_run_from_before_labels_resumes_with_its_own_solvers(self):
+        self.stored(*solvers("lm"))
+        self.refused(*self.run_words("--resume"), saying="use --add")
+        with contextlib.closing(sqlite3.connect(self.folder / "run/results.db")) as store, store:
+            store.execute("UPDATE variants SET label = NULL")
+        self.assertIn("keeps the solvers", self.ikbench(*self.run_words("--resume")).stderr)
+
     def test_solve_takes_a_label(self):
         labelled, bare = (
             self.ikbench("solve", "chain-3", "--count", 3, "--solver", entry).stdout

@@ -22,4 +22,6 @@ listed = {
   'test_trusted_answers.py': {},
   'test_real_arms.py': {},
   'test_documented.py': {},
+  'test_textbook.py': {},
+  'test_fabrik.py': {},
 }

@@ -11,11 +11,15 @@
  *
  * The textbook sweeps from the tip, which curls a long chain up and is then slow to uncurl it, so
  * by default this sweeps from the root. As in successive over-relaxation, it also overshoots. */
-#include "solvers/algorithms/numerical/step_options.h"
+#include "solvers/algorithms/numerical/departures.h"
+#include "solvers/core/error.h"
 #include "solvers/linear/pull.h"
 #include "solvers/search/search.h"
 
 enum { OUTWARDS, INWARDS };
+
+/* The papers leave the weight of a squared radian open. This one is against a squared reach. */
+#define ROTATION 0.04
 
 typedef struct ccd {
     search search;
@@ -41,9 +45,16 @@ static const ikb_option options[] = {
      .tune_most = 1},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
-    ROTATION_OPTION(0.04),
+    ROTATION_OPTION(ROTATION),
+    POLES_OPTION,
+    UNITS_OPTION,
     {0},
 };
+
+static const ikb_textbook_value textbook[] = {{"relax", 1},
+                                              {"order", INWARDS},
+                                              {"rotation", CHOSEN_LATER, IKB_TEXTBOOK_PARAMETER},
+                                              NO_DEPARTURES};
 
 LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
     const node *n = &w->model.nodes[index];
@@ -107,8 +118,28 @@ static void sweep_outwards(search *base) {
     }
 }
 
+/* Wang and Chen move one hinge or slider at a time, towards one position and rotation. A ball that
+ * turns a point onto its target is the usual reading of that for characters. */
+static ikb_status check_published(const model *m, ikb_error *error) {
+    if (m->goal_count > 1) {
+        return FAIL(error, IKB_UNSUPPORTED, "the published CCD has one goal");
+    }
+    for (const node *n = m->nodes; m->goals[0].has_rotation && n < m->nodes + m->node_count; n++) {
+        if (n->kind == NODE_BALL && n->column >= 0) {
+            return FAIL(error, IKB_UNSUPPORTED,
+                        "the published CCD has no step for a ball with a rotation goal");
+        }
+    }
+    return IKB_OK;
+}
+
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
-    (void)error;
+    TRY(departures_apply(base, given, error));
+    if (is_textbook(given)) {
+        TRY(check_published(&base->wave.model, error));
+        double reach = departures_reach(base, given);
+        base->wave.rotation_scale = (real)option_or(given, "rotation", ROTATION * reach * reach);
+    }
     ((ccd *)base)->relax = (real)ikb_option_value(given, "relax");
     if (ikb_option_value(given, "order") == INWARDS) {
         base->step = sweep_inwards;
@@ -123,9 +154,10 @@ const ikb_method METHOD(ccd) = {
     ITERATIVE(&steps),
     .name = "ccd",
     .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
-    .summary = "cyclic coordinate descent, over-relaxed",
+    .summary = "cyclic coordinate descent, over-relaxed by default",
     .source = "Wang and Chen 1991; Welman 1993",
     .options = options,
     .title = "CCD",
     .form = IKB_FORM_ENHANCED,
-    .departures = "sweeps from the root, and overshoots while progress is slow" SEARCH_DEPARTURES};
+    .departures = "sweeps from the root, and overshoots while progress is slow" SEARCH_DEPARTURES,
+    .textbook = textbook};

@@ -41,7 +41,7 @@ static const ikb_option options[] = {
      .initial = 0.002,
      .least = 1e-9,
      .most = 1e3,
-     .help = "damping, in reaches",
+     .help = "damping, in the unit of length",
      .tune_least = 0.001,
      .tune_most = 0.3},
     MAX_ERROR_OPTION(0.5),
@@ -49,13 +49,18 @@ static const ikb_option options[] = {
     LIMITS_OPTION(LIMITS_DROP),
     DAMPED_OPTIONS,
     PATIENCE_OPTION(5),
+    JACOBIAN_OPTIONS,
     {0},
 };
 
+static const ikb_textbook_value textbook[] = {{"lambda", CHOSEN_LATER, IKB_TEXTBOOK_PARAMETER},
+                                              NO_DEPARTURES};
+
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    TRY(departures_apply(base, given, error));
     dls *self = (dls *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
-    double lambda = ikb_option_value(given, "lambda");
+    double lambda = departures_lambda(base, given);
     self->lambda_squared = (real)fmax(lambda * lambda * model_depth_scale(&base->wave.model),
                                       damped_least_damping(&self->system));
     self->longest_error = (real)ikb_option_value(given, "max-error");
@@ -75,4 +80,5 @@ const ikb_method METHOD(dls) = {
     .title = "DLS",
     .form = IKB_FORM_ENHANCED,
     .departures = "caps the error and the step, damps more after a rise in error, and leaves out "
-                  "joints at their limits" SEARCH_DEPARTURES};
+                  "joints at their limits" SEARCH_DEPARTURES,
+    .textbook = textbook};

@@ -7,9 +7,11 @@
  *     next = p + d (next - p) / |next - p|.
  *
  * This file is that algorithm, for a chain of free balls with a position goal, and turns
- * the points into rotations once, at the end. fabrik_links.c extends it to every other task. */
+ * the points into rotations once, at the end. fabrik_constrained.c adds the
+ * paper's constraints and sub-bases; by default, fabrik_links.c takes every other task. */
 #include "solvers/algorithms/numerical/fabrik.h"
-#include "solvers/algorithms/numerical/step_options.h"
+#include "solvers/algorithms/numerical/departures.h"
+#include "solvers/core/error.h"
 
 /* From one joint to the next, or to the tip. */
 typedef struct bone {
@@ -36,15 +38,34 @@ static const ikb_option options[] = {
      .help = "factor by which the tip overreaches while progress is slow; 1 is the textbook's",
      .tune_least = 1,
      .tune_most = 5},
+    {.name = "links",
+     .kind = IKB_OPTION_FLAG,
+     .initial = 1,
+     .most = 1,
+     .help =
+         "beyond a chain of free balls, move whole links; off constrains points as the paper does"},
+    {.name = "straighten",
+     .kind = IKB_OPTION_FLAG,
+     .most = 1,
+     .help = "on points: lay the chain straight towards a target out of reach, as the paper does"},
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
+    POLES_OPTION,
     {0},
 };
+
+static const ikb_textbook_value textbook[] = {
+    {"relax", 1}, {"links", 0}, {"straighten", 1}, NO_DEPARTURES};
 
 /* The point one bone from `anchor`, on the line towards `old`. */
 LANE_INLINE wvec reach_towards(wvec anchor, wvec old, const bone *b) {
     wvec line = wvec_sub(wvec_add(old, wvec_splat(b->bias)), anchor);
     wide squared = wvec_dot(line, line);
+    mask coincide = less(squared, splat(REAL_TINY));
+    if (any(coincide)) { /* away from the origin, rounding has swallowed the bias */
+        line = wvec_pick(coincide, wvec_splat(b->direction), line);
+        squared = wvec_dot(line, line);
+    }
     /* length / |line|, with the root and the division side by side: each joint waits for this. */
     return wvec_madd(line, wsqrt(squared) * (b->length / squared), anchor);
 }
@@ -62,6 +83,11 @@ static void step(search *base) {
         wvec_madd(error, search_relaxation(base, self->relax), points[last]);
     for (int i = last; i > 0; i--) {
         anchor = points[i - 1] = reach_towards(anchor, points[i - 1], &bones[i]);
+    }
+    /* Out of reach, every bone points at the target. */
+    mask straight = self->straightens ? fabrik_out_of_reach(self) : mask_of(0);
+    for (int i = 0; any(straight) && i <= last; i++) {
+        points[i] = wvec_pick(straight, target_position(&base->wave, 0), points[i]);
     }
     /* Backward reaching: from the root to the tip. */
     anchor = wvec_splat(base->wave.model.nodes[0].offset);
@@ -133,6 +159,7 @@ static void use_points(fabrik *self) {
         const real *end = i + 1 < m->node_count ? m->nodes[i + 1].offset : m->goals[0].offset;
         bone *b = &self->bones[i];
         b->length = (real)hypot(hypot(end[0], end[1]), end[2]);
+        self->length += b->length;
         for (int k = 0; k < 3; k++) {
             b->direction[k] = b->length > 0 ? end[k] / b->length : 1;
             b->bias[k] = b->direction[k] * m->reach * REAL_EPSILON / 1024;
@@ -141,14 +168,18 @@ static void use_points(fabrik *self) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
-    (void)error;
+    TRY(departures_apply(base, given, error));
     fabrik *self = (fabrik *)base;
     self->hold = (real)ikb_option_value(given, "hold");
     self->relax = (real)ikb_option_value(given, "relax");
+    self->straightens = ikb_option_value(given, "straighten") != 0;
     if (is_chain_of_free_balls(&base->wave.model)) {
         use_points(self);
+    } else if (ikb_option_value(given, "links") == 0) {
+        return fabrik_use_constraints(self, error);
     } else {
         fabrik_use_links(self);
+        fabrik_remove_roll(self);
     }
     return IKB_OK;
 }
@@ -166,4 +197,5 @@ const ikb_method METHOD(fabrik) = {
     .title = "FABRIK",
     .form = IKB_FORM_ENHANCED,
     .departures = "overreaches while progress is slow, and moves whole links where points cannot "
-                  "carry the task" SEARCH_DEPARTURES};
+                  "carry the task" SEARCH_DEPARTURES,
+    .textbook = textbook};

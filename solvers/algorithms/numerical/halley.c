@@ -40,8 +40,12 @@ static const ikb_option options[] = {
     MAX_ERROR_OPTION(0),
     MAX_STEP_OPTION(0),
     CLAMP_OR_DROP_OPTION,
+    JACOBIAN_OPTIONS,
     {0},
 };
+
+static const ikb_textbook_value textbook[] = {
+    {"lambda", 0}, {"floor", 1e-10, IKB_TEXTBOOK_PARAMETER}, NO_DEPARTURES};
 
 /* s + [motion, s] */
 LANE_INLINE screw carried(screw s, screw motion) {
@@ -94,6 +98,7 @@ static void step(search *base) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    TRY(departures_apply(base, given, error));
     halley *self = (halley *)base;
     wave *w = &base->wave;
     TRY(damped_init(&self->system, w, given, error));
@@ -119,4 +124,5 @@ const ikb_method METHOD(halley) = {
     .title = "Halley",
     .form = IKB_FORM_ENHANCED,
     .departures =
-        "damps both solves by the error, and leaves out joints at their limits" SEARCH_DEPARTURES};
+        "damps both solves by the error, and leaves out joints at their limits" SEARCH_DEPARTURES,
+    .textbook = textbook};

@@ -7,6 +7,7 @@
  * narrow valley, so by default d keeps some of the last direction, as in Polak and Ribiere's
  * conjugate gradients. That costs no further product with J. */
 #include "solvers/algorithms/numerical/step_options.h"
+#include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
 #include "solvers/search/search.h"
 
@@ -31,8 +32,12 @@ static const ikb_option options[] = {
     CLAMP_OR_DROP_OPTION,
     ITERATIONS_OPTION(500),
     PATIENCE_OPTION(40),
+    JACOBIAN_OPTIONS,
     {0},
 };
+
+static const ikb_textbook_value textbook[] = {
+    {"conjugate", 0}, {"rotation", 1, IKB_TEXTBOOK_PARAMETER}, NO_DEPARTURES};
 
 /* beta: the share of the last direction to keep. */
 static wide momentum(jt *self) {
@@ -98,7 +103,7 @@ static void step(search *base) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
-    (void)error;
+    TRY(departures_apply(base, given, error));
     jt *self = (jt *)base;
     wave *w = &base->wave;
     jacobian_init(&self->jacobian, w);
@@ -117,10 +122,11 @@ const ikb_method METHOD(jt) = {
     ITERATIVE(&steps),
     .name = "jt",
     .takes = IKB_TAKES_V1,
-    .summary = "Jacobian transpose with the best linear step length",
+    .summary = "Jacobian transpose, with conjugate gradients by default",
     .source = "Wolovich and Elliott 1984; Buss and Kim 2005",
     .options = options,
     .title = "JT",
     .form = IKB_FORM_ENHANCED,
     .departures = "conjugate gradients in place of steepest descent, with a capped step that "
-                  "leaves out joints at their limits" SEARCH_DEPARTURES};
+                  "leaves out joints at their limits" SEARCH_DEPARTURES,
+    .textbook = textbook};

@@ -61,8 +61,8 @@ static const ikb_option options[] = {
      .kind = IKB_OPTION_CHOICE,
      .initial = DAMPING_ADAPTIVE,
      .most = 3,
-     .help = "with E half the squared error: lambda, lambda E or E + lambda; these three take the "
-             "bare textbook step",
+     .help = "with E half the squared error: lambda, lambda E or E + lambda; these three imply "
+             "textbook=on",
      .choices = "adaptive|wampler|chan|sugihara"},
     {.name = "floor",
      .kind = IKB_OPTION_NUMBER,
@@ -78,40 +78,42 @@ static const ikb_option options[] = {
     MAX_STEP_OPTION(0),
     LIMITS_OPTION(LIMITS_DROP),
     DAMPED_OPTIONS,
+    JACOBIAN_OPTIONS,
     {0},
 };
 
-static const ikb_textbook_value textbook[] = {
-    {"damping", DAMPING_CHAN, IKB_TEXTBOOK_RULE},
-    {"rotation", 1, IKB_TEXTBOOK_PARAMETER},
-    {"per-goal", 0},
-    {"max-step", 0},
-    {"limits", LIMITS_CLAMP},
-    {"nullspace", AIM_NONE},
-    BARE_SEARCH,
-};
+static const ikb_textbook_value textbook[] = {{"damping", DAMPING_CHAN, IKB_TEXTBOOK_RULE},
+                                              {"lambda", CHOSEN_LATER, IKB_TEXTBOOK_PARAMETER},
+                                              {"rotation", 1, IKB_TEXTBOOK_PARAMETER},
+                                              {"per-goal", 0},
+                                              {"floor", 0},
+                                              NO_DEPARTURES};
 
-static void use_textbook_rule(lm *self, damping_rule rule, const ikb_options *given) {
-    static const double published[] = {
-        [DAMPING_WAMPLER] = 1e-4, [DAMPING_CHAN] = 0.1, [DAMPING_SUGIHARA] = 1e-4};
-    real lambda = (real)(ikb_option_given(given, "lambda") ? ikb_option_value(given, "lambda")
-                                                           : published[rule]);
-    search_make_textbook(&self->search, given);
-    self->gain = rule == DAMPING_WAMPLER ? 0 : (rule == DAMPING_CHAN ? lambda : 1) / 2;
-    self->floor = rule == DAMPING_CHAN ? REAL_TINY : lambda + REAL_TINY;
+static void choose_damping(lm *self, const ikb_options *given) {
+    static const double usual[] = {[DAMPING_ADAPTIVE] = 0.05,
+                                   [DAMPING_WAMPLER] = 1e-4,
+                                   [DAMPING_CHAN] = 0.1,
+                                   [DAMPING_SUGIHARA] = 1e-4};
+    damping_rule rule = (damping_rule)ikb_option_value(given, "damping");
+    real lambda = (real)option_or(given, "lambda", usual[rule]);
+    double floor = ikb_option_value(given, "floor");
+    if (rule == DAMPING_ADAPTIVE) {
+        self->gain = lambda;
+        self->floor = (real)fmax(floor, damped_least_damping(&self->system));
+    } else {
+        self->gain = rule == DAMPING_WAMPLER ? 0 : (rule == DAMPING_CHAN ? lambda : 1) / 2;
+        self->floor = (real)fmax(floor, rule == DAMPING_CHAN ? 0 : (double)lambda) + REAL_TINY;
+    }
+    self->gain *= model_depth_scale(&self->search.wave.model);
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    TRY(departures_apply(base, given, error));
     lm *self = (lm *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
-    self->gain = (real)ikb_option_value(given, "lambda") * model_depth_scale(&base->wave.model);
-    self->floor = (real)fmax(ikb_option_value(given, "floor"), damped_least_damping(&self->system));
+    choose_damping(self, given);
     self->per_goal = ikb_option_value(given, "per-goal") != 0;
     self->longest_step = (real)ikb_option_value(given, "max-step");
-    damping_rule rule = (damping_rule)ikb_option_value(given, "damping");
-    if (rule != DAMPING_ADAPTIVE) {
-        use_textbook_rule(self, rule, given);
-    }
     return IKB_OK;
 }
 

@@ -1,4 +1,4 @@
-sources = files('fabrik_links.c')
+sources = files('departures.c', 'fabrik_constrained.c', 'fabrik_links.c', 'fabrik_roll.c')
 foreach method : ['ccd', 'fabrik', 'jt', 'dls', 'lm', 'pinv', 'svd-dls', 'sdls', 'halley']
   methods += method
   sources += files(method.underscorify() + '.c')

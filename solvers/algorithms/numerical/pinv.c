@@ -30,11 +30,11 @@ static const ikb_option options[] = {
     MAX_STEP_OPTION(1.2),
     SVD_OPTIONS,
     PATIENCE_OPTION(8),
+    JACOBIAN_OPTIONS,
     {0},
 };
 
-static const ikb_textbook_value textbook[] = {
-    {"cutoff", 0}, {"max-error", 0}, {"max-step", 0}, {"limits", LIMITS_CLAMP}, BARE_SEARCH};
+static const ikb_textbook_value textbook[] = {{"cutoff", 0}, NO_DEPARTURES};
 
 static void step(search *base) {
     pinv *self = (pinv *)base;
@@ -53,10 +53,8 @@ static void step(search *base) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    TRY(departures_apply(base, given, error));
     pinv *self = (pinv *)base;
-    if (ikb_option_value(given, "textbook") != 0) {
-        search_make_textbook(base, given);
-    }
     TRY(svd_init(&self->system, &base->wave, given, error));
     self->cutoff = (real)ikb_option_value(given, "cutoff");
     self->longest_error = (real)ikb_option_value(given, "max-error");

@@ -11,6 +11,7 @@
  * model will not hold for long, and the term may move a joint by only N / M of the largest step. */
 #include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
+#include "solvers/core/geometry.h"
 #include "solvers/linear/svd.h"
 #include "solvers/search/search.h"
 
@@ -34,8 +35,12 @@ static const ikb_option options[] = {
     MAX_STEP_OPTION(1.2),
     SVD_OPTIONS,
     PATIENCE_OPTION(8),
+    JACOBIAN_OPTIONS,
     {0},
 };
+
+static const ikb_textbook_value textbook[] = {{"gamma", PI / 4, IKB_TEXTBOOK_PARAMETER},
+                                              NO_DEPARTURES};
 
 /* The sum of the lengths of a column's parts: each position and each rotation is one. */
 static wide summed_lengths(const wide *column, int rows) {
@@ -79,11 +84,15 @@ static void step(search *base) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    TRY(departures_apply(base, given, error));
     sdls *self = (sdls *)base;
     self->leverage = ARENA_NEW(&base->wave.memory, wide, base->wave.model.freedom_count);
     self->longest_term = (real)ikb_option_value(given, "gamma");
     self->longest_error = (real)ikb_option_value(given, "max-error");
     self->longest_step = (real)ikb_option_value(given, "max-step");
+    if (is_textbook(given) && self->longest_step == 0) {
+        self->longest_step = self->longest_term; /* the paper caps the sum by gamma too */
+    }
     return svd_init(&self->system, &base->wave, given, error);
 }
 
@@ -98,4 +107,5 @@ const ikb_method METHOD(sdls) = {ITERATIVE(&steps),
                                  .title = "SDLS",
                                  .form = IKB_FORM_ENHANCED,
                                  .departures = "allows longer steps, caps the error, and leaves "
-                                               "out joints at their limits" SEARCH_DEPARTURES};
+                                               "out joints at their limits" SEARCH_DEPARTURES,
+                                 .textbook = textbook};

@@ -1,19 +1,8 @@
-/* The safeguards that the numerical solvers share, and how their textbook forms do without. */
+/* The safeguards that the Jacobian solvers share. */
 #ifndef IKBENCH_ALGORITHMS_NUMERICAL_STEP_OPTIONS_H
 #define IKBENCH_ALGORITHMS_NUMERICAL_STEP_OPTIONS_H
 
-#include <ikbench/plugin.h>
-
-/* Ends a method's `departures`. */
-#define SEARCH_DEPARTURES                                                                          \
-    "; rescales errors, nudges or ends a stalled search, and keeps the best iterate"
-
-/* Ends a method's textbook values: the search does nothing but step until the goals are met. */
-#define BARE_SEARCH                                                                                \
-    {"restarts", 0}, {"restart", 0}, {"race", 0}, {"patience", 0}, {"standstill", 0},              \
-        {"shrink", 1}, {"nudge", 0}, {"prefer", 0}, {"keep-best", 0}, {"rotation", 1}, {           \
-        0                                                                                          \
-    }
+#include "solvers/algorithms/numerical/departures.h"
 
 /* For errors_clamp(). */
 #define MAX_ERROR_OPTION(value)                                                                    \

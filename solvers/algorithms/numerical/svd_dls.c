@@ -24,7 +24,7 @@ static const ikb_option options[] = {
      .initial = 0.003,
      .least = 1e-9,
      .most = 1e3,
-     .help = "damping, in reaches",
+     .help = "damping, in the unit of length",
      .tune_least = 0.0003,
      .tune_most = 0.3},
     {.name = "region",
@@ -32,15 +32,19 @@ static const ikb_option options[] = {
      .initial = 0.05,
      .least = 0,
      .most = 1e3,
-     .help = "only singular values below this are damped, in reaches; 0 damps all alike",
+     .help = "only singular values below this are damped; 0 damps all alike",
      .tune_least = 0.002,
      .tune_most = 1},
     MAX_ERROR_OPTION(0.5),
     MAX_STEP_OPTION(1.2),
     SVD_OPTIONS,
     PATIENCE_OPTION(8),
+    JACOBIAN_OPTIONS,
     {0},
 };
+
+static const ikb_textbook_value textbook[] = {
+    {"lambda", CHOSEN_LATER, IKB_TEXTBOOK_PARAMETER}, {"region", 0}, NO_DEPARTURES};
 
 static void step(search *base) {
     svd_dls *self = (svd_dls *)base;
@@ -60,8 +64,9 @@ static void step(search *base) {
 }
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
+    TRY(departures_apply(base, given, error));
     svd_dls *self = (svd_dls *)base;
-    double lambda = ikb_option_value(given, "lambda");
+    double lambda = departures_lambda(base, given);
     double region = ikb_option_value(given, "region");
     self->damping = (real)(lambda * lambda);
     self->fade = region > 0 ? (real)pow(fmax(region, 1e-12), -2) : 0;
@@ -82,4 +87,5 @@ const ikb_method METHOD(svd_dls) = {
     .title = "SVD-DLS",
     .form = IKB_FORM_ENHANCED,
     .departures = "caps the error and the step, damps more after a rise in error, and leaves out "
-                  "joints at their limits" SEARCH_DEPARTURES};
+                  "joints at their limits" SEARCH_DEPARTURES,
+    .textbook = textbook};

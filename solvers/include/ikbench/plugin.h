@@ -89,7 +89,7 @@ typedef enum ikb_textbook_role {
 /* The value that an option has under textbook=on, unless the spec gives another. */
 typedef struct ikb_textbook_value {
     const char *option; /* NULL ends a list; of two entries for one option, the first counts */
-    double value;
+    double value;       /* NaN for a parameter that `create` chooses */
     ikb_textbook_role role;
 } ikb_textbook_value;
 
