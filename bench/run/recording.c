@@ -3,11 +3,17 @@
 #include <stdlib.h>
 
 #include "base/progress.h"
+#include "scenarios/loader/clip_memory.h"
 #include "scenarios/settings/document.h"
 #include "solvers/core/error.h"
 
-/* A clip is scored in memory. The report says so where it has only windows to go by. */
-enum { LONGEST_RECORDING = 20000 };
+/* The report says so where it has only windows to go by. */
+static bool fits_in_memory(const scenario *of, int frames) {
+    scenario longer = *of;
+    longer.frames = frames;
+    ikb_error unused;
+    return clip_check_memory(&longer, &unused) == IKB_OK;
+}
 
 static void put_in_section(setting *root, arena *memory, const char *section, const char *key,
                            const char *text) {
@@ -67,7 +73,7 @@ ikb_status recording_pass(workbench *bench, ikb_error *error) {
         lacking += lacks_recording(bench, &bench->variants.items[i]);
     }
     if (lacking == 0 || bench->range.first > 0 || frames <= bench->scenario->frames ||
-        frames > LONGEST_RECORDING) {
+        !fits_in_memory(bench->scenario, frames)) {
         return IKB_OK;
     }
     progress_stage(lacking, "%s: following the whole recording", bench->scenario->name);

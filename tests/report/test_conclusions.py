@@ -224,6 +224,13 @@ class Motion(StoreTest):
             self.assertNotEqual(row["standing"], "winner")
         self.assertGreater(float(windows[0]["twist_drift"]), 360)
 
+    def test_a_recording_too_long_for_one_clip_is_scored_in_windows(self):
+        rig = self.public_rig("bvh/cmu_131_03_dance_hop.bvh").read_text()
+        slow = self.write("slow.bvh", rig.replace("Frame Time: .0083333", "Frame Time: 0.5"))
+        words = ["--rig", slow, "--solver", "lm", "--count", 120, *QUICK, "--out", "run"]
+        self.done = self.ikbench("run", "humanoid-walk", *words, env=NO_FIGURES)
+        self.assertIn("Motion is measured in windows of 120 frames", self.said())
+
 
 if __name__ == "__main__":
     unittest.main()
