@@ -32,13 +32,22 @@ void wave_destroy(void *self) {
     arena_free(((wave *)self)->memory);
 }
 
+/* A value on a limit may have been rounded past it, and must not wrap by a whole turn for that. */
+LANE_INLINE wide without_rounding(const node *n, wide value) {
+    if (BY_PRECISION(!n->wraps, true)) {
+        return value;
+    }
+    wide inside = wclamp(value, splat(n->lower), splat(n->upper));
+    return pick(less(wabs(value - inside), wabs(inside) * (2 * REAL_EPSILON)), inside, value);
+}
+
 void pose_limit(const model *m, wide *pose) {
     for (const node *n = m->nodes; n < m->nodes + m->node_count; n++) {
         if (n->kind == NODE_BALL) {
             wquat rotation = wquat_unit(wquat_read(pose + n->value));
             wquat_write(pose + n->value, n->column >= 0 ? ball_limit(n, rotation) : rotation);
         } else if (n->kind != NODE_SHIFT && n->column >= 0) {
-            pose[n->value] = scalar_limit(n, pose[n->value]);
+            pose[n->value] = scalar_limit(n, without_rounding(n, pose[n->value]));
         }
     }
 }

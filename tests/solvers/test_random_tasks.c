@@ -1,5 +1,6 @@
 /* `auto` on random tasks whose targets are known to be reachable, in each variant by turns.
- * IKBENCH_TEST_TASKS sets how many tasks there are. */
+ * IKBENCH_TEST_TASKS sets how many tasks there are, and IKBENCH_TEST_FIRST_TASK where they begin.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -69,6 +70,7 @@ static void judge_task(tally *sum, const random_task *made, const variant_walk *
             judge_measure_from(referee, start, targets, made->witnesses + i * t->pose_size).solved);
         measurement found = judge_measure_from(referee, start, targets, trial_answer(t, i));
         if (!found.valid || !stays_near_start(t->task, start, trial_answer(t, i))) {
+            random_task_print(made);
             fail_test("task %zu, problem %zu: %s", number, i,
                       found.valid ? "it strays from its start" : "invalid");
         }
@@ -85,9 +87,14 @@ static void judge_task(tally *sum, const random_task *made, const variant_walk *
     judge_destroy(referee);
 }
 
+static size_t count_from_environment(const char *name, size_t otherwise) {
+    const char *asked = getenv(name);
+    return asked ? strtoull(asked, NULL, 10) : otherwise;
+}
+
 TEST(auto_solves_what_is_reachable_and_stays_near_its_start) {
-    const char *asked = getenv("IKBENCH_TEST_TASKS");
-    size_t tasks = asked ? strtoull(asked, NULL, 10) : USUAL_TASKS;
+    size_t tasks = count_from_environment("IKBENCH_TEST_TASKS", USUAL_TASKS);
+    size_t first = count_from_environment("IKBENCH_TEST_FIRST_TASK", 0);
     variant_walk variants[MOST_VARIANTS];
     size_t variant_count = 0;
     EACH_VARIANT(walk, "auto", "") {
@@ -95,7 +102,7 @@ TEST(auto_solves_what_is_reachable_and_stays_near_its_start) {
         variants[variant_count++].config.spec = "auto";
     }
     tally sums[2] = {{0}};
-    for (size_t number = 0; variant_count > 0 && number < tasks; number++) {
+    for (size_t number = first; variant_count > 0 && number < first + tasks; number++) {
         const variant_walk *variant = &variants[number % variant_count];
         random_task made = random_task_create(number, PROBLEMS);
         assert_true(trial_solve(&made.trial, &variant->config));

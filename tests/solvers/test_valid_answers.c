@@ -145,6 +145,26 @@ TEST(a_base_far_from_the_origin_costs_nothing) {
     trial_destroy(&far);
 }
 
+TEST(a_start_on_a_limit_is_not_wrapped_by_a_whole_turn) {
+    sketch s;
+    sketch_begin(&s, 1e-4, 1e-4);
+    sketch_arm(&s, 1);
+    s.joints[0].upper = 2 * PI;
+    s.joints[0].lower = -2 * PI;
+    sketch_goal(&s, IKB_MATCH_POSE);
+    trial many = trial_create(&s, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        many.starts[i * many.pose_size] = 2 * PI;
+    }
+    EACH_VARIANT(walk, "auto", "") {
+        assert_for(walk, trial_solve(&many, &walk.config));
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_for(walk, trial_answer(&many, i)[0] > 0);
+        }
+    }
+    trial_destroy(&many);
+}
+
 TEST(only_a_limit_that_dwarfs_its_rig_means_unbounded) {
     static const struct {
         ikb_joint_kind kind;
@@ -184,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_twist_keeps_its_range_at_a_swing_of_half_a_turn),
         cmocka_unit_test(a_clamped_pose_is_valid_however_near_half_a_turn),
         cmocka_unit_test(a_base_far_from_the_origin_costs_nothing),
+        cmocka_unit_test(a_start_on_a_limit_is_not_wrapped_by_a_whole_turn),
         cmocka_unit_test(only_a_limit_that_dwarfs_its_rig_means_unbounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
