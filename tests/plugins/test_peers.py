@@ -47,7 +47,9 @@ class KdlTest(PeerTest):
 
     def test_both_solvers_have_convergence_curves(self):
         how = ["--plugin", "kdl", "--solver", "kdl-lma", "--solver", "kdl-nr-jl", "--threads", 1]
-        self.ikbench("run", "ur5", "--count", 20, *how, "--no-timing", "--out", "run")
+        self.ikbench(
+            "run", "ur5", "--count", 20, *how, "--rounds", 1, "--slice", "100us", "--out", "run"
+        )
         with contextlib.closing(sqlite3.connect(self.folder / "run/results.db")) as store:
             curves = store.execute("SELECT MAX(budget) FROM traces GROUP BY variant").fetchall()
         self.assertEqual([budget >= 50 for (budget,) in curves], [True, True])

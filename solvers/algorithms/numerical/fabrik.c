@@ -57,42 +57,69 @@ static const ikb_option options[] = {
 static const ikb_textbook_value textbook[] = {
     {"relax", 1}, {"links", 0}, {"straighten", 1}, NO_DEPARTURES};
 
-/* The point one bone from `anchor`, on the line towards `old`. */
-LANE_INLINE wvec reach_towards(wvec anchor, wvec old, const bone *b) {
+/* The point one bone from `anchor`, on the line towards `old`. Away from the origin rounding
+ * swallows the bias, and then points that coincide give no number unless this takes care. */
+LANE_INLINE wvec reach_towards(wvec anchor, wvec old, const bone *b, bool takes_care) {
     wvec line = wvec_sub(wvec_add(old, wvec_splat(b->bias)), anchor);
     wide squared = wvec_dot(line, line);
-    mask coincide = less(squared, splat(REAL_TINY));
-    if (any(coincide)) { /* away from the origin, rounding has swallowed the bias */
-        line = wvec_pick(coincide, wvec_splat(b->direction), line);
-        squared = wvec_dot(line, line);
-    }
     /* length / |line|, with the root and the division side by side: each joint waits for this. */
-    return wvec_madd(line, wsqrt(squared) * (b->length / squared), anchor);
+    wide scale = wsqrt(squared) * (b->length / squared);
+    if (takes_care) {
+        line = wvec_pick(is_finite(scale), line, wvec_splat(b->direction));
+        scale = pick(is_finite(scale), scale, splat(b->length));
+    }
+    return wvec_madd(line, scale, anchor);
 }
 
-/* points[i] is the far end of bone i. */
+/* Forward reaching: from the target to the root. points[i] is the far end of bone i. */
+LANE_INLINE wvec reach_forwards(const fabrik *self, const wvec *points, wvec target,
+                                bool takes_care) {
+    const bone *bones = self->bones;
+    wvec *reached = self->reached;
+    int last = self->search.wave.model.node_count - 1;
+    wvec anchor = reached[last] = target;
+    for (int i = last; i > 0; i--) {
+        anchor = reached[i - 1] = reach_towards(anchor, points[i - 1], &bones[i], takes_care);
+    }
+    return anchor;
+}
+
+/* Backward reaching: from the root to the tip. */
+LANE_INLINE wvec reach_backwards(const fabrik *self, wvec *points, bool takes_care) {
+    const model *m = &self->search.wave.model;
+    const bone *bones = self->bones;
+    const wvec *reached = self->reached;
+    wvec anchor = wvec_splat(m->nodes[0].offset);
+    for (int i = 0, count = m->node_count; i < count; i++) {
+        anchor = points[i] = reach_towards(anchor, reached[i], &bones[i], takes_care);
+    }
+    return anchor;
+}
+
+/* Out of reach, every bone points at the target. */
+static void straighten(const fabrik *self) {
+    const wave *w = &self->search.wave;
+    mask lanes = fabrik_out_of_reach(self);
+    for (int i = 0; any(lanes) && i < w->model.node_count; i++) {
+        self->reached[i] = wvec_pick(lanes, target_position(w, 0), self->reached[i]);
+    }
+}
+
+/* A pass's last point inherits any NaN, so the rare pass that needed care is simply taken again. */
 static void step(search *base) {
     const fabrik *self = (fabrik *)base;
-    const bone *bones = self->bones;
     wvec *points = (wvec *)base->wave.pose;
-    int last = base->wave.model.node_count - 1;
-
-    /* Forward reaching: from the target to the root. */
-    wvec error = wvec_sub(target_position(&base->wave, 0), points[last]);
-    wvec anchor = points[last] =
-        wvec_madd(error, search_relaxation(base, self->relax), points[last]);
-    for (int i = last; i > 0; i--) {
-        anchor = points[i - 1] = reach_towards(anchor, points[i - 1], &bones[i]);
+    wvec tip = points[base->wave.model.node_count - 1];
+    wvec error = wvec_sub(target_position(&base->wave, 0), tip);
+    wvec target = wvec_madd(error, search_relaxation(base, self->relax), tip);
+    if (any(unless(is_finite(reach_forwards(self, points, target, false).x)))) {
+        reach_forwards(self, points, target, true);
     }
-    /* Out of reach, every bone points at the target. */
-    mask straight = self->straightens ? fabrik_out_of_reach(self) : mask_of(0);
-    for (int i = 0; any(straight) && i <= last; i++) {
-        points[i] = wvec_pick(straight, target_position(&base->wave, 0), points[i]);
+    if (self->straightens) {
+        straighten(self);
     }
-    /* Backward reaching: from the root to the tip. */
-    anchor = wvec_splat(base->wave.model.nodes[0].offset);
-    for (int i = 0; i <= last; i++) {
-        anchor = points[i] = reach_towards(anchor, points[i], &bones[i]);
+    if (any(unless(is_finite(reach_backwards(self, points, false).x)))) {
+        reach_backwards(self, points, true);
     }
 }
 
@@ -155,6 +182,7 @@ static void use_points(fabrik *self) {
     self->search.own =
         (representation){3 * m->node_count, points_from_pose, pose_from_points, measure};
     self->bones = ARENA_NEW(&self->search.wave.memory, bone, m->node_count);
+    self->reached = ARENA_NEW(&self->search.wave.memory, wvec, m->node_count);
     for (int i = 0; self->bones && i < m->node_count; i++) {
         const real *end = i + 1 < m->node_count ? m->nodes[i + 1].offset : m->goals[0].offset;
         bone *b = &self->bones[i];

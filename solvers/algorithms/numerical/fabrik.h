@@ -7,6 +7,7 @@
 typedef struct fabrik {
     search search;
     struct bone *bones;       /* on points */
+    wvec *reached;            /* on points: where forward reaching left them */
     struct rigid_link *links; /* on links */
     real hold; /* on links: the weight of a link's rotation against a squared reach */
     real relax;
