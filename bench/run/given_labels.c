@@ -1,5 +1,7 @@
 #include "bench/run/given_labels.h"
 
+#include <assert.h>
+
 #include "base/unicode.h"
 #include "scenarios/loader/run_options.h"
 #include "solvers/core/error.h"
@@ -85,6 +87,7 @@ static const char *namesake(const variant_list *variants, label_list given, cons
                                 ? given.items[i]
                                 : (given_label){variants->items[i - given.count].label,
                                                 variants->items[i - given.count].solver};
+        assert(other.label);
         if (strcmp(other.label, of->label) == 0 && strcmp(other.spec, of->solver) != 0) {
             return other.spec;
         }

@@ -102,10 +102,6 @@ static void step(search *base) {
     reach_backwards(self, self->straightens ? fabrik_out_of_reach(self) : mask_of(0));
 }
 
-static double length_of(const real *v) {
-    return hypot(hypot((double)v[0], (double)v[1]), (double)v[2]);
-}
-
 /* Whether a line, in a hinge's frame, lies in its plane. */
 static bool is_across_axis(vec3 line) {
     return fabs(line.z) < 1e-4 * vec3_length(line);
@@ -126,7 +122,7 @@ static const char *fault_of(const model *m, const node *n, const jointed_bone *b
     if (b->goal >= 0 && (n->goal_count > 1 || !m->goals[b->goal].has_position)) {
         return "has a goal that is no target for the end of a chain";
     }
-    if (length_of(b->offset) == 0 && !(b->goal >= 0 && m->goals[b->goal].has_rotation)) {
+    if (vec3_length(widened(b->offset)) == 0 && !(b->goal >= 0 && m->goals[b->goal].has_rotation)) {
         return "has a bone of no length";
     }
     if (n->kind == NODE_BALL) {
@@ -191,7 +187,7 @@ ikb_status fabrik_use_constraints(fabrik *self, ikb_error *error) {
         if (fault) {
             return decline(m, &m->nodes[i], fault, error);
         }
-        self->length += (real)length_of(b->offset);
+        self->length += (real)vec3_length(widened(b->offset));
     }
     self->straightens &= m->node_count > 0 && m->goal_count == 1 && !m->goals[0].has_rotation;
     return IKB_OK;
