@@ -55,6 +55,10 @@ static void sample_evenly(const pose_editor *figure, const recording *self, int 
     sample(figure, self, mix(self->begin, self->end, (i + 0.5) / SURVEY_SAMPLES));
 }
 
+static bool is_axis(vec3 direction) {
+    return fmax(fabs(direction.x), fmax(fabs(direction.y), fabs(direction.z))) > 1 - 1e-12;
+}
+
 /* A clip may stand along another axis than the rest pose does. */
 static quat find_tilt(const recording *self, const pose_editor *figure) {
     vec3 up = {0, 0, 0};
@@ -63,9 +67,12 @@ static quat find_tilt(const recording *self, const pose_editor *figure) {
         quat turn = editor_turn_of(figure, figure->body->roles[ROLE_HIPS]);
         up = vec3_add(up, quat_rotate(turn, STAGE_UP));
     }
-    up = snap_to_axis(vec3_unit(up));
-    bool is_axis = fmax(fabs(up.x), fmax(fabs(up.y), fabs(up.z))) == 1;
-    return is_axis ? quat_between(STAGE_UP, up) : QUAT_IDENTITY;
+    /* The axes that count are the world's, which a rest pose that leans does not share. */
+    quat axes = figure->stage.world.rotation;
+    axes = is_axis(quat_rotate(axes, STAGE_UP)) ? QUAT_IDENTITY : axes;
+    up = snap_to_axis(quat_rotate(axes, vec3_unit(up)));
+    return is_axis(up) ? quat_between(STAGE_UP, quat_rotate(quat_inverse(axes), up))
+                       : QUAT_IDENTITY;
 }
 
 /* A straight rest pose does not show the axis of an elbow or knee, but a clip that bends it does.

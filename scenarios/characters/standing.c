@@ -99,15 +99,22 @@ static double straightness(const humanoid *body) {
     return vec3_dot(vec3_unit(trunk), legs) / leg;
 }
 
-/* No figure is modelled with an arm straight up. */
-static bool lies_along_one_axis(const humanoid *body) {
+/* No figure is modelled with an arm straight up or one shoulder over the other. Without legs to
+ * show that it stands, its arms must also mirror each other. */
+static bool arms_are_astray(const humanoid *body) {
     vec3 up = standing_up(body);
-    bool is_raised = false;
-    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-        vec3 arm = vec3_unit(limb_line(&body->limbs[LIMB_ARM + side], body->rest));
-        is_raised |= vec3_dot(arm, up) > 0.95;
+    vec3 left = vec3_unit(limb_line(&body->limbs[LIMB_ARM + SIDE_LEFT], body->rest));
+    vec3 right = vec3_unit(limb_line(&body->limbs[LIMB_ARM + SIDE_RIGHT], body->rest));
+    if (fmax(vec3_dot(left, up), vec3_dot(right, up)) > 0.95) {
+        return true;
     }
-    return is_raised;
+    if (vec3_length(left) == 0 || vec3_length(right) == 0) {
+        return false;
+    }
+    vec3 across = vec3_unit(leftwards(body, body->rest, ROLE_UPPER_ARM, up));
+    vec3 mirrored = vec3_sub(right, vec3_scale(across, 2 * vec3_dot(right, across)));
+    return fabs(vec3_dot(across, up)) > 0.5 ||
+           (!limb_exists(humanoid_any_limb(body, LIMB_LEG)) && vec3_dot(left, mirrored) < 0.9);
 }
 
 /* The axis about which the limb is bent now, in its middle's frame, times the sine of the bend. */
@@ -193,7 +200,7 @@ ikb_status standing_find(humanoid *body, const ikb_rig *rig, const asset *clips,
     ikb_pose_zero(body->rest_pose, rig);
     place_rest(body, rig);
     body->stands_at_zero =
-        straightness(body) > UPRIGHT && !(clips->clip_count > 0 && lies_along_one_axis(body));
+        straightness(body) > UPRIGHT && !(clips->clip_count > 0 && arms_are_astray(body));
     if (body->stands_at_zero) {
         return IKB_OK;
     }

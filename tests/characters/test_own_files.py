@@ -1,10 +1,11 @@
 """A user's own skeleton and clip: its motion, its names, its bone frames and its missing parts."""
 
 import math
+import random
 import re
 import unittest
 
-from figures import BONES, about, along_x, bvh, gltf, walk, without
+from figures import BONES, about, along_x, bvh, gltf, product, walk, without
 from ikbench_testing import CommandTest, rows
 
 QUICK = ["--no-timing", "--isa", "best", "--threads", 1, "--precision", "f64", "--count", 1]
@@ -75,7 +76,12 @@ class SourceMotion(FileTest):
 
     def test_hips_that_travel_under_a_root_are_baked_so(self):
         bones = [("Root", None, (0, 0, 0)), ("Hips", "Root", (0, 0, 0)), *BONES[1:]]
-        self.write("rooted.bvh", bvh([*bones, ("Marker", "Root", (1, 0, 0))]))
+        bones += [("Marker", "Root", (1, 0, 0)), ("Follower", "Root", (0, 0, 1))]
+
+        def motion(name, frame):
+            return walk("Hips" if name == "Follower" else name, frame)
+
+        self.write("rooted.bvh", bvh(bones, motion))
         self.assert_bakes_as_filed("rooted.bvh", "vr-6-point", "--source", within=1e-5)
 
     def test_answers_meet_the_files_own_hands_and_feet(self):
@@ -152,14 +158,23 @@ class Recognition(FileTest):
             self.ikbench("run", "stairs", "look-at", *how).stderr.count("by their shape"), 1
         )
 
-    def test_bone_frames_change_no_figure(self):
-        how = ["humanoid-walk", "table-lean", *QUICK, "--solver", "composed", "--solver", "lm"]
-        usual = self.summary(*how, "--rig", self.write("t.bvh", bvh()))
-        turned = self.summary(*how, "--rig", self.write("x.bvh", bvh(frame_of=along_x)))
+    def assert_frames_do_not_matter(self, scenarios, bones, frame_of):
+        how = [*scenarios, *QUICK, "--solver", "composed", "--solver", "lm"]
+        usual = self.summary(*how, "--rig", self.write("t.bvh", bvh(bones)))
+        turned = self.summary(*how, "--rig", self.write("x.bvh", bvh(bones, frame_of=frame_of)))
         for one, other in zip(usual, turned, strict=True):
             for figure in ["solved_rate", "pop_rate", "jitter", "joint_error"]:
                 expected = float(one[figure])
                 self.assertAlmostEqual(float(other[figure]), expected, delta=0.01 * expected)
+
+    def test_bone_frames_change_no_figure(self):
+        def at_random(name):
+            draw = random.Random(name).uniform
+            return product(about(0, draw(-180, 180)), about(2, draw(-180, 180)))
+
+        self.assert_frames_do_not_matter(["humanoid-walk", "table-lean"], BONES, along_x)
+        self.assert_frames_do_not_matter(["vr-3-point"], without("Pelvis"), at_random)
+        self.assert_frames_do_not_matter(["vr-3-point"], BONES, lambda _: about(0, 50))
 
     def test_a_scenario_needs_only_the_parts_that_it_has_goals_on(self):
         for missing, runs, refused, role in [

@@ -59,7 +59,7 @@ static ikb_status write_frames(const char *path, const bakery *self, ikb_error *
     return motion_write(path, self->rig, self->poses, played->frames, played->frame_time, error);
 }
 
-/* The player's rig, in which the hips and the bones above them can take position keys again. */
+/* The player's rig, in which all that hangs from a bone above the hips takes position keys. */
 static ikb_status loosen_hips(ikb_rig **out, arena *memory, const clip_player *player,
                               ikb_error *error) {
     int count = ikb_rig_joint_count(player->rig);
@@ -67,8 +67,10 @@ static ikb_status loosen_hips(ikb_rig **out, arena *memory, const clip_player *p
     TRY(arena_status(memory, error));
     for (int i = 0; i < count; i++) {
         joints[i] = *ikb_rig_joint(player->rig, i);
-        joints[i].kind =
-            joint_hangs_from(player->rig, player->hips, i) ? IKB_FLOATING : joints[i].kind;
+        int above = joints[i].parent;
+        if (above != player->hips && joint_hangs_from(player->rig, player->hips, above)) {
+            joints[i].kind = IKB_FLOATING;
+        }
     }
     return ikb_rig_create(out, joints, count, error);
 }

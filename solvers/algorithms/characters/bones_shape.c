@@ -102,6 +102,9 @@ void limb_prepare(limb_plan *plan, wave *self, int g, limb joints) {
     pose_rest(m, self->pose);
     wframe elbow = socket_frame(m, self->pose, joints.root, joints.middle);
     wvec lower = lower_bone(m, self->pose, plan);
+    if (middle->kind == NODE_BALL) {
+        lower = wquat_rotate(ball_rest(m, joints.middle), lower);
+    }
     wide length = wvec_length(elbow.position) + wvec_length(lower);
     plan->inverse_length = 1 / (lane_get(&length, 0) > 0 ? lane_get(&length, 0) : m->reach);
     const wvec z_axis = {splat(0), splat(0), splat(1)};
