@@ -77,9 +77,14 @@ static void choose_start(clip_instance *self, const character_options *options) 
     if (options->starts_standing) {
         frame place = editor_standing_place(&first);
         place.position.y = terrain_height(&self->ground, place.position);
-        motion_generator generator = {.editor = {self->rig, self->body, self->stage, self->start}};
+        /* It is posed from rest, so it stands up in the rest pose's world, and is then tilted. */
+        frame tilt = {{0, 0, 0}, humanoid_tilt(self->body, &self->stage)};
+        stage level = {frame_mul(frame_inverse(tilt), self->stage.world),
+                       self->stage.units_per_metre};
+        motion_generator generator = {.editor = {self->rig, self->body, level, self->start}};
         generator_stand(&generator);
         editor_move(&generator.editor, place);
+        editor_move(&(pose_editor){self->rig, self->body, {FRAME_IDENTITY, 1}, self->start}, tilt);
     }
 }
 

@@ -53,6 +53,11 @@ static inline const body_limb *humanoid_any_limb(const humanoid *self, int pair)
     return &self->limbs[pair + !limb_exists(&self->limbs[pair])];
 }
 
+/* The turn, in the world, from its own stage to that of a clip which stands along another axis. */
+static inline quat humanoid_tilt(const humanoid *self, const stage *other) {
+    return quat_mul(other->world.rotation, quat_inverse(self->stage.world.rotation));
+}
+
 /* Whether some role of it was found in this way. */
 bool humanoid_took_route(const humanoid *self, role_route route);
 

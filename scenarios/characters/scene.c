@@ -198,8 +198,7 @@ static void centre_on_standing(const character_scene *self, ikb_joint *joints) {
     for (int i = 0; !body->stands_at_zero && i < ikb_rig_joint_count(self->rig); i++) {
         quat_write(joints[i].centre, pose_rotation(self->rig, body->rest_pose, i));
     }
-    quat tilt =
-        quat_mul(self->recording.stage.world.rotation, quat_inverse(body->stage.world.rotation));
+    quat tilt = humanoid_tilt(body, &self->recording.stage);
     if (joints[0].kind == IKB_FLOATING && vec3_length(quat_vector(tilt)) > 1e-9) {
         quat origin = quat_read(joints[0].origin.rotation);
         quat in_socket = quat_mul(quat_inverse(origin), quat_mul(tilt, origin));
