@@ -62,7 +62,7 @@ static void put_change(table *into, const change *self, bool in_full) {
         {"lost", "Lost", QUANTITY_COUNT, COLUMN_UNLESS_ZERO, NULL, "Solved only by the baseline."},
         {"gained", "Gained", QUANTITY_COUNT, COLUMN_UNLESS_ZERO, NULL, "Solved only by this run."},
         {"solved_p", "p", QUANTITY_PROBABILITY, COLUMN_DETAIL, NULL,
-         "Exact McNemar test, with Holm's correction."},
+         "Exact McNemar test, or in tracking a sign-flip test over clips, with Holm's correction."},
         {"baseline_fastest_ns", "Time before", QUANTITY_TIME, 0, NULL,
          "Per solve, in a fastest batch."},
         {"fastest_ns", "Time", QUANTITY_TIME, 0, NULL, "Per solve, in a fastest batch."},
@@ -244,6 +244,7 @@ void comparison_contents(document *into, const comparison *self) {
     const char *methods = formatted(
         self->memory,
         "%s The runs had the same problems. Solve rates were compared by the exact McNemar test, "
+        "or in tracking by a sign-flip test over clips, "
         "with Holm's correction. %s",
         joined(self->memory, describe_runs(self, run_provenance), " "), timing_method(self));
     *into = (document){self->memory,

@@ -7,6 +7,9 @@
 #include "bench/store/verdict_cursor.h"
 
 static const double ITERATION_MARGIN = 0.02;
+/* No test can tell a fall of the solve rate from chance on fewer units, so it then has a margin. */
+enum { LEAST_TESTED_UNITS = 6 };
+static const double RATE_MARGIN = 0.01;
 static const double MOTION_MARGIN = 0.1;
 /* Rises of a motion figure below these are not seen: a share, and then a unit of any other. */
 static const double LEAST_SHARE = 0.001;
@@ -65,7 +68,7 @@ static paired_counts count_pairs(const change *self) {
         int64_t lead = before.problem - after.problem;
         if (lead == 0) {
             add_pair(&sums, &before.verdict, &after.verdict,
-                     (before.problem + 1) % self->before->scenario->stored.frames == 0);
+                     (before.problem + 1) % scenario_unit_span(self->before->scenario) == 0);
         }
         more =
             (lead > 0 || verdict_cursor_next(&before)) && (lead < 0 || verdict_cursor_next(&after));
@@ -75,7 +78,8 @@ static paired_counts count_pairs(const change *self) {
     return sums;
 }
 
-/* Student's paired test. One clip has no spread to test against, so its rise stands. */
+/* Student's paired test. One clip or recording has no spread to test against, so its rise stands.
+ */
 static bool rose_beyond_chance(const paired_count *count, double clips, double level) {
     double mean = (count->after - count->before) / clips;
     double variance = (count->rise_squares - clips * mean * mean) / (clips - 1);
@@ -145,7 +149,10 @@ void regressions_find(comparison *self) {
         change *each = &self->changes.items[i];
         double before = each->before->quality.solved.value;
         double after = each->after->quality.solved.value;
-        if (each->solved_p < SIGNIFICANCE && after < before) {
+        const scenario_result *scenario = each->before->scenario;
+        double units = scenario->stored.problems / (double)scenario_unit_span(scenario);
+        if (units < LEAST_TESTED_UNITS ? after < before - RATE_MARGIN
+                                       : each->solved_p < SIGNIFICANCE && after < before) {
             add_regression(each, "it solves", QUANTITY_RATE, before, after, "");
         }
         compare_counts(each, level);
