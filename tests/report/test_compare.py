@@ -115,9 +115,9 @@ class Compare(StoreTest):
             self.assertIn(words, self.ikbench("compare", *runs, "--fail-worse", status=1).stderr)
 
     def test_a_fall_counts_even_on_too_few_clips_to_test(self):
-        self.run_of("base", failing([]), frames=500)
-        self.run_of("grazed", failing(range(5)), frames=500)
-        self.run_of("fallen", failing(range(300)), frames=500)
+        self.run_of("base", failing([], 900), frames=300, problems=900)
+        self.run_of("grazed", failing(range(5), 900), frames=300, problems=900)
+        self.run_of("fallen", failing(range(270), 900), frames=300, problems=900)
         self.ikbench("compare", "base", "grazed", "--fail-worse")
         done = self.ikbench("compare", "base", "fallen", "--fail-worse", status=1)
         self.assertIn("solves 70.0% against 100%", done.stderr)

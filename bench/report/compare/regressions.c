@@ -149,8 +149,8 @@ void regressions_find(comparison *self) {
         change *each = &self->changes.items[i];
         double before = each->before->quality.solved.value;
         double after = each->after->quality.solved.value;
-        const scenario_result *scenario = each->before->scenario;
-        double units = scenario->stored.problems / (double)scenario_unit_span(scenario);
+        const scenario_result *posed = each->before->scenario;
+        double units = posed->stored.problems / (double)scenario_unit_span(posed);
         if (units < LEAST_TESTED_UNITS ? after < before - RATE_MARGIN
                                        : each->solved_p < SIGNIFICANCE && after < before) {
             add_regression(each, "it solves", QUANTITY_RATE, before, after, "");
