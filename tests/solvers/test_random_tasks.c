@@ -74,6 +74,12 @@ static void judge_task(tally *sum, const random_task *made, const variant_walk *
             fail_test("task %zu, problem %zu: %s", number, i,
                       found.valid ? "it strays from its start" : "invalid");
         }
+        if (!found.solved) {
+            const ikb_task_config *within = ikb_task_settings(t->task);
+            printf("problem %zu is off by %.4g and %.4g tolerances\n", i,
+                   found.position_error / within->position_tolerance,
+                   found.rotation_error / within->rotation_tolerance);
+        }
         solved += found.solved;
         sum->wrong_claims += !found.solved && t->batch.results[i].solved;
     }

@@ -1,0 +1,44 @@
+/* What `auto` chooses for a task (auto_stages.c), and then runs (auto.c). */
+#ifndef IKBENCH_ALGORITHMS_AUTO_H
+#define IKBENCH_ALGORITHMS_AUTO_H
+
+#include <ikbench/plugin.h>
+
+#include "solvers/core/goal_bounds.h"
+#include "solvers/core/turns.h"
+#include "solvers/lanes/wide.h"
+
+/* In reaches. Further from the origin, single precision is coarser than a claim allows for. */
+#define FAR 3.0
+
+/* A method is called directly, since the solver around `auto` has applied the controls already. */
+typedef struct stage {
+    const ikb_method *method; /* NULL for none */
+    void *state;
+} stage;
+
+typedef struct automatic {
+    arena memory;
+    const ikb_task *task;
+    stage closed, numerical, last_resort;
+    bool is_complete;            /* the closed form is */
+    bool doubts_all, doubts_far; /* which claims in single precision are checked in double */
+    goal_bound *bounds;
+    turns turns;
+    size_t pose_size, goal_count, room;
+
+    double *starts; /* a copy, for a batch that is solved in place */
+
+    /* What a stage has left for the next. */
+    size_t *places; /* in the batch */
+    uint64_t *ids;
+    double *poses;
+    ikb_target *targets;
+    ikb_result *results;
+} automatic;
+
+/* Chooses the stages for `self->task`, and takes the memory that solving needs. */
+ikb_status auto_prepare(automatic *self, const ikb_options *given, ikb_error *error)
+    PER_VARIANT(auto_prepare);
+
+#endif

@@ -1,0 +1,180 @@
+/* Chooses the stages of `auto`, all in this variant's instruction set. */
+#include <stdio.h>
+
+#include "solvers/algorithms/auto.h"
+#include "solvers/algorithms/last_resort.h"
+#include "solvers/core/error.h"
+#include "solvers/core/features.h"
+#include "solvers/core/options.h"
+#include "solvers/core/registry.h"
+
+enum {
+    LEFTOVER_ROOM = 256,       /* problems that are gathered for one call of a later stage */
+    LEFTOVER_VALUES = 1 << 15, /* and fewer, if their poses would have more values than this */
+    SPEC_SIZE = 96,
+    SPARE_ITERATIONS = 32, /* after these, `lm` finds a narrow window sooner than sampling does */
+    FEW_RESTARTS = 8       /* for what a closed form has all but proved to be out of reach */
+};
+
+/* A tolerance above this, in reaches or radians, admits poses that are far from any exact one. */
+#define LOOSE 1e-3
+
+static const struct {
+    const char *name;
+    bool complete; /* the rig has no freedom to spare, and every solution is tried */
+} closed_forms[] = {{"analytic-6r", true}, {"limb", false},        {"two-bone", false},
+                    {"analytic-3r", true}, {"analytic-7r", false}, {"aim", false}};
+
+static ikb_status stage_create(stage *out, const ikb_method *method, const char *spec,
+                               const ikb_task *task, ikb_error *error) {
+    ikb_options given;
+    TRY(options_parse(&given, method, spec, error));
+    TRY(features_check_task(method, task, error));
+    TRY(method->create(&out->state, method, task, &given, error));
+    out->method = method;
+    return IKB_OK;
+}
+
+/* Of a listed solver, in this variant. */
+static ikb_status stage_create_named(stage *out, const char *spec, const ikb_task *task,
+                                     ikb_error *error) {
+    ikb_solver_config config = ikb_default_solver_config();
+    config.spec = spec;
+    config.isa = LANES_ISA;
+    config.precision = BY_PRECISION(IKB_F32, IKB_F64);
+    const ikb_method *method;
+    TRY(registry_find(&method, &config, error));
+    return stage_create(out, method, spec, task, error);
+}
+
+static bool has_stiff_joint(const ikb_task *task) {
+    const ikb_rig *rig = ikb_task_rig(task);
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        if (ikb_task_joint_moves(task, i) && ikb_rig_joint(rig, i)->stiffness > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void closed_form_spec(char *spec, size_t capacity, const char *name,
+                             const ikb_options *given) {
+    if (strcmp(name, "analytic-7r") != 0) {
+        (void)snprintf(spec, capacity, "%s", name);
+        return;
+    }
+    int race = (int)ikb_option_value(given, "race");
+    int other_lanes = race ? LANES - 1 : 0;
+    (void)snprintf(spec, capacity, "%s:iterations=%d,race=%d,restarts=%d", name,
+                   (int)fmin(ikb_option_value(given, "iterations"), SPARE_ITERATIONS), race,
+                   (int)fmin(ikb_option_value(given, "restarts"), other_lanes));
+}
+
+static ikb_status choose_closed_form(automatic *self, const ikb_options *given, ikb_error *error) {
+    for (size_t i = 0; i < COUNT_OF(closed_forms) && !self->closed.method; i++) {
+        /* Stiffness decides how spare freedom is used, which is for `lm` to weigh. */
+        if (!closed_forms[i].complete && has_stiff_joint(self->task)) {
+            continue;
+        }
+        char spec[SPEC_SIZE];
+        closed_form_spec(spec, sizeof spec, closed_forms[i].name, given);
+        ikb_status status = stage_create_named(&self->closed, spec, self->task, error);
+        if (status != IKB_OK && status != IKB_UNSUPPORTED) {
+            return status;
+        }
+        self->is_complete = status == IKB_OK && closed_forms[i].complete;
+    }
+    error->message[0] = '\0';
+    return IKB_OK;
+}
+
+/* Damped each by its own error, the goal that is met first would hold such a link against the
+ * other. */
+static bool has_goals_on_one_link(const ikb_task *task) {
+    for (int g = 1; g < ikb_task_settings(task)->goal_count; g++) {
+        for (int earlier = 0; earlier < g; earlier++) {
+            if (ikb_task_goal(task, g)->tip == ikb_task_goal(task, earlier)->tip) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static ikb_status add_lm(automatic *self, const ikb_options *given, ikb_error *error) {
+    bool few = self->is_complete && !ikb_option_given(given, "restarts");
+    char spec[SPEC_SIZE];
+    (void)snprintf(spec, sizeof spec, "lm:iterations=%d,restarts=%d,race=%d,per-goal=%d",
+                   (int)ikb_option_value(given, "iterations"),
+                   few ? FEW_RESTARTS : (int)ikb_option_value(given, "restarts"),
+                   (int)ikb_option_value(given, "race"), !has_goals_on_one_link(self->task));
+    return stage_create_named(&self->numerical, spec, self->task, error);
+}
+
+static ikb_status add_last_resort(automatic *self, const ikb_options *given, ikb_error *error) {
+    const ikb_task_config *settings = ikb_task_settings(self->task);
+    int searches = (int)ikb_option_value(given, "last-resort");
+    if (!ikb_option_given(given, "last-resort")) {
+        bool is_loose = settings->rotation_tolerance > LOOSE ||
+                        settings->position_tolerance > LOOSE * ikb_task_reach(self->task);
+        searches = ikb_option_given(given, "restarts") ? 0
+                   : self->is_complete && !is_loose    ? FEW_RESTARTS + 1
+                                                       : searches;
+    }
+    if (searches == 0) {
+        return IKB_OK;
+    }
+    char spec[SPEC_SIZE];
+    (void)snprintf(spec, sizeof spec, "last-resort:iterations=%d,restarts=%d,race=%d",
+                   (int)ikb_option_value(given, "iterations"), searches - 1,
+                   (int)ikb_option_value(given, "race"));
+    return stage_create(&self->last_resort, &LAST_RESORT, spec, self->task, error);
+}
+
+/* A claim leaves a margin for the rounding of lengths as long as the reach. That is too little for
+ * a tip that strays further, for a chain that aims at a target near the eye, and for a tolerance
+ * of a few roundings. */
+static void choose_doubts(automatic *self) {
+    const double few_roundings = 32 * REAL_EPSILON;
+    const ikb_task_config *settings = ikb_task_settings(self->task);
+    double reach = ikb_task_reach(self->task);
+    for (int g = 0; g < settings->goal_count; g++) {
+        ikb_match match = ikb_task_goal(self->task, g)->match;
+        double rotation = match == IKB_MATCH_POSITION ? HUGE_VAL : settings->rotation_tolerance;
+        bool chain_aims =
+            match == IKB_MATCH_AIM && ikb_rig_freedom_count(ikb_task_rig(self->task)) > 3;
+        self->doubts_all |= rotation < (chain_aims ? LOOSE : few_roundings);
+        self->doubts_far |=
+            vec3_length(self->bounds[g].centre) + self->bounds[g].radius > FAR * reach;
+    }
+    self->doubts_all |= settings->position_tolerance < few_roundings * reach;
+}
+
+ikb_status auto_prepare(automatic *self, const ikb_options *given, ikb_error *error) {
+    TRY(choose_closed_form(self, given, error));
+    TRY(add_lm(self, given, error));
+    TRY(add_last_resort(self, given, error));
+    self->pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(self->task));
+    self->goal_count = (size_t)ikb_task_settings(self->task)->goal_count;
+    self->room = LEFTOVER_ROOM;
+    while (self->room > 16 && self->room * self->pose_size > LEFTOVER_VALUES) {
+        self->room /= 2;
+    }
+    arena *memory = &self->memory;
+    self->bounds = goal_bounds_find(self->task, memory);
+    self->turns = turns_find(self->task, memory);
+    self->starts =
+        ARENA_NEW(memory, double, self->turns.count > 0 ? self->room * self->pose_size : 0);
+    self->places = ARENA_NEW(memory, size_t, self->room);
+    self->ids = ARENA_NEW(memory, uint64_t, self->room);
+    self->poses = ARENA_NEW(memory, double, self->room * self->pose_size);
+    self->targets = ARENA_NEW(memory, ikb_target, self->room * self->goal_count);
+    self->results = ARENA_NEW(memory, ikb_result, self->room);
+    if (memory->failed) {
+        return FAIL_MEMORY(error);
+    }
+    if (BY_PRECISION(true, false) && self->last_resort.method) {
+        choose_doubts(self);
+    }
+    return IKB_OK;
+}
