@@ -1,18 +1,10 @@
-# Every iterative solver has one search of 500 iterations. A textbook form is left out where its
-# paper defines nothing. On rigs about a metre long, the transpose weighs rotations as JT+ does.
+# Both forms of a method have the same budget of iterations. On rigs about a metre long, the
+# textbook transpose weighs rotations as ours does.
 version: 1
 description: The solver families on rigs from two bones to a humanoid, in about a minute
 defaults:
-  solvers:
-    - CCD=ccd:textbook=on,iterations=500
-    - CCD+=ccd:iterations=500
-    - FABRIK=fabrik:textbook=on,iterations=500
-    - FABRIK+=fabrik:iterations=500
-    - JT=jt:textbook=on
-    - JT+=jt
-    - DLS=dls:textbook=on,iterations=500
-    - DLS+=dls:iterations=500
-    - LM+=lm:iterations=500
+  solvers: ["ccd:textbook=on", ccd, "fabrik:textbook=on", fabrik, "jt:textbook=on", jt,
+            "dls:textbook=on", dls, lm]
 scenarios:
   - name: two-bone
     description: A limb with a ball shoulder and a hinge elbow
@@ -21,17 +13,8 @@ scenarios:
     targets: {from: poses, count: 2000}
     start: mid
     tolerance: {position: 0.001 reach}
-    solvers:
-      - CCD=ccd:textbook=on,iterations=500
-      - CCD+=ccd:iterations=500
-      - FABRIK=fabrik:textbook=on,iterations=500
-      - FABRIK+=fabrik:iterations=500
-      - JT=jt:textbook=on
-      - JT+=jt
-      - DLS=dls:textbook=on,iterations=500
-      - DLS+=dls:iterations=500
-      - LM+=lm:iterations=500
-      - two-bone
+    solvers: ["ccd:textbook=on", ccd, "fabrik:textbook=on", fabrik, "jt:textbook=on", jt,
+              "dls:textbook=on", dls, lm, two-bone]
 
   - name: chain-10
     description: Ten unit bones on free ball joints, from straight to a point in the reach ball
@@ -49,15 +32,8 @@ scenarios:
     targets: {from: poses, count: 500}
     start: rest
     tolerance: {position: 0.001 reach, rotation: 0.01rad}
-    solvers:
-      - CCD+=ccd:iterations=500
-      - FABRIK=fabrik:textbook=on,iterations=500
-      - FABRIK+=fabrik:iterations=500
-      - JT=jt:textbook=on
-      - JT+=jt
-      - DLS=dls:textbook=on,iterations=500
-      - DLS+=dls:iterations=500
-      - LM+=lm:iterations=500
+    solvers: ["ccd:textbook=on", ccd, "fabrik:textbook=on", fabrik, "jt:textbook=on", jt,
+              "dls:textbook=on", dls, lm, "lm:restarts=100"]
 
   - name: ur5
     description: The UR5 arm, from its mid-range pose to the poses of random joint values
@@ -66,32 +42,18 @@ scenarios:
     targets: {from: poses, count: 1000}
     start: mid
     tolerance: {position: 0.01mm, rotation: 1e-5rad}
-    solvers:
-      - CCD=ccd:textbook=on,iterations=500
-      - CCD+=ccd:iterations=500
-      - FABRIK+=fabrik:iterations=500
-      - JT=jt:textbook=on,rotation=0.1
-      - JT+=jt
-      - DLS=dls:textbook=on,iterations=500
-      - DLS+=dls:iterations=500
-      - LM+=lm:iterations=500
-      - analytic-6r
+    solvers: ["ccd:textbook=on", ccd, "fabrik:textbook=on", fabrik,
+              "JT=jt:textbook=on,rotation=0.1", jt, "dls:textbook=on", dls, lm, "dls:restarts=100",
+              "lm:restarts=100", analytic-6r]
 
   - name: panda
     description: The Panda arm, from its mid-range pose to the poses of random joint values
     extends: ur5
     rig: panda
     goals: [{tip: panda_link8, match: pose}]
-    solvers:
-      - CCD=ccd:textbook=on,iterations=500
-      - CCD+=ccd:iterations=500
-      - FABRIK+=fabrik:iterations=500
-      - JT=jt:textbook=on,rotation=0.1
-      - JT+=jt
-      - DLS=dls:textbook=on,iterations=500
-      - DLS+=dls:iterations=500
-      - LM+=lm:iterations=500
-      - analytic-7r=analytic-7r:iterations=500
+    solvers: ["ccd:textbook=on", ccd, "fabrik:textbook=on", fabrik,
+              "JT=jt:textbook=on,rotation=0.1", jt, "dls:textbook=on", dls, lm, "dls:restarts=100",
+              "lm:restarts=100", analytic-7r]
 
   - name: humanoid
     description: A humanoid with a pinned pelvis and anatomical limits; hands, feet and head
@@ -102,19 +64,12 @@ scenarios:
     targets: {from: poses, count: 200}
     start: mid
     tolerance: {position: 1mm, rotation: 0.01rad}
-    solvers:
-      - CCD+=ccd:iterations=500
-      - FABRIK+=fabrik:iterations=500
-      - JT=jt:textbook=on,rotation=0.1
-      - JT+=jt
-      - DLS=dls:textbook=on,iterations=500
-      - DLS+=dls:iterations=500
-      - LM+=lm:iterations=500
+    solvers: ["ccd:textbook=on", ccd, "fabrik:textbook=on", fabrik,
+              "JT=jt:textbook=on,rotation=0.1", jt, "dls:textbook=on", dls, lm, "lm:restarts=20"]
 
-  # The rest of the series, in fewer builds.
   - {name: chain-3, extends: chain-10, description: Like chain-10 with 3 bones,
-     rig: {chain: {bones: 3}}, targets: {count: 1000}, isa: best, threads: 1}
+     rig: {chain: {bones: 3}}, targets: {count: 1000}}
   - {name: chain-30, extends: chain-10, description: Like chain-10 with 30 bones,
-     rig: {chain: {bones: 30}}, targets: {count: 300}, isa: best, threads: 1}
+     rig: {chain: {bones: 30}}, targets: {count: 300}}
   - {name: chain-100, extends: chain-10, description: Like chain-10 with 100 bones,
-     rig: {chain: {bones: 100}}, targets: {count: 100}, isa: best, threads: 1}
+     rig: {chain: {bones: 100}}, targets: {count: 100}}
