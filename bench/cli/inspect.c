@@ -30,6 +30,7 @@ static ikb_status run(const arguments *given, ikb_error *error) {
     TRY(rig_from_flags(&loaded, given, error));
     ikb_status status = asset_describe(stdout, loaded, error);
     status = status == IKB_OK ? humanoid_describe(stdout, loaded, error) : status;
+    asset_describe_clips(stdout, loaded);
     asset_destroy(loaded);
     return status;
 }
@@ -38,11 +39,10 @@ const command inspect_command = {
     .name = "inspect",
     .usage = "--rig FILE",
     .summary = "Print a rig's tree, joints, limits, clips, units and reach",
-    .details =
-        "The tree has the link names that --base and --tip take, and the joint names that\n"
-        "head the columns of a table. A link hangs from the one above it, unless a branch\n"
-        "line says otherwise. For a humanoid, a last table says which bone plays each role, and\n"
-        "how that was found.\n\n"
-        "  ikbench inspect --rig panda.urdf",
+    .details = "The tree has the link names that --base and --tip take, and the joint names that\n"
+               "head the columns of a table. A link hangs from the one above it, unless a branch\n"
+               "line says otherwise. For a humanoid, a table says which bone plays each role, and\n"
+               "how that was found.\n\n"
+               "  ikbench inspect --rig panda.urdf",
     .flags = {rig_flags},
     .run = run};

@@ -201,7 +201,7 @@ static void print_tree(const description *self) {
     }
 }
 
-static void print_clips(FILE *out, const asset *self) {
+void asset_describe_clips(FILE *out, const asset *self) {
     if (self->clip_count > 0) {
         fputs("\nclip   seconds    frames  per second  name\n", out);
     }
@@ -224,7 +224,6 @@ static ikb_status print_description(const description *self, ikb_error *error) {
     print_reach(self);
     fprintf(self->out, "clips    %d\n", self->asset->clip_count);
     print_tree(self);
-    print_clips(self->out, self->asset);
     return IKB_OK;
 }
 

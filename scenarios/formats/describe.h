@@ -6,8 +6,9 @@
 
 #include "scenarios/formats/asset.h"
 
-/* Its format, units, size and reach; then its tree, and its clips. */
+/* Its format, units, size and reach; then its tree. */
 ikb_status asset_describe(FILE *out, const asset *self, ikb_error *error);
+void asset_describe_clips(FILE *out, const asset *self);
 /* Prints it without the control characters, which must not reach a terminal. */
 void describe_name(FILE *out, const char *name);
 

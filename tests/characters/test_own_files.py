@@ -31,7 +31,7 @@ class FileTest(CommandTest):
         return {row["outcome"] for row in rows(self.ikbench("solve", *words).stdout)}
 
     def roles(self, rig):
-        text = self.ikbench("inspect", "--rig", rig).stdout.split("found by")[1]
+        text = self.ikbench("inspect", "--rig", rig).stdout.split("found by")[1].split("\n\n")[0]
         return {
             role: (route, bone)
             for role, route, bone in re.findall(r"^(\w+) +(VRM map|\w+) +(.+)$", text, re.MULTILINE)

@@ -14,6 +14,7 @@ static inline void exercise_asset(const asset *loaded) {
     ikb_transform *frames = calloc((size_t)count, sizeof *frames);
     FILE *nowhere = fopen("/dev/null", "we");
     PROMISE(frames && nowhere && asset_describe(nowhere, loaded, NULL) == IKB_OK);
+    asset_describe_clips(nowhere, loaded);
     (void)asset_check_chain(loaded, -1, count - 1, NULL);
     for (int i = 0; i < loaded->clip_count; i++) {
         const clip *played = &loaded->clips[i];
