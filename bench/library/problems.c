@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "bench/library/handles.h"
+#include "scenarios/loader/clips.h"
 
 ikb_status ikbs_problems_generate(ikbs_problems **problems, const ikbs_scenario *from,
                                   uint64_t first, size_t count, ikb_error *error) {
@@ -26,12 +27,10 @@ ikb_status ikbs_problems_generate(ikbs_problems **problems, const ikbs_scenario 
                                   .batch = &made->batch,
                                   .true_poses = made->set.true_poses,
                                   .hash = problems_hash(&made->set, made->from)};
-    /* The later starts of a clip lie on the motion that its targets were taken from. */
-    size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
-    for (size_t row = 0; row < count; row++) {
-        memmove(made->set.starts + row * pose_size,
-                made->set.starts + (row - row % (size_t)from->frames) * pose_size,
-                pose_size * sizeof(double));
+    status = clips_hide_later_starts(&made->set, made->from, error);
+    if (status != IKB_OK) {
+        ikbs_problems_destroy(&made->shown);
+        return status;
     }
     *problems = &made->shown;
     return IKB_OK;

@@ -8,25 +8,41 @@
 #include "bench/run/builds.h"
 #include "bench/run/machine.h"
 #include "bench/run/plan.h"
+#include "scenarios/loader/clips.h"
 
-static ikb_status ask_version(other_build *self, ikb_error *error) {
-    const char *program = self->side.program;
+/* Gives the start of what the program prints, which is nothing if it fails. */
+static ikb_status ask(const char **answer, other_build *self, const char *const *words,
+                      ikb_error *error) {
+    enum { MOST_READ = 1 << 14 };
     FILE *output = tmpfile();
     if (!output) {
         return FAIL(error, IKB_FAILED, "cannot make a temporary file");
     }
     pid_t child;
-    int failure = process_start(&child, program, (const char *[]){program, "--version", NULL},
-                                (process_setup){.output = fileno(output)});
-    char version[64];
-    bool answered = !failure && process_wait(child) == 0 && fseek(output, 0, SEEK_SET) == 0 &&
-                    fscanf(output, "ikbench %63s", version) == 1;
+    int failure =
+        process_start(&child, self->side.program, words, (process_setup){.output = fileno(output)});
+    char *text = NEW(&self->memory, char, MOST_READ + 1);
+    if (!failure && process_wait(child) == 0 && fseek(output, 0, SEEK_SET) == 0) {
+        text[fread(text, 1, MOST_READ, output)] = '\0';
+    }
     (void)fclose(output);
-    if (!answered) {
-        return FAIL(error, IKB_BAD_INPUT, "--against %s: %s", program,
-                    failure ? strerror(failure) : "this is not an ikbench program");
+    *answer = text;
+    return failure ? FAIL(error, IKB_BAD_INPUT, "--against %s: %s", self->side.program,
+                          strerror(failure))
+                   : IKB_OK;
+}
+
+static ikb_status identify(other_build *self, ikb_error *error) {
+    const char *answer;
+    char version[64];
+    TRY(ask(&answer, self, (const char *[]){"ikbench", "--version", NULL}, error));
+    if (sscanf(answer, "ikbench %63s", version) != 1) {
+        return FAIL(error, IKB_BAD_INPUT, "--against %s: this is not an ikbench program",
+                    self->side.program);
     }
     self->version = formatted(&self->memory, "%s", version);
+    TRY(ask(&answer, self, (const char *[]){"ikbench", "run", "--help", NULL}, error));
+    self->is_first_release = !strstr(answer, "--against");
     return IKB_OK;
 }
 
@@ -42,14 +58,16 @@ ikb_status other_build_find(other_build *self, const char *program, ikb_error *e
     self->side.machine.compiler = "compiler unknown";
     self->side.machine.build = self->side.program;
     self->side.machine.blas = "unknown";
-    return ask_version(self, error);
+    return identify(self, error);
 }
 
 ikb_status other_build_plan(variant_list *theirs, const other_build *self, const variant_list *ours,
                             const scenario *of, double timeout, ikb_error *error) {
+    bool cannot_follow = self->is_first_release && scenario_animated_values(of).count > 0;
     for (int i = 0; i < ours->count; i++) {
         variant each = ours->items[i];
-        each.options = each.skipped = NULL; /* its defaults, and what it takes, may differ */
+        each.options = NULL; /* its defaults, and what it takes, may differ */
+        each.skipped = cannot_follow ? "it cannot follow a clip that animates held bones" : NULL;
         TRY(variant_list_add(theirs, &each, error));
     }
     TRY(builds_identify(theirs, self->side.program, error));

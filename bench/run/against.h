@@ -10,6 +10,7 @@ typedef struct other_build {
     run_side side;
     store store;
     const char *version;
+    bool is_first_release;
     arena memory;
 } other_build;
 

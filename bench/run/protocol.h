@@ -2,7 +2,8 @@
  *
  * The parent sends a greeting and the scenario's text, and then jobs. Each job gets a reply. With
  * `run --against` the worker is another build, as old as release 0.1. So these structs, the layout
- * of a clip batch and unit_size() never change; a new need takes a new kind of job. */
+ * of a clip batch and unit_size() never change for a scenario that it can read; a new need takes
+ * a new kind of job. */
 #ifndef IKBENCH_RUN_PROTOCOL_H
 #define IKBENCH_RUN_PROTOCOL_H
 

@@ -62,6 +62,24 @@ animated_values scenario_animated_values(const scenario *from) {
                  : (animated_values){0};
 }
 
+ikb_status clips_hide_later_starts(const problem_set *set, const scenario *from, ikb_error *error) {
+    size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
+    double *start = TRY_NEW(NULL, double, pose_size);
+    if (!start) {
+        return FAIL_MEMORY(error);
+    }
+    for (size_t row = 0; row < set->count; row++) {
+        double *own = set->starts + row * pose_size;
+        if (row % (size_t)from->frames == 0) {
+            memcpy(start, own, pose_size * sizeof *start);
+        }
+        animated_values_copy(start, own, scenario_animated_values(from));
+        memcpy(own, start, pose_size * sizeof *start);
+    }
+    free(start);
+    return IKB_OK;
+}
+
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
     owner->count = 1;
     return set_length(owner, 0, error);

@@ -25,6 +25,10 @@ static inline void animated_values_copy(double *to, const double *from, animated
     }
 }
 
+/* The later starts of a clip lie on the motion that its targets were taken from. For a set that
+ * leaves ikbench, this makes each the clip's first, but for its own animated values. */
+ikb_status clips_hide_later_starts(const problem_set *set, const scenario *from, ikb_error *error);
+
 /* Call clip_instance_free() whatever the result. */
 ikb_status clips_make_instance(struct clip_instance *instance, const scenario *from,
                                uint64_t number, ikb_error *error);

@@ -66,7 +66,7 @@ SAME_VALUES = {
     "NumPy with commas in the header alone": numpy_saved(header="slide, élan, lift_2"),
     "two files joined": HEADER + ROWS.replace("\n", "\n\ufeff" + HEADER, 1),
     "units": "slide (mm),élan [cm],lift_2_m\n500,-125,1250.5\n2000,12.5,-3\n",
-    "units between spaces": "slide (mm) élan (m) lift_2\n500 -1.25 1250.5\n2000 0.125 -3\n",
+    "units between spaces": "slide (mm) élan (m) lift_2 (m)\n500 -1.25 1250.5\n2000 0.125 -3\n",
     "a row of units": HEADER + "mm,[m],-\n500,-1.25,1250.5\n2000,0.125,-3\n",
     "number spellings": HEADER + "+.5,\u22121.25,1.2505D+3\n2.,125E-3,-03\n",
 }

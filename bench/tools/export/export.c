@@ -17,7 +17,6 @@ typedef struct exporting {
     const char *folder;
     fresh_files files;
     FILE *targets, *starts, *labels, *blends;
-    double *start; /* its clip's first, with the held values of the frame in hand */
 } exporting;
 
 static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
@@ -36,21 +35,16 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
     exporting *self = context;
     const ikb_rig *rig = ikb_task_rig(self->from->task);
     size_t pose_size = (size_t)ikb_rig_pose_size(rig);
-    double *start = self->start;
     TRY(problems_settle_labels(set, self->from, error));
+    TRY(clips_hide_later_starts(set, self->from, error));
     if (set->blends && !self->blends) {
         TRY(open_pose_table(&self->blends, self, "blends.csv", "problem,blend", error));
     }
     for (size_t row = 0; row < set->count; row++) {
         problem_view problem = problem_at(set, self->from, row);
-        /* The later starts of a clip lie on the motion that its targets were taken from. */
-        if (row % (size_t)self->from->frames == 0) {
-            memcpy(start, problem.start, pose_size * sizeof *start);
-        }
-        animated_values_copy(start, problem.start, scenario_animated_values(self->from));
         targets_write_row(self->targets, self->from->task, problem.targets);
         fprintf(self->starts, "%" PRIu64, problem.id);
-        poses_write_row(self->starts, rig, start);
+        poses_write_row(self->starts, rig, problem.start);
         fputc('\n', self->starts);
         fprintf(self->labels, "%" PRIu64 ",%s", problem.id, reachabilities[problem.label->reach]);
         csv_write_numbers(self->labels, &problem.label->least_error, 1);
@@ -59,7 +53,7 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
             fprintf(self->blends, "%" PRIu64, problem.id);
             csv_write_numbers(self->blends, &set->blends[row], 1);
             poses_write_row(self->blends, rig,
-                            set->fk_poses ? set->fk_poses + row * pose_size : start);
+                            set->fk_poses ? set->fk_poses + row * pose_size : problem.start);
             fputc('\n', self->blends);
         }
     }
@@ -86,8 +80,5 @@ static ikb_status export_files(exporting *self, ikb_error *error) {
 
 ikb_status export_scenario(const char *folder, const scenario *from, ikb_error *error) {
     exporting self = {.from = from, .folder = folder};
-    self.start = TRY_NEW(NULL, double, scenario_pose_size(from));
-    ikb_status status = self.start ? export_files(&self, error) : FAIL_MEMORY(error);
-    free(self.start);
-    return fresh_finish(&self.files, status, error);
+    return fresh_finish(&self.files, export_files(&self, error), error);
 }
