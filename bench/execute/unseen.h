@@ -5,7 +5,8 @@
 
 #include "scenarios/loader/problems.h"
 
-/* Solves all of `set` once, and gives the nanoseconds that it took, or NaN if it failed. */
+/* Solves all of `set` once, and gives the processor time that it took, or NaN if it failed. On a
+ * busy machine the scheduler can fall into step with the passes, so the wall clock will not do. */
 typedef ikb_status pass_timer(double *ns, void *context, const problem_set *set, ikb_error *error);
 
 /* Times the solver twice on each of a few new sets, which are like the first problems of `like`.

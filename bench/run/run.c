@@ -190,16 +190,20 @@ static void require_solvers(store *stored, const char *scenario_name, text_list 
     }
 }
 
-/* Whether the scenario labels its solvers, and the stored run is from before there were labels. The
- * built-in lists changed then, and such a run must still resume. */
+/* Whether the scenario lists a textbook form, and the stored run is of release 0.1. The built-in
+ * lists have grown since, and such a run must still resume. */
 static bool predates_list(store *stored, const scenario *asked) {
     variant_list known = {0};
     ikb_error unused; /* the store keeps its failure */
     catalogue_load_variants(&known, stored, catalogue_scenario_id(stored, asked->name), &unused);
     bool is_old = known.count > 0 && !known.items[0].label;
     variant_list_free(&known);
-    return is_old && asked->solvers.count > 0 &&
-           entry_spec(asked->solvers.items[0]) != asked->solvers.items[0];
+    for (int i = 0; is_old && i < asked->solvers.count; i++) {
+        if (strstr(asked->solvers.items[i], "textbook=on")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Resuming keeps the stored variants, which another machine would not plan alike, but it must not

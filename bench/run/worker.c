@@ -175,7 +175,7 @@ static ikb_status time_pass(double *ns, void *context, const problem_set *set, i
                  .expected_seconds = timed->host->timeout};
     job_reply reply;
     TRY(worker_ask(&reply, timed->host, timed->solver, asked, error));
-    *ns = reply.fault[0] ? NAN : reply.reading.real_ns;
+    *ns = reply.fault[0] ? NAN : reply.reading.cpu_ns;
     return IKB_OK;
 }
 

@@ -29,7 +29,8 @@ static void solve_one(void *state, const ikb_problem *problem, double *answer, i
     memo *self = state;
     double *seen = &self->seen[problem->id % SLOTS];
     if (!self->caches || *seen != problem->targets->position[0]) {
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        for (clock_t until = clock() + CLOCKS_PER_SEC / 10000; clock() < until;) {
+        }
     }
     *seen = problem->targets->position[0];
     memmove(answer, problem->start, self->pose_bytes);

@@ -96,7 +96,7 @@ class RunTest(CommandTest):
     def quality(self, run):
         """The summary without the columns that come from a clock or depend on batching."""
         timed = {"ns", "second", "timing", "timed", "latency", "lane", "cycles", "instructions"}
-        timed |= {"cpu", "run"}
+        timed |= {"cpu", "run", "standing"}
         return [
             {name: cell for name, cell in row.items() if timed.isdisjoint(name.split("_"))}
             for row in self.summary(run)

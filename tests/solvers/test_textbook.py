@@ -313,14 +313,18 @@ class Declining(CommandTest):
 
 
 class Names(CommandTest):
+    solvers_may_decline = True
+
     def test_the_default_suite_tells_the_transpose_from_conjugate_gradients(self):
         how = ("--count", 100, "--isa", "best", "--precision", "f64", "--threads", 1, "--no-timing")
-        self.ikbench("run", "panda", *how, "--out", "run")
+        printed = self.ikbench("run", "panda", *how, "--out", "run").stdout
+        self.assertEqual(re.findall(r"Skipped (\S+):", printed), ["FABRIK"])
         summary = {
             row["solver"]: row for row in rows((self.folder / "run/summary.csv").read_text())
         }
         with contextlib.closing(sqlite3.connect(self.folder / "run/results.db")) as store:
-            listed = store.execute("SELECT label, solver, form, options FROM variants").fetchall()
+            query = "SELECT label, solver, form, options FROM variants WHERE skipped IS NULL"
+            listed = store.execute(query).fetchall()
         found = {
             label: (float(summary[spec]["solved_rate"]), form) for label, spec, form, _ in listed
         }
@@ -328,8 +332,10 @@ class Names(CommandTest):
             self.assertEqual((found[name][1], found[name + "+"][1]), ("textbook", "enhanced"))
             self.assertLess(found[name][0], found[name + "+"][0])
             self.assertGreater(found[name][0], 0.15, "a straw man")
-        budgets = {re.search(r"iterations=(\d+)", options)[1] for *_, options in listed}
-        self.assertEqual(len(budgets), 1)
+        budgets = {label: re.findall(r"iterations=\d+", options) for label, *_, options in listed}
+        for name in "CCD", "JT", "DLS":
+            self.assertEqual(budgets[name], budgets[name + "+"])
+        self.assertIn("Budget", printed)
 
 
 if __name__ == "__main__":

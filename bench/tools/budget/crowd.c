@@ -76,20 +76,14 @@ static void set_targets(crowd *self, size_t frame_number) {
     }
 }
 
-static double process_cpu_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
-}
-
 /* In a game the rest of the frame passes before the next solve, and idle threads stop spinning and
  * fall asleep. Waits until they have, or for a 60 Hz frame. */
 static void let_threads_sleep(void) {
     enum { NAP_NS = 4000000, MOST_NAPS = 4 };
     for (int naps = 0; naps < MOST_NAPS; naps++) {
-        double before = process_cpu_ns();
+        double before = clock_cpu_ns();
         nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
-        if (process_cpu_ns() - before < NAP_NS / 4.0) {
+        if (clock_cpu_ns() - before < NAP_NS / 4.0) {
             return;
         }
     }

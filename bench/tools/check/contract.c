@@ -242,9 +242,9 @@ static ikb_status time_pass(double *ns, void *context, const problem_set *set, i
     examination *self = context;
     ikb_batch batch = self->again;
     batch.targets = set->targets;
-    double began = clock_now_ns();
+    double began = clock_cpu_ns();
     pool_solve(self->solver, &batch);
-    *ns = clock_now_ns() - began;
+    *ns = clock_cpu_ns() - began;
     return IKB_OK;
 }
 
