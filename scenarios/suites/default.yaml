@@ -67,9 +67,10 @@ scenarios:
     solvers: ["ccd:textbook=on", ccd, "fabrik:textbook=on", fabrik,
               "JT=jt:textbook=on,rotation=0.1", jt, "dls:textbook=on", dls, lm, "lm:restarts=20"]
 
+  # The rest of the series, in fewer builds.
   - {name: chain-3, extends: chain-10, description: Like chain-10 with 3 bones,
-     rig: {chain: {bones: 3}}, targets: {count: 1000}}
+     rig: {chain: {bones: 3}}, targets: {count: 1000}, isa: best, threads: 1}
   - {name: chain-30, extends: chain-10, description: Like chain-10 with 30 bones,
-     rig: {chain: {bones: 30}}, targets: {count: 300}}
+     rig: {chain: {bones: 30}}, targets: {count: 300}, isa: best, threads: 1}
   - {name: chain-100, extends: chain-10, description: Like chain-10 with 100 bones,
-     rig: {chain: {bones: 100}}, targets: {count: 100}}
+     rig: {chain: {bones: 100}}, targets: {count: 100}, isa: best, threads: 1}
