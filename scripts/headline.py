@@ -70,7 +70,7 @@ def time_text(ns: float) -> str:
 def ratio_text(peer_ns: float, our_ns: float) -> str:
     ratio = peer_ns / our_ns
     shown = f"{ratio:.0f}" if ratio >= 9.95 else f"{ratio:.1f}"
-    return f"{shown}× ({time_text(our_ns)} to {time_text(peer_ns)})"
+    return f"{shown}× ({time_text(our_ns)} vs {time_text(peer_ns)})"
 
 
 def batch_text(ours: Timing, peer: Timing) -> str:

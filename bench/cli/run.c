@@ -8,6 +8,9 @@
 #include "bench/store/merge.h"
 #include "solvers/core/error.h"
 
+/* With no scenario named, a run is a first look at some 400 variants, and should take a minute. */
+static const double DEFAULT_SUITE_SLICE = 4e-3;
+
 static const flag own_flags[] = {
     {"out", "DIR", "the run's folder; by default a fresh one under results/"},
     {"resume", NULL, "complete the run in --out"},
@@ -15,7 +18,8 @@ static const flag own_flags[] = {
     {"shard", "I/N", "do only part I of N, counting from 0; see 'ikbench merge'"},
     {"no-timing", NULL, "measure quality alone: no throughput, latency or convergence"},
     {"rounds", "N", "interleaved timing rounds (9; with --against, 31)"},
-    {"slice", "TIME", "what each variant fills in a round, in s, ms or us (10ms)"},
+    {"slice", "TIME",
+     "what each variant fills in a round, in s, ms or us (10ms; with no scenario, 4ms)"},
     {"pin", NULL, "keep each timed thread on one core"},
     {"batch", "N", "problems in each timed call of a solver (all at once)"},
     {"against", "PROGRAM", "time another build of ikbench in the same rounds, and compare the two"},
@@ -95,6 +99,9 @@ static ikb_status load_scenarios(run_request *request, const arguments *given, i
     bool describes_problems = any_given(given, task_flags) || any_given(given, sample_flags);
     if (sources.count > 0 || (request->mode != RUN_NEW && !describes_problems)) {
         return IKB_OK;
+    }
+    if (!overrides.rig && request->mode == RUN_NEW && !flag_given(given, "slice")) {
+        request->settings.timing.slice = DEFAULT_SUITE_SLICE;
     }
     return scenarios_load(&request->scenarios, overrides.rig ? NULL : "default", &overrides, error);
 }
