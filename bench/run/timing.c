@@ -5,7 +5,8 @@
  *
  * Where two builds are compared, each has a worker of its own. One process may be a few percent
  * slower than the next for all its life, by where its memory lies, and one core slower than
- * another. So both start afresh in every round, and single threads share a core. */
+ * another. So both start afresh in every round, single threads share a core, and no turn is left
+ * out. */
 #include "bench/run/timing.h"
 
 #include <stdlib.h>
@@ -155,7 +156,8 @@ static ikb_status prepare(schedule *plan, timing_run *self, timed_variant *entry
 
 static int stride_for(double seconds, timing_settings settings) {
     int widest = settings.rounds / LEAST_ROUNDS;
-    bool is_slow = seconds > SLOW_SLICES * settings.slice && widest > 1;
+    bool is_slow =
+        seconds > SLOW_SLICES * settings.slice && widest > 1 && !settings.compares_builds;
     return is_slow ? (int)least_of(SLOW_STRIDE, (size_t)widest) : 1;
 }
 
