@@ -23,7 +23,8 @@ static const char *timing_method(const comparison *self) {
     }
     const char *together =
         "The builds took turns in the same rounds. A ratio is the median over the rounds, the "
-        "times are those of that round, and the 95% intervals hold for all the ratios at once.";
+        "times are those of that round, and each 95% interval is widened for the number of ratios, "
+        "as far as the rounds allow.";
     const char *apart =
         "The runs were timed apart. Each time is that of the run's fastest batch, and a ratio's "
         "range allows for noise within and between the runs.";

@@ -11,7 +11,7 @@ typedef struct paired_times {
 } paired_times;
 
 bool rounds_are_paired(const variant_result *before, const variant_result *after);
-/* The interval of the median holds for all of `family` such ratios at once. */
+/* The interval of the median holds for all of `family` such ratios at once, given enough rounds. */
 paired_times paired_rounds_compare(const speed_result *before, const speed_result *after,
                                    int family);
 
