@@ -92,6 +92,7 @@ public_shared = shared_library('ikbench', link_whole: solvers_lib, dependencies:
 import('pkgconfig').generate(name: 'ikbench', description: 'Batched inverse-kinematics solvers',
   libraries: ['-L${libdir}', '-likbench'],
   libraries_private: (has_lapack ? ['-llapacke', '-lopenblas'] : []) + ['-lm'])
-install_headers('include/ikbench/ikbench.h', 'include/ikbench/plugin.h', subdir: 'ikbench')
+install_headers('include/ikbench/ikbench.h', 'include/ikbench/plugin.h',
+  'include/ikbench/collisions.h', subdir: 'ikbench')
 
 subdir('sdk')

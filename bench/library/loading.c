@@ -81,7 +81,15 @@ static scenario_overrides overrides_of(const ikbs_load_options *options) {
                                 .count = options->count,
                                 .seed = options->seed,
                                 .clip = options->clip,
-                                .bvh_positions = options->bvh_positions};
+                                .bvh_positions = options->bvh_positions,
+                                .match = options->match,
+                                .offset = options->offset,
+                                .starts = options->starts,
+                                .track = options->track,
+                                .srdf = options->srdf,
+                                .spheres = options->spheres,
+                                .scene = options->scene,
+                                .problems = options->problems};
 }
 
 static scenario_handle handle_of(const scenario *loaded) {

@@ -4,6 +4,7 @@
 
 #include <ikbench/ikbench.h>
 
+#include "scenarios/formats/link_geometry.h"
 #include "solvers/core/arena.h"
 
 typedef struct clip {
@@ -24,7 +25,8 @@ typedef struct asset {
     struct animation *animation; /* the keys behind `clips`; NULL for a robot */
     bool *implied; /* per joint, or NULL: its link is not in the file (part of a planar joint) */
     const char **faults; /* per joint, or NULL: why no task may use it, or NULL */
-    arena memory;        /* holds those two */
+    robot_geometry geometry;
+    arena memory; /* holds those three */
 } asset;
 
 typedef enum bvh_positions { BVH_GUESS, BVH_REPLACE, BVH_ADD } bvh_positions;

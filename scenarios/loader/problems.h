@@ -27,6 +27,9 @@ typedef struct problem_set {
     double *true_poses; /* the motion that the targets were taken from, or NULL */
     double *blends;     /* for ikb_batch, or NULL */
     double *fk_poses;   /* for ikb_batch, or NULL */
+    double *durations;  /* for ikb_batch, or NULL */
+
+    struct ikb_shape *obstacles; /* for ikb_batch, or NULL */
 } problem_set;
 
 /* `first` and `count` are multiples of the scenario's `frames`. Safe from several threads. */

@@ -10,6 +10,10 @@
 typedef struct scenario_overrides {
     const char *rig, *base, *targets, *columns, *start, *tol_pos, *tol_rot, *clip, *bvh_positions;
     const char *count, *seed;
+    const char *match, *offset;
+    const char *starts;
+    bool track;
+    const char *srdf, *spheres, *scene, *problems;
     const char *isas, *precisions, *threads; /* comma-separated */
     text_list tips, solvers;
 } scenario_overrides;

@@ -1,5 +1,5 @@
 /* Batches. Whatever ikb_batch gains for each problem is sliced here, and nowhere else. */
-#include <ikbench/ikbench.h>
+#include <ikbench/collisions.h>
 
 #include "solvers/core/sized.h"
 
@@ -19,5 +19,8 @@ void ikb_batch_slice(ikb_batch *part, const ikb_batch *whole, const ikb_task *ta
     SKIP(rows.ids, first);
     SKIP(rows.blends, first);
     SKIP(rows.fk_poses, values);
+    SKIP(rows.durations, first);
+    const ikb_collisions *collisions = ikb_task_settings(task)->collisions;
+    SKIP(rows.obstacles, collisions ? first * (size_t)collisions->problem_obstacles : 0);
     sized_read(part, &rows, 0);
 }

@@ -1,5 +1,5 @@
 /* The inline ikb_default_ functions, exported. */
-#include <ikbench/ikbench.h>
+#include <ikbench/collisions.h>
 
 #include "solvers/core/sized.h"
 
@@ -35,4 +35,14 @@ void ikb_init_solver_config(ikb_solver_config *config, size_t size) {
 void ikb_init_batch(ikb_batch *batch, size_t size) {
     ikb_batch defaults = ikb_default_batch();
     initialise(batch, size, &defaults);
+}
+
+void ikb_init_part(ikb_part *part, size_t size) {
+    ikb_part defaults = ikb_default_part();
+    initialise(part, size, &defaults);
+}
+
+void ikb_init_collisions(ikb_collisions *collisions, size_t size) {
+    ikb_collisions defaults = ikb_default_collisions();
+    initialise(collisions, size, &defaults);
 }

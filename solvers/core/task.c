@@ -1,6 +1,7 @@
 /* A task: the part of a rig between a base and some tips, with its goals and tolerances. */
 #include <stdlib.h>
 
+#include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/joint.h"
 #include "solvers/core/sized.h"
@@ -14,6 +15,7 @@ struct ikb_task {
     bool *moves;
     int *source_values; /* where each value of a pose is in a pose of the source rig */
     double reach;
+    task_collisions *collisions; /* or NULL */
 };
 
 /* How a joint of the source rig enters the task. A leader outside the chain has no effect but
@@ -208,6 +210,10 @@ static ikb_status fill_task(ikb_task *task, const ikb_rig *rig, const ikb_task_c
     if (task->config.rotation_tolerance == 0) {
         task->config.rotation_tolerance = DEFAULT_TOLERANCE;
     }
+    if (task->config.collisions) {
+        TRY(collisions_create(&task->collisions, task, rig, config->base, error));
+        task->config.collisions = &task->collisions->settings;
+    }
     return IKB_OK;
 }
 
@@ -225,6 +231,7 @@ ikb_status ikb_task_create(ikb_task **task, const ikb_rig *rig, const ikb_task_c
 void ikb_task_destroy(ikb_task *task) {
     if (task) {
         ikb_rig_destroy(task->rig);
+        collisions_destroy(task->collisions);
         free(task->goals);
         free(task->moves);
         free(task->source_values);

@@ -73,6 +73,7 @@ typedef struct ikb_joint {
     double stiffness;    /* 0 moves freely, 1 keeps its start value */
     bool has_preferred;  /* bend towards `preferred` where the goals leave a choice */
     double preferred[4]; /* laid out as in a pose; not for floating joints */
+    double max_speed;    /* of a hinge or slider, per second; infinite when it has no limit */
 } ikb_joint;
 
 static inline ikb_joint ikb_default_joint(void) {
@@ -88,6 +89,7 @@ static inline ikb_joint ikb_default_joint(void) {
     joint.centre[3] = 1;
     joint.leader = -1;
     joint.multiplier = 1;
+    joint.max_speed = HUGE_VAL;
     return joint;
 }
 
@@ -140,7 +142,8 @@ typedef enum ikb_match {
     IKB_MATCH_POSITION,
     IKB_MATCH_POSE,
     IKB_MATCH_ORIENTATION,
-    IKB_MATCH_AIM /* `forward` points at the target's position, within the rotation tolerance */
+    IKB_MATCH_AIM, /* `forward` points at the target's position, within the rotation tolerance */
+    IKB_MATCH_AXIS /* the position, and the direction of `forward`; roll about it is free */
 } ikb_match;
 
 typedef struct ikb_goal {
@@ -155,6 +158,12 @@ typedef struct ikb_goal {
     double pole_angle;      /* turns the bend plane about the line from limb root to target */
     int chain_length;       /* how many movable joints above the tip may move; 0 for all */
     double soften;          /* share of the reach over which extension eases out; 0 for none */
+    ikb_transform offset;   /* the tool's frame, in the tip's; it is the tool that meets targets */
+    int relative_to;        /* the joint whose link frames this goal's targets; -1 for the base */
+    double position_tolerance, rotation_tolerance; /* 0 means the task's */
+    /* Lower and upper bounds on how far the tool may be off in the target's frame, along x, y and z
+     * and then about them. Errors are measured from these ranges. */
+    double within[6][2];
 } ikb_goal;
 
 static inline ikb_goal ikb_default_goal(void) {
@@ -165,8 +174,13 @@ static inline ikb_goal ikb_default_goal(void) {
     goal.rotation_weight = 1;
     goal.forward[2] = 1;
     goal.up[1] = 1;
+    goal.offset.rotation[3] = 1;
+    goal.relative_to = -1;
     return goal;
 }
+
+struct ikb_collisions;
+struct ikb_shape;
 
 typedef struct ikb_task_config {
     size_t size;
@@ -178,6 +192,7 @@ typedef struct ikb_task_config {
     double energy_tolerance;   /* if positive, replaces both: solved when the sum over goals of
                                   (position error^2 + angle^2) / 2 is below it */
     bool ignore_limits;
+    const struct ikb_collisions *collisions; /* see collisions.h; NULL if nothing collides */
 } ikb_task_config;
 
 static inline ikb_task_config ikb_default_task_config(void) {
@@ -277,6 +292,10 @@ typedef struct ikb_batch {
     int32_t budget;         /* most iterations over all searches; negative for no such limit */
     const double *blends;   /* optional: 0 gives the FK pose, 1 the solved one */
     const double *fk_poses; /* what `blends` blends from; NULL means the starts */
+    /* Optional: the seconds from each start to its answer, for solvers that keep to `max_speed`. */
+    const double *durations;
+    /* ikb_collisions.problem_obstacles each, in the base's frame; see collisions.h. */
+    const struct ikb_shape *obstacles;
 } ikb_batch;
 
 static inline ikb_batch ikb_default_batch(void) {

@@ -68,7 +68,16 @@ enum {
     IKB_TAKES_BUDGETS = 1 << 11,
 
     /* Everything that version 0.1 could pose. This set never grows. */
-    IKB_TAKES_V1 = (1 << 12) - 1
+    IKB_TAKES_V1 = (1 << 12) - 1,
+
+    IKB_TAKES_AXIS_GOALS = 1 << 12,
+    IKB_TAKES_GOAL_RANGES = 1 << 13,
+    IKB_TAKES_GOAL_TOLERANCES = 1 << 14,
+    IKB_TAKES_RELATIVE_GOALS = 1 << 15,
+
+    /* The method keeps clear of collisions itself. For one that does not, the library checks each
+     * answer, and restarts those that collide. */
+    IKB_TAKES_COLLISIONS = 1 << 16
 };
 
 /* How a method stands to the literature when its spec sets no option. */

@@ -31,6 +31,9 @@ typedef struct ikbs_load_options {
     int tip_count;
     const char *targets, *columns, *start, *tol_pos, *tol_rot;
     const char *count, *seed, *clip, *bvh_positions;
+    const char *match, *offset, *starts;
+    const char *srdf, *spheres, *scene, *problems;
+    bool track;
 } ikbs_load_options;
 
 static inline ikbs_load_options ikbs_default_load_options(void) {
