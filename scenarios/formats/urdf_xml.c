@@ -1,5 +1,4 @@
 /* Reads the links and joints out of a URDF file's XML. */
-#include <expat.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -7,17 +6,15 @@
 #include "scenarios/formats/bounds.h"
 #include "scenarios/formats/rotations.h"
 #include "scenarios/formats/urdf.h"
-#include "scenarios/formats/xml_mend.h"
+#include "scenarios/formats/xml.h"
 #include "solvers/core/error.h"
 #include "solvers/core/suggest.h"
 
 typedef struct xml_reader {
-    XML_Parser parser;
     urdf_document *document;
-    ikb_status status;
     ikb_error *error;
     int depth;
-    bool has_ended;       /* </robot> has been read */
+    long line;
     urdf_joint *joint;    /* the one that is open, or NULL */
     unsigned parts_seen;  /* a bit for each of its elements */
     bool has_quaternions; /* the file's version does */
@@ -25,12 +22,7 @@ typedef struct xml_reader {
     const char **attributes;
 } xml_reader;
 
-static long current_line(const xml_reader *reader) {
-    return (long)XML_GetCurrentLineNumber(reader->parser);
-}
-
-#define NOTICE(reader, ...)                                                                        \
-    notices_add(&(reader)->document->notices, current_line(reader), __VA_ARGS__)
+#define NOTICE(reader, ...) notices_add(&(reader)->document->notices, (reader)->line, __VA_ARGS__)
 
 ikb_status urdf_refuse_xacro(const char *path, ikb_error *error) {
     return FAIL(error, IKB_BAD_INPUT,
@@ -39,12 +31,7 @@ ikb_status urdf_refuse_xacro(const char *path, ikb_error *error) {
 
 /* Gives NULL for an attribute that is absent. */
 static ikb_status find_attribute(const char **value, const xml_reader *reader, const char *name) {
-    *value = NULL;
-    for (const char **each = reader->attributes; *each; each += 2) {
-        if (strcmp(each[0], name) == 0) {
-            *value = each[1];
-        }
-    }
+    *value = xml_attribute(reader->attributes, name);
     bool unexpanded = *value && (strstr(*value, "${") || strstr(*value, "$("));
     return unexpanded ? urdf_refuse_xacro(reader->document->path, reader->error) : IKB_OK;
 }
@@ -64,30 +51,11 @@ static ikb_status copy_attribute(char **copy, const xml_reader *reader, const ch
     return *copy ? IKB_OK : FAIL_MEMORY(reader->error);
 }
 
-static bool split_numbers(double *values, int count, const char *text) {
-    static const char blanks[] = " \t\n";
-    for (int i = 0; i < count; i++) {
-        char word[400];
-        text += strspn(text, blanks);
-        size_t length = strcspn(text, blanks);
-        if (length == 0 || length >= sizeof word) {
-            return false;
-        }
-        memcpy(word, text, length);
-        word[length] = '\0';
-        text += length;
-        if (!text_to_number_any_mark(&values[i], word) || !isfinite(values[i])) {
-            return false;
-        }
-    }
-    return !text[strspn(text, blanks)];
-}
-
 /* Leaves `values` alone if the attribute is absent. */
 static ikb_status read_numbers(double *values, int count, xml_reader *reader, const char *name) {
     const char *text;
     TRY(find_attribute(&text, reader, name));
-    if (text && !split_numbers(values, count, text)) {
+    if (text && xml_split_numbers(values, count, text) != count) {
         return FAIL(reader->error, IKB_BAD_INPUT, "<%s> %s must be %d finite number%s, not '%.80s'",
                     reader->element, name, count, count > 1 ? "s between spaces" : "", text);
     }
@@ -291,7 +259,7 @@ static ikb_status open_joint(xml_reader *reader) {
     if (!joint) {
         return FAIL_MEMORY(reader->error);
     }
-    *joint = (urdf_joint){.line = current_line(reader), .joint = ikb_default_joint()};
+    *joint = (urdf_joint){.line = reader->line, .joint = ikb_default_joint()};
     TRY(copy_attribute(&joint->name, reader, "name"));
     reader->joint = joint;
     reader->parts_seen = 0;
@@ -303,7 +271,7 @@ static ikb_status open_link(xml_reader *reader) {
     if (!link) {
         return FAIL_MEMORY(reader->error);
     }
-    link->line = current_line(reader);
+    link->line = reader->line;
     return copy_attribute(&link->name, reader, "name");
 }
 
@@ -325,7 +293,7 @@ static ikb_status skip_xacro(xml_reader *reader) {
         return urdf_refuse_xacro(document->path, reader->error);
     }
     if (reader->depth == 2 && !document->xacro_line) {
-        document->xacro_line = current_line(reader);
+        document->xacro_line = reader->line;
     }
     NOTICE(reader, reader->element,
            "ignoring <%.80s>; if it stands for links or joints, expand the file with xacro",
@@ -336,10 +304,6 @@ static ikb_status skip_xacro(xml_reader *reader) {
 static ikb_status open_element(xml_reader *reader) {
     const char *element = reader->element;
     const urdf_document *document = reader->document;
-    if (reader->depth > XML_DEPTH_LIMIT) {
-        return FAIL(reader->error, IKB_BAD_INPUT, "elements nest deeper than the limit of %d",
-                    XML_DEPTH_LIMIT);
-    }
     if (document->links.count > RIG_JOINT_LIMIT || document->joints.count > RIG_JOINT_LIMIT) {
         return FAIL(reader->error, IKB_BAD_INPUT, "more links or joints than the limit of %d",
                     RIG_JOINT_LIMIT);
@@ -359,75 +323,30 @@ static ikb_status open_element(xml_reader *reader) {
     return reader->depth == 3 && reader->joint ? read_joint_part(reader) : IKB_OK;
 }
 
-static void stop_on_failure(xml_reader *reader, ikb_status status) {
-    if (status == IKB_OK) {
-        return;
+static ikb_status on_open(void *context, const xml_element *element, ikb_error *error) {
+    xml_reader *reader = context;
+    reader->depth = element->depth;
+    reader->line = element->line;
+    reader->element = element->name;
+    reader->attributes = element->attributes;
+    ikb_status status = open_element(reader);
+    if (status != IKB_OK && reader->joint) {
+        error_prefix(error, "joint '%s': ", reader->joint->name);
     }
-    if (reader->joint) {
-        error_prefix(reader->error, "joint '%s': ", reader->joint->name);
-    }
-    error_prefix(reader->error, "%s:%ld: ", reader->document->path, current_line(reader));
-    reader->status = status;
-    XML_StopParser(reader->parser, XML_FALSE);
+    return status;
 }
 
-static void on_start(void *context, const char *element, const char **attributes) {
+static void on_close(void *context, int depth) {
     xml_reader *reader = context;
-    reader->depth++;
-    reader->element = element;
-    reader->attributes = attributes;
-    stop_on_failure(reader, open_element(reader));
-}
-
-static void on_end(void *context, const char *element __attribute__((unused))) {
-    xml_reader *reader = context;
-    reader->has_ended = --reader->depth == 0;
-    if (reader->depth < 2) {
+    if (depth <= 2) {
         reader->joint = NULL;
     }
-}
-
-static void on_doctype(void *context, const char *name __attribute__((unused)),
-                       const char *system_id, const char *public_id __attribute__((unused)),
-                       int has_declarations) {
-    xml_reader *reader = context;
-    if (has_declarations || system_id) {
-        stop_on_failure(reader, FAIL(reader->error, IKB_BAD_INPUT,
-                                     "a DOCTYPE that can declare entities is refused, as entity "
-                                     "expansion has no bound; write their values out"));
-    }
-}
-
-static ikb_status refuse_syntax(const xml_reader *reader) {
-    enum XML_Error code = XML_GetErrorCode(reader->parser);
-    bool cut_short = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
-                     code == XML_ERROR_UNCLOSED_CDATA_SECTION;
-    return FAIL(reader->error, code == XML_ERROR_NO_MEMORY ? IKB_FAILED : IKB_BAD_INPUT,
-                "%s:%ld:%ld: bad XML: %s", reader->document->path, current_line(reader),
-                (long)XML_GetCurrentColumnNumber(reader->parser) + 1,
-                cut_short ? "the file ends before </robot>; is it truncated?"
-                          : XML_ErrorString(code));
 }
 
 ikb_status urdf_document_read(urdf_document *document, arena *memory, source *file,
                               ikb_error *error) {
     *document = (urdf_document){.memory = memory, .path = file->path};
-    TRY(xml_mend(file, &document->notices, error));
-    xml_reader reader = {.parser = XML_ParserCreate("UTF-8"), .document = document, .error = error};
-    if (!reader.parser) {
-        return FAIL_MEMORY(error);
-    }
-    XML_SetUserData(reader.parser, &reader);
-    XML_SetElementHandler(reader.parser, on_start, on_end);
-    XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
-    if (XML_Parse(reader.parser, file->bytes, (int)file->length, XML_TRUE) != XML_STATUS_OK &&
-        reader.status == IKB_OK) {
-        if (reader.has_ended) {
-            NOTICE(&reader, "", "ignoring what follows </robot>");
-        } else {
-            reader.status = refuse_syntax(&reader);
-        }
-    }
-    XML_ParserFree(reader.parser);
-    return reader.status;
+    xml_reader reader = {.document = document, .error = error};
+    return xml_walk(file, &(xml_visitor){"robot", &reader, on_open, on_close}, &document->notices,
+                    error);
 }
