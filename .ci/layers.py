@@ -19,6 +19,7 @@ LAYERS = [
     "solvers/pch",
     "solvers/sdk",
     "base",
+    "scenarios/distance",
     "scenarios/formats",
     "scenarios/settings",
     "scenarios/characters",

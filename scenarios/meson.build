@@ -1,3 +1,3 @@
-foreach folder : ['rigs', 'suites', 'formats', 'settings', 'characters', 'loader']
+foreach folder : ['rigs', 'suites', 'distance', 'formats', 'settings', 'characters', 'loader']
   subdir(folder)
 endforeach

@@ -1,0 +1,1 @@
+folders += {'distance': files('clearance.c', 'polynomial.c', 'separation.c', 'solid.c')}

@@ -1,0 +1,1 @@
+listed = {'test_shapes.c': {}}
