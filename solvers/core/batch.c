@@ -20,6 +20,8 @@ void ikb_batch_slice(ikb_batch *part, const ikb_batch *whole, const ikb_task *ta
     SKIP(rows.blends, first);
     SKIP(rows.fk_poses, values);
     SKIP(rows.durations, first);
+    SKIP(rows.solutions, values * rows.most_solutions);
+    SKIP(rows.solution_counts, first);
     const ikb_collisions *collisions = ikb_task_settings(task)->collisions;
     SKIP(rows.obstacles, collisions ? first * (size_t)collisions->problem_obstacles : 0);
     sized_read(part, &rows, 0);

@@ -3,6 +3,7 @@
 
 #include "solvers/core/error.h"
 #include "solvers/core/features.h"
+#include "solvers/core/lister.h"
 #include "solvers/core/registry.h"
 #include "solvers/core/sized.h"
 
@@ -12,6 +13,9 @@ static size_t pose_bytes(const ikb_solver *solver) {
 
 static ikb_status solve_if_taken(ikb_solver *solver, const ikb_batch *batch, ikb_error *error) {
     TRY(features_check_batch(&solver->method, batch, error));
+    if (solver->lister || batch->solutions) {
+        return lister_solve(solver->lister, batch, error);
+    }
     if (batch->blends || controls_change_targets(solver->controls)) {
         controls_solve(solver->controls, batch, solver->drive, solver->driver);
     } else {
@@ -28,6 +32,9 @@ void ikb_solve(ikb_solver *solver, const ikb_batch *batch) {
     if (solve_if_taken(solver, &whole, NULL) != IKB_OK) {
         memmove(whole.answers, whole.starts, whole.count * pose_bytes(solver));
         memset(whole.results, 0, whole.count * sizeof *whole.results);
+        if (whole.solution_counts) {
+            memset(whole.solution_counts, 0, whole.count * sizeof *whole.solution_counts);
+        }
     }
 }
 
@@ -90,7 +97,7 @@ ikb_status ikb_solve_all(ikb_solver *solver, const double *start, const ikb_targ
     *count = found < 0 ? 0 : found;
     return found < 0 ? FAIL(error, IKB_UNSUPPORTED,
                             "%s cannot list the solutions of this task; that needs a closed form "
-                            "such as analytic-6r",
+                            "such as analytic-6r, or most_solutions in its configuration",
                             solver->method.name)
                      : IKB_OK;
 }
@@ -100,6 +107,9 @@ const ikb_method *solver_method(const ikb_solver *solver) {
 }
 
 ikb_usage solver_usage(const ikb_solver *solver) {
+    if (solver->lister) {
+        return lister_usage(solver->lister);
+    }
     ikb_usage usage = {.size = sizeof usage};
     if (solver->method.usage) {
         solver->method.usage(solver->state, &usage);
@@ -110,6 +120,9 @@ ikb_usage solver_usage(const ikb_solver *solver) {
 
 int solver_solve_all(ikb_solver *solver, const ikb_problem *problem, double *answers,
                      int capacity) {
+    if (solver->lister) {
+        return lister_solve_one(solver->lister, problem, answers, capacity);
+    }
     if (!solver->method.solve_all) {
         return -1;
     }

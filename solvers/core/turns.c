@@ -9,10 +9,6 @@ typedef struct turning_hinge {
     double lower, upper;
 } turning_hinge;
 
-static bool comes_back_with_leader(const ikb_joint *follower) {
-    return follower->multiplier == (follower->kind == IKB_HINGE ? round(follower->multiplier) : 0);
-}
-
 turns turns_find(const ikb_task *task, arena *memory) {
     const ikb_rig *rig = ikb_task_rig(task);
     int joints = ikb_rig_joint_count(rig);

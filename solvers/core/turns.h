@@ -12,6 +12,11 @@ typedef struct turns {
     int count;
 } turns;
 
+/* Whether a whole turn of its leader leaves a mimic joint as it was. */
+static inline bool comes_back_with_leader(const ikb_joint *follower) {
+    return follower->multiplier == (follower->kind == IKB_HINGE ? round(follower->multiplier) : 0);
+}
+
 /* A hinge with a preferred value is left out, since it has asked for a turn of its own. */
 turns turns_find(const ikb_task *task, arena *memory);
 /* Gives each of them the value within its limits that is nearest to its start. */

@@ -3,6 +3,7 @@
 
 #include "solvers/core/error.h"
 #include "solvers/core/features.h"
+#include "solvers/core/lister.h"
 #include "solvers/core/options.h"
 #include "solvers/core/recentre.h"
 #include "solvers/core/registry.h"
@@ -30,22 +31,23 @@ static ikb_status choose_driver(ikb_solver *solver, const ikb_task *task,
     return status;
 }
 
-static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
-                              const ikb_solver_config *given, ikb_error *error) {
-    ikb_solver_config config = ikb_default_solver_config();
-    if (!sized_read(&config, given, 0)) {
-        return FAIL(error, IKB_BAD_INPUT, "start from ikb_default_solver_config()");
-    }
+/* Finds the method, and reads its options. */
+static ikb_status choose_method(ikb_solver *solver, ikb_options *options,
+                                const ikb_solver_config *config, ikb_error *error) {
     const ikb_method *found;
-    TRY(registry_find(&found, &config, error));
+    TRY(registry_find(&found, config, error));
     ikb_method *method = &solver->method;
     method->size = sizeof *method;
     if (!sized_read(method, found, 0) || !(method->solve_batch || method->solve_one)) {
         return FAIL(error, IKB_BAD_INPUT, "solver '%s' lacks its size or an entry point",
-                    config.spec);
+                    config->spec);
     }
-    ikb_options options;
-    TRY(options_parse(&options, method, config.spec, error));
+    return options_parse(options, method, config->spec, error);
+}
+
+static ikb_status bind_method(ikb_solver *solver, const ikb_task *task, const ikb_options *options,
+                              ikb_error *error) {
+    const ikb_method *method = &solver->method;
     TRY(features_check_task(method, task, error));
     solver->task = task;
     vec3 origin = {0, 0, 0};
@@ -54,11 +56,44 @@ static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
     }
     const ikb_task *posed = solver->centred ? solver->centred : task;
     if (method->create) {
-        TRY(method->create(&solver->state, method, posed, &options, error));
+        TRY(method->create(&solver->state, method, posed, options, error));
         solver->has_state = true;
     }
-    TRY(choose_driver(solver, posed, &options, error));
+    TRY(choose_driver(solver, posed, options, error));
     return controls_create(&solver->controls, task, solver->centred ? &origin : NULL, error);
+}
+
+/* The lister makes the restarts, around a solver that searches once. */
+static ikb_status bind_lister(ikb_solver *solver, const ikb_task *task, ikb_options *options,
+                              const ikb_solver_config *config, ikb_error *error) {
+    int searches;
+    TRY(lister_take_restarts(&searches, options, config, error));
+    ikb_solver *inner = calloc(1, sizeof *inner);
+    if (!inner) {
+        return FAIL_MEMORY(error);
+    }
+    solver->task = task;
+    inner->method = solver->method;
+    ikb_status status = bind_method(inner, task, options, error);
+    if (status == IKB_OK) {
+        status = lister_create(&solver->lister, inner, config->most_solutions, searches, error);
+    }
+    if (status != IKB_OK) {
+        ikb_solver_destroy(inner);
+    }
+    return status;
+}
+
+static ikb_status fill_solver(ikb_solver *solver, const ikb_task *task,
+                              const ikb_solver_config *given, ikb_error *error) {
+    ikb_solver_config config = ikb_default_solver_config();
+    if (!sized_read(&config, given, 0)) {
+        return FAIL(error, IKB_BAD_INPUT, "start from ikb_default_solver_config()");
+    }
+    ikb_options options;
+    TRY(choose_method(solver, &options, &config, error));
+    return config.most_solutions > 0 ? bind_lister(solver, task, &options, &config, error)
+                                     : bind_method(solver, task, &options, error);
 }
 
 ikb_status ikb_solver_create(ikb_solver **solver, const ikb_task *task,
@@ -79,6 +114,7 @@ void ikb_solver_destroy(ikb_solver *solver) {
     if (!solver) {
         return;
     }
+    lister_destroy(solver->lister);
     controls_destroy(solver->controls);
     if (solver->drive == drive_singly) {
         single_search_destroy(solver->driver);

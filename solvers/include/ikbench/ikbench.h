@@ -254,6 +254,11 @@ typedef struct ikb_solver_config {
     ikb_precision precision;
     const struct ikb_method *const *methods; /* offered beside the built-in ones; see plugin.h */
     int method_count;
+    /* If positive, the solver lists up to this many solutions of each problem; see ikb_batch. */
+    size_t most_solutions;
+    /* For each list that no closed form gives, unless the spec has `restarts`, which then means one
+     * more than that. 0 means 200, or four for each solution asked for if that is more. */
+    int list_searches;
 } ikb_solver_config;
 
 static inline ikb_solver_config ikb_default_solver_config(void) {
@@ -296,6 +301,12 @@ typedef struct ikb_batch {
     const double *durations;
     /* ikb_collisions.problem_obstacles each, in the base's frame; see collisions.h. */
     const struct ikb_shape *obstacles;
+    /* For a solver that lists, and no other: room for `most_solutions` poses each, and their count.
+     * A list has distinct solutions within the limits, nearest to the start first. The answer is
+     * the first of them, or the start if there is none. */
+    double *solutions;
+    int32_t *solution_counts;
+    size_t most_solutions; /* as the solver was configured */
 } ikb_batch;
 
 static inline ikb_batch ikb_default_batch(void) {
@@ -329,7 +340,8 @@ IKB_API void ikb_solve(ikb_solver *solver, const ikb_batch *batch);
 IKB_API ikb_status ikb_solve_one(ikb_solver *solver, const double *start, const ikb_target *targets,
                                  double *answer, ikb_result *result, ikb_error *error);
 /* Writes up to `capacity` distinct poses within the limits that meet the targets, nearest to
- * `start` first, and their count. IKB_UNSUPPORTED if the solver cannot list them for its task. */
+ * `start` first, and their count. IKB_UNSUPPORTED if the solver has no closed form for its task,
+ * unless it was configured with `most_solutions`. */
 IKB_API ikb_status ikb_solve_all(ikb_solver *solver, const double *start, const ikb_target *targets,
                                  double *answers, int capacity, int *count, ikb_error *error);
 

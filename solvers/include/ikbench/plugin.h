@@ -153,6 +153,10 @@ typedef struct ikb_method {
     const char *departures; /* of an enhanced form: what it changes, in a line */
     /* The values that undo those changes. The library then adds the option `textbook`. */
     const ikb_textbook_value *textbook;
+
+    /* Optional: `solve_all` for a whole batch, which writes only its `solutions` and
+     * `solution_counts`. False, even for an empty batch, if it cannot for this task. */
+    bool (*solve_lists)(void *state, const ikb_batch *batch);
 } ikb_method;
 
 typedef struct ikb_solver_info {
