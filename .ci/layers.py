@@ -33,6 +33,7 @@ LAYERS = [
     "bench/tools",
     "bench/cli",
     "bench/peers",
+    "python/extension",
 ]
 USERS = ("examples/", "tests/")  # these may include any layer, and no layer includes them
 STORE = "bench/store"

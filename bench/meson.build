@@ -24,4 +24,4 @@ foreach name, plugin : peer_plugins
   peer_targets += plugin
 endforeach
 # What a run needs, without the tests.
-alias_target('program', ikbench, peer_targets)
+program_targets = [ikbench, peer_targets]

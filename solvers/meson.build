@@ -78,7 +78,7 @@ prelinked = custom_target(input: solvers_lib, output: 'prelinked.o',
 public_object = custom_target(input: prelinked, output: 'ikbench.o',
   command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])
 public_static = static_library('ikbench', public_object, dependencies: solver_deps, pic: true,
-  install: not meson.is_subproject())
+  install: not meson.is_subproject() and not in_wheel)
 ikbench_dep = declare_dependency(link_with: public_static, include_directories: 'include',
   dependencies: solver_deps)
 meson.override_dependency('ikbench', ikbench_dep)
@@ -87,12 +87,14 @@ if meson.is_subproject()
 endif
 
 public_shared = shared_library('ikbench', link_whole: solvers_lib, dependencies: solver_deps,
-  version: meson.project_version(), soversion: 0, install: true)
-# Flags rather than Requires.private, which would make users of the shared library install more.
-import('pkgconfig').generate(name: 'ikbench', description: 'Batched inverse-kinematics solvers',
-  libraries: ['-L${libdir}', '-likbench'],
-  libraries_private: (has_lapack ? ['-llapacke', '-lopenblas'] : []) + ['-lm'])
-install_headers('include/ikbench/ikbench.h', 'include/ikbench/plugin.h',
-  'include/ikbench/collisions.h', subdir: 'ikbench')
+  version: meson.project_version(), soversion: 0, install: not in_wheel)
+if not in_wheel
+  # Flags rather than Requires.private, which would make users of the shared library install more.
+  import('pkgconfig').generate(name: 'ikbench', description: 'Batched inverse-kinematics solvers',
+    libraries: ['-L${libdir}', '-likbench'],
+    libraries_private: (has_lapack ? ['-llapacke', '-lopenblas'] : []) + ['-lm'])
+endif
+install_data('include/ikbench/ikbench.h', 'include/ikbench/plugin.h',
+  'include/ikbench/collisions.h', install_dir: headers_dir)
 
 subdir('sdk')

@@ -9,7 +9,7 @@ test_env = environment({'IKBENCH_SOURCE': meson.project_source_root(),
   'IKBENCH_BUILD': meson.project_build_root(), 'OPENBLAS_NUM_THREADS': '1',
   'PYTHONDONTWRITEBYTECODE': '1'})
 test_env.set('PYTHONPATH', meson.current_source_dir(), meson.current_source_dir() / 'run',
-  meson.current_source_dir() / 'install')
+  meson.current_source_dir() / 'install', meson.project_build_root() / 'python')
 test_build = {'include_directories': includes, 'override_options': ['optimization=1']}
 
 areas = ['solvers', 'limbs', 'arms']
@@ -19,6 +19,7 @@ if get_option('harness')
   python = find_program('/usr/bin/python3', 'python3')
   areas += ['base', 'distance', 'formats', 'loader', 'scenario-library', 'judge', 'run', 'report',
     'characters', 'plugins', 'tune', 'install', 'release']
+  areas += has_python ? ['python'] : []
 endif
 
 foreach area : areas

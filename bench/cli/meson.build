@@ -14,10 +14,10 @@ configure_file(output: 'commands.h', configuration: {'COMMANDS(X)': ' '.join(com
 
 # Plugins call the program's own copy of the public functions.
 ikbench = executable('ikbench', cli_sources, dependencies: harness_dep, export_dynamic: true,
-  gnu_symbol_visibility: 'hidden', install: true)
+  gnu_symbol_visibility: 'hidden', install: true, install_dir: program_dir)
 
 # The program writes these itself, so a cross build has them only if it can run the program.
-if meson.can_run_host_binaries()
+if meson.can_run_host_binaries() and not in_wheel
   custom_target(output: 'ikbench.1', command: [ikbench, 'manual', 'man'], capture: true,
     install: true, install_dir: get_option('mandir') / 'man1')
   custom_target(output: 'ikbench.bash', command: [ikbench, 'manual', 'bash'], capture: true,

@@ -4,8 +4,9 @@ foreach part : get_option('bindir').split('/')
   to_prefix += '../'
 endforeach
 places = configuration_data()
-places.set_quoted('INSTALLED_PLUGINS', to_prefix + get_option('libdir') + '/ikbench')
-places.set_quoted('INSTALLED_HEADERS', to_prefix + get_option('includedir'))
+places.set_quoted('INSTALLED_PLUGINS', in_wheel ? '../peers' : to_prefix + peers_dir)
+places.set_quoted('INSTALLED_HEADERS',
+  in_wheel ? '../include' : to_prefix + get_option('includedir'))
 configure_file(output: 'places.h', configuration: places)
 
 sources = files('clip_batch.c', 'cores.c', 'declaration.c', 'executor.c', 'judge_pool.c',

@@ -20,16 +20,19 @@ scenarios_object = custom_target(input: scenarios_prelinked, output: 'ikbench-sc
 
 scenarios_deps = [dependency('libutf8proc'), dependency('expat'), dependency('jansson'),
   dependency('yaml-0.1'), zlib, libm]
-static_library('ikbench-scenarios', scenarios_object, dependencies: scenarios_deps, pic: true,
-  install: true)
+scenarios_static = static_library('ikbench-scenarios', scenarios_object,
+  dependencies: scenarios_deps, pic: true, install: not in_wheel)
 scenarios_shared = shared_library('ikbench-scenarios', scenarios_object, link_with: public_shared,
   dependencies: scenarios_deps, version: meson.project_version(), soversion: 0,
-  install_rpath: '$ORIGIN', install: true)
+  install_rpath: '$ORIGIN', install: not in_wheel)
 scenarios_dep = declare_dependency(link_with: [scenarios_shared, public_shared],
   include_directories: scenarios_includes, dependencies: libm)
 
-import('pkgconfig').generate(name: 'ikbench-scenarios',
-  description: 'Rigs, scenarios and a judge for inverse kinematics', requires: 'ikbench',
-  libraries: ['-L${libdir}', '-likbench-scenarios'],
-  libraries_private: ['-lutf8proc', '-lexpat', '-ljansson', '-lyaml', zlib.found() ? '-lz' : []])
-install_headers('include/ikbench/scenarios.h', subdir: 'ikbench')
+if not in_wheel
+  import('pkgconfig').generate(name: 'ikbench-scenarios',
+    description: 'Rigs, scenarios and a judge for inverse kinematics', requires: 'ikbench',
+    libraries: ['-L${libdir}', '-likbench-scenarios'],
+    libraries_private: ['-lutf8proc', '-lexpat', '-ljansson', '-lyaml',
+      zlib.found() ? '-lz' : []])
+  install_headers('include/ikbench/scenarios.h', subdir: 'ikbench')
+endif

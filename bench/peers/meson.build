@@ -9,7 +9,7 @@ kdl = dependency('orocos-kdl', required: peers, include_type: 'system')
 if kdl.found()
   peer_plugins += {'kdl': shared_module('kdl', 'kdl.cc', name_prefix: '', dependencies: kdl,
     cpp_args: peer_args, include_directories: includes, override_options: peer_settings,
-    gnu_symbol_visibility: 'hidden', install: true, install_dir: get_option('libdir') / 'ikbench')}
+    gnu_symbol_visibility: 'hidden', install: true, install_dir: peers_dir)}
 endif
 
 # Pinocchio's templates are compiled here, for this very CPU, rather than linked from its generic

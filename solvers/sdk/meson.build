@@ -1,5 +1,5 @@
 # The lane layer as source, for the plugins that `ikbench new-solver --lanes` writes.
-sdk_dir = get_option('includedir') / 'ikbench/sdk'
+sdk_dir = headers_dir / 'sdk'
 foreach folder : ['core', 'lanes', 'kinematics', 'linear', 'search']
   install_subdir('..' / folder, install_dir: sdk_dir / 'solvers', exclude_files: 'meson.build')
 endforeach

@@ -1,0 +1,3 @@
+listed = {
+  'test_task.py': {'needs': python_package},
+}
