@@ -27,7 +27,7 @@ static ikb_status judge_unit(void *context, const problem_set *set, ikb_error *e
              self->next++) {
             const double *answer = table->poses + self->next * table->pose_size;
             verdict judged = judge_problem(self->judge, &problem, answer);
-            verdict_print(problem.id, judged.outcome, judged.position_error, judged.rotation_error);
+            verdict_print(self->from->task, problem.id, verdict_in_brief(&judged));
             putchar('\n');
         }
     }
@@ -66,7 +66,8 @@ static ikb_status judge_all(judging *self, const arguments *given, ikb_error *er
         TRY(join_run(self, given, error));
     }
     TRY(judge_create(&self->judge, self->from->task, error));
-    puts(VERDICT_COLUMNS);
+    verdict_print_header(self->from->task);
+    putchar('\n');
     return problems_visit(self->from, all_problems(self->from), judge_unit, self, error);
 }
 
@@ -93,7 +94,8 @@ const command judge_command = {
     .details =
         "Prints CSV: " VERDICT_COLUMNS ". An answer with nan or an empty\n"
         "cell is invalid. The table may also have the columns problem (for rows in any order),\n"
-        "iterations, claimed (0 or 1) and ns (the time that the problem took).\n\n"
+        "iterations, claimed (0 or 1) and ns (the time that the problem took). With collisions\n"
+        "on, the column clearance is printed too: the least signed distance.\n\n"
         "  ikbench judge --rig ur5.urdf --tip tool0 --targets poses.csv --answers joints.csv\n"
         "  ikbench judge panda --answers joints.csv --out results/paper --name mine",
     .flags = {task_flags, sample_flags, own_flags},

@@ -44,7 +44,7 @@ static void print_row(solving *self, uint64_t problem, brief_verdict judged, int
                       const double *answer) {
     self->warned_of_mimic = self->warned_of_mimic ||
                             warn_of_mimic(ikb_task_rig(self->work.from->task), problem, answer);
-    verdict_print(problem, judged.outcome, judged.position_error, judged.rotation_error);
+    verdict_print(self->work.from->task, problem, judged);
     printf(",%d", iterations);
     poses_write_row(stdout, ikb_task_rig(self->work.from->task), answer);
     putchar('\n');
@@ -65,9 +65,7 @@ static bool print_solutions(solving *self, const problem_set *set, size_t row) {
     for (int i = 0; i < count; i++) {
         const double *answer = self->solutions + (size_t)i * self->executor.batch.pose_size;
         verdict judged = judge_problem(self->judge, &problem, answer);
-        print_row(self, problem.id,
-                  (brief_verdict){judged.outcome, judged.position_error, judged.rotation_error}, 0,
-                  answer);
+        print_row(self, problem.id, verdict_in_brief(&judged), 0, answer);
     }
     return count > 0;
 }
@@ -80,7 +78,8 @@ static ikb_status begin_table(solving *self, const problem_set *set, ikb_error *
                     "has none for this rig",
                     pool_method(self->executor.pool)->name);
     }
-    fputs(VERDICT_COLUMNS ",iterations", stdout);
+    verdict_print_header(self->work.from->task);
+    fputs(",iterations", stdout);
     poses_write_header(stdout, ikb_task_rig(self->work.from->task));
     putchar('\n');
     return IKB_OK;
@@ -136,7 +135,8 @@ const command solve_command = {
     .details =
         "Prints CSV: " VERDICT_COLUMNS ",iterations, then a column for each\n"
         "independent joint. The outcome is the judge's. The defaults are the solver auto, f64\n"
-        "and one thread. Without --targets, the targets come from random poses.\n\n"
+        "and one thread. Without --targets, the targets come from random poses. With\n"
+        "collisions on, the column clearance has the least signed distance.\n\n"
         "  ikbench solve --rig ur5.urdf --base base_link --tip tool0 --targets poses.csv\n"
         "  ikbench solve ur5 --count 3 --all",
     .flags = {task_flags, how_flags, sample_flags, own_flags},

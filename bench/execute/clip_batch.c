@@ -19,6 +19,7 @@ size_t clip_batch_lay_out(clip_batch *self, const scenario *of, size_t capacity,
                          .frames = (size_t)of->frames,
                          .pose_size = scenario_pose_size(of),
                          .goals = scenario_goal_count(of),
+                         .obstacle_count = problem_obstacle_count(of),
                          .animated = scenario_animated_values(of),
                          .block = block};
     size_t poses = capacity * self->pose_size * sizeof(double);
@@ -27,6 +28,7 @@ size_t clip_batch_lay_out(clip_batch *self, const scenario *of, size_t capacity,
     self->ids = carve(self, &used, capacity * sizeof *self->ids);
     self->starts = carve(self, &used, self->animated.count > 0 ? poses : poses / self->frames);
     self->targets = carve(self, &used, capacity * self->goals * sizeof *self->targets);
+    self->obstacles = carve(self, &used, capacity * self->obstacle_count * sizeof(ikb_shape));
     self->blends = carve(self, &used, capacity * sizeof *self->blends);
     self->fk_poses = carve(self, &used, poses);
     self->activity = carve(self, &used, sizeof *self->activity);
@@ -49,6 +51,11 @@ void clip_batch_put(clip_batch *self, size_t row, const problem_set *set, size_t
     self->ids[row] = set->first + problem;
     memcpy(&self->targets[row * self->goals], &set->targets[problem * self->goals],
            self->goals * sizeof(ikb_target));
+    if (set->obstacles) {
+        memcpy(&self->obstacles[row * self->obstacle_count],
+               problem_obstacles(set, self->scenario, problem),
+               self->obstacle_count * sizeof(ikb_shape));
+    }
     if (set->starts && (row < self->contents->clips || self->animated.count > 0)) {
         memcpy(&self->starts[row * pose], &set->starts[problem * pose], pose * sizeof(double));
     }
@@ -106,6 +113,7 @@ static ikb_batch frame_of(const clip_batch *self, size_t frame, clip_span span) 
         batch.starts = self->carried;
     }
     batch.targets = &self->targets[row * self->goals];
+    batch.obstacles = self->obstacle_count ? &self->obstacles[row * self->obstacle_count] : NULL;
     batch.answers = clip_batch_answer(self, row);
     batch.results = &self->results[row];
     batch.blends = self->contents->has_blends ? &self->blends[row] : NULL;

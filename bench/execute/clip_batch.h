@@ -27,6 +27,7 @@ typedef struct clip_batch {
     const scenario *scenario;
     size_t capacity; /* in problems */
     size_t frames, pose_size, goals;
+    size_t obstacle_count; /* of each problem's own */
     animated_values animated;
     char *block;
 
@@ -35,6 +36,7 @@ typedef struct clip_batch {
     uint64_t *ids;
     double *starts; /* of the first frame; of all, where held joints are animated */
     ikb_target *targets;
+    ikb_shape *obstacles; /* takes no room where there are none */
     double *blends, *fk_poses;
 
     atomic_llong *activity;

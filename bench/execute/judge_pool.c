@@ -51,17 +51,15 @@ static brief_verdict judge_row(judge *by, int *trapped, const problem_view *prob
                                const double *answer, judging_depth depth) {
     if (depth == JUDGE_ERRORS) {
         measurement found = judge_measure_problem(by, problem, answer);
-        outcome missed = found.valid ? OUTCOME_UNDETERMINED : OUTCOME_INVALID;
-        return (brief_verdict){found.solved ? OUTCOME_SOLVED : missed, found.position_error,
-                               found.rotation_error};
+        return (brief_verdict){measurement_outcome(&found), found.position_error,
+                               found.rotation_error, .clearance = found.clearance};
     }
     verdict found = judge_problem(by, problem, answer);
     for (int k = 0; found.outcome == OUTCOME_LIMIT_TRAPPED && k < found.trapped_count; k++) {
 #pragma omp atomic
         trapped[found.trapped[k]]++;
     }
-    return (brief_verdict){found.outcome, found.position_error, found.rotation_error,
-                           found.excess_error};
+    return verdict_in_brief(&found);
 }
 
 /* Errors alone are too quick to be worth waking threads for between two timings. */

@@ -3,8 +3,8 @@
 #define IKBENCH_EXECUTE_JUDGED_ANSWERS_H
 
 #include "base/list.h"
+#include "bench/judge/judge.h"
 #include "bench/judge/motion/motion.h"
-#include "bench/judge/outcome.h"
 
 typedef struct fault {
     uint64_t problem;
@@ -15,7 +15,13 @@ typedef struct fault {
 typedef struct brief_verdict {
     outcome outcome;
     double position_error, rotation_error, excess_error;
+    double clearance; /* NaN where the task has no collisions */
 } brief_verdict;
+
+static inline brief_verdict verdict_in_brief(const verdict *of) {
+    return (brief_verdict){of->outcome, of->position_error, of->rotation_error, of->excess_error,
+                           of->clearance};
+}
 
 /* Each does all that the ones before it do. */
 typedef enum judging_depth {

@@ -17,6 +17,8 @@ static bool widen_set(problem_set *set, const scenario *of, size_t count) {
     set->count = count;
     set->starts = widen(set->starts, poses, &fits);
     set->targets = widen(set->targets, count * scenario_goal_count(of) * sizeof(ikb_target), &fits);
+    set->obstacles =
+        widen(set->obstacles, count * problem_obstacle_count(of) * sizeof(ikb_shape), &fits);
     set->labels = widen(set->labels, count * sizeof(target_label), &fits);
     set->true_poses = widen(set->true_poses, poses, &fits);
     set->blends = widen(set->blends, count * sizeof(double), &fits);
@@ -37,6 +39,8 @@ static ikb_status generate_into(problem_set rows, const scenario *of, ikb_error 
     copy_array(rows.starts, piece.starts, poses);
     copy_array(rows.targets, piece.targets,
                rows.count * scenario_goal_count(of) * sizeof(ikb_target));
+    copy_array(rows.obstacles, piece.obstacles,
+               rows.count * problem_obstacle_count(of) * sizeof(ikb_shape));
     copy_array(rows.labels, piece.labels, rows.count * sizeof(target_label));
     copy_array(rows.true_poses, piece.true_poses, poses);
     copy_array(rows.blends, piece.blends, rows.count * sizeof(double));

@@ -23,7 +23,8 @@ bool scenario_has_motion(const scenario *of) {
 static size_t most_clips(const scenario *of) {
     size_t frames = (size_t)of->frames;
     size_t problem_bytes = 6 * scenario_pose_size(of) * sizeof(double) +
-                           2 * scenario_goal_count(of) * sizeof(ikb_target);
+                           2 * scenario_goal_count(of) * sizeof(ikb_target) +
+                           2 * problem_obstacle_count(of) * sizeof(ikb_shape);
     size_t wanted = most_of(UNIT_PROBLEMS / frames, UNIT_CLIPS);
     return most_of(1, least_of(wanted, UNIT_BYTES / (problem_bytes * frames)));
 }
@@ -63,6 +64,7 @@ problem_set problem_rows(const problem_set *whole, const scenario *of, size_t of
                          .count = count,
                          .starts = whole->starts + values,
                          .targets = whole->targets + offset * scenario_goal_count(of),
+                         .obstacles = problem_obstacles(whole, of, offset),
                          .labels = whole->labels + offset,
                          .true_poses = whole->true_poses ? whole->true_poses + values : NULL,
                          .blends = whole->blends ? whole->blends + offset : NULL,

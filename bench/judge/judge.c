@@ -1,5 +1,6 @@
 #include "bench/judge/judge.h"
 
+#include "bench/judge/contact.h"
 #include "bench/judge/descent.h"
 #include "bench/judge/reach_proof.h"
 #include "bench/judge/reach_search.h"
@@ -13,8 +14,9 @@ struct judge {
     arena memory;
     model model;
     descent descent;
-    double *pose;        /* scratch */
-    const double *start; /* of the last answer, or NULL */
+    clearance_probe *probe; /* or NULL */
+    double *pose;           /* scratch */
+    const double *start;    /* of the last answer, or NULL */
 };
 
 ikb_status judge_create(judge **out, const ikb_task *task, ikb_error *error) {
@@ -27,8 +29,10 @@ ikb_status judge_create(judge **out, const ikb_task *task, ikb_error *error) {
         return FAIL_MEMORY(error);
     }
     self->pose = TRY_NEW(&memory, double, self->model.pose_size);
+    bool has_collisions = ikb_task_settings(task)->collisions;
+    self->probe = has_collisions ? clearance_probe_create(task, &memory) : NULL;
     self->memory = memory;
-    if (!self->pose) {
+    if (!self->pose || (has_collisions && !self->probe)) {
         arena_free(memory);
         return FAIL_MEMORY(error);
     }
@@ -40,6 +44,10 @@ void judge_destroy(judge *self) {
     if (self) {
         arena_free(self->memory);
     }
+}
+
+clearance_probe *judge_probe(const judge *self) {
+    return self->probe;
 }
 
 static bool is_allowed(const judge *self, int index) {
@@ -72,7 +80,7 @@ joint_standing judge_joint_standing(const judge *self, int joint) {
 
 measurement judge_measure_from(judge *self, const double *start, const ikb_target *targets,
                                const double *answer) {
-    const measurement not_finite = {.position_error = NAN, .rotation_error = NAN};
+    const measurement not_finite = {.position_error = NAN, .rotation_error = NAN, .clearance = NAN};
     posture *here = &self->descent.here;
     self->start = start;
     if (!posture_read(here, answer)) {
@@ -86,7 +94,14 @@ measurement judge_measure_from(judge *self, const double *start, const ikb_targe
     for (int b = 0; valid && b < self->model.body_count; b++) {
         valid = is_allowed(self, b) && !moved_though_held(self, b);
     }
-    return (measurement){here->position_error, here->rotation_error, valid, valid && here->solved};
+    double clearance = posture_clearance(here, self->probe);
+    bool meets_goals = valid && here->solved;
+    return (measurement){.position_error = here->position_error,
+                         .rotation_error = here->rotation_error,
+                         .valid = valid,
+                         .solved = meets_goals && !(clearance < 0),
+                         .colliding = meets_goals && clearance < 0,
+                         .clearance = clearance};
 }
 
 static void name_trapped_joints(const judge *self, verdict *result) {
@@ -127,8 +142,12 @@ static outcome descend(judge *self, const ikb_target *targets, const double *ans
     descent_end end = descent_run(&self->descent, targets, CAREFUL_DESCENT);
     result->descent_steps = self->descent.steps;
     outcome found = end == DESCENT_STOPPED ? name_the_stop(self, result) : OUTCOME_UNDETERMINED;
-    return end == DESCENT_SOLVED || solved_by_tolerances(self, targets, answer) ? OUTCOME_UNFINISHED
-                                                                                : found;
+    if (end != DESCENT_SOLVED && !solved_by_tolerances(self, targets, answer)) {
+        return found;
+    }
+    /* The descent does not see obstacles, so ending in one shows nothing either way. */
+    return posture_collides(&self->descent.here, self->probe) ? OUTCOME_UNDETERMINED
+                                                              : OUTCOME_UNFINISHED;
 }
 
 static bool is_open(const target_label *label) {
@@ -138,10 +157,11 @@ static bool is_open(const target_label *label) {
 verdict judge_answer_from(judge *self, const double *start, const ikb_target *targets,
                           const target_label *label, const double *answer) {
     measurement measured = judge_measure_from(self, start, targets, answer);
-    verdict result = {.outcome = measured.valid ? OUTCOME_SOLVED : OUTCOME_INVALID,
+    verdict result = {.outcome = measurement_outcome(&measured),
                       .position_error = measured.position_error,
-                      .rotation_error = measured.rotation_error};
-    if (!measured.valid || measured.solved) {
+                      .rotation_error = measured.rotation_error,
+                      .clearance = measured.clearance};
+    if (result.outcome != OUTCOME_UNDETERMINED) {
         return result;
     }
     bool unreachable = label && label->reach == REACH_UNREACHABLE;
@@ -161,13 +181,20 @@ verdict judge_answer_from(judge *self, const double *start, const ikb_target *ta
     return result;
 }
 
+static void take_obstacles(judge *self, const problem_view *problem) {
+    if (self->probe) {
+        clearance_set_obstacles(self->probe, problem->obstacles);
+    }
+}
+
 target_label judge_settle_label(judge *self, const problem_view *problem) {
     target_label label = *problem->label;
     if (!is_open(&label)) {
         return label;
     }
-    reach_search search = {&self->descent, problem->start, problem->held, problem->targets,
-                           self->pose};
+    take_obstacles(self, problem);
+    reach_search search = {&self->descent,   problem->start, problem->held,
+                           problem->targets, self->pose,     self->probe};
     /* Most poses are found at once, and most proofs cost less than a whole search. */
     bool found = reach_search_continue(&search, SEARCH_GLANCE);
     if (!found && reach_disprove(&self->descent.trial, problem->held, problem->targets)) {
@@ -188,13 +215,16 @@ problem_view problem_at(const problem_set *set, const scenario *from, size_t row
                           .start = set->starts + row * pose_size,
                           .held = set->starts + opening * pose_size,
                           .targets = set->targets + row * goals,
-                          .label = &set->labels[row]};
+                          .label = &set->labels[row],
+                          .obstacles = problem_obstacles(set, from, row)};
 }
 
 measurement judge_measure_problem(judge *self, const problem_view *problem, const double *answer) {
+    take_obstacles(self, problem);
     return judge_measure_from(self, problem->held, problem->targets, answer);
 }
 
 verdict judge_problem(judge *self, const problem_view *problem, const double *answer) {
+    take_obstacles(self, problem);
     return judge_answer_from(self, problem->held, problem->targets, problem->label, answer);
 }

@@ -11,7 +11,17 @@ typedef struct measurement {
     double position_error, rotation_error; /* the worst over the goals; NaN if not finite */
     bool valid;                            /* finite and within limits */
     bool solved;
+    bool colliding;   /* valid and within tolerance, but not free, and so not solved */
+    double clearance; /* NaN if not finite, or where the task has no collisions */
 } measurement;
+
+/* As far as it goes without a descent: a valid answer that misses is undetermined. */
+static inline outcome measurement_outcome(const measurement *of) {
+    if (!of->valid) {
+        return OUTCOME_INVALID;
+    }
+    return of->solved ? OUTCOME_SOLVED : of->colliding ? OUTCOME_COLLIDING : OUTCOME_UNDETERMINED;
+}
 
 /* More than a humanoid has, so that no limb goes unnamed. */
 enum { TRAPPED_JOINT_LIMIT = 64 };
@@ -23,6 +33,7 @@ typedef struct verdict {
     int trapped_count;   /* limit-trapped: the joints of ikb_task_rig() that push on a limit */
     int trapped[TRAPPED_JOINT_LIMIT];
     int descent_steps;
+    double clearance;
 } verdict;
 
 /* The task must outlive the judge. */
@@ -38,6 +49,8 @@ measurement judge_measure_from(judge *self, const double *start, const ikb_targe
 verdict judge_answer_from(judge *self, const double *start, const ikb_target *targets,
                           const target_label *label, const double *answer);
 
+/* Those two see the task's obstacles, and the ones of the problem that was last given below. */
+
 /* One row of a problem set. */
 typedef struct problem_view {
     uint64_t id;
@@ -47,6 +60,7 @@ typedef struct problem_view {
     const double *held;
     const ikb_target *targets;
     const target_label *label;
+    const ikb_shape *obstacles; /* its own, or NULL */
 } problem_view;
 
 /* `set` holds whole clips of `from`. Every command judges its problems through these three. */
@@ -57,6 +71,9 @@ verdict judge_problem(judge *self, const problem_view *problem, const double *an
 /* The problem's label, after a search for a pose and for a proof if it was open. That depends on no
  * solver. Verdicts are the same without it, so only those who keep or count labels need it. */
 target_label judge_settle_label(judge *self, const problem_view *problem);
+
+/* Stands at the finite answer that was last measured. NULL where the task has no collisions. */
+struct clearance_probe *judge_probe(const judge *self);
 
 typedef enum joint_standing {
     JOINT_CLEAR,

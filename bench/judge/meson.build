@@ -1,4 +1,4 @@
-sources = files('answer_table.c', 'curvature.c', 'descent.c', 'joints.c', 'judge.c', 'model.c',
+sources = files('answer_table.c', 'contact.c', 'curvature.c', 'descent.c', 'joints.c', 'judge.c', 'model.c',
   'normal_equations.c', 'posture.c', 'reach_proof.c', 'reach_search.c', 'rounding.c', 'weights.c',
   'motion/anatomy.c', 'motion/figures.c', 'motion/joints.c',
   'motion/replay.c', 'motion/sketch.c')

@@ -13,13 +13,14 @@ typedef enum outcome {
     OUTCOME_UNREACHABLE,
     OUTCOME_INVALID,
     OUTCOME_CRASHED,
+    OUTCOME_COLLIDING,
     OUTCOME_COUNT
 } outcome;
 
 static inline const char *outcome_name(outcome value) {
     static const char *const names[OUTCOME_COUNT] = {
         "solved",       "unfinished",  "saddle",  "limit-trapped", "local-minimum",
-        "undetermined", "unreachable", "invalid", "crashed"};
+        "undetermined", "unreachable", "invalid", "crashed",       "colliding"};
     return names[value];
 }
 

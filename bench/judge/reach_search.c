@@ -35,7 +35,7 @@ static bool attempt(reach_search *self) {
     weights_from_goals(down->weights, of);
     descent_end end = descent_run(down, self->targets, HASTY_DESCENT);
     self->steps += down->steps;
-    return end == DESCENT_SOLVED;
+    return end == DESCENT_SOLVED && !posture_collides(&down->here, self->probe);
 }
 
 bool reach_search_continue(reach_search *self, int attempts) {

@@ -5,7 +5,7 @@
 #include "scenarios/loader/labels.h"
 #include "solvers/core/sized.h"
 
-_Static_assert((int)IKBS_CRASHED + 1 == (int)OUTCOME_COUNT, "ikbs_outcome lists every outcome");
+_Static_assert((int)IKBS_COLLIDING + 1 == (int)OUTCOME_COUNT, "ikbs_outcome lists every outcome");
 
 const char *ikbs_outcome_name(int32_t number) {
     return number >= 0 && number < OUTCOME_COUNT ? outcome_name((outcome)number) : NULL;
@@ -31,6 +31,9 @@ static ikb_status judge_set(const ikbs_verdicts *given, const problem_set *set,
         }
         if (verdicts.rotation_errors) {
             verdicts.rotation_errors[row] = judged.rotation_error;
+        }
+        if (verdicts.clearances) {
+            verdicts.clearances[row] = judged.clearance;
         }
     }
     judge_destroy(checker);
@@ -92,6 +95,15 @@ static ikb_status fill_set(problem_set *set, labeller *geometry, const ikb_task 
     return IKB_OK;
 }
 
+static ikb_status check_obstacles(const problem_set *set, const scenario *from, ikb_error *error) {
+    size_t each = problem_obstacle_count(from);
+    if (set->count * each > 0 && !set->obstacles) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "each problem brings %zu obstacles, so the batch needs obstacles", each);
+    }
+    return IKB_OK;
+}
+
 static ikb_status read_batch(ikb_batch *batch, const ikb_batch *given, const ikb_task *task,
                              ikb_error *error) {
     *batch = ikb_default_batch();
@@ -116,7 +128,9 @@ ikb_status ikbs_judge_batch(const ikbs_verdicts *verdicts, const ikb_task *task,
     /* Judging writes nothing through these casts, and reads a start only for its held joints. */
     const scenario from = {.task = (ikb_task *)task, .count = own.count, .frames = 1};
     problem_set set = {.count = own.count,
-                       .starts = own.starts ? (double *)own.starts : own.answers};
+                       .starts = own.starts ? (double *)own.starts : own.answers,
+                       .obstacles = (ikb_shape *)own.obstacles};
+    TRY(check_obstacles(&set, &from, error));
     set.targets = memory_take(&memory, own.count, row_bytes);
     set.labels = TRY_NEW(&memory, target_label, own.count);
     labeller geometry = {0};

@@ -7,6 +7,7 @@
 #include "scenarios/loader/poles.h"
 #include "scenarios/loader/pose_sampler.h"
 #include "scenarios/loader/problem_config.h"
+#include "scenarios/loader/witnesses.h"
 #include "solvers/core/random.h"
 
 /* What random numbers are for. Each purpose has a seed of its own, so that no start, target or
@@ -242,6 +243,7 @@ static ikb_status fill_set(problem_set *set, const scenario *from, ikb_error *er
     }
     TRY(from->config->source == FROM_CLIP ? clips_make_problems(set, from, error)
                                           : run_generator(&self, set, error));
+    TRY(witnesses_check(set, from, error));
     return add_constants(set, &self, error);
 }
 
@@ -268,6 +270,7 @@ ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t fi
 void problem_set_free(problem_set *set) {
     free(set->starts);
     free(set->targets);
+    free(set->obstacles);
     free(set->labels);
     free(set->true_poses);
     free(set->blends);
@@ -275,11 +278,21 @@ void problem_set_free(problem_set *set) {
     *set = (problem_set){0};
 }
 
+size_t problem_obstacle_count(const scenario *from) {
+    const ikb_collisions *collisions = ikb_task_settings(from->task)->collisions;
+    return collisions ? (size_t)collisions->problem_obstacles : 0;
+}
+
+ikb_shape *problem_obstacles(const problem_set *set, const scenario *from, size_t row) {
+    return set->obstacles ? set->obstacles + row * problem_obstacle_count(from) : NULL;
+}
+
 ikb_batch problems_as_batch(const problem_set *set, const scenario *from) {
     ikb_batch batch = ikb_default_batch();
     batch.count = set->count;
     batch.starts = set->starts;
     batch.targets = set->targets;
+    batch.obstacles = set->obstacles;
     batch.seed = from->seed;
     batch.first_id = set->first;
     batch.blends = set->blends;

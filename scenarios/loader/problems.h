@@ -2,6 +2,8 @@
 #ifndef IKBENCH_LOADER_PROBLEMS_H
 #define IKBENCH_LOADER_PROBLEMS_H
 
+#include <ikbench/collisions.h>
+
 #include "scenarios/loader/scenario.h"
 
 /* These values are stored in runs, and so never change. */
@@ -29,13 +31,17 @@ typedef struct problem_set {
     double *fk_poses;   /* for ikb_batch, or NULL */
     double *durations;  /* for ikb_batch, or NULL */
 
-    struct ikb_shape *obstacles; /* for ikb_batch, or NULL */
+    ikb_shape *obstacles; /* for ikb_batch, or NULL */
 } problem_set;
 
 /* `first` and `count` are multiples of the scenario's `frames`. Safe from several threads. */
 ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t first, size_t count,
                              ikb_error *error);
 void problem_set_free(problem_set *set);
+/* How many obstacles each problem brings of its own, empty places included. */
+size_t problem_obstacle_count(const scenario *from);
+/* Those of a row, or NULL. */
+ikb_shape *problem_obstacles(const problem_set *set, const scenario *from, size_t row);
 /* The whole set, without answers or results. It shares the arrays. */
 ikb_batch problems_as_batch(const problem_set *set, const scenario *from);
 

@@ -3,6 +3,7 @@ mover = shared_module('mover', 'mover.c', name_prefix: '', include_directories: 
 listed = {
   'test_outcomes.c': {},
   'test_extremes.c': {},
+  'test_collisions.c': {},
   'test_tolerances.c': {},
   'test_reachability.c': {},
   'test_labels.py': {},

@@ -38,7 +38,9 @@ typedef struct crowd {
 } crowd;
 
 static size_t character_bytes(const ikb_task *task) {
-    return (size_t)ikb_rig_pose_size(ikb_task_rig(task)) * sizeof(double) +
+    const ikb_collisions *collisions = ikb_task_settings(task)->collisions;
+    return (collisions ? (size_t)collisions->problem_obstacles * sizeof(ikb_shape) : 0) +
+           (size_t)ikb_rig_pose_size(ikb_task_rig(task)) * sizeof(double) +
            (size_t)ikb_task_settings(task)->goal_count * sizeof(ikb_target) + sizeof(ikb_result);
 }
 

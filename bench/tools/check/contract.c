@@ -130,6 +130,10 @@ static grade answers_are_valid(examination *self) {
 static grade claims_are_true(examination *self) {
     for (size_t row = 0; row < self->on->set.count; row++) {
         measurement measured = measure_row(self, row);
+        if (self->first.results[row].solved && measured.colliding) {
+            return BROKEN(self, "problem %zu is claimed solved, but collides by %.3g", row,
+                          -measured.clearance);
+        }
         if (self->first.results[row].solved && !measured.solved) {
             return BROKEN(
                 self, "problem %zu is claimed solved, but is %s, with errors of %.3g and %.3g rad",

@@ -55,6 +55,11 @@ static ikb_status add_scenario(trial_list *list, const scenario *from, ikb_error
     memcpy(added->set.starts, set.starts, count * scenario_pose_size(from) * sizeof *set.starts);
     memcpy(added->set.targets, set.targets,
            count * scenario_goal_count(from) * sizeof *set.targets);
+    if (set.obstacles) {
+        size_t shapes = count * problem_obstacle_count(from);
+        added->set.obstacles = memcpy(NEW(&list->memory, ikb_shape, shapes), set.obstacles,
+                                      shapes * sizeof(ikb_shape));
+    }
     problem_set_free(&set);
     return IKB_OK;
 }

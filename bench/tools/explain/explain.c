@@ -111,10 +111,11 @@ static void print_record(const inquiry *self, const stored_verdict *stored) {
             "the slope vanishes, but a small push leads down; try a nudge or restarts",
         [OUTCOME_LIMIT_TRAPPED] = "the only way down is through a joint limit; try restarts",
         [OUTCOME_LOCAL_MINIMUM] = "every small move makes it worse; try restarts",
-        [OUTCOME_UNDETERMINED] = "the judge's descent ran out of steps",
+        [OUTCOME_UNDETERMINED] = "the judge's descent ran out of steps, or ends in a collision",
         [OUTCOME_UNREACHABLE] = "geometry proves that no pose is within tolerance",
         [OUTCOME_INVALID] = "not finite, outside a limit, or a joint moved that may not",
-        [OUTCOME_CRASHED] = "the solver crashed or hung"};
+        [OUTCOME_CRASHED] = "the solver crashed or hung",
+        [OUTCOME_COLLIDING] = "every goal is within tolerance, but the pose collides"};
     static const char *const reachabilities[] = {"not known to be reachable", "reachable",
                                                  "unreachable"};
     static const char *const claims[] = {"claimed failure", "claimed success", "made no claim"};

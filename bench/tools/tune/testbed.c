@@ -108,7 +108,8 @@ static ikb_status judge_clips(testbed *self, trial *tried, size_t clips, ikb_err
         const brief_verdict *found = &answers.verdicts[i];
         double distance = found->outcome == OUTCOME_INVALID
                               ? INFINITY
-                              : found->position_error / reach + found->rotation_error;
+                              : (found->position_error + fmax(-found->clearance, 0)) / reach +
+                                    found->rotation_error;
         tried->problems += self->set.labels[i].reach != REACH_UNREACHABLE;
         tried->solved += found->outcome == OUTCOME_SOLVED;
         tried->miss += found->outcome == OUTCOME_SOLVED ? 0 : distance / (double)count;

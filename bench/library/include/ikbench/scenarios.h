@@ -85,8 +85,8 @@ IKB_API ikb_status ikbs_builtins_visit(void (*visit)(void *context, const char *
 
 typedef struct ikbs_problems {
     size_t size;
-    /* The count, starts, targets, seed, ids and any blends. To solve it, take a copy with
-     * ikb_batch_slice(), and give that `answers` and `results`. */
+    /* The count, starts, targets, seed, ids and any blends and obstacles. To solve it, take a copy
+     * with ikb_batch_slice(), and give that `answers` and `results`. */
     const ikb_batch *batch;
     const double *true_poses; /* the poses that the targets were taken from, or NULL */
     uint64_t hash; /* over any split of a scenario, these add up to a run's `problem_hash` */
@@ -110,7 +110,8 @@ typedef enum ikbs_outcome {
     IKBS_UNDETERMINED,
     IKBS_UNREACHABLE,
     IKBS_INVALID,
-    IKBS_CRASHED /* only a run gives this */
+    IKBS_CRASHED, /* only a run gives this */
+    IKBS_COLLIDING
 } ikbs_outcome;
 
 /* As `ikbench judge` prints it, such as "limit-trapped". NULL for a number that is no outcome. */
@@ -122,6 +123,9 @@ typedef struct ikbs_verdicts {
     int32_t *outcomes;
     /* The worst over the goals; NaN for an answer that is not finite. */
     double *position_errors, *rotation_errors;
+    /* The least signed distance, less the margins: negative where the answer collides. NaN for an
+     * answer that is not finite, or a task without collisions. */
+    double *clearances;
 } ikbs_verdicts;
 
 static inline ikbs_verdicts ikbs_default_verdicts(void) {
@@ -136,7 +140,8 @@ IKB_API ikb_status ikbs_judge_problems(const ikbs_verdicts *verdicts, const ikbs
                                        const double *answers, ikb_error *error);
 /* Judges the `answers` of a batch of your own against its `targets`. Joints that the task holds
  * still must keep their values in `starts`, with `blends` or without. A task without such
- * joints needs no `starts`. Refuses a target that is not finite, or whose rotation is zero. */
+ * joints needs no `starts`. Refuses a target that is not finite, or whose rotation is zero.
+ * Where each problem brings obstacles of its own, the batch needs `obstacles`. */
 IKB_API ikb_status ikbs_judge_batch(const ikbs_verdicts *verdicts, const ikb_task *task,
                                     const ikb_batch *batch, ikb_error *error);
 
