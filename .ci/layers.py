@@ -22,6 +22,7 @@ LAYERS = [
     "scenarios/distance",
     "scenarios/formats",
     "scenarios/settings",
+    "scenarios/collisions",
     "scenarios/characters",
     "scenarios/loader",
     "bench/judge",

@@ -1,3 +1,4 @@
-foreach folder : ['rigs', 'suites', 'distance', 'formats', 'settings', 'characters', 'loader']
+foreach folder : ['rigs', 'suites', 'distance', 'formats', 'settings', 'collisions', 'characters',
+    'loader']
   subdir(folder)
 endforeach

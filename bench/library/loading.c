@@ -87,6 +87,7 @@ static scenario_overrides overrides_of(const ikbs_load_options *options) {
                                 .starts = options->starts,
                                 .track = options->track,
                                 .srdf = options->srdf,
+                                .self_collision = options->self_collision,
                                 .spheres = options->spheres,
                                 .scene = options->scene,
                                 .problems = options->problems};

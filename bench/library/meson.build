@@ -5,7 +5,8 @@ scenarios_api = static_library('scenarios_api', 'judging.c', 'loading.c', 'probl
   files('../../solvers/core/error.c', '../../solvers/core/suggest.c'),
   include_directories: scenarios_includes, gnu_symbol_visibility: 'hidden')
 scenarios_layers = []
-foreach name : ['judge', 'loader', 'characters', 'settings', 'formats', 'distance', 'base']
+foreach name : ['judge', 'loader', 'characters', 'collisions', 'settings', 'formats',
+    'distance', 'base']
   scenarios_layers += folder_libs[name]
 endforeach
 

@@ -14,6 +14,13 @@ typedef struct clip {
     int frame_count;
 } clip;
 
+/* What a file of spheres says besides the geometry. */
+typedef struct sphere_settings {
+    bool is_given;
+    bool lists_pairs; /* the excluded pairs are all, so that not even adjacent links are added */
+    double *self_margins; /* per joint, or NULL: see ikb_part */
+} sphere_settings;
+
 typedef struct asset {
     /* In the file's own units and axes. A skeleton's root bone floats, its other bones are free
      * balls that twist about the bone, and uniform scales and mirrors are folded into origins. */
@@ -26,7 +33,12 @@ typedef struct asset {
     bool *implied; /* per joint, or NULL: its link is not in the file (part of a planar joint) */
     const char **faults; /* per joint, or NULL: why no task may use it, or NULL */
     robot_geometry geometry;
-    arena memory; /* holds those three */
+    sphere_settings spheres;
+    /* What the file itself names for a task, as cuRobo's do. NULL or none otherwise. */
+    const char *own_base;
+    int *own_tips;
+    int own_tip_count;
+    arena memory; /* holds what the fields from `implied` on point to */
 } asset;
 
 typedef enum bvh_positions { BVH_GUESS, BVH_REPLACE, BVH_ADD } bvh_positions;

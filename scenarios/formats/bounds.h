@@ -7,6 +7,7 @@
 
 enum {
     XML_DEPTH_LIMIT = 256,
+    PAIR_RULE_LIMIT = 1000000, /* disabled pairs of links in one file */
     FBX_DEPTH_LIMIT = 256,
     FBX_ITEM_LIMIT = 1 << 24, /* records; values outside arrays; connections of clips */
     BONE_DEPTH_LIMIT = 10000,

@@ -2,6 +2,7 @@ sources = files('affine.c', 'animation.c', 'asset.c', 'bvh.c', 'bvh_write.c', 'c
   'describe.c', 'fields.c', 'forest.c', 'glb_write.c', 'gltf.c', 'gltf_data.c', 'gltf_json.c', 'motion_write.c',
   'name_index.c', 'notices.c', 'playback.c', 'pose_table.c', 'skeleton.c', 'table_layout.c', 'table_reader.c',
   'target_table.c', 'urdf.c', 'urdf_xml.c', 'xml.c', 'xml_mend.c', 'vrm.c')
+sources += files('srdf.c', 'urdf_shapes.c')
 
 zlib = dependency('zlib', required: get_option('fbx').disable_auto_if(get_option('lean')))
 if zlib.found()

@@ -316,7 +316,7 @@ static ikb_status read_robot(asset *self, urdf_document *document, ikb_error *er
         status = urdf_refuse_xacro(document->path, error);
         error_prefix(error, "%s:%ld: ", document->path, document->xacro_line);
     }
-    return status;
+    return status == IKB_OK ? urdf_shapes_keep(self, document, error) : status;
 }
 
 ikb_status urdf_read(asset *self, source *file, ikb_error *error) {

@@ -333,11 +333,15 @@ static ikb_status on_open(void *context, const xml_element *element, ikb_error *
     if (status != IKB_OK && reader->joint) {
         error_prefix(error, "joint '%s': ", reader->joint->name);
     }
+    if (status == IKB_OK) {
+        urdf_shapes_open(reader->document, element);
+    }
     return status;
 }
 
 static void on_close(void *context, int depth) {
     xml_reader *reader = context;
+    urdf_shapes_close(reader->document, depth);
     if (depth <= 2) {
         reader->joint = NULL;
     }

@@ -95,8 +95,15 @@ static const char *tip_name(const task_draft *draft, int goal) {
     return ikb_rig_joint(draft->owner->asset->rig, draft->goals[goal].goal.tip)->link;
 }
 
-/* Without `goals`, a rig's only end is the tip. */
+/* Without `goals`, the tips are those that the rig's file names, or else its only end. */
 static ikb_status add_only_goal(task_draft *draft, ikb_error *error) {
+    const asset *source = draft->owner->asset;
+    for (int i = 0; i < source->own_tip_count; i++) {
+        TRY(add_goal(draft, source->own_tips[i], NULL, error));
+    }
+    if (source->own_tip_count > 0) {
+        return IKB_OK;
+    }
     TRY(add_leaf_goals(draft, NULL, error));
     if (draft->goal_count <= 1) {
         return IKB_OK;
@@ -205,7 +212,8 @@ ikb_status goals_read(task_draft *draft, ikb_error *error) {
     if (base && base_in_rig) {
         return SETTING_FAIL(base_in_rig, error, "the scenario already gives a base");
     }
-    draft->base = -1;
+    const asset *source = draft->owner->asset;
+    draft->base = source->own_base ? ikb_rig_find_link(source->rig, source->own_base) : -1;
     TRY(draft_find_link(&draft->base, draft, base ? base : base_in_rig, error));
     TRY(read_tips(draft, error));
     TRY(config->source == FROM_FILE ? read_table(draft, error) : IKB_OK);

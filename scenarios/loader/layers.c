@@ -17,6 +17,10 @@ static void resolve_paths(arena *memory, setting *layer, const char *beside) {
         resolve_path(memory, file, beside);
     }
     resolve_path(memory, setting_find(setting_find(layer, "targets"), "file"), beside);
+    resolve_path(memory, setting_find(setting_find(layer, "targets"), "folder"), beside);
+    for (const char *const *key = WORDS("srdf", "spheres", "scene"); *key; key++) {
+        resolve_path(memory, setting_find(setting_find(layer, "collisions"), *key), beside);
+    }
 }
 
 /* Of another kind of targets only the seed carries over, and the count unless a table has its own.
@@ -24,7 +28,7 @@ static void resolve_paths(arena *memory, setting *layer, const char *beside) {
 static void drop_other_targets(setting *flat, const setting *over) {
     setting *targets = setting_find(flat, "targets");
     const setting *from = setting_get(over, "from");
-    bool is_table = setting_get(over, "file") != NULL;
+    bool is_table = setting_get(over, "file") || setting_get(over, "folder");
     if (is_table) {
         setting_remove(targets, "count");
     } else if (!from || !from->text || setting_is(setting_get(targets, "from"), from->text)) {
@@ -64,6 +68,7 @@ ikb_status layer_apply(setting *flat, arena *memory, const setting *over, const 
     /* A flag would replace a malformed section, and nobody would be told. */
     TRY(setting_expect(setting_get(over, "targets"), SETTING_MAP, error));
     TRY(setting_expect(setting_get(over, "tolerance"), SETTING_MAP, error));
+    TRY(setting_expect(setting_get(over, "collisions"), SETTING_MAP, error));
     setting *layer = setting_copy(memory, over);
     setting_remove(layer, "extends");
     resolve_paths(memory, layer, beside);
@@ -175,6 +180,11 @@ static setting *layer_of_flags(arena *memory, const scenario_overrides *given) {
                   {"targets", "columns", "--columns", given->columns},
                   {"targets", "count", "--count", given->count},
                   {"targets", "seed", "--seed", given->seed},
+                  {"targets", "folder", "--problems", given->problems},
+                  {"collisions", "srdf", "--srdf", given->srdf},
+                  {"collisions", "spheres", "--spheres", given->spheres},
+                  {"collisions", "scene", "--scene", given->scene},
+                  {"collisions", "self", "--self-collision", given->self_collision ? "true" : NULL},
                   {"tolerance", "position", "--tol-pos", given->tol_pos},
                   {"tolerance", "rotation", "--tol-rot", given->tol_rot}};
     for (size_t i = 0; i < COUNT_OF(nested); i++) {

@@ -13,7 +13,8 @@ static bool key_applies(const char *key, target_source source) {
     } special[] = {{"radius", source_is_volume(source)}, {"frames", source == FROM_PATH},
                    {"frame_time", source == FROM_PATH},  {"speed", source == FROM_PATH},
                    {"clip", source == FROM_CLIP},        {"file", source == FROM_FILE},
-                   {"columns", source == FROM_FILE}};
+                   {"columns", source == FROM_FILE},     {"folder", source == FROM_REQUESTS},
+                   {"sequence", source == FROM_POSES}};
     for (size_t i = 0; i < COUNT_OF(special); i++) {
         if (strcmp(key, special[i].key) == 0) {
             return special[i].applies;
@@ -24,12 +25,14 @@ static bool key_applies(const char *key, target_source source) {
 
 ikb_status problem_config_read_source(problem_config *config, const setting *targets,
                                       ikb_error *error) {
-    const char *const *names =
-        WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip", "file");
-    int source = setting_get(targets, "file") ? FROM_FILE : FROM_POSES;
+    const char *const *names = WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip",
+                                     "file", "motionbenchmaker");
+    int source = setting_get(targets, "file")     ? FROM_FILE
+                 : setting_get(targets, "folder") ? FROM_REQUESTS
+                                                  : FROM_POSES;
     TRY(setting_keys(targets,
                      WORDS("from", "count", "seed", "radius", "frames", "frame_time", "speed",
-                           "clip", "file", "columns"),
+                           "clip", "file", "columns", "folder", "sequence"),
                      error));
     TRY(setting_choice(&source, setting_get(targets, "from"), names, error));
     config->source = (target_source)source;
@@ -39,6 +42,10 @@ ikb_status problem_config_read_source(problem_config *config, const setting *tar
                                 names[source]);
         }
     }
+    int is_halton = 0;
+    TRY(setting_choice(&is_halton, setting_get(targets, "sequence"), WORDS("random", "halton"),
+                       error));
+    config->is_halton = is_halton;
     return IKB_OK;
 }
 
@@ -121,6 +128,9 @@ static ikb_status read_start(scenario *self, const setting *start, length_units 
     config->start_rule = choice == RANDOM ? START_RANDOM : START_FIXED;
     if (!start && config->source == FROM_PATH) {
         config->start_rule = START_ON_PATH;
+    }
+    if (!start && config->source == FROM_REQUESTS) {
+        config->start_rule = START_OF_REQUEST;
     }
     return IKB_OK;
 }

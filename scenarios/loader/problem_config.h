@@ -15,10 +15,11 @@ typedef enum target_source {
     FROM_SINGULAR,
     FROM_PATH,
     FROM_CLIP,
-    FROM_FILE
+    FROM_FILE,
+    FROM_REQUESTS
 } target_source;
 
-typedef enum start_rule { START_FIXED, START_RANDOM, START_ON_PATH } start_rule;
+typedef enum start_rule { START_FIXED, START_RANDOM, START_ON_PATH, START_OF_REQUEST } start_rule;
 
 typedef struct fixed_pole {
     bool is_given;
@@ -29,6 +30,7 @@ typedef struct problem_config {
     target_source source;
     double radius[2]; /* ball, shell and beyond: in shares of the chain's greatest extent */
     double speed;     /* path */
+    bool is_halton;   /* poses */
     target_table table;
     singularity_list singularities;
     fixed_pole *poles; /* one per goal */

@@ -1,14 +1,24 @@
 /* Makes starts and targets from a scenario's problem_config. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "scenarios/loader/clips.h"
+#include "scenarios/loader/collisions.h"
+#include "scenarios/loader/halton.h"
 #include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
 #include "scenarios/loader/poles.h"
 #include "scenarios/loader/pose_sampler.h"
 #include "scenarios/loader/problem_config.h"
+#include "scenarios/loader/problem_scenes.h"
 #include "scenarios/loader/witnesses.h"
 #include "solvers/core/random.h"
+
+/* How many poses, or paths, are drawn in search of one that is free of collisions. */
+enum { POSE_ATTEMPT_LIMIT = 100000, PATH_ATTEMPT_LIMIT = 200 };
+
+/* From one attempt's place in the Halton sequence to the next's: a prime that is no joint's. */
+#define HALTON_LEAP UINT64_C(2000003)
 
 /* What random numbers are for. Each purpose has a seed of its own, so that no start, target or
  * solver's restart repeats another's draws. */
@@ -24,6 +34,9 @@ typedef struct generator {
     pose_sampler sampler;
     double *waypoints;
     labeller labeller;
+    arena memory;
+    pose_checker checker; /* has a task only where true poses must be free of collisions */
+    uint64_t attempt;     /* at the problem or clip; always 0 without a checker */
 } generator;
 
 /* One problem's rows of the set. */
@@ -50,11 +63,15 @@ static quat random_orientation(random_stream *stream) {
 /* Uniform within the limits, with floating joints up to half the reach from rest along each axis.
  */
 static void draw_pose(double *pose, const generator *self, uint64_t index) {
-    pose_sampler_draw(pose, &self->sampler, self->seeds[FOR_POSES], index);
+    uint64_t seed = self->seeds[FOR_POSES];
+    pose_sampler_draw(pose, &self->sampler, seed + self->attempt, index);
+    if (self->from->config->is_halton) {
+        halton_pose(pose, self->rig, seed, index + self->attempt * HALTON_LEAP);
+    }
     if (!self->floats) {
         return;
     }
-    random_stream stream = random_start(self->seeds[FOR_DRIFT], index);
+    random_stream stream = random_start(self->seeds[FOR_DRIFT] + self->attempt, index);
     double drift = ikb_task_reach(self->task) / 2;
     for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
         for (int axis = 0; axis < 3 && ikb_rig_joint(self->rig, i)->kind == IKB_FLOATING; axis++) {
@@ -67,6 +84,10 @@ static void make_start(const problem *each, const generator *self) {
     const problem_config *config = self->from->config;
     if (config->start_rule == START_RANDOM) {
         pose_sampler_draw(each->start, &self->sampler, self->seeds[FOR_STARTS], each->id);
+    } else if (config->start_rule == START_OF_REQUEST) {
+        memcpy(each->start, self->from->collisions->starts + each->id * self->pose_size,
+               self->pose_size * sizeof *each->start);
+        ikb_pose_clamp(each->start, self->rig);
     } else {
         memcpy(each->start, config->start, self->pose_size * sizeof *each->start);
     }
@@ -97,6 +118,9 @@ static void make_true_pose(const problem *each, const generator *self) {
     const problem_config *config = self->from->config;
     if (config->source == FROM_PATH) {
         make_path_frame(each, self);
+    } else if (config->source == FROM_REQUESTS) {
+        memcpy(each->true_pose, self->from->collisions->goals + each->id * self->pose_size,
+               self->pose_size * sizeof *each->true_pose);
     } else {
         draw_pose(each->true_pose, self, each->id);
     }
@@ -162,7 +186,9 @@ static target_label make_problem(const problem *each, generator *self) {
     if (each->true_pose) {
         make_true_pose(each, self);
         take_targets_from_pose(each, self);
-        return (target_label){REACH_REACHABLE, 0};
+        bool is_valid =
+            config->source != FROM_REQUESTS || request_is_in_limits(self->from, each->id);
+        return (target_label){is_valid ? REACH_REACHABLE : REACH_UNKNOWN, 0};
     }
     if (self->holds_still && config->start_rule == START_RANDOM) {
         labeller_set_start(&self->labeller, each->start);
@@ -192,20 +218,67 @@ static ikb_status start_generator(generator *self, problem_set *set, ikb_error *
         labeller_set_start(&self->labeller, config->start);
         return IKB_OK;
     }
+    if (ikb_task_settings(self->task)->collisions && config->source != FROM_REQUESTS) {
+        TRY(pose_checker_create(&self->checker, self->task, &self->memory, error));
+    }
     self->waypoints = calloc(JOINT_PATH_POSE_COUNT * self->pose_size, sizeof *self->waypoints);
     set->true_poses = calloc(set->count, self->pose_size * sizeof *set->true_poses);
     return self->waypoints && set->true_poses ? IKB_OK : FAIL_MEMORY(error);
 }
 
+static void make_row(generator *self, problem_set *set, size_t row) {
+    problem each = {.id = set->first + row,
+                    .start = set->starts + row * self->pose_size,
+                    .true_pose = set->true_poses ? set->true_poses + row * self->pose_size : NULL,
+                    .targets = set->targets + row * self->goal_count};
+    set->labels[row] = make_problem(&each, self);
+}
+
+/* Draws a problem, or a clip, until its true poses are free of collisions. A path that is never
+ * free keeps its last draw, and its labels then say which frames are. */
+static ikb_status make_free_clip(generator *self, problem_set *set, size_t first,
+                                 ikb_error *error) {
+    size_t end = first + (size_t)self->from->frames;
+    bool is_path = self->from->config->source == FROM_PATH;
+    size_t row = first;
+    for (self->attempt = 0; self->attempt < (is_path ? PATH_ATTEMPT_LIMIT : POSE_ATTEMPT_LIMIT);
+         self->attempt++) {
+        for (row = first; row < end; row++) {
+            make_row(self, set, row);
+            if (!true_pose_is_free(&self->checker, set, self->from, row)) {
+                break;
+            }
+        }
+        if (row == end) {
+            return IKB_OK;
+        }
+    }
+    if (is_path) {
+        while (++row < end) {
+            make_row(self, set, row);
+        }
+        return IKB_OK;
+    }
+    const char *names[2];
+    closest_pair pair = clearance_closest(self->checker.probe);
+    closest_pair_names(names, self->task, scene_of_problem(self->from, set->first + first), &pair);
+    return FAIL(error, IKB_BAD_INPUT,
+                "'%s': none of %d poses drawn for problem %" PRIu64
+                " is free of collisions; in the "
+                "last, '%s' overlaps '%s'",
+                self->from->name, POSE_ATTEMPT_LIMIT, set->first + first, names[0], names[1]);
+}
+
 static ikb_status run_generator(generator *self, problem_set *set, ikb_error *error) {
     ikb_status status = start_generator(self, set, error);
     for (size_t i = 0; i < set->count && status == IKB_OK; i++) {
-        problem each = {.id = set->first + i,
-                        .start = set->starts + i * self->pose_size,
-                        .true_pose = set->true_poses ? set->true_poses + i * self->pose_size : NULL,
-                        .targets = set->targets + i * self->goal_count};
-        set->labels[i] = make_problem(&each, self);
+        if (!self->checker.task) {
+            make_row(self, set, i);
+        } else if (i % (size_t)self->from->frames == 0) {
+            status = make_free_clip(self, set, i, error);
+        }
     }
+    arena_free(self->memory);
     labeller_free(&self->labeller);
     pose_sampler_free(&self->sampler);
     free(self->waypoints);
@@ -241,6 +314,7 @@ static ikb_status fill_set(problem_set *set, const scenario *from, ikb_error *er
     if (!set->starts || !set->targets || !set->labels) {
         return FAIL_MEMORY(error);
     }
+    TRY(problems_add_obstacles(set, from, error));
     TRY(from->config->source == FROM_CLIP ? clips_make_problems(set, from, error)
                                           : run_generator(&self, set, error));
     TRY(witnesses_check(set, from, error));
@@ -255,8 +329,9 @@ ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t fi
         return FAIL(error, IKB_BAD_INPUT, "'%s' is made in whole clips of %d frames", from->name,
                     from->frames);
     }
-    size_t rows = config->table.count;
-    if (config->source == FROM_FILE && (first > rows || count > rows - first)) {
+    bool has_requests = config->source == FROM_REQUESTS;
+    size_t rows = has_requests ? (size_t)from->collisions->scenes.count : config->table.count;
+    if ((config->source == FROM_FILE || has_requests) && (first > rows || count > rows - first)) {
         return FAIL(error, IKB_BAD_INPUT, "the table of '%s' has only %zu targets", from->name,
                     rows);
     }
@@ -270,11 +345,11 @@ ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t fi
 void problem_set_free(problem_set *set) {
     free(set->starts);
     free(set->targets);
-    free(set->obstacles);
     free(set->labels);
     free(set->true_poses);
     free(set->blends);
     free(set->fk_poses);
+    free(set->obstacles);
     *set = (problem_set){0};
 }
 
@@ -292,10 +367,10 @@ ikb_batch problems_as_batch(const problem_set *set, const scenario *from) {
     batch.count = set->count;
     batch.starts = set->starts;
     batch.targets = set->targets;
-    batch.obstacles = set->obstacles;
     batch.seed = from->seed;
     batch.first_id = set->first;
     batch.blends = set->blends;
     batch.fk_poses = set->fk_poses;
+    batch.obstacles = set->obstacles;
     return batch;
 }

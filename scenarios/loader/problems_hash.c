@@ -53,6 +53,8 @@ uint64_t problems_hash(const problem_set *set, const scenario *from) {
     double reach = ikb_task_reach(from->task);
     /* The same targets on another rig, or at another tolerance, are other problems. */
     uint64_t shared = task_facts_hash(0, from, add_facts);
+    size_t obstacle_count =
+        set->obstacles ? (size_t)ikb_task_settings(from->task)->collisions->problem_obstacles : 0;
     uint64_t sum = 0;
     for (size_t i = 0; i < set->count; i++) {
         uint64_t hash = add_bits(shared, set->first + i);
@@ -65,6 +67,9 @@ uint64_t problems_hash(const problem_set *set, const scenario *from) {
         }
         hash = set->blends ? add_values(hash, set->blends + i, 1, 1) : hash;
         hash = set->fk_poses ? add_values(hash, set->fk_poses + i * pose_size, pose_size, 1) : hash;
+        for (size_t k = i * obstacle_count; k < (i + 1) * obstacle_count; k++) {
+            hash = shape_facts_hash(hash, &set->obstacles[k], from->task, add_facts);
+        }
         sum += random_mix(hash);
     }
     return sum;

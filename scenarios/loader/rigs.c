@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/embedded.h"
+#include "scenarios/collisions/robot_shapes.h"
 #include "scenarios/loader/scenario.h"
 #include "scenarios/settings/document.h"
 #include "solvers/core/joint.h"
@@ -108,8 +109,9 @@ static ikb_status find_origin(const setting **origin, const setting *map, ikb_er
 static ikb_status build_described(asset **out, arena *memory, const setting *map,
                                   const setting *origin, ikb_error *error) {
     rig_generator *generator = find_generator(origin->key);
-    return generator ? generate(out, memory, generator, setting_get(map, origin->key), error)
-                     : build_written(out, memory, map, error);
+    TRY(generator ? generate(out, memory, generator, setting_get(map, origin->key), error)
+                  : build_written(out, memory, map, error));
+    return robot_shapes_read(*out, map, error);
 }
 
 static ikb_status refuse_name(arena *memory, const char *source, ikb_error *error) {
@@ -144,7 +146,12 @@ static ikb_status load_source(asset **out, arena *memory, const char *source,
     const setting *origin;
     TRY(builtin ? document_parse(&root, memory, builtin->text, builtin->name, error)
                 : document_read(&root, memory, source, error));
-    TRY(setting_keys(root, WORDS("name", "description", "unit", "joints", GENERATOR_NAMES), error));
+    if (curobo_kinematics(root)) {
+        return curobo_rig_read(out, memory, curobo_kinematics(root), error);
+    }
+    TRY(setting_keys(
+        root, WORDS("name", "description", "unit", "joints", "shapes", "disable", GENERATOR_NAMES),
+        error));
     TRY(find_origin(&origin, root, error));
     return build_described(out, memory, root, origin, error);
 }
@@ -155,6 +162,10 @@ ikb_status rig_load(asset **out, const char *source, const asset_options *option
     *out = NULL;
     ikb_status status = load_source(out, &memory, source, options, error);
     arena_free(memory);
+    if (status != IKB_OK) {
+        asset_destroy(*out);
+        *out = NULL;
+    }
     return status;
 }
 
@@ -170,7 +181,8 @@ ikb_status rig_from_setting(asset **out, arena *memory, const setting *value, ik
     asset_options options = {0};
     if (value->kind != SETTING_TEXT) {
         TRY(setting_keys(value,
-                         WORDS("file", "base", "bvh_positions", "unit", "joints", GENERATOR_NAMES),
+                         WORDS("file", "base", "bvh_positions", "unit", "joints", "shapes",
+                               "disable", GENERATOR_NAMES),
                          error));
         TRY(find_origin(&file, value, error));
         if (strcmp(file->key, "file") != 0) {
@@ -181,5 +193,5 @@ ikb_status rig_from_setting(asset **out, arena *memory, const setting *value, ik
     }
     SETTING_TRY(file->line > 0 ? file : NULL, error,
                 load_source(out, memory, file->text, &options, error));
-    return IKB_OK;
+    return robot_shapes_read(*out, value, error);
 }

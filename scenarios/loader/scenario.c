@@ -4,6 +4,7 @@
 #include "scenarios/characters/options.h"
 #include "scenarios/loader/clip_memory.h"
 #include "scenarios/loader/clips.h"
+#include "scenarios/loader/collisions.h"
 #include "scenarios/loader/layers.h"
 #include "scenarios/loader/poles.h"
 #include "scenarios/loader/run_options.h"
@@ -12,7 +13,8 @@
 
 #define SCENARIO_KEYS                                                                              \
     "name", "description", "extends", "rig", "base", "root", "limits", "joints", "goals",          \
-        "targets", "start", "blend", "tolerance", "character", "series", RUN_OPTION_KEYS
+        "targets", "start", "blend", "tolerance", "character", "series", "collisions",             \
+        RUN_OPTION_KEYS
 
 static ikb_status copy_text(char **copy, scenario *self, const setting *value, ikb_error *error) {
     const char *text = "";
@@ -67,6 +69,7 @@ static ikb_status read_tolerance(ikb_task_config *config, const setting *toleran
     return IKB_OK;
 }
 
+/* With how its problems are made, and its collisions, which both need the task. */
 static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *error) {
     ikb_task **task = &draft->owner->task;
     ikb_goal *goals = TRY_NEW(draft->memory, ikb_goal, draft->goal_count);
@@ -88,7 +91,9 @@ static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *
     draft->units.reach = ikb_task_reach(*task);
     TRY(read_tolerance(&config, setting_get(draft->root, "tolerance"), draft->units, error));
     ikb_task_destroy(*task);
-    return ikb_task_create(task, rig, &config, error);
+    TRY(ikb_task_create(task, rig, &config, error));
+    TRY(problem_config_read(draft->owner, draft->root, draft->units, error));
+    return collisions_read(draft, rig, config, error);
 }
 
 static bool is_role(const char *name, const ikb_rig *rig) {
@@ -140,7 +145,6 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     ikb_status status = create_task(draft, rig, error);
     ikb_rig_destroy(rig);
     TRY(status);
-    TRY(problem_config_read(self, draft->root, draft->units, error));
     if (self->config->source == FROM_CLIP) {
         SETTING_TRY(draft->root, error, clips_bind(self, base_in_asset, error));
     }
@@ -163,6 +167,7 @@ static ikb_status fill_scenario(scenario *self, arena *memory, const setting *ro
     TRY(problem_config_read_source(self->config, setting_get(root, "targets"), error));
     TRY(setting_require(&rig, root, "rig", error));
     TRY(rig_from_setting(&self->asset, memory, rig, error));
+    TRY(collisions_prepare_asset(self, root, error));
     TRY(read_problems(&(task_draft){.owner = self, .root = root, .memory = memory}, error));
     TRY(series ? read_series(self, series, error) : IKB_OK);
     return document_write(&self->text, root, error);

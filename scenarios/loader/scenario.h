@@ -14,6 +14,7 @@ typedef struct scenario_overrides {
     const char *starts;
     bool track;
     const char *srdf, *spheres, *scene, *problems;
+    bool self_collision;
     const char *isas, *precisions, *threads; /* comma-separated */
     text_list tips, solvers;
 } scenario_overrides;
@@ -44,6 +45,9 @@ typedef struct scenario {
     char *series;            /* or NULL */
     const char *series_axis; /* "bones" or "goals" */
     int series_value;
+
+    char *collision_model;              /* one line for a report; NULL without collisions */
+    struct collision_setup *collisions; /* or NULL; see collisions.h and problem_scenes.h */
 
     struct problem_config *config;
     struct character_scene *character; /* or NULL; see scenarios/characters/scene.h */

@@ -33,6 +33,40 @@ static void add_goal(fact_walk *walk, const ikb_goal *goal) {
     add_group(walk, FACTS_PLAIN, goal->up, 3);
 }
 
+uint64_t shape_facts_hash(uint64_t hash, const ikb_shape *shape, const ikb_task *task,
+                          fact_hasher *add) {
+    fact_walk walk = {hash, add, task};
+    add_group(&walk, FACTS_PLAIN, &(double){(double)shape->kind}, 1);
+    add_group(&walk, FACTS_LENGTHS, shape->frame.position, 3);
+    add_group(&walk, FACTS_PLAIN, shape->frame.rotation, 4);
+    add_group(&walk, FACTS_LENGTHS, shape->half, 3);
+    add_group(&walk, FACTS_LENGTHS, &shape->radius, 1);
+    return walk.hash;
+}
+
+static void add_shapes(fact_walk *walk, const ikb_shape *shapes, int count) {
+    add_group(walk, FACTS_PLAIN, &(double){count}, 1);
+    for (int i = 0; i < count; i++) {
+        walk->hash = shape_facts_hash(walk->hash, &shapes[i], walk->task, walk->add);
+    }
+}
+
+static void add_collisions(fact_walk *walk, const ikb_collisions *collisions) {
+    for (int p = 0; p < collisions->part_count; p++) {
+        const ikb_part *part = ikb_task_part(walk->task, p);
+        add_group(walk, FACTS_PLAIN, &(double){part->joint}, 1);
+        add_group(walk, FACTS_LENGTHS, &part->self_margin, 1);
+        add_shapes(walk, part->shapes, part->shape_count);
+    }
+    int pair_count;
+    const ikb_part_pair *pairs = ikb_task_part_pairs(walk->task, &pair_count);
+    for (int i = 0; i < pair_count; i++) {
+        add_group(walk, FACTS_PLAIN, (const double[]){pairs[i].first, pairs[i].second}, 2);
+    }
+    add_shapes(walk, collisions->obstacles, collisions->obstacle_count);
+    add_group(walk, FACTS_LENGTHS, &collisions->margin, 1);
+}
+
 uint64_t task_facts_hash(uint64_t hash, const scenario *of, fact_hasher *add) {
     fact_walk walk = {hash, add, of->task};
     const ikb_task_config *settings = ikb_task_settings(of->task);
@@ -45,6 +79,9 @@ uint64_t task_facts_hash(uint64_t hash, const scenario *of, fact_hasher *add) {
     }
     for (int goal = 0; goal < settings->goal_count; goal++) {
         add_goal(&walk, ikb_task_goal(of->task, goal));
+    }
+    if (settings->collisions) {
+        add_collisions(&walk, settings->collisions);
     }
     return walk.hash;
 }

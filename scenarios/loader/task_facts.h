@@ -22,6 +22,9 @@ typedef struct fact_group {
 
 typedef uint64_t fact_hasher(uint64_t hash, fact_group group, const ikb_task *task);
 
+/* Folds one shape into `hash`. */
+uint64_t shape_facts_hash(uint64_t hash, const ikb_shape *shape, const ikb_task *task,
+                          fact_hasher *add);
 /* Folds every group into `hash`, in turn. */
 uint64_t task_facts_hash(uint64_t hash, const scenario *of, fact_hasher *add);
 

@@ -54,3 +54,22 @@ joints:
      position: [0, 0, -0.32]}
   - {name: right_ankle_roll, type: hinge, axis: x, limits: [-20deg, 20deg], position: [0, 0, -0.02]}
   - {name: right_foot, type: fixed, position: [0, 0, -0.03]}
+
+shapes:
+  pelvis: {type: capsule, radius: 0.07, from: [0, -0.04, -0.01], to: [0, 0.04, -0.01]}
+  waist_pitch:
+    - {type: capsule, radius: 0.085, from: [0, 0, 0.08], to: [0, 0, 0.2]}
+    - {type: capsule, radius: 0.055, from: [0, -0.06, 0.25], to: [0, 0.06, 0.25]}
+    - {type: sphere, radius: 0.085, position: [0, 0, 0.41]} # the head
+  left_shoulder_roll: {type: capsule, radius: 0.04, from: [0, 0, 0], to: [0, 0, -0.21]}
+  left_elbow: {type: capsule, radius: 0.033, from: [0, 0, -0.02], to: [-0.02, 0, -0.18]}
+  left_wrist_roll: {type: capsule, radius: 0.03, from: [0, 0, -0.02], to: [0, 0, -0.06]}
+  left_hip_roll: {type: capsule, radius: 0.055, from: [0, 0, -0.03], to: [0, 0, -0.3]}
+  left_knee: {type: capsule, radius: 0.045, from: [0, 0, -0.03], to: [0, 0, -0.28]}
+  left_ankle_roll: {type: capsule, radius: 0.03, from: [-0.04, 0, 0], to: [0.11, 0, 0]}
+  right_shoulder_roll: {type: capsule, radius: 0.04, from: [0, 0, 0], to: [0, 0, -0.21]}
+  right_elbow: {type: capsule, radius: 0.033, from: [0, 0, -0.02], to: [-0.02, 0, -0.18]}
+  right_wrist_roll: {type: capsule, radius: 0.03, from: [0, 0, -0.02], to: [0, 0, -0.06]}
+  right_hip_roll: {type: capsule, radius: 0.055, from: [0, 0, -0.03], to: [0, 0, -0.3]}
+  right_knee: {type: capsule, radius: 0.045, from: [0, 0, -0.03], to: [0, 0, -0.28]}
+  right_ankle_roll: {type: capsule, radius: 0.03, from: [-0.04, 0, 0], to: [0.11, 0, 0]}

@@ -20,3 +20,20 @@ joints:
   - {name: panda_joint7, link: panda_link7, type: hinge, axis: z, limits: [-2.8973, 2.8973],
      position: [0.088, 0, 0], rotation: [90deg, 0, 0]}
   - {name: panda_joint8, link: panda_link8, type: fixed, position: [0, 0, 0.107]}
+
+# Our own rough model of the arm, for benchmarks and not for driving a real one.
+shapes:
+  panda_link0: {type: capsule, radius: 0.08, from: [-0.04, 0, 0.085], to: [0, 0, 0.085]}
+  panda_link1: {type: capsule, radius: 0.07, from: [0, 0, -0.15], to: [0, 0, 0]}
+  panda_link2: {type: capsule, radius: 0.07, from: [0, 0, 0], to: [0, -0.16, 0]}
+  panda_link3: {type: capsule, radius: 0.065, from: [0, 0, -0.11], to: [0.0825, 0, 0]}
+  panda_link4: {type: capsule, radius: 0.065, from: [0, 0, 0], to: [-0.0825, 0.1, 0]}
+  panda_link5: {type: capsule, radius: 0.055, from: [0, 0, -0.24], to: [0, 0.03, 0]}
+  panda_link6: {type: capsule, radius: 0.05, from: [0, 0, 0], to: [0.088, 0, 0]}
+  panda_link7: {type: capsule, radius: 0.045, from: [0, 0, 0], to: [0, 0, 0.062]}
+disable: # besides adjacent links, those that meet across a short one
+  - [panda_link0, panda_link2]
+  - [panda_link1, panda_link3]
+  - [panda_link2, panda_link4]
+  - [panda_link3, panda_link5]
+  - [panda_link5, panda_link7]

@@ -19,3 +19,12 @@ joints:
   - {name: wrist_3_joint, link: wrist_3_link, type: hinge, axis: z, limits: [-360deg, 360deg],
      position: [0, 0.0823, 0], rotation: [-90deg, 0, 0]}
   - {name: tool0, type: fixed}
+
+# Our own rough model of the arm, for benchmarks and not for driving a real one.
+shapes:
+  shoulder_link: {type: capsule, radius: 0.06, from: [0, 0, -0.025], to: [0, 0, 0.01]}
+  upper_arm_link: {type: capsule, radius: 0.055, from: [0, 0, 0.136], to: [-0.425, 0, 0.136]}
+  forearm_link: {type: capsule, radius: 0.045, from: [0, 0, 0.016], to: [-0.39225, 0, 0.016]}
+  wrist_1_link: {type: capsule, radius: 0.04, from: [0, 0.015, 0], to: [0, -0.03, 0]}
+  wrist_2_link: {type: capsule, radius: 0.04, from: [0, -0.015, 0], to: [0, 0.02, 0]}
+  wrist_3_link: {type: sphere, radius: 0.035, position: [0, 0, -0.035]}

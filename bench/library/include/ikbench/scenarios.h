@@ -33,7 +33,7 @@ typedef struct ikbs_load_options {
     const char *count, *seed, *clip, *bvh_positions;
     const char *match, *offset, *starts;
     const char *srdf, *spheres, *scene, *problems;
-    bool track;
+    bool track, self_collision;
 } ikbs_load_options;
 
 static inline ikbs_load_options ikbs_default_load_options(void) {
