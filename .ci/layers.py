@@ -14,6 +14,7 @@ LAYERS = [
     "solvers/lanes",
     "solvers/kinematics",
     "solvers/linear",
+    "solvers/collision",
     "solvers/search",
     "solvers/algorithms",
     "solvers/pch",

@@ -12,6 +12,7 @@ plain_sources = {}
 subdir('core')
 subdir('kinematics')
 subdir('linear')
+subdir('collision')
 subdir('search')
 subdir('algorithms')
 

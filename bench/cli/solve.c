@@ -52,8 +52,9 @@ static void print_row(solving *self, uint64_t problem, brief_verdict judged, int
 
 /* For --all. Negative if the solver cannot list solutions on this rig. */
 static int list_solutions(solving *self, const problem_view *problem, size_t row) {
-    ikb_problem asked = {sizeof asked, clip_batch_start(&self->executor.batch, row),
-                         problem->targets, self->work.from->seed, problem->id};
+    ikb_problem asked = {sizeof asked,     clip_batch_start(&self->executor.batch, row),
+                         problem->targets, self->work.from->seed,
+                         problem->id,      .obstacles = problem->obstacles};
     return solver_solve_all(pool_solver(self->executor.pool), &asked, self->solutions,
                             SOLUTION_LIMIT);
 }

@@ -2,6 +2,7 @@
 
 #include "solvers/core/arena.h"
 #include "solvers/core/blend.h"
+#include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/miss.h"
 #include "solvers/core/soften.h"
@@ -17,6 +18,7 @@ struct controls {
     ikb_transform *frames; /* of one pose */
     int *soft_roots;       /* per goal; -1 for a goal that is not softened */
     ikb_target *targets;   /* a slice; NULL if the method takes the batch's own */
+    ikb_shape *obstacles;  /* the same */
     vec3 origin;
     bool softens;
     bool was_eased[SLICE];
@@ -34,10 +36,12 @@ ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *ori
     self->pose_size = (size_t)ikb_rig_pose_size(rig);
     self->goal_count = (size_t)ikb_task_settings(task)->goal_count;
     self->slice = SLICE;
-    while (self->slice > LEAST_SLICE &&
-           self->slice * self->pose_size * sizeof(double) > SLICE_BYTES) {
+    size_t obstacles = origin ? problem_obstacles_of(task) : 0;
+    size_t row_bytes = self->pose_size * sizeof(double) + obstacles * sizeof(ikb_shape);
+    while (self->slice > LEAST_SLICE && self->slice * row_bytes > SLICE_BYTES) {
         self->slice /= 2;
     }
+    self->obstacles = obstacles > 0 ? ARENA_NEW(&memory, ikb_shape, self->slice * obstacles) : NULL;
     self->answers = ARENA_NEW(&memory, double, self->slice * self->pose_size);
     self->frames = ARENA_NEW(&memory, ikb_transform, ikb_rig_joint_count(rig));
     self->soft_roots = ARENA_NEW(&memory, int, self->goal_count);
@@ -70,6 +74,10 @@ bool controls_change_targets(const controls *self) {
     return self->targets != NULL;
 }
 
+bool controls_make_claims(const controls *self, const ikb_batch *batch) {
+    return batch->blends || self->softens;
+}
+
 static void recentre_targets(controls *self, size_t problems) {
     for (ikb_target *each = self->targets; each < self->targets + problems * self->goal_count;
          each++) {
@@ -85,6 +93,14 @@ const ikb_target *controls_recentre(controls *self, const ikb_target *targets) {
     memcpy(self->targets, targets, self->goal_count * sizeof *targets);
     recentre_targets(self, 1);
     return self->targets;
+}
+
+const ikb_shape *controls_recentre_obstacles(controls *self, const ikb_shape *obstacles) {
+    if (!self->obstacles) {
+        return obstacles;
+    }
+    shapes_recentre(self->obstacles, obstacles, problem_obstacles_of(self->task), self->origin);
+    return self->obstacles;
 }
 
 static void ease_targets(controls *self, const ikb_batch *slice) {
@@ -150,6 +166,11 @@ void controls_solve(controls *self, const ikb_batch *batch,
             }
             recentre_targets(self, slice.count);
             slice.targets = self->targets;
+        }
+        if (self->obstacles) {
+            shapes_recentre(self->obstacles, slice.obstacles,
+                            slice.count * problem_obstacles_of(self->task), self->origin);
+            slice.obstacles = self->obstacles;
         }
         solve(context, &slice);
         for (size_t place = 0; place < slice.count; place++) {

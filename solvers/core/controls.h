@@ -18,6 +18,10 @@ void controls_destroy(controls *self);
 bool controls_change_targets(const controls *self);
 /* One problem's targets in the frame of the method's task. They last until the next call. */
 const ikb_target *controls_recentre(controls *self, const ikb_target *targets);
+const struct ikb_shape *controls_recentre_obstacles(controls *self,
+                                                    const struct ikb_shape *obstacles);
+/* Whether some claims may be made afresh, from the goals alone. */
+bool controls_make_claims(const controls *self, const ikb_batch *batch);
 
 /* Solves a batch through `solve`, which sees no control. */
 void controls_solve(controls *self, const ikb_batch *batch,

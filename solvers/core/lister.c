@@ -1,5 +1,6 @@
 #include "solvers/core/lister.h"
 
+#include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/list_searches.h"
 #include "solvers/core/options.h"
@@ -59,7 +60,9 @@ ikb_status lister_create(lister **out, ikb_solver *inner, size_t most_solutions,
     self->pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(inner->task));
     self->goal_count = (size_t)ikb_task_settings(inner->task)->goal_count;
     ikb_batch empty = ikb_default_batch();
-    if (inner->method.solve_lists && inner->method.solve_lists(inner->state, &empty)) {
+    /* Colliding solutions must leave a list before it is cut to its length. */
+    if (!inner->checker && inner->method.solve_lists &&
+        inner->method.solve_lists(inner->state, &empty)) {
         self->targets = ARENA_NEW(&memory, ikb_target, SLICE * self->goal_count);
     } else {
         self->searches = list_searches_create(inner->task, searches, &memory);
@@ -101,6 +104,7 @@ static bool list_singly(lister *self, const ikb_batch *batch) {
         ikb_problem problem = {sizeof problem, batch->starts + i * self->pose_size,
                                batch->targets + i * self->goal_count, batch->seed,
                                batch->ids ? batch->ids[i] : batch->first_id + i};
+        problem.obstacles = batch_obstacles(batch, self->inner->task, i);
         double *list = batch->solutions + i * batch->most_solutions * self->pose_size;
         int most = (int)batch->most_solutions;
         int count = solver_solve_all(self->inner, &problem, list, most);
@@ -159,6 +163,7 @@ int lister_solve_one(lister *self, const ikb_problem *problem, double *answers, 
     one.count = 1;
     one.starts = problem->start;
     one.targets = problem->targets;
+    one.obstacles = problem->obstacles;
     one.results = &result;
     one.seed = problem->seed;
     one.first_id = problem->id;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 
 #define FAR_IN_REACHES 2.0
@@ -24,6 +25,18 @@ static vec3 rest_position(const ikb_rig *rig, int joint) {
         position = frame_apply(frame_read(&ikb_rig_joint(rig, joint)->origin), position);
     }
     return position;
+}
+
+static ikb_status create_moved(ikb_task **moved, const ikb_rig *rig, ikb_task_config config,
+                               vec3 origin, ikb_error *error) {
+    arena scratch = {0};
+    if (config.collisions) {
+        config.collisions = collisions_recentre(config.collisions, origin, &scratch);
+    }
+    ikb_status status =
+        scratch.failed ? FAIL_MEMORY(error) : ikb_task_create(moved, rig, &config, error);
+    arena_free(scratch);
+    return status;
 }
 
 /* Moves the root of each goal's chain. A leader that is off every chain has no place to keep. */
@@ -49,7 +62,7 @@ static ikb_status move_roots(ikb_task **moved, const ikb_task *task, vec3 origin
     ikb_status status = ikb_rig_create(&moved_rig, joints, count, error);
     free(joints);
     TRY(status);
-    status = ikb_task_create(moved, moved_rig, ikb_task_settings(task), error);
+    status = create_moved(moved, moved_rig, *ikb_task_settings(task), origin, error);
     ikb_rig_destroy(moved_rig);
     return status;
 }

@@ -1,6 +1,8 @@
 /* The ways to run a solver. */
 #include "solvers/core/solver.h"
 
+#include "solvers/core/checker.h"
+#include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/features.h"
 #include "solvers/core/lister.h"
@@ -13,11 +15,18 @@ static size_t pose_bytes(const ikb_solver *solver) {
 
 static ikb_status solve_if_taken(ikb_solver *solver, const ikb_batch *batch, ikb_error *error) {
     TRY(features_check_batch(&solver->method, batch, error));
+    if (!batch->obstacles) {
+        TRY(collisions_check_obstacles(solver->task, NULL, batch->count, error));
+    }
     if (solver->lister || batch->solutions) {
         return lister_solve(solver->lister, batch, error);
     }
     if (batch->blends || controls_change_targets(solver->controls)) {
         controls_solve(solver->controls, batch, solver->drive, solver->driver);
+        if (solver->checker && controls_make_claims(solver->controls, batch)) {
+            pose_rows rows = {batch->answers, batch->obstacles, NULL, batch->count};
+            checker_revoke_claims(solver->checker, rows, batch->results, NULL);
+        }
     } else {
         solver->drive(solver->driver, batch);
     }
@@ -57,7 +66,7 @@ static ikb_status check_arrays(const ikb_solver *solver, const ikb_batch *batch,
         return FAIL(error, IKB_BAD_INPUT,
                     "the batch's answers overlap its starts, but are not the same array");
     }
-    return IKB_OK;
+    return collisions_check_obstacles(solver->task, batch->obstacles, batch->count, error);
 }
 
 ikb_status ikb_solve_checked(ikb_solver *solver, const ikb_batch *batch, ikb_error *error) {
@@ -92,6 +101,7 @@ ikb_status ikb_solve_all(ikb_solver *solver, const double *start, const ikb_targ
         return FAIL(error, IKB_BAD_INPUT,
                     "listing solutions needs a solver, a start, targets, and room for answers");
     }
+    TRY(collisions_check_obstacles(solver->task, NULL, 1, error));
     ikb_problem problem = {.size = sizeof problem, .start = start, .targets = targets};
     int found = solver_solve_all(solver, &problem, answers, capacity);
     *count = found < 0 ? 0 : found;
@@ -115,6 +125,7 @@ ikb_usage solver_usage(const ikb_solver *solver) {
         solver->method.usage(solver->state, &usage);
     }
     usage.table_bytes += solver->driver_table_bytes;
+    usage.workspace_bytes += solver->driver_workspace_bytes;
     return usage;
 }
 
@@ -128,5 +139,17 @@ int solver_solve_all(ikb_solver *solver, const ikb_problem *problem, double *ans
     }
     ikb_problem moved = *problem;
     moved.targets = controls_recentre(solver->controls, problem->targets);
-    return solver->method.solve_all(solver->state, &moved, answers, capacity);
+    if (!solver->checker) {
+        return solver->method.solve_all(solver->state, &moved, answers, capacity);
+    }
+    moved.obstacles = controls_recentre_obstacles(solver->controls, problem->obstacles);
+    double *list = capacity < LIST_ROOM ? solver->list : answers;
+    int count = solver->method.solve_all(solver->state, &moved, list,
+                                         capacity < LIST_ROOM ? LIST_ROOM : capacity);
+    if (count > 0) {
+        count = checker_keep_free(solver->checker, list, count, problem->obstacles);
+        count = count < capacity ? count : capacity;
+        memmove(answers, list, (size_t)count * pose_bytes(solver));
+    }
+    return count;
 }

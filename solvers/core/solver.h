@@ -18,7 +18,14 @@ struct ikb_solver {
     /* The method's own `solve_batch` and state, or a loop around its `solve_one`. */
     void (*drive)(void *driver, const ikb_batch *batch);
     void *driver;
-    size_t driver_table_bytes;
+    size_t driver_table_bytes, driver_workspace_bytes;
+    struct single_search *single_search; /* that loop, or NULL */
+
+    /* All NULL in a task without collisions. */
+    ikb_task *bare;              /* what a method that does not keep clear has for its task */
+    struct filter *filter;       /* is then the driver, around the method's own */
+    struct ikb_checker *checker; /* of `task`, for blends and lists */
+    double *list;                /* LIST_ROOM poses */
 };
 
 #endif

@@ -1,6 +1,6 @@
 # The lane layer as source, for the plugins that `ikbench new-solver --lanes` writes.
 sdk_dir = headers_dir / 'sdk'
-foreach folder : ['core', 'lanes', 'kinematics', 'linear', 'search']
+foreach folder : ['core', 'lanes', 'kinematics', 'linear', 'collision', 'search']
   install_subdir('..' / folder, install_dir: sdk_dir / 'solvers', exclude_files: 'meson.build')
 endforeach
 install_data('layer.c', 'support.c', install_dir: sdk_dir / 'solvers/sdk')

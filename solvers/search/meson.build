@@ -1,2 +1,3 @@
 lane_sources += {'search': files('refill.c', 'restart.c', 'search.c')}
-plain_sources += {'search': files('seeds.c', 'single_search.c', 'solver_create.c', 'start_table.c')}
+plain_sources += {'search': files('filter.c', 'seeds.c', 'single_search.c', 'solver_create.c',
+  'start_table.c')}

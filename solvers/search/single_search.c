@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/miss.h"
 #include "solvers/core/options.h"
@@ -159,6 +160,8 @@ static void search_with_restarts(single_search *self, ikb_problem *problem, int6
         bool claimed = search_once(self, problem, total, &remaining);
         bool stands = confine(self) && claimed;
         assessment found = stands ? (assessment){0, true} : assess(self, problem->targets);
+        /* Of collisions, only the method knows. */
+        found.solved &= stands || !ikb_task_settings(self->task)->collisions;
         if (found.solved || found.merit < best || isnan(best)) {
             memcpy(answer, self->found, self->pose_size * sizeof(double));
             best = found.merit;
@@ -179,7 +182,8 @@ void single_search_solve(single_search *search, const ikb_batch *batch) {
                                .start = search->start,
                                .targets = batch->targets + i * (size_t)search->goal_count,
                                .seed = batch->seed,
-                               .id = batch->ids ? batch->ids[i] : batch->first_id + i};
+                               .id = batch->ids ? batch->ids[i] : batch->first_id + i,
+                               .obstacles = batch_obstacles(batch, search->task, i)};
         double *answer = batch->answers + i * search->pose_size;
         int64_t remaining = batch->budget < 0 ? INT64_MAX : batch->budget;
         batch->results[i] = (ikb_result){0};

@@ -1,6 +1,8 @@
 /* Puts a solver together from its method, a batch driver and the controls. */
 #include <stdlib.h>
 
+#include "solvers/core/checker.h"
+#include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/features.h"
 #include "solvers/core/lister.h"
@@ -9,6 +11,7 @@
 #include "solvers/core/registry.h"
 #include "solvers/core/sized.h"
 #include "solvers/core/solver.h"
+#include "solvers/search/filter.h"
 #include "solvers/search/single_search.h"
 
 static void drive_singly(void *search, const ikb_batch *batch) {
@@ -26,7 +29,7 @@ static ikb_status choose_driver(ikb_solver *solver, const ikb_task *task,
     ikb_status status =
         single_search_create(&search, &solver->method, solver->state, task, options, error);
     solver->drive = drive_singly;
-    solver->driver = search;
+    solver->driver = solver->single_search = search;
     solver->driver_table_bytes = status == IKB_OK ? single_search_table_bytes(search) : 0;
     return status;
 }
@@ -45,21 +48,64 @@ static ikb_status choose_method(ikb_solver *solver, ikb_options *options,
     return options_parse(options, method, config->spec, error);
 }
 
+static ikb_status create_method(ikb_solver *solver, const ikb_task *task,
+                                const ikb_options *options, ikb_error *error) {
+    const ikb_method *method = &solver->method;
+    TRY(features_check_task(method, task, error));
+    if (method->create) {
+        TRY(method->create(&solver->state, method, task, options, error));
+        solver->has_state = true;
+    }
+    return choose_driver(solver, task, options, error);
+}
+
+static ikb_status create_filtered_method(ikb_solver *solver, const ikb_task *task,
+                                         const ikb_options *options, ikb_error *error) {
+    ikb_options adjusted = *options;
+    filter_adjust_options(&adjusted);
+    TRY(collisions_strip(&solver->bare, task, error));
+    TRY(create_method(solver, solver->bare, &adjusted, error));
+    filter_config config = {.task = task,
+                            .method = &solver->method,
+                            .state = solver->state,
+                            .drive = solver->drive,
+                            .driver = solver->driver,
+                            .options = options,
+                            .restarts = -1};
+    TRY(filter_create(&solver->filter, &config, error));
+    solver->drive = filter_solve;
+    solver->driver = solver->filter;
+    ikb_usage usage = {0};
+    filter_add_usage(solver->filter, &usage);
+    solver->driver_table_bytes += usage.table_bytes;
+    solver->driver_workspace_bytes += usage.workspace_bytes;
+    return IKB_OK;
+}
+
+static ikb_status create_among_obstacles(ikb_solver *solver, const ikb_task *task,
+                                         const ikb_options *options, ikb_error *error) {
+    bool keeps_clear = (method_features(&solver->method) & IKB_TAKES_COLLISIONS) &&
+                       ikb_option_value(options, "avoid") != 0;
+    TRY(keeps_clear ? create_method(solver, task, options, error)
+                    : create_filtered_method(solver, task, options, error));
+    TRY(ikb_checker_create(&solver->checker, solver->task, solver->method.isa, IKB_F64, error));
+    solver->driver_workspace_bytes += solver->checker->bytes;
+    solver->list =
+        calloc(LIST_ROOM * (size_t)ikb_rig_pose_size(ikb_task_rig(task)), sizeof(double));
+    return solver->list ? IKB_OK : FAIL_MEMORY(error);
+}
+
 static ikb_status bind_method(ikb_solver *solver, const ikb_task *task, const ikb_options *options,
                               ikb_error *error) {
     const ikb_method *method = &solver->method;
-    TRY(features_check_task(method, task, error));
     solver->task = task;
     vec3 origin = {0, 0, 0};
     if (method->precision == IKB_F32) {
         TRY(task_recentre(&solver->centred, &origin, task, error));
     }
     const ikb_task *posed = solver->centred ? solver->centred : task;
-    if (method->create) {
-        TRY(method->create(&solver->state, method, posed, options, error));
-        solver->has_state = true;
-    }
-    TRY(choose_driver(solver, posed, options, error));
+    TRY(ikb_task_settings(task)->collisions ? create_among_obstacles(solver, posed, options, error)
+                                            : create_method(solver, posed, options, error));
     return controls_create(&solver->controls, task, solver->centred ? &origin : NULL, error);
 }
 
@@ -116,12 +162,14 @@ void ikb_solver_destroy(ikb_solver *solver) {
     }
     lister_destroy(solver->lister);
     controls_destroy(solver->controls);
-    if (solver->drive == drive_singly) {
-        single_search_destroy(solver->driver);
-    }
+    filter_destroy(solver->filter);
+    single_search_destroy(solver->single_search);
+    ikb_checker_destroy(solver->checker);
+    free(solver->list);
     if (solver->has_state && solver->method.destroy) {
         solver->method.destroy(solver->state);
     }
+    ikb_task_destroy(solver->bare);
     ikb_task_destroy(solver->centred);
     free(solver);
 }

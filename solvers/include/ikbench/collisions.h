@@ -85,6 +85,19 @@ IKB_API const ikb_part *ikb_task_part(const ikb_task *task, int part);
 /* The pairs of parts that are checked against each other, in order and with first < second. */
 IKB_API const ikb_part_pair *ikb_task_part_pairs(const ikb_task *task, int *count);
 
+/* Checks poses of a task in batches, with the arithmetic of the solvers. A pose that passes is
+ * free; one that fails collides, or comes within the precision's rounding of it, or is not finite.
+ * A checker belongs to one thread, and its task must outlive it. */
+typedef struct ikb_checker ikb_checker;
+
+IKB_API ikb_status ikb_checker_create(ikb_checker **checker, const ikb_task *task, ikb_isa isa,
+                                      ikb_precision precision, ikb_error *error);
+IKB_API void ikb_checker_destroy(ikb_checker *checker);
+/* `obstacles` holds `problem_obstacles` for each pose, and may be NULL if that is 0. */
+IKB_API ikb_status ikb_check_poses(ikb_checker *checker, const double *poses,
+                                   const ikb_shape *obstacles, size_t count, bool *collides,
+                                   ikb_error *error);
+
 /* As the ikb_init_ functions of ikbench.h. */
 IKB_API void ikb_init_part(ikb_part *part, size_t size);
 IKB_API void ikb_init_collisions(ikb_collisions *collisions, size_t size);

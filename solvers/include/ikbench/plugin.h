@@ -75,8 +75,8 @@ enum {
     IKB_TAKES_GOAL_TOLERANCES = 1 << 14,
     IKB_TAKES_RELATIVE_GOALS = 1 << 15,
 
-    /* The method keeps clear of collisions itself. For one that does not, the library checks each
-     * answer, and restarts those that collide. */
+    /* The method keeps clear of collisions itself; if it has an option `avoid`, while that is on.
+     * Any other gets the task without them, and the library checks each answer and restarts. */
     IKB_TAKES_COLLISIONS = 1 << 16
 };
 
@@ -108,7 +108,8 @@ typedef struct ikb_problem {
     const double *start;
     const ikb_target *targets;
     uint64_t seed, id;
-    int32_t iterations; /* the most that this search may take */
+    int32_t iterations;                /* the most that this search may take */
+    const struct ikb_shape *obstacles; /* its own, as in ikb_batch */
 } ikb_problem;
 
 /* One build of one solver. Methods that share a name are variants of the same solver. */

@@ -1,0 +1,57 @@
+/* Finds the collisions of a wave's poses, from its frames.
+ *
+ * Every distance gives up a slack that covers the rounding of this precision. So a pose that passes
+ * is free in exact arithmetic, and one that fails is within a few roundings of a collision. */
+#ifndef IKBENCH_COLLISION_COLLIDER_H
+#define IKBENCH_COLLISION_COLLIDER_H
+
+#include "solvers/collision/hierarchy.h"
+#include "solvers/collision/shapes.h"
+#include "solvers/kinematics/wave.h"
+
+typedef struct obstacle {
+    wshape shape; /* whose skin includes the margin, and the slack of its own place */
+    wide padding; /* the skin, but not negative: what a bounding ball must keep clear of */
+    wide away;    /* from the pivot to the padding; infinite in a lane that has no shape */
+} obstacle;
+
+/* Receives the deepest contact of a part with an obstacle, or with another part, in the lanes where
+ * that is within range. Its distance is from the margin. An obstacle's node is -1. */
+typedef void contact_listener(void *context, const contact *found, mask lanes, int first_node,
+                              int second_node);
+
+typedef struct collider {
+    const wave *wave;
+    hierarchy robot;
+    obstacle *obstacles; /* the shared ones that are within reach, and then each lane's own */
+    int shared_count, own_count;
+
+    /* In the base's frame. */
+    wbasis *bases; /* of each node; [-1] is the base */
+    wvec *part_centres, *cluster_centres, *shape_centres;
+    bool *is_placed; /* per cluster: its shapes' centres are up to date */
+
+    wide slack;
+    mask live; /* lanes that are still looked at */
+    mask hit;
+
+    /* For collider_list_contacts(). */
+    real range;
+    contact_listener *listener;
+    void *context;
+    contact deepest;
+} collider;
+
+/* Takes its memory from the wave's arena, which the caller checks for failure. */
+void collider_init(collider *self, wave *measured) PER_VARIANT(collider_init);
+/* Gives each lane the obstacles of its own problem. */
+void collider_load(collider *self, const ikb_shape *const obstacles[LANES])
+    PER_VARIANT(collider_load);
+/* Those of `lanes` that collide, or whose pose is not finite. */
+mask collider_check(collider *self, mask lanes) PER_VARIANT(collider_check);
+/* The same, but it goes on past the first collision, and reports all that are nearer than `range`.
+ */
+mask collider_list_contacts(collider *self, mask lanes, real range, contact_listener *listener,
+                            void *context) PER_VARIANT(collider_list_contacts);
+
+#endif

@@ -1,0 +1,2 @@
+lane_sources += {'collision': files('collider.c', 'contact.c', 'hierarchy.c', 'lane_checker.c')}
+plain_sources += {'collision': files('solids.c')}
