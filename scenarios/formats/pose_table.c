@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/csv.h"
+#include "scenarios/formats/joint_order.h"
 #include "scenarios/formats/rotations.h"
 #include "scenarios/formats/table_reader.h"
 #include "solvers/core/error.h"
@@ -162,6 +163,9 @@ ikb_status poses_read(pose_table *table, const char *path, const ikb_rig *rig, p
                           .iterations = reader.extras[1].items,
                           .claimed = reader.extras[2].items,
                           .ns = reader.extras[3].items};
+    for (size_t row = 0; row < table->count; row++) {
+        route_convert_pose(table->poses + row * reader.pose_size, rig);
+    }
     free(reader.slots);
     free(reader.empty.items);
     table_close(&reader.table);
@@ -181,7 +185,8 @@ void pose_table_free(pose_table *table) {
 }
 
 void poses_write_header(FILE *out, const ikb_rig *rig) {
-    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+    joint_order order = joint_order_begin(rig);
+    for (int i = joint_order_next(&order); i >= 0; i = joint_order_next(&order)) {
         const ikb_joint *joint = ikb_rig_joint(rig, i);
         for (int value = 0; value < joint_value_count(joint); value++) {
             fputc(',', out);
@@ -191,5 +196,19 @@ void poses_write_header(FILE *out, const ikb_rig *rig) {
 }
 
 void poses_write_row(FILE *out, const ikb_rig *rig, const double *pose) {
-    csv_write_numbers(out, pose, ikb_rig_pose_size(rig));
+    if (route_reversed_count(rig) == 0) {
+        csv_write_numbers(out, pose, ikb_rig_pose_size(rig));
+        return;
+    }
+    joint_order order = joint_order_begin(rig);
+    for (int i = joint_order_next(&order); i >= 0; i = joint_order_next(&order)) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        int count = joint_value_count(joint);
+        double values[7] = {0};
+        if (count > 0) {
+            memcpy(values, pose + ikb_rig_pose_offset(rig, i), (size_t)count * sizeof *values);
+            route_convert_values(values, joint);
+            csv_write_numbers(out, values, count);
+        }
+    }
 }

@@ -12,6 +12,7 @@
 #include "scenarios/formats/notices.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
+#include "solvers/core/route.h"
 
 typedef struct node_facts {
     int depth;
@@ -230,9 +231,9 @@ static ikb_status check_joint(const asset *self, int joint, ikb_error *error) {
     return fault ? FAIL(error, IKB_BAD_INPUT, "%s", fault) : IKB_OK;
 }
 
-ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *error) {
+static ikb_status check_branch(const asset *self, int fork, int tip, ikb_error *error) {
     const animation *scene = self->animation;
-    for (int index = tip; index >= 0 && index != base;) {
+    for (int index = tip; index != fork;) {
         const ikb_joint *joint = ikb_rig_joint(self->rig, index);
         TRY(check_joint(self, index, error));
         TRY(check_joint(self, joint->leader, error));
@@ -247,4 +248,10 @@ ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *er
         index = joint->parent;
     }
     return IKB_OK;
+}
+
+ikb_status asset_check_chain(const asset *self, int base, int tip, ikb_error *error) {
+    int fork = route_fork(self->rig, base, tip);
+    TRY(check_branch(self, fork, tip, error));
+    return check_branch(self, fork, base, error);
 }

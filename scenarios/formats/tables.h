@@ -38,6 +38,7 @@ typedef struct pose_table {
     double *problem, *iterations, *claimed, *ns;
 } pose_table;
 
+/* A table has the values and the order of the user's rig, even where a task's rig is reversed. */
 ikb_status poses_read(pose_table *table, const char *path, const ikb_rig *rig, pose_table_kind kind,
                       const table_options *options, ikb_error *error);
 void pose_table_free(pose_table *table);

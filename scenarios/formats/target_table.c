@@ -9,6 +9,7 @@
 #include "scenarios/formats/rotations.h"
 #include "scenarios/formats/table_reader.h"
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
 
 /* Where each part starts among one tip's slots. */
 enum { POSITION = 0, QUATERNION = 3, ANGLES = 7, POLE = 10, TIP_SLOTS = 13 };
@@ -235,7 +236,7 @@ void target_table_free(target_table *table) {
 
 static bool goal_uses(const ikb_goal *goal, int slot) {
     if (slot >= QUATERNION && slot < ANGLES) {
-        return goal->match == IKB_MATCH_POSE || goal->match == IKB_MATCH_ORIENTATION;
+        return goal_reads_rotation(goal);
     }
     return slot < QUATERNION || (slot >= POLE && goal->has_pole);
 }
@@ -244,7 +245,7 @@ void targets_write_header(FILE *out, const ikb_task *task) {
     int goal_count = ikb_task_settings(task)->goal_count;
     for (int i = 0; i < goal_count; i++) {
         const ikb_goal *goal = ikb_task_goal(task, i);
-        const char *tip = ikb_rig_joint(ikb_task_rig(task), goal->tip)->link;
+        const char *tip = goal_name(task, goal);
         for (int slot = 0; slot < TIP_SLOTS; slot++) {
             if (goal_uses(goal, slot)) {
                 fputs(i > 0 || slot > 0 ? "," : "", out);

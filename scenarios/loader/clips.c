@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
+#include "solvers/core/goal.h"
 
 #define POLE_DISTANCE 0.4 /* from the elbow or knee */
 #define AIM_DISTANCE 1.5
@@ -115,7 +116,8 @@ static ikb_target read_target(const character_scene *scene, const ikb_goal *goal
         vec3_write(target.pole, frame_apply(tip, vec3_scale(vec3_read(goal->up), distance)));
         tip.position = frame_apply(tip, vec3_scale(vec3_read(goal->forward), distance));
     } else if (goal->has_pole) {
-        vec3_write(target.pole, find_pole(scene, links, goal->tip));
+        vec3_write(target.pole,
+                   find_pole(scene, links, goal_stated_tip(scene->binding.task, goal)));
     }
     vec3_write(target.position, tip.position);
     quat_write(target.rotation, quat_unit(tip.rotation));

@@ -15,6 +15,7 @@ typedef struct joint_plan {
     const setting *axes; /* a ball's per-axis controls, or NULL */
     double stretch;      /* the most that the bone leading to it may lengthen, as a ratio */
     double travel[3][2]; /* how far position keys move it along each of its parent's axes */
+    int first_slider;    /* in the new rig; `first` if it has none */
     int first, last;     /* the joints that stand for it in the new rig, without sliders */
 } joint_plan;
 
@@ -100,25 +101,53 @@ static ikb_status plan_joint(joint_plan *plans, const task_draft *draft, const s
     return joint_read_controls(joint, entry, draft->units, error);
 }
 
-/* The uppermost joint that the goal may move. */
-static int chain_top(const joint_plan *plans, const ikb_goal *goal, int base) {
-    int top = goal->tip;
+/* The joints that a goal's chain passes, from the tip on, up to the last that it may move. */
+typedef struct chain {
+    int *joints;
+    int count;
+    int upwards; /* the first so many run from child to parent, and the rest down to the base */
+} chain;
+
+static int plan_fork(const joint_plan *plans, int first, int second) {
+    while (first != second) {
+        int *lower = first > second ? &first : &second;
+        *lower = plans[*lower].joint.parent;
+    }
+    return first;
+}
+
+static void find_chain(chain *out, const joint_plan *plans, const ikb_goal *goal, int base) {
+    int fork = plan_fork(plans, goal->tip, base);
+    int whole = 0;
+    for (int i = goal->tip; i != fork; i = plans[i].joint.parent) {
+        out->joints[whole++] = i;
+    }
+    out->upwards = whole;
+    for (int i = base; i != fork; i = plans[i].joint.parent) {
+        whole++;
+    }
+    for (int i = base, place = whole; i != fork; i = plans[i].joint.parent) {
+        out->joints[--place] = i;
+    }
     int remaining = goal->chain_length > 0 ? goal->chain_length : RIG_JOINT_LIMIT;
-    for (int i = goal->tip; i > base && remaining > 0; i = plans[i].joint.parent) {
-        if (plans[i].joint.kind != IKB_FIXED) {
-            top = i;
+    out->count = 0;
+    for (int place = 0; place < whole && remaining > 0; place++) {
+        if (plans[out->joints[place]].joint.kind != IKB_FIXED) {
+            out->count = place + 1;
             remaining--;
         }
     }
-    return top;
 }
 
-static void plan_stretch(joint_plan *plans, const task_draft *draft) {
+/* The bone that leads to a chain's last joint lies within it only if that joint is reversed. */
+static void plan_stretch(joint_plan *plans, const task_draft *draft, chain *scratch) {
     for (int g = 0; g < draft->goal_count; g++) {
         const goal_draft *each = &draft->goals[g];
-        int top = chain_top(plans, &each->goal, draft->base);
-        for (int i = each->goal.tip; i != top; i = plans[i].joint.parent) {
-            plans[i].stretch = fmax(plans[i].stretch, each->stretch);
+        find_chain(scratch, plans, &each->goal, draft->base);
+        for (int place = 0; place < scratch->count - (scratch->count <= scratch->upwards);
+             place++) {
+            joint_plan *plan = &plans[scratch->joints[place]];
+            plan->stretch = fmax(plan->stretch, each->stretch);
         }
     }
 }
@@ -188,6 +217,7 @@ static ikb_status add_hinges(rig_draft *rig, const joint_plan *plan, ikb_error *
 }
 
 static ikb_status add_planned(rig_draft *rig, joint_plan *plan, int parent, ikb_error *error) {
+    plan->first_slider = rig->count;
     parent = add_stretch(rig, plan, add_position_keys(rig, plan, parent));
     plan->first = rig->count;
     TRY(plan->axes ? add_hinges(rig, plan, error) : IKB_OK);
@@ -203,24 +233,34 @@ static ikb_status add_planned(rig_draft *rig, joint_plan *plan, int parent, ikb_
 }
 
 /* A chain length counts the user's joints, and must now count all that stand for them. */
+static int count_movable(const chain *along, const joint_plan *plans, const rig_draft *rig) {
+    int count = 0;
+    for (int place = 0; place < along->count; place++) {
+        int index = along->joints[place];
+        bool with_sliders = place + 1 < along->count || place >= along->upwards;
+        int first = with_sliders ? plans[index].first_slider : plans[index].first;
+        for (int i = first; i <= plans[index].last; i++) {
+            count += rig->joints[i].kind != IKB_FIXED;
+        }
+    }
+    return count;
+}
+
 static ikb_status move_goal(goal_draft *moved, const joint_plan *plans, const rig_draft *rig,
-                            int base, ikb_error *error) {
+                            const chain *along, ikb_error *error) {
     ikb_goal *goal = &moved->goal;
-    int top = plans[chain_top(plans, goal, base)].first;
     goal->tip = plans[goal->tip].last;
-    if (goal->chain_length == 0) {
+    goal->relative_to = goal->relative_to < 0 ? -1 : plans[goal->relative_to].last;
+    if (goal->chain_length == 0 || goal->relative_to >= 0) {
         return IKB_OK;
     }
-    goal->chain_length = 0;
-    for (int i = goal->tip; i >= top; i = rig->joints[i].parent) {
-        goal->chain_length += rig->joints[i].kind != IKB_FIXED;
-    }
+    goal->chain_length = count_movable(along, plans, rig);
     return goal->chain_length > 0 ? IKB_OK
                                   : SETTING_FAIL(moved->keys, error, "no joint of its chain moves");
 }
 
 static ikb_status build_rig(ikb_rig **out, joint_plan *plans, int count, bool needs_root,
-                            task_draft *draft, ikb_error *error) {
+                            task_draft *draft, chain *scratch, ikb_error *error) {
     rig_draft rig = {.memory = draft->memory};
     size_t capacity = (size_t)count + 1;
     for (int i = 0; i < count; i++) {
@@ -240,7 +280,8 @@ static ikb_status build_rig(ikb_rig **out, joint_plan *plans, int count, bool ne
         rig.joints[i].leader = leader < 0 ? -1 : plans[leader].last;
     }
     for (int g = 0; g < draft->goal_count; g++) {
-        TRY(move_goal(&draft->goals[g], plans, &rig, draft->base, error));
+        find_chain(scratch, plans, &draft->goals[g].goal, draft->base);
+        TRY(move_goal(&draft->goals[g], plans, &rig, scratch, error));
     }
     draft->base = draft->base < 0 ? -1 : plans[draft->base].last;
     SETTING_TRY(draft->root, error, draft_finish(out, &rig, error));
@@ -272,7 +313,8 @@ ikb_status controls_apply(ikb_rig **rig, task_draft *draft, ikb_error *error) {
     const setting *joints = setting_get(draft->root, "joints");
     int count = ikb_rig_joint_count(draft->owner->asset->rig);
     joint_plan *plans = start_plans(draft, count);
-    if (!plans) {
+    chain scratch = {ARENA_NEW(draft->memory, int, count)};
+    if (!plans || !scratch.joints) {
         return FAIL_MEMORY(error);
     }
     bool needs_root = false;
@@ -281,6 +323,6 @@ ikb_status controls_apply(ikb_rig **rig, task_draft *draft, ikb_error *error) {
     SETTING_EACH(entry, joints) {
         TRY(entry->kind == SETTING_EMPTY ? IKB_OK : plan_joint(plans, draft, entry, error));
     }
-    plan_stretch(plans, draft);
-    return build_rig(rig, plans, count, needs_root, draft, error);
+    plan_stretch(plans, draft, &scratch);
+    return build_rig(rig, plans, count, needs_root, draft, &scratch, error);
 }

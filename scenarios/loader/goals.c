@@ -3,7 +3,9 @@
 
 #include "scenarios/characters/scene.h"
 #include "scenarios/loader/task_draft.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/joint.h"
+#include "solvers/core/route.h"
 
 enum { GOAL_LIMIT = 1024, LEAVES_SHOWN = 12 };
 
@@ -11,7 +13,7 @@ enum { GOAL_LIMIT = 1024, LEAVES_SHOWN = 12 };
 
 #define GOAL_KEYS                                                                                  \
     "tip", "match", "position_weight", "rotation_weight", "pole", "pole_angle", "chain_length",    \
-        "soften", "stretch", "forward", "up"
+        "soften", "stretch", "forward", "up", "offset"
 
 ikb_status draft_find_link(int *joint, const task_draft *draft, const setting *name,
                            ikb_error *error) {
@@ -33,22 +35,32 @@ ikb_status draft_find_link(int *joint, const task_draft *draft, const setting *n
     return setting_link(joint, name, rig, error);
 }
 
+/* Whether a chain can run from the base to this link. */
+static ikb_status check_route(const task_draft *draft, int end, const setting *place,
+                              ikb_error *error) {
+    const asset *source = draft->owner->asset;
+    const char *link = ikb_rig_joint(source->rig, end)->link;
+    const char *obstacle = setting_is(setting_get(draft->root, "root"), "free") ? "a free root"
+                           : draft->owner->config->source == FROM_CLIP ? "a character's clip"
+                                                                       : NULL;
+    if (obstacle && route_fork(source->rig, draft->base, end) != draft->base) {
+        return SETTING_FAIL(place, error, "'%s' is not below the base '%s', as it must be with %s",
+                            link, ikb_rig_joint(source->rig, draft->base)->link, obstacle);
+    }
+    SETTING_TRY(place, error, asset_check_chain(source, draft->base, end, error));
+    return IKB_OK;
+}
+
 static ikb_status add_goal(task_draft *draft, int tip, const setting *keys, ikb_error *error) {
     const setting *place = keys ? keys : draft->root;
-    const asset *source = draft->owner->asset;
     if (draft->goal_count == GOAL_LIMIT) {
         return SETTING_FAIL(place, error, "there are more than %d goals", GOAL_LIMIT);
     }
-    int above = ikb_rig_joint(source->rig, tip)->parent;
-    while (above > draft->base) {
-        above = ikb_rig_joint(source->rig, above)->parent;
+    if (tip == draft->base) {
+        return SETTING_FAIL(place, error, "'%s' is both the tip and the base",
+                            ikb_rig_joint(draft->owner->asset->rig, tip)->link);
     }
-    if (above != draft->base) {
-        return SETTING_FAIL(place, error, "the tip '%s' is not below the base '%s'",
-                            ikb_rig_joint(source->rig, tip)->link,
-                            ikb_rig_joint(source->rig, draft->base)->link);
-    }
-    SETTING_TRY(place, error, asset_check_chain(source, draft->base, tip, error));
+    TRY(check_route(draft, tip, place, error));
     goal_draft *added = &draft->goals[draft->goal_count++];
     *added = (goal_draft){ikb_default_goal(), keys, 1};
     added->goal.tip = tip;
@@ -77,11 +89,20 @@ static ikb_status add_leaf_goals(task_draft *draft, const setting *keys, ikb_err
     return IKB_OK;
 }
 
+/* On the tips that the rig's file names, or else on every end below the base. */
+static ikb_status add_usual_goals(task_draft *draft, const setting *keys, ikb_error *error) {
+    const asset *source = draft->owner->asset;
+    for (int i = 0; i < source->own_tip_count; i++) {
+        TRY(add_goal(draft, source->own_tips[i], keys, error));
+    }
+    return source->own_tip_count > 0 ? IKB_OK : add_leaf_goals(draft, keys, error);
+}
+
 static ikb_status add_goals(task_draft *draft, const setting *keys, ikb_error *error) {
     TRY(setting_keys(keys, WORDS(GOAL_KEYS), error));
     const setting *tips = setting_get(keys, "tip");
     if (!tips) {
-        return add_leaf_goals(draft, keys, error);
+        return add_usual_goals(draft, keys, error);
     }
     SETTING_EACH_OF(name, tips) {
         int tip = 0;
@@ -95,17 +116,11 @@ static const char *tip_name(const task_draft *draft, int goal) {
     return ikb_rig_joint(draft->owner->asset->rig, draft->goals[goal].goal.tip)->link;
 }
 
-/* Without `goals`, the tips are those that the rig's file names, or else its only end. */
-static ikb_status add_only_goal(task_draft *draft, ikb_error *error) {
-    const asset *source = draft->owner->asset;
-    for (int i = 0; i < source->own_tip_count; i++) {
-        TRY(add_goal(draft, source->own_tips[i], NULL, error));
-    }
-    if (source->own_tip_count > 0) {
-        return IKB_OK;
-    }
-    TRY(add_leaf_goals(draft, NULL, error));
-    if (draft->goal_count <= 1) {
+/* Without `goals`, the tips are those that the rig's file names, or else its only end. `keys` are
+ * what flags say of them, or NULL. */
+static ikb_status add_only_goal(task_draft *draft, const setting *keys, ikb_error *error) {
+    TRY(add_usual_goals(draft, keys, error));
+    if (draft->goal_count <= 1 || draft->owner->asset->own_tip_count > 0) {
         return IKB_OK;
     }
     error_set(error, "name a tip, with --tip or under 'goals'; the rig ends in");
@@ -174,6 +189,7 @@ static ikb_status read_goal(task_draft *draft, int index, ikb_error *error) {
         character_prepare_goal(draft->owner->character, goal);
     }
     TRY(read_match(goal, draft->owner->config, index, setting_get(keys, "match"), error));
+    TRY(goal_read_offset(goal, setting_get(keys, "offset"), draft->units, error));
     TRY(read_pole(goal, draft, index, setting_get(keys, "pole"), error));
     TRY(setting_number(&goal->position_weight, setting_get(keys, "position_weight"), 1e-9, 1e9,
                        error));
@@ -194,13 +210,14 @@ static ikb_status read_tips(task_draft *draft, ikb_error *error) {
     if (!draft->goals) {
         return FAIL_MEMORY(error);
     }
-    TRY(goals ? IKB_OK : add_only_goal(draft, error));
-    SETTING_EACH_OF(keys, goals) {
+    bool is_implied = !goals || (goals->kind == SETTING_MAP && goals->line == 0);
+    TRY(is_implied ? add_only_goal(draft, goals, error) : IKB_OK);
+    SETTING_EACH_OF(keys, is_implied ? NULL : goals) {
         TRY(add_goals(draft, keys, error));
     }
     if (draft->goal_count == 0) {
         return SETTING_FAIL(goals ? goals : draft->root, error,
-                            "a scenario needs a goal, on a link below its base");
+                            "a scenario needs a goal, and no link is below its base: name a tip");
     }
     return IKB_OK;
 }

@@ -144,6 +144,18 @@ static void forget_matches(const setting *goals) {
     }
 }
 
+/* A flag that speaks of a goal speaks of them all. */
+static void put_in_goals(setting *flat, arena *memory, const char *key, const setting *value) {
+    if (value && !setting_get(flat, "goals")) {
+        setting_put(flat, "goals", setting_new(memory, SETTING_MAP, value));
+    }
+    SETTING_EACH_OF(goal, value ? setting_get(flat, "goals") : NULL) {
+        if (goal->kind == SETTING_MAP) {
+            setting_put((setting *)goal, key, setting_copy(memory, value));
+        }
+    }
+}
+
 static void put_bvh_positions(setting *flat, arena *memory, const char *choice) {
     setting *rig = setting_find(flat, "rig");
     if (rig && rig->kind == SETTING_TEXT) {
@@ -207,6 +219,8 @@ ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_ov
     if (overrides->targets) {
         forget_matches(setting_get(flat, "goals"));
     }
+    put_in_goals(flat, memory, "match", flag_value(memory, "--match", overrides->match));
+    put_in_goals(flat, memory, "offset", flag_split(memory, "--offset", overrides->offset));
     if (overrides->bvh_positions) {
         put_bvh_positions(flat, memory, overrides->bvh_positions);
     }

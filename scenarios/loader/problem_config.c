@@ -1,6 +1,7 @@
 #include "scenarios/loader/problem_config.h"
 
 #include "scenarios/loader/rigs.h"
+#include "solvers/core/route.h"
 
 #define COUNT_LIMIT UINT64_C(10000000000) /* whose verdicts take 200 GB for each variant */
 
@@ -106,6 +107,7 @@ static ikb_status read_start_values(double *pose, const ikb_rig *rig, const sett
         int offset = ikb_rig_pose_offset(rig, joint);
         TRY(joint_read_value(offset < 0 ? pose : pose + offset, ikb_rig_joint(rig, joint), value,
                              units, error));
+        route_convert_values(pose + offset, ikb_rig_joint(rig, joint));
     }
     return IKB_OK;
 }

@@ -29,6 +29,10 @@ ikb_status draft_find_link(int *joint, const task_draft *draft, const setting *n
 /* Reads the base and the goals, and with them any table of targets. */
 ikb_status goals_read(task_draft *draft, ikb_error *error);
 
+/* `value` may be NULL. */
+ikb_status goal_read_offset(ikb_goal *goal, const setting *value, length_units units,
+                            ikb_error *error);
+
 /* Makes the rig that `root`, `joints` and the goals' stretch ask for, and moves the draft's base
  * and goals onto it. */
 ikb_status controls_apply(ikb_rig **rig, task_draft *draft, ikb_error *error);

@@ -5,6 +5,7 @@
 #include "solvers/algorithms/last_resort.h"
 #include "solvers/core/error.h"
 #include "solvers/core/features.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/options.h"
 #include "solvers/core/registry.h"
 
@@ -93,7 +94,8 @@ static ikb_status choose_closed_form(automatic *self, const ikb_options *given, 
 static bool has_goals_on_one_link(const ikb_task *task) {
     for (int g = 1; g < ikb_task_settings(task)->goal_count; g++) {
         for (int earlier = 0; earlier < g; earlier++) {
-            if (ikb_task_goal(task, g)->tip == ikb_task_goal(task, earlier)->tip) {
+            if (goal_stated_tip(task, ikb_task_goal(task, g)) ==
+                goal_stated_tip(task, ikb_task_goal(task, earlier))) {
                 return true;
             }
         }

@@ -3,6 +3,7 @@
 #include "solvers/core/features.h"
 
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
 
 typedef struct task_feature {
     uint64_t bit;
@@ -33,6 +34,22 @@ static bool goal_has_pole(const ikb_task *task, int goal, int kind) {
     return ikb_task_goal(task, goal)->has_pole;
 }
 
+static bool goal_is_ranged(const ikb_task *task, int goal, int kind) {
+    (void)kind;
+    return goal_has_ranges(ikb_task_goal(task, goal));
+}
+
+static bool goal_has_tolerances(const ikb_task *task, int goal, int kind) {
+    (void)kind;
+    const ikb_goal *own = ikb_task_goal(task, goal);
+    return own->position_tolerance > 0 || own->rotation_tolerance > 0;
+}
+
+static bool goal_is_relative(const ikb_task *task, int goal, int kind) {
+    (void)kind;
+    return ikb_task_goal(task, goal)->relative_to >= 0;
+}
+
 static bool joint_is(const ikb_task *task, int joint, int kind) {
     return (int)ikb_rig_joint(ikb_task_rig(task), joint)->kind == kind;
 }
@@ -54,6 +71,11 @@ static const task_feature task_features[] = {
     {IKB_TAKES_ORIENTATION_GOALS, "orientation goals", .in_goal = goal_matches,
      .kind = IKB_MATCH_ORIENTATION},
     {IKB_TAKES_AIM_GOALS, "aim goals", .in_goal = goal_matches, .kind = IKB_MATCH_AIM},
+    {IKB_TAKES_AXIS_GOALS, "axis goals", .in_goal = goal_matches, .kind = IKB_MATCH_AXIS},
+    {IKB_TAKES_GOAL_RANGES, "ranges", .in_goal = goal_is_ranged},
+    {IKB_TAKES_RELATIVE_GOALS, "relative goals", .in_goal = goal_is_relative},
+    {IKB_TAKES_GOAL_TOLERANCES, "tolerances that differ among goals",
+     .in_goal = goal_has_tolerances},
     {IKB_TAKES_SEVERAL_GOALS, "goals beyond the first", .in_goal = goal_is_further},
     {IKB_TAKES_POLES, "poles", .in_goal = goal_has_pole},
     {IKB_TAKES_HINGES, "hinges", .in_joint = joint_is, .kind = IKB_HINGE},
@@ -81,7 +103,7 @@ static const char *find_feature(const task_feature *feature, const ikb_task *tas
     const ikb_rig *rig = ikb_task_rig(task);
     for (int g = 0; feature->in_goal && g < ikb_task_settings(task)->goal_count; g++) {
         if (feature->in_goal(task, g, feature->kind)) {
-            return ikb_rig_joint(rig, ikb_task_goal(task, g)->tip)->link;
+            return goal_name(task, ikb_task_goal(task, g));
         }
     }
     for (int i = 0; feature->in_joint && i < ikb_rig_joint_count(rig); i++) {

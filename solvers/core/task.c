@@ -3,8 +3,12 @@
 
 #include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
+#include "solvers/core/goal_check.h"
 #include "solvers/core/joint.h"
+#include "solvers/core/route.h"
 #include "solvers/core/sized.h"
+#include "solvers/core/task_rig.h"
 
 #define DEFAULT_TOLERANCE 1e-5
 
@@ -18,39 +22,8 @@ struct ikb_task {
     task_collisions *collisions; /* or NULL */
 };
 
-/* How a joint of the source rig enters the task. A leader outside the chain has no effect but
- * through its followers, and is kept as a loose joint on the base. */
-typedef enum joint_role { DROPPED, ON_CHAIN, LOOSE_LEADER } joint_role;
-
-typedef struct selection {
-    joint_role role;
-    int index; /* in the task's rig */
-} selection;
-
 static bool is_positive(double value) {
     return value > 0 && isfinite(value);
-}
-
-static const char *goal_fault(ikb_goal *goal, const ikb_rig *rig) {
-    if (goal->tip < 0 || goal->tip >= ikb_rig_joint_count(rig)) {
-        return "its tip is not a joint of the rig";
-    }
-    if ((unsigned)goal->match > IKB_MATCH_AIM) {
-        return "its match is unknown";
-    }
-    if (!is_positive(goal->position_weight) || !is_positive(goal->rotation_weight)) {
-        return "its weights must be positive";
-    }
-    if (!is_positive(vec3_length(vec3_read(goal->forward))) ||
-        !is_positive(vec3_length(vec3_read(goal->up)))) {
-        return "its forward or up axis is zero or not finite";
-    }
-    if (goal->chain_length < 0 || !isfinite(goal->pole_angle)) {
-        return "its chain length is negative, or its pole angle is not finite";
-    }
-    vec3_write(goal->forward, vec3_unit(vec3_read(goal->forward)));
-    vec3_write(goal->up, vec3_unit(vec3_read(goal->up)));
-    return goal->soften >= 0 && goal->soften < 1 ? NULL : "soften must be at least 0 and below 1";
 }
 
 static ikb_status read_config(ikb_task *task, const ikb_rig *rig, const ikb_task_config *given,
@@ -77,7 +50,7 @@ static ikb_status read_config(ikb_task *task, const ikb_rig *rig, const ikb_task
     for (int g = 0; g < config->goal_count; g++) {
         task->goals[g] = ikb_default_goal();
         const char *fault = sized_read(&task->goals[g], config->goals, (size_t)g)
-                                ? goal_fault(&task->goals[g], rig)
+                                ? goal_fault(&task->goals[g], rig, config)
                                 : "it must come from ikb_default_goal()";
         if (fault) {
             return FAIL(error, IKB_BAD_INPUT, "goal %d: %s", g, fault);
@@ -87,65 +60,18 @@ static ikb_status read_config(ikb_task *task, const ikb_rig *rig, const ikb_task
     return IKB_OK;
 }
 
-static ikb_status select_joints(selection *selected, const ikb_task *task, const ikb_rig *rig,
-                                ikb_error *error) {
-    int base = task->config.base;
-    for (int g = 0; g < task->config.goal_count; g++) {
-        int tip = task->goals[g].tip;
-        int joint = tip;
-        for (; joint > base; joint = ikb_rig_joint(rig, joint)->parent) {
-            int leader = ikb_rig_joint(rig, joint)->leader;
-            selected[joint].role = ON_CHAIN;
-            if (leader >= 0 && selected[leader].role == DROPPED) {
-                selected[leader].role = LOOSE_LEADER;
-            }
-        }
-        if (joint != base || tip == base) {
-            return FAIL(error, IKB_BAD_INPUT, "the tip '%s' is not below the base '%s'",
-                        ikb_rig_joint(rig, tip)->link, ikb_rig_joint(rig, base)->link);
+static ikb_status map_values(ikb_task *task, const ikb_rig *rig, ikb_error *error) {
+    task->source_values = calloc((size_t)ikb_rig_pose_size(rig) + 1, sizeof *task->source_values);
+    if (!task->source_values) {
+        return FAIL_MEMORY(error);
+    }
+    for (int i = 0, value = 0; i < ikb_rig_joint_count(task->rig); i++) {
+        const ikb_joint *joint = ikb_rig_joint(task->rig, i);
+        for (int k = 0; k < joint_value_count(joint); k++) {
+            task->source_values[value++] = ikb_rig_pose_offset(rig, joint->source) + k;
         }
     }
     return IKB_OK;
-}
-
-static void map_values(ikb_task *task, const ikb_rig *rig, const selection *selected) {
-    int value = 0;
-    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
-        int count = selected[i].role == DROPPED ? 0 : joint_value_count(ikb_rig_joint(rig, i));
-        for (int k = 0; k < count; k++) {
-            task->source_values[value++] = ikb_rig_pose_offset(rig, i) + k;
-        }
-    }
-}
-
-static ikb_status prune_rig(ikb_task *task, const ikb_rig *rig, selection *selected,
-                            ikb_joint *kept, ikb_error *error) {
-    TRY(select_joints(selected, task, rig, error));
-    map_values(task, rig, selected);
-    int count = 0;
-    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
-        selected[i].index = selected[i].role == DROPPED ? -1 : count++;
-    }
-    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
-        if (selected[i].role == DROPPED) {
-            continue;
-        }
-        ikb_joint *joint = &kept[selected[i].index];
-        *joint = *ikb_rig_joint(rig, i);
-        bool on_base = joint->parent == task->config.base || selected[i].role == LOOSE_LEADER;
-        joint->parent = on_base ? -1 : selected[joint->parent].index;
-        joint->leader = joint->leader < 0 ? -1 : selected[joint->leader].index;
-        if (task->config.ignore_limits) {
-            joint->lower = -HUGE_VAL;
-            joint->upper = HUGE_VAL;
-            joint->swing = HUGE_VAL;
-        }
-    }
-    for (int g = 0; g < task->config.goal_count; g++) {
-        task->goals[g].tip = selected[task->goals[g].tip].index;
-    }
-    task->config.base = -1;
-    return ikb_rig_create(&task->rig, kept, count, error);
 }
 
 static double slider_travel(const ikb_rig *rig, int index) {
@@ -162,12 +88,13 @@ static double slider_travel(const ikb_rig *rig, int index) {
     return fmax(fabs(multiplier * lower + offset), fabs(multiplier * upper + offset));
 }
 
-/* Marks the joints that the goal may move, and gives the length of its chain. */
-static double walk_chain(ikb_task *task, const ikb_goal *goal) {
+/* Marks the joints that a goal may move, from `end` up to `fork`, and gives their chain's length.
+ */
+static double walk_chain(ikb_task *task, const ikb_goal *goal, int end, int fork) {
     double length = 0;
     double reach = 0;
     int remaining = goal->chain_length > 0 ? goal->chain_length : RIG_JOINT_LIMIT;
-    for (int i = goal->tip; i >= 0 && remaining > 0; i = ikb_rig_joint(task->rig, i)->parent) {
+    for (int i = end; i != fork && remaining > 0; i = ikb_rig_joint(task->rig, i)->parent) {
         const ikb_joint *joint = ikb_rig_joint(task->rig, i);
         length += slider_travel(task->rig, i);
         if (joint->kind != IKB_FIXED) {
@@ -182,34 +109,69 @@ static double walk_chain(ikb_task *task, const ikb_goal *goal) {
     return reach;
 }
 
+/* A relative goal has two chains, and what lies above both does nothing for it. */
+static ikb_status walk_chains(ikb_task *task, ikb_error *error) {
+    task->moves = calloc((size_t)ikb_rig_joint_count(task->rig), sizeof *task->moves);
+    if (!task->moves) {
+        return FAIL_MEMORY(error);
+    }
+    for (const ikb_goal *goal = task->goals; goal < task->goals + task->config.goal_count; goal++) {
+        int fork = route_fork(task->rig, goal->tip, goal->relative_to);
+        double length = walk_chain(task, goal, goal->tip, fork);
+        task->reach = fmax(task->reach, length + walk_chain(task, goal, goal->relative_to, fork));
+    }
+    task->reach = task->reach > 0 ? task->reach : 1;
+    return IKB_OK;
+}
+
+/* NULL if the goal has no error of that kind. */
+static double *own_tolerance(ikb_goal *goal, bool of_rotation) {
+    double *own = of_rotation ? &goal->rotation_tolerance : &goal->position_tolerance;
+    bool applies = of_rotation ? goal->match != IKB_MATCH_POSITION : goal_matches_position(goal);
+    *own = applies ? *own : 0;
+    return applies ? own : NULL;
+}
+
+/* Gives the task the loosest tolerance of its goals. Goals that agree then have none of their own,
+ * and every solver takes them. */
+static double share_tolerance(ikb_task *task, double otherwise, bool of_rotation) {
+    double loosest = 0;
+    for (int g = 0; g < task->config.goal_count; g++) {
+        double *own = own_tolerance(&task->goals[g], of_rotation);
+        if (own) {
+            *own = *own > 0 ? *own : otherwise;
+            loosest = fmax(loosest, *own);
+        }
+    }
+    for (int g = 0; g < task->config.goal_count; g++) {
+        double *own = own_tolerance(&task->goals[g], of_rotation);
+        if (own && *own == loosest) {
+            *own = 0;
+        }
+    }
+    return loosest > 0 ? loosest : otherwise;
+}
+
+static void fill_tolerances(ikb_task *task) {
+    double *position = &task->config.position_tolerance;
+    double *rotation = &task->config.rotation_tolerance;
+    *position =
+        share_tolerance(task, *position > 0 ? *position : DEFAULT_TOLERANCE * task->reach, false);
+    *rotation = share_tolerance(task, *rotation > 0 ? *rotation : DEFAULT_TOLERANCE, true);
+}
+
 static ikb_status fill_task(ikb_task *task, const ikb_rig *rig, const ikb_task_config *config,
                             ikb_error *error) {
     TRY(read_config(task, rig, config, error));
-    size_t count = (size_t)ikb_rig_joint_count(rig);
-    selection *selected = calloc(count, sizeof *selected);
-    ikb_joint *kept = calloc(count, sizeof *kept);
-    task->moves = calloc(count, sizeof *task->moves);
-    task->source_values = calloc((size_t)ikb_rig_pose_size(rig) + 1, sizeof *task->source_values);
-    ikb_status status = selected && kept && task->moves && task->source_values
-                            ? prune_rig(task, rig, selected, kept, error)
-                            : FAIL_MEMORY(error);
-    free(selected);
-    free(kept);
-    TRY(status);
+    TRY(task_rig_create(&task->rig, task->goals, rig, &task->config, error));
+    task->config.base = -1;
     if (ikb_rig_pose_size(task->rig) == 0) {
         return FAIL(error, IKB_BAD_INPUT, "no joint can move between the base and the tip '%s'",
-                    ikb_rig_joint(task->rig, task->goals[0].tip)->link);
+                    goal_name(task, task->goals));
     }
-    for (int g = 0; g < task->config.goal_count; g++) {
-        task->reach = fmax(task->reach, walk_chain(task, &task->goals[g]));
-    }
-    task->reach = task->reach > 0 ? task->reach : 1;
-    if (task->config.position_tolerance == 0) {
-        task->config.position_tolerance = DEFAULT_TOLERANCE * task->reach;
-    }
-    if (task->config.rotation_tolerance == 0) {
-        task->config.rotation_tolerance = DEFAULT_TOLERANCE;
-    }
+    TRY(map_values(task, rig, error));
+    TRY(walk_chains(task, error));
+    fill_tolerances(task);
     if (task->config.collisions) {
         TRY(collisions_create(&task->collisions, task, rig, config->base, error));
         task->config.collisions = &task->collisions->settings;
@@ -263,10 +225,18 @@ void ikb_task_pose_from_rig(double *task_pose, const ikb_task *task, const doubl
     for (int i = 0; i < ikb_rig_pose_size(task->rig); i++) {
         task_pose[i] = rig_pose[task->source_values[i]];
     }
+    route_convert_pose(task_pose, task->rig);
 }
 
 void ikb_task_pose_to_rig(double *rig_pose, const ikb_task *task, const double *task_pose) {
     for (int i = 0; i < ikb_rig_pose_size(task->rig); i++) {
         rig_pose[task->source_values[i]] = task_pose[i];
+    }
+    for (int i = route_reversed_count(task->rig) - 1; i >= 0; i--) {
+        int offset = ikb_rig_pose_offset(task->rig, i);
+        if (offset >= 0) {
+            route_convert_values(rig_pose + task->source_values[offset],
+                                 ikb_rig_joint(task->rig, i));
+        }
     }
 }

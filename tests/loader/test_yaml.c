@@ -100,8 +100,8 @@ TEST(mistakes_get_the_file_the_line_and_a_suggestion) {
     assert_text_refused("rig: ur5\ntargets: {frames: 10}", "s.yaml:2: frames: does not apply");
     assert_text_refused("rig: ur5\nsolvers: [lm:restarts=1,iterations=2]", "put quotes around");
     assert_text_refused("rig: biped", "the rig ends in 'left_hand', 'right_hand'");
-    assert_text_refused("rig: biped\nbase: left_knee\ngoals: {tip: right_foot}",
-                        "s.yaml:3: goals: the tip 'right_foot' is not below");
+    assert_text_refused("rig: biped\nbase: left_knee\ngoals: {tip: right_foot}\nroot: free",
+                        "s.yaml:3: goals: 'right_foot' is not below the base");
     assert_text_refused("name: a", "s.yaml:1: 'rig' is missing");
     assert_load_refused("chian-10", NULL, "did you mean 'chain-10'");
     assert_load_refused("ur5", &(scenario_overrides){.tol_pos = "wide"},

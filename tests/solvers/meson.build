@@ -10,6 +10,7 @@ endforeach
 
 listed = {
   'test_rig.c': {'suite': 'library', 'link': solver_fixtures},
+  'test_routes.c': {'suite': 'library', 'link': solver_fixtures},
   'test_interface.c': {'suite': 'library', 'link': solver_fixtures},
   'test_features.c': {'suite': 'library', 'link': solver_fixtures},
   'test_lanes.c': {'suite': 'library', 'link': lane_checks + [solver_fixtures]},

@@ -63,17 +63,17 @@ TEST(a_task_keeps_only_the_chain_and_measures_its_reach) {
     ikb_task_destroy(task);
 }
 
-TEST(a_tip_that_is_not_below_the_base_is_refused) {
+TEST(a_tip_that_is_the_base_is_refused) {
     sketch s;
     sketch_begin(&s, 0, 0);
     sketch_arm(&s, 1);
-    sketch_goal(&s, IKB_MATCH_POSE)->tip = 2;
+    sketch_goal(&s, IKB_MATCH_POSE)->tip = 4;
     s.config.base = 4;
     ikb_rig *rig;
     ikb_task *task;
     assert_ok(ikb_rig_create(&rig, s.joints, s.count, &error));
     assert_refused(ikb_task_create(&task, rig, &s.config, &error), IKB_BAD_INPUT,
-                   "the tip 'j2' is not below the base 'j4'");
+                   "its tip is the base");
     ikb_rig_destroy(rig);
 }
 
@@ -143,7 +143,7 @@ int main(void) {
         cmocka_unit_test(a_malformed_joint_is_named_with_its_fault),
         cmocka_unit_test(joints_from_a_release_with_fewer_fields_get_the_defaults),
         cmocka_unit_test(a_task_keeps_only_the_chain_and_measures_its_reach),
-        cmocka_unit_test(a_tip_that_is_not_below_the_base_is_refused),
+        cmocka_unit_test(a_tip_that_is_the_base_is_refused),
         cmocka_unit_test(clamping_wraps_a_full_turn_and_holds_a_cone),
         cmocka_unit_test(a_spec_sets_options_of_every_kind),
         cmocka_unit_test(a_bad_spec_gets_the_cause_and_the_nearest_name),

@@ -2,6 +2,7 @@
  * faults of its own, so a solver answers only for what it adds to the source's. */
 #include "bench/judge/motion/measures.h"
 #include "scenarios/characters/standing.h"
+#include "solvers/core/goal.h"
 
 #define STILL_SPEED 0.1 /* metres a second */
 #define LEAST_BEND (5 * DEGREE)
@@ -86,8 +87,9 @@ static void measure_pole(motion_tally *tally, const replay *played, int goal,
 void measure_poles(motion_tally *tally, const replay *played) {
     for (int g = 0; g < ikb_task_settings(played->task)->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(played->task, g);
-        const body_limb *limb =
-            humanoid_limb_ending_at(played->instance.body, played->binding.whole_joints[goal->tip]);
+        const body_limb *limb = humanoid_limb_ending_at(
+            played->instance.body,
+            played->binding.whole_joints[goal_stated_tip(played->task, goal)]);
         if (goal->has_pole && goal->match != IKB_MATCH_AIM && limb && solves_limb(played, limb)) {
             measure_pole(tally, played, g, limb);
         }

@@ -2,6 +2,7 @@
  * figure has a cell of the strip, centred on the source's hips, with its own piece of ground. */
 #include "bench/judge/motion/measures.h"
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
 
 #define CELL_WIDTH 1.3
 #define KNEE_SECONDS 10
@@ -109,7 +110,9 @@ static void draw_targets(cell *self, const frame *links) {
         vec3 point = replay_target_point(played, self->frame_index,
                                          replay_target(played, self->frame_index, g)->position);
         if (goal->match == IKB_MATCH_AIM) { /* drawn nearer, to stay in the cell */
-            point = vec3_mix(links[played->binding.whole_joints[goal->tip]].position, point, 0.3);
+            point = vec3_mix(
+                links[played->binding.whole_joints[goal_stated_tip(played->task, goal)]].position,
+                point, 0.3);
         }
         add_line(self, "target", &point, 1);
     }

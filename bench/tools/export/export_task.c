@@ -2,7 +2,10 @@
 #include <jansson.h>
 
 #include "bench/tools/export/export.h"
+#include "scenarios/formats/joint_order.h"
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
+#include "solvers/core/joint.h"
 
 enum { TASK_FORMAT_VERSION = 1 };
 
@@ -26,6 +29,20 @@ static json_t *numbers(const double *values, int count) {
     return list;
 }
 
+/* Where a joint's values begin among those of a table, or -1. */
+static int table_column(const ikb_rig *rig, int joint) {
+    int column = ikb_rig_pose_offset(rig, joint);
+    if (column < 0 || route_reversed_count(rig) == 0) {
+        return column;
+    }
+    joint_order order = joint_order_begin(rig);
+    column = 0;
+    for (int i = joint_order_next(&order); i != joint; i = joint_order_next(&order)) {
+        column += joint_value_count(ikb_rig_joint(rig, i));
+    }
+    return column;
+}
+
 static json_t *describe_joint(const ikb_task *task, int index) {
     static const char *const kinds[] = {"fixed", "hinge", "slider", "ball", "floating"};
     const ikb_joint *joint = ikb_rig_joint(ikb_task_rig(task), index);
@@ -37,7 +54,7 @@ static json_t *describe_joint(const ikb_task *task, int index) {
                             ? numbers(joint->preferred, joint->kind == IKB_BALL ? 4 : 1)
                             : json_null();
     /* clang-format off */
-    return json_pack("{ss ss so ss so so so so so so so so so sb sf so}",
+    return json_pack("{ss ss so ss so so so so so so so so so sb sb sf so}",
                      "name", joint->name,
                      "link", joint->link,
                      "parent", index_or_null(joint->parent),
@@ -50,7 +67,8 @@ static json_t *describe_joint(const ikb_task *task, int index) {
                      "swing", bound(joint->swing),
                      "centre", numbers(joint->centre, 4),
                      "mimic", mimic,
-                     "column", index_or_null(ikb_rig_pose_offset(ikb_task_rig(task), index)),
+                     "column", index_or_null(table_column(ikb_task_rig(task), index)),
+                     "inverse", joint->reversed && joint_value_count(joint) > 1,
                      "moves", ikb_task_joint_moves(task, index),
                      "stiffness", joint->stiffness,
                      "preferred", preferred);

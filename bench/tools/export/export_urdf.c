@@ -10,7 +10,9 @@ bool urdf_can_hold(const ikb_rig *rig) {
         const ikb_joint *joint = ikb_rig_joint(rig, i);
         bool bounded = isfinite(joint->lower) && isfinite(joint->upper);
         bool free_hinge = joint->kind == IKB_HINGE && isinf(joint->lower) && isinf(joint->upper);
-        if (joint->kind == IKB_BALL || (joint_is_scalar(joint) && !bounded && !free_hinge)) {
+        bool is_inverse = joint->kind == IKB_FLOATING && joint->reversed;
+        if (joint->kind == IKB_BALL || is_inverse ||
+            (joint_is_scalar(joint) && !bounded && !free_hinge)) {
             return false;
         }
     }

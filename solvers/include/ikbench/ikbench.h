@@ -74,6 +74,10 @@ typedef struct ikb_joint {
     bool has_preferred;  /* bend towards `preferred` where the goals leave a choice */
     double preferred[4]; /* laid out as in a pose; not for floating joints */
     double max_speed;    /* of a hinge or slider, per second; infinite when it has no limit */
+
+    /* Set only in a task's rig; see ikb_task_rig(). */
+    int source;    /* the joint that it comes from, in the rig that was given; -1 for a tool */
+    bool reversed; /* the task runs through it from child to parent */
 } ikb_joint;
 
 static inline ikb_joint ikb_default_joint(void) {
@@ -90,6 +94,7 @@ static inline ikb_joint ikb_default_joint(void) {
     joint.leader = -1;
     joint.multiplier = 1;
     joint.max_speed = HUGE_VAL;
+    joint.source = -1;
     return joint;
 }
 
@@ -152,17 +157,18 @@ typedef struct ikb_goal {
     ikb_match match;
     double position_weight; /* positive; weighs (position error / reach)^2 */
     double rotation_weight; /* positive; weighs angle^2 */
-    double forward[3];      /* aim: the axis that looks, in the tip's frame */
-    double up[3];           /* aim: the axis that leans to the pole, in the tip's frame */
+    double forward[3];      /* aim and axis: the axis that looks, in the tool's frame */
+    double up[3];           /* aim: the axis that leans to the pole, in the tool's frame */
     bool has_pole;          /* the limb bends towards (aim: `up` leans to) the target's pole */
     double pole_angle;      /* turns the bend plane about the line from limb root to target */
-    int chain_length;       /* how many movable joints above the tip may move; 0 for all */
+    int chain_length;       /* how many movable joints, from the tip on, may move; 0 for all */
     double soften;          /* share of the reach over which extension eases out; 0 for none */
     ikb_transform offset;   /* the tool's frame, in the tip's; it is the tool that meets targets */
     int relative_to;        /* the joint whose link frames this goal's targets; -1 for the base */
     double position_tolerance, rotation_tolerance; /* 0 means the task's */
-    /* Lower and upper bounds on how far the tool may be off in the target's frame, along x, y and z
-     * and then about them. Errors are measured from these ranges. */
+    /* Lower and upper bounds on how far the tool may be off in the target's frame: along x, y and
+     * z, and then the parts of its rotation vector. Errors are measured from these ranges. They
+     * need the target's rotation, even for a position goal. */
     double within[6][2];
 } ikb_goal;
 
@@ -184,7 +190,7 @@ struct ikb_shape;
 
 typedef struct ikb_task_config {
     size_t size;
-    int base; /* the joint whose link is held still and frames the targets; -1 for the world */
+    int base; /* any joint, whose link is held still and frames the targets; -1 for the world */
     const ikb_goal *goals;
     int goal_count;
     double position_tolerance; /* 0 means 1e-5 of the reach */
@@ -210,17 +216,22 @@ IKB_API ikb_status ikb_task_create(ikb_task **task, const ikb_rig *rig,
                                    const ikb_task_config *config, ikb_error *error);
 IKB_API void ikb_task_destroy(ikb_task *task);
 /* The part of the rig between the base and the tips, with the base as its world. Starts and
- * answers are poses of this rig. Its joints keep their names and their order. */
+ * answers are poses of this rig. Joints and links keep their names, and a goal's offset becomes a
+ * fixed joint. Joints keep their order too, but for those between the base and a link above it,
+ * which are `reversed` and come first. A reversed hinge or slider keeps its value and its limits.
+ * A reversed ball or floating joint holds the inverse motion. */
 IKB_API const ikb_rig *ikb_task_rig(const ikb_task *task);
 /* The configuration with tolerances filled in, and with indices into ikb_task_rig(). Read its
- * goals through ikb_task_goal(), which stays right when ikb_goal grows. */
+ * goals through ikb_task_goal(), which stays right when ikb_goal grows. Its tolerances are the
+ * loosest of any goal, and a goal keeps its own only where they are tighter. */
 IKB_API const ikb_task_config *ikb_task_settings(const ikb_task *task);
 IKB_API const ikb_goal *ikb_task_goal(const ikb_task *task, int goal);
 /* False for a joint that must keep its start value: fixed, fully stiff or beyond every chain. */
 IKB_API bool ikb_task_joint_moves(const ikb_task *task, int joint);
 /* The longest path from a first moving joint to a tip, with bounded sliders' travel; 1 if none. */
 IKB_API double ikb_task_reach(const ikb_task *task);
-/* Picks the task's values out of a pose of the rig that the task was created from. */
+/* Picks the task's values out of a pose of the rig that the task was created from, and inverts
+ * those of reversed balls and floating joints. */
 IKB_API void ikb_task_pose_from_rig(double *task_pose, const ikb_task *task,
                                     const double *rig_pose);
 /* Puts them back, and leaves the rig's other values alone. */
@@ -270,7 +281,8 @@ static inline ikb_solver_config ikb_default_solver_config(void) {
     return config;
 }
 
-/* What one goal asks for in one problem, in the base's frame. Parts it does not use are ignored. */
+/* What one goal asks for in one problem, in the frame of the base or of what the goal is relative
+ * to. Parts that it does not use are ignored. */
 typedef struct ikb_target {
     double position[3];
     double rotation[4];
