@@ -7,6 +7,7 @@ sources += custom_target(output: 'plugin_templates.c', command: embed,
   input: files('scaffold/templates/entry.c.in', 'scaffold/templates/lanes.c.in',
     'scaffold/templates/lanes.mk.in', 'scaffold/templates/plain.c.in',
     'scaffold/templates/plain.mk.in'))
+subdir('spheres')
 folders += {'tools': sources}
 
 # How a program in the build tree finds its headers. It is not installed.

@@ -145,6 +145,20 @@ static ikb_status clip_limits(rig_edit *edit, const setting *value, ikb_error *e
     return IKB_OK;
 }
 
+static void move_joint(int *joint, const int *placed) {
+    *joint = *joint < 0 ? -1 : placed[*joint];
+}
+
+static void move_geometry(robot_geometry *geometry, const int *placed) {
+    for (int i = 0; i < geometry->shape_count; i++) {
+        move_joint(&geometry->shapes[i].joint, placed);
+    }
+    for (int i = 0; i < geometry->excluded_count; i++) {
+        move_joint(&geometry->excluded[i].first, placed);
+        move_joint(&geometry->excluded[i].second, placed);
+    }
+}
+
 /* Puts parents first again, and moves what the asset knows of each joint along with it. */
 static ikb_status replace_rig(asset *self, const rig_edit *edit, ikb_error *error) {
     int *parents = TRY_NEW(edit->memory, int, edit->count);
@@ -170,13 +184,14 @@ static ikb_status replace_rig(asset *self, const rig_edit *edit, ikb_error *erro
     for (int i = 0; i < edit->count; i++) {
         bool is_old = order[i] < ikb_rig_joint_count(edit->rig);
         sorted[i] = edit->joints[order[i]];
-        sorted[i].parent = sorted[i].parent < 0 ? -1 : placed[sorted[i].parent];
-        sorted[i].leader = sorted[i].leader < 0 ? -1 : placed[sorted[i].leader];
+        move_joint(&sorted[i].parent, placed);
+        move_joint(&sorted[i].leader, placed);
         implied[i] = is_old && self->implied && self->implied[order[i]];
         faults[i] = is_old && self->faults ? self->faults[order[i]] : NULL;
     }
     ikb_rig *rig;
     TRY(ikb_rig_create(&rig, sorted, edit->count, error));
+    move_geometry(&self->geometry, placed);
     ikb_rig_destroy(self->rig);
     self->rig = rig;
     self->implied = implied;

@@ -3,9 +3,10 @@
 /* In the order of ikb_shape_kind, from IKB_SPHERE. */
 #define KIND_NAMES "sphere", "capsule", "box", "cylinder"
 
-const char *shape_kind_name(const ikb_shape *shape) {
-    static const char *const names[] = {"mesh", KIND_NAMES};
-    return names[shape->kind];
+const char *shape_kind_name(int kind, int count) {
+    static const char *const names[][4] = {{KIND_NAMES},
+                                           {"spheres", "capsules", "boxes", "cylinders"}};
+    return names[count != 1][kind - IKB_SPHERE];
 }
 
 void shape_span(ikb_shape *shape, vec3 from, vec3 to) {

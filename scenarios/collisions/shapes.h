@@ -28,7 +28,7 @@ ikb_shape shape_moved(frame by, ikb_shape shape);
 /* Multiplies every length, its position's too. */
 ikb_shape shape_scaled(ikb_shape shape, double scale);
 
-/* "sphere" and so on. */
-const char *shape_kind_name(const ikb_shape *shape);
+/* "sphere", or for a count other than 1, "spheres". */
+const char *shape_kind_name(int kind, int count);
 
 #endif

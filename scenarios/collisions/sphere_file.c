@@ -138,10 +138,25 @@ static ikb_status read_ignored(sphere_reader *reader, ikb_error *error) {
     return IKB_OK;
 }
 
+/* The spheres replace the links' shapes, but not the world's, nor the pairs that the rig excludes.
+ */
+static void keep_from_rig(sphere_reader *reader) {
+    asset *robot = reader->robot;
+    for (int i = 0; i < robot->geometry.shape_count; i++) {
+        if (robot->geometry.shapes[i].joint < 0) {
+            (void)TRY_APPEND(&robot->memory, reader->shapes, robot->geometry.shapes[i]);
+        }
+    }
+    for (int i = 0; !robot->spheres.is_given && i < robot->geometry.excluded_count; i++) {
+        (void)TRY_APPEND(&robot->memory, reader->ignored, robot->geometry.excluded[i]);
+    }
+}
+
 static ikb_status read_section(sphere_reader *reader, arena *memory, ikb_error *error) {
     asset *robot = reader->robot;
     robot_geometry *geometry = &robot->geometry;
     TRY(units_per_metre(&reader->scale, robot->metres_per_unit, reader->section, error));
+    keep_from_rig(reader);
     *geometry = (robot_geometry){.file = text_print(&robot->memory, "%s", reader->section->source)};
     robot->spheres = (sphere_settings){
         .is_given = true,

@@ -35,8 +35,9 @@ static ikb_status read_obstacles(surroundings *self, scene_shape_list *obstacles
         TRY(shape_read(&added.shape, map, self->units, error));
         TRY(setting_text(&added.name, setting_get(map, "name"), error));
         if (!added.name) {
-            added.name = text_print(self->memory, "%s %d", shape_kind_name(&added.shape),
-                                    earlier + obstacles->count + 1);
+            added.name =
+                text_print(self->memory, "%s %d", shape_kind_name((int)added.shape.kind, 1),
+                           earlier + obstacles->count + 1);
         }
         TRY(surroundings_add(self, obstacles, added, map, error));
     }

@@ -43,9 +43,8 @@ static void say_shapes(sentence *line, const collision_draft *draft) {
     }
     for (int kind = IKB_SPHERE; kind <= IKB_CYLINDER; kind++) {
         if (counts[kind] > 0) {
-            say(line, "%s%d %s%s", line->words.count > 0 ? ", " : "", counts[kind],
-                shape_kind_name(&(ikb_shape){.kind = kind}),
-                kind == IKB_BOX && counts[kind] > 1 ? "es" : plural(counts[kind]));
+            say(line, "%s%d %s", line->words.count > 0 ? ", " : "", counts[kind],
+                shape_kind_name(kind, counts[kind]));
         }
     }
     say(line, " on %d link%s", draft->link_count, plural(draft->link_count));
@@ -100,10 +99,15 @@ static void say_obstacles(sentence *line, const collision_draft *draft) {
     }
 }
 
+const char *pair_standing_name(pair_standing standing) {
+    static const char *const names[] = {[PAIR_CHECKED] = "checked",
+                                        [PAIR_DISABLED] = "disabled",
+                                        [PAIR_ADJACENT] = "adjacent",
+                                        [PAIR_OVERLAPPING] = "overlapping"};
+    return names[standing];
+}
+
 static void say_unchecked(sentence *line, const collision_setup *setup) {
-    static const char *const reasons[] = {[PAIR_DISABLED] = "disabled",
-                                          [PAIR_ADJACENT] = "adjacent",
-                                          [PAIR_OVERLAPPING] = "overlapping throughout"};
     const char *opening = "; pairs left out: ";
     for (int reason = PAIR_DISABLED; reason <= PAIR_OVERLAPPING; reason++) {
         int count = 0;
@@ -111,7 +115,7 @@ static void say_unchecked(sentence *line, const collision_setup *setup) {
             count += (int)setup->unchecked.items[i].standing == reason;
         }
         if (count > 0) {
-            say(line, "%s%d %s", opening, count, reasons[reason]);
+            say(line, "%s%d %s", opening, count, pair_standing_name((pair_standing)reason));
             opening = ", ";
         }
     }

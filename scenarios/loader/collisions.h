@@ -12,6 +12,8 @@ typedef enum pair_standing {
     PAIR_OVERLAPPING /* in every pose that was tried; where no file lists the pairs, in 95% */
 } pair_standing;
 
+const char *pair_standing_name(pair_standing standing);
+
 typedef struct unchecked_pair {
     const char *first, *second;
     pair_standing standing;

@@ -6,6 +6,6 @@ sources = files('clip_memory.c', 'clips.c', 'controls.c', 'generators.c', 'goals
   'singular.c', 'suites.c', 'task_facts.c')
 sources += files('witnesses.c')
 sources += files('collision_description.c', 'collision_pairs.c', 'collision_requests.c',
-  'collisions.c', 'halton.c', 'problem_scenes.c')
+  'collisions.c', 'halton.c', 'problem_scenes.c', 'whole_robot.c')
 sources += [builtin_rigs, builtin_suites]
 folders += {'loader': sources}

@@ -29,13 +29,16 @@ static inline bool pose_is_free(pose_checker *self, const double *pose) {
     return !clearance_collides(self->probe);
 }
 
-/* The nearest joint at or above the part that moves, or -1. Parts that share it move as one. */
-static inline int part_mover(const ikb_task *task, int part) {
-    int joint = ikb_task_part(task, part)->joint;
+/* The nearest joint at or above `joint` that moves, or -1. Links that share it move as one. */
+static inline int joint_mover(const ikb_task *task, int joint) {
     while (joint >= 0 && !ikb_task_joint_moves(task, joint)) {
         joint = ikb_rig_joint(ikb_task_rig(task), joint)->parent;
     }
     return joint;
+}
+
+static inline int part_mover(const ikb_task *task, int part) {
+    return joint_mover(task, ikb_task_part(task, part)->joint);
 }
 
 #endif

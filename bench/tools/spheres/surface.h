@@ -1,0 +1,45 @@
+/* A link's surface as triangles: how deep a point lies in it, and points on it. */
+#ifndef IKBENCH_SPHERES_SURFACE_H
+#define IKBENCH_SPHERES_SURFACE_H
+
+#include "base/list.h"
+#include "solvers/core/geometry.h"
+#include "solvers/core/random.h"
+
+typedef struct triangle {
+    vec3 corners[3];
+} triangle;
+
+typedef LIST(triangle) triangle_list;
+
+typedef struct surface {
+    triangle_list triangles;
+    LIST(struct surface_node) nodes; /* a tree of boxes; the first holds all */
+    double *areas;                   /* of the triangles up to and with each */
+    vec3 lower, upper;
+} surface;
+
+/* Takes the triangles over, and reorders them. There must be at least one. */
+surface surface_create(arena *memory, triangle_list triangles);
+
+static inline double surface_area(const surface *self) {
+    return self->areas[self->triangles.count - 1];
+}
+
+vec3 surface_nearest(const surface *self, vec3 point);
+/* By the winding number, so that a mesh may have holes, overlap itself or be inside out. */
+bool surface_encloses(const surface *self, vec3 point);
+/* The distance to the surface: positive inside, and negative outside. */
+double surface_depth(const surface *self, vec3 point);
+
+/* Uniform by area. */
+const triangle *surface_draw_triangle(const surface *self, random_stream *stream);
+vec3 triangle_draw_point(const triangle *self, random_stream *stream);
+/* Its length is the area. */
+vec3 triangle_normal(const triangle *self);
+
+static inline double distance_between(vec3 one, vec3 other) {
+    return vec3_length(vec3_sub(one, other));
+}
+
+#endif
