@@ -183,7 +183,7 @@ static int64_t insert_scenario(store *into, const scenario *added, uint64_t iden
                       SQL_REAL(ikb_task_reach(added->task)), SQL_REAL(settings->position_tolerance),
                       SQL_REAL(settings->rotation_tolerance), SQL_REAL(settings->energy_tolerance),
                       SQL_TEXT(added->series), SQL_TEXT(added->series ? added->series_axis : NULL),
-                      added->series ? SQL_INT(added->series_value) : SQL_TEXT(NULL),
+                      added->series ? SQL_REAL(added->series_value) : SQL_TEXT(NULL),
                       SQL_TEXT(hash_to_text(text, identity)),
                       recorded > 0 ? SQL_INT(recorded) : SQL_TEXT(NULL),
                       SQL_INT(count_mimics(ikb_task_rig(added->task)))));

@@ -20,7 +20,7 @@ CREATE TABLE scenarios (
     problems INTEGER NOT NULL, frames INTEGER NOT NULL, seed INTEGER NOT NULL,
     goals INTEGER NOT NULL, freedoms INTEGER NOT NULL, reach REAL NOT NULL,
     tol_pos REAL NOT NULL, tol_rot REAL NOT NULL, tol_energy REAL NOT NULL,
-    series TEXT, series_axis TEXT, series_value INTEGER,
+    series TEXT, series_axis TEXT, series_value INTEGER, -- a gap is no whole number
     problem_hash TEXT, -- NULL until every problem has been generated
     identity TEXT, -- a hash of the task, the count, the seed and the first problems
     -- Where the clips are windows of one recording, its length in frames, or 0 if that is unknown.

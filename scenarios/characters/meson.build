@@ -1,4 +1,4 @@
-sources = files('binding.c', 'bone_names.c', 'clip_instance.c', 'clip_player.c', 'describe.c', 'footing.c',
+sources = files('binding.c', 'bone_names.c', 'capsules.c', 'clip_instance.c', 'clip_player.c', 'describe.c', 'footing.c',
   'gait.c', 'humanoid.c', 'limb_names.c', 'shape.c', 'standing.c',
   'motion_generator.c', 'moves.c', 'options.c', 'pose_editor.c', 'poses.c', 'recording.c', 'roles.c', 'scene.c',
   'spaces.c', 'terrain.c')

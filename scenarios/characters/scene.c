@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "base/warnings.h"
+#include "scenarios/characters/capsules.h"
 #include "scenarios/characters/scene_parts.h"
 #include "solvers/core/joint.h"
 
@@ -121,6 +122,10 @@ void character_scene_destroy(character_scene *self) {
         free(self->animated_values.items);
         free(self);
     }
+}
+
+ikb_status character_add_capsules(asset *skeleton, const character_scene *self, ikb_error *error) {
+    return self->body ? capsules_as_geometry(skeleton, self->body, error) : IKB_OK;
 }
 
 static ikb_status require_humanoid(const character_scene *self, ikb_error *error) {

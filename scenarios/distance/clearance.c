@@ -188,14 +188,18 @@ static void measure_obstacle(const clearance_probe *self, pair_search *search,
     }
 }
 
-static closest_pair measure_all(const clearance_probe *self, pair_search search) {
-    for (int i = 0; i < self->obstacle_count && !is_over(&search); i++) {
-        measure_obstacle(self, &search, &self->obstacles[i], self->obstacle_numbers[i]);
-    }
+static closest_pair measure_pairs(const clearance_probe *self, pair_search search) {
     for (int i = 0; i < self->pair_count && !is_over(&search); i++) {
         measure_parts(self, &search, self->pairs[i].first, self->pairs[i].second);
     }
     return search.best;
+}
+
+static closest_pair measure_all(const clearance_probe *self, pair_search search) {
+    for (int i = 0; i < self->obstacle_count && !is_over(&search); i++) {
+        measure_obstacle(self, &search, &self->obstacles[i], self->obstacle_numbers[i]);
+    }
+    return measure_pairs(self, search);
 }
 
 closest_pair clearance_closest(clearance_probe *self) {
@@ -204,6 +208,10 @@ closest_pair clearance_closest(clearance_probe *self) {
 
 bool clearance_is_below(clearance_probe *self, double least) {
     return measure_all(self, search_below(least, true)).part >= 0;
+}
+
+bool clearance_self_is_below(clearance_probe *self, double least) {
+    return measure_pairs(self, search_below(least, true)).part >= 0;
 }
 
 double clearance_of_parts(clearance_probe *self, int first, int second, double enough) {

@@ -41,6 +41,8 @@ void clearance_set_obstacles(clearance_probe *self, const ikb_shape *obstacles);
 closest_pair clearance_closest(clearance_probe *self);
 /* Whether the clearance is below `least`. Quicker than finding it. */
 bool clearance_is_below(clearance_probe *self, double least);
+/* The same between the robot's own parts alone. */
+bool clearance_self_is_below(clearance_probe *self, double least);
 
 static inline bool clearance_collides(clearance_probe *self) {
     return clearance_is_below(self, 0);

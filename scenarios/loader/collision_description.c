@@ -1,5 +1,6 @@
 /* Says in one line what a scenario's collisions are, since the model decides the score. */
 #include "scenarios/loader/collision_draft.h"
+#include "scenarios/loader/generated_scenes.h"
 #include "scenarios/loader/pose_checker.h"
 
 enum { NAMED_PAIR_LIMIT = 3 };
@@ -74,6 +75,7 @@ static void say_self(sentence *line, const collision_draft *draft) {
 static void say_obstacles(sentence *line, const collision_draft *draft) {
     const problem_scene_list *scenes = &draft->around.problems;
     int shared = draft->around.obstacles.count;
+    const scene_generator *generator = draft->task->owner->collisions->generator;
     int least = scenes->count > 0 ? IKB_OBSTACLE_LIMIT : 0;
     int most = 0;
     for (int i = 0; i < scenes->count; i++) {
@@ -83,6 +85,8 @@ static void say_obstacles(sentence *line, const collision_draft *draft) {
     }
     if (shared + most == 0) {
         say(line, "; no obstacles");
+    } else if (generator && generator->has_furniture) {
+        say(line, "; up to %d obstacles", shared + most);
     } else if (least == most) {
         say(line, "; %d obstacle%s", shared + most, plural(shared + most));
     } else {
@@ -90,6 +94,9 @@ static void say_obstacles(sentence *line, const collision_draft *draft) {
     }
     say(line, "%s", most > 0 ? " in each problem" : "");
     say_file(line, file_of(draft->section, "scene"));
+    if (generator && generator->has_furniture) {
+        say(line, " (a generated %s, with a gap of %.3g)", generator->name, generator->order.gap);
+    }
     if (draft->margin != 0) {
         say(line, "; margin %g", draft->margin);
     }

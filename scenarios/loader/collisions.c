@@ -1,9 +1,12 @@
 /* Gathers a scenario's shapes and obstacles from its files, and gives them to its task. */
+#include "scenarios/characters/scene.h"
 #include "scenarios/collisions/robot_shapes.h"
 #include "scenarios/loader/collision_draft.h"
+#include "scenarios/loader/generated_scenes.h"
 
 #define COLLISION_KEYS                                                                             \
-    "srdf", "spheres", "scene", "self", "margin", "disable", "hold", "obstacles", "problems"
+    "srdf", "spheres", "scene", "self", "margin", "disable", "hold", "obstacles", "problems",      \
+        "generate"
 
 /* A flag's value has no line, and the reader's message names the file already. */
 static const setting *in_file(const setting *value) {
@@ -85,7 +88,8 @@ static ikb_status check_geometry(const collision_draft *draft, const asset *robo
     const robot_geometry *geometry = &robot->geometry;
     if (geometry->shape_count == 0) {
         return SETTING_FAIL(draft->place, error,
-                            "the rig has no collision shapes; give it some with --spheres");
+                            "the rig has no collision shapes; give it some with --spheres, or "
+                            "for a humanoid's capsules add 'character: {}' to the scenario");
     }
     for (const link_shape *each = geometry->shapes; each < geometry->shapes + geometry->shape_count;
          each++) {
@@ -280,7 +284,11 @@ ikb_status collisions_read(const task_draft *task, const ikb_rig *rig, ikb_task_
     }
     ikb_pose_zero(draft.around.pose, rig);
     ikb_pose_clamp(draft.around.pose, rig);
+    if (owner->character && owner->asset->geometry.shape_count == 0) {
+        TRY(character_add_capsules(owner->asset, owner->character, error));
+    }
     TRY(read_files(&draft, error));
+    TRY(scene_generator_read(&draft, error));
     TRY(gather_parts(&draft, error));
     TRY(pairs_apply_rules(&draft, error));
     TRY(remake_task(&draft, config, error));

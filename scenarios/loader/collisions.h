@@ -24,8 +24,9 @@ typedef struct collision_setup {
     problem_scene_list scenes;
     /* From MotionBenchMaker's requests, a pose of the task for each scene. Otherwise NULL. */
     double *starts, *goals;
-    int request_count;              /* with those that were left out */
-    LIST(unchecked_pair) unchecked; /* of the pairs that could move against each other */
+    int request_count;                 /* with those that were left out */
+    LIST(unchecked_pair) unchecked;    /* of the pairs that could move against each other */
+    struct scene_generator *generator; /* or NULL; it fills the places of the one scene */
 } collision_setup;
 
 /* Applies `collisions.spheres` to the scenario's asset. Comes before its links are looked up. */

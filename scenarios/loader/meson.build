@@ -4,7 +4,7 @@ sources = files('clip_memory.c', 'clips.c', 'controls.c', 'generators.c', 'goals
   'pose_sampler.c', 'problem_config.c',
   'problems.c', 'problems_hash.c', 'reach_bound.c', 'rigs.c', 'run_options.c', 'scenario.c',
   'singular.c', 'suites.c', 'task_facts.c')
-sources += files('witnesses.c')
+sources += files('generated_scenes.c', 'witnesses.c')
 sources += files('collision_description.c', 'collision_pairs.c', 'collision_requests.c',
   'collisions.c', 'halton.c', 'problem_scenes.c', 'whole_robot.c')
 sources += [builtin_rigs, builtin_suites]

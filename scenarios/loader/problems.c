@@ -4,6 +4,7 @@
 
 #include "scenarios/loader/clips.h"
 #include "scenarios/loader/collisions.h"
+#include "scenarios/loader/generated_scenes.h"
 #include "scenarios/loader/halton.h"
 #include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
@@ -240,12 +241,14 @@ static ikb_status make_free_clip(generator *self, problem_set *set, size_t first
                                  ikb_error *error) {
     size_t end = first + (size_t)self->from->frames;
     bool is_path = self->from->config->source == FROM_PATH;
+    const scene_generator *scenes = self->from->collisions->generator;
     size_t row = first;
     for (self->attempt = 0; self->attempt < (is_path ? PATH_ATTEMPT_LIMIT : POSE_ATTEMPT_LIMIT);
          self->attempt++) {
         for (row = first; row < end; row++) {
             make_row(self, set, row);
-            if (!true_pose_is_free(&self->checker, set, self->from, row)) {
+            if (scenes ? !scene_generate(set, self->from, row, &self->checker)
+                       : !true_pose_is_free(&self->checker, set, self->from, row)) {
                 break;
             }
         }
@@ -258,6 +261,9 @@ static ikb_status make_free_clip(generator *self, problem_set *set, size_t first
             make_row(self, set, row);
         }
         return IKB_OK;
+    }
+    if (scenes) {
+        return scene_refuse(self->from, set->first + first, POSE_ATTEMPT_LIMIT, error);
     }
     const char *names[2];
     closest_pair pair = clearance_closest(self->checker.probe);

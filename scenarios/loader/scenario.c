@@ -5,6 +5,7 @@
 #include "scenarios/loader/clip_memory.h"
 #include "scenarios/loader/clips.h"
 #include "scenarios/loader/collisions.h"
+#include "scenarios/loader/generated_scenes.h"
 #include "scenarios/loader/layers.h"
 #include "scenarios/loader/poles.h"
 #include "scenarios/loader/run_options.h"
@@ -34,16 +35,23 @@ static ikb_status read_names(scenario *self, const setting *root, ikb_error *err
 }
 
 static ikb_status read_series(scenario *self, const setting *series, ikb_error *error) {
-    static const char *const axes[] = {"bones", "goals", NULL};
+    enum { BY_BONES, BY_GOALS, BY_GAP };
+    static const char *const axes[] = {"bones", "goals", "gap", NULL};
     const setting *name;
-    int by_goals = 0;
+    int axis = BY_BONES;
     TRY(setting_keys(series, WORDS("name", "axis"), error));
     TRY(setting_require(&name, series, "name", error));
-    TRY(setting_choice(&by_goals, setting_get(series, "axis"), axes, error));
-    self->series_axis = axes[by_goals];
-    self->series_value = by_goals ? ikb_task_settings(self->task)->goal_count : 0;
-    for (int i = 0; !by_goals && i < ikb_rig_joint_count(ikb_task_rig(self->task)); i++) {
+    TRY(setting_choice(&axis, setting_get(series, "axis"), axes, error));
+    self->series_axis = axes[axis];
+    self->series_value = axis == BY_GOALS ? ikb_task_settings(self->task)->goal_count : 0;
+    for (int i = 0; axis == BY_BONES && i < ikb_rig_joint_count(ikb_task_rig(self->task)); i++) {
         self->series_value += ikb_task_joint_moves(self->task, i);
+    }
+    if (axis == BY_GAP) {
+        if (!self->collisions || !self->collisions->generator) {
+            return SETTING_FAIL(series, error, "only 'collisions.generate' has a gap");
+        }
+        self->series_value = self->collisions->generator->order.gap;
     }
     return copy_text(&self->series, self, name, error);
 }

@@ -43,8 +43,8 @@ typedef struct scenario {
 
     /* Scenarios of one series differ in one size, and the report draws cost against it. */
     char *series;            /* or NULL */
-    const char *series_axis; /* "bones" or "goals" */
-    int series_value;
+    const char *series_axis; /* "bones", "goals" or "gap" */
+    double series_value;
 
     char *collision_model;              /* one line for a report; NULL without collisions */
     struct collision_setup *collisions; /* or NULL; see collisions.h and problem_scenes.h */

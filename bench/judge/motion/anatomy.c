@@ -1,7 +1,7 @@
 /* The figures that need a body: its feet, its elbows and knees, and its volume. Captured motion has
  * faults of its own, so a solver answers only for what it adds to the source's. */
 #include "bench/judge/motion/measures.h"
-#include "scenarios/characters/standing.h"
+#include "scenarios/characters/capsules.h"
 #include "solvers/core/goal.h"
 
 #define STILL_SPEED 0.1 /* metres a second */
@@ -106,41 +106,6 @@ void measure_backward_bends(motion_tally *tally, const replay *played) {
     }
 }
 
-typedef struct capsule {
-    vec3 from, to;
-    double radius;
-} capsule;
-
-/* The trunk and the head, then the upper and the lower bone of each limb. */
-enum { TRUNK, HEAD, FIRST_BONE, CAPSULE_COUNT = FIRST_BONE + 2 * LIMB_COUNT };
-
-static void wrap_body(capsule *capsules, const humanoid *body, const frame *links) {
-    const capsule missing = {.radius = -HUGE_VAL};
-    landmarks at = landmarks_find(body, links);
-    capsules[TRUNK] = (capsule){vec3_mix(at.hips, at.shoulders, 0.1),
-                                vec3_mix(at.hips, at.shoulders, 0.85), 0.11};
-    int head = body->roles[ROLE_HEAD];
-    capsules[HEAD] = missing;
-    if (head >= 0) {
-        quat turn = quat_mul(links[head].rotation, quat_inverse(body->rest[head].rotation));
-        capsules[HEAD] = (capsule){vec3_add(at.head, quat_rotate(turn, (vec3){0, 0.05, 0})),
-                                   vec3_add(at.head, quat_rotate(turn, (vec3){0, 0.1, 0})), 0.08};
-    }
-    for (int i = 0; i < LIMB_COUNT; i++) {
-        const body_limb *limb = &body->limbs[i];
-        if (!limb_exists(limb)) {
-            capsules[FIRST_BONE + 2 * i] = capsules[FIRST_BONE + 2 * i + 1] = missing;
-            continue;
-        }
-        vec3 middle = links[limb->middle].position;
-        /* The top of a limb is always in the trunk. */
-        vec3 top = vec3_mix(links[limb->root].position, middle, 0.5);
-        capsules[FIRST_BONE + 2 * i] = (capsule){top, middle, i < LIMB_LEG ? 0.04 : 0.06};
-        capsules[FIRST_BONE + 2 * i + 1] =
-            (capsule){middle, links[limb->end].position, i < LIMB_LEG ? 0.03 : 0.045};
-    }
-}
-
 /* The nearest points of the two lines, and then of the segments, each given the other's. */
 static double overlap(const capsule *a, const capsule *b) {
     vec3 along_a = vec3_sub(a->to, a->from);
@@ -156,11 +121,10 @@ static double overlap(const capsule *a, const capsule *b) {
 static double deepest_overlap(const replay *played, const link_track *which, int f) {
     const humanoid *body = played->instance.body;
     capsule capsules[CAPSULE_COUNT];
-    wrap_body(capsules, body, replay_links(played, which, f));
+    capsules_wrap(capsules, body, replay_links(played, which, f));
     double deepest = 0;
-    for (int bone = FIRST_BONE; bone < CAPSULE_COUNT; bone++) {
-        int own_first = bone - (bone - FIRST_BONE) % 2;
-        for (int other = 0; other < own_first; other++) {
+    for (int bone = FIRST_LIMB_CAPSULE; bone < CAPSULE_COUNT; bone++) {
+        for (int other = 0; other < capsule_rivals(bone); other++) {
             deepest = fmax(deepest, overlap(&capsules[bone], &capsules[other]));
         }
     }
