@@ -10,6 +10,7 @@ sources = files('compare.c', 'format.c', 'gnuplot.c', 'report.c', 'statistics.c'
   'figures/scaling.c', 'figures/speed.c', 'figures/sweeps.c', 'output/document.c',
   'output/formats.c', 'output/html.c', 'output/json.c', 'output/latex.c', 'output/markdown.c',
   'output/table.c', 'output/terminal.c')
+sources += files('content/collision_tables.c', 'data/groups.c', 'figures/groups.c')
 sources += custom_target(output: 'page_files.c', command: embed,
   input: files('output/page.css', 'output/page.js'))
 folders += {'report': sources}

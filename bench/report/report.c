@@ -33,6 +33,7 @@ static void print_summary(FILE *out, const results *all, const ranking *rankings
         terminal_heading(out, ranks->scenario->title, scenario_outline(ranks->scenario));
         terminal_table(out, ranking_table(ranks));
         print_motion(out, motion_table(all, ranks));
+        terminal_paragraphs(out, collision_model_sentences(ranks->scenario));
         terminal_paragraphs(out, scenario_findings(ranks));
         terminal_paragraphs(out, scenario_faults(ranks));
         terminal_paragraphs(out, scenario_remarks(ranks));

@@ -63,7 +63,8 @@ static stored_sample sample_of(const brief_verdict *found, const ikb_result *res
                            .rotation_error = (float)found->rotation_error,
                            .iterations = result->iterations,
                            .valid = found->outcome != OUTCOME_INVALID,
-                           .solved = found->outcome == OUTCOME_SOLVED};
+                           .solved = found->outcome == OUTCOME_SOLVED,
+                           .collides = found->clearance < 0};
 }
 
 static ikb_status add_step(tracing *self, int32_t budget, const job_reply *reply,

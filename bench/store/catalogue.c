@@ -4,6 +4,7 @@
 
 #include "bench/store/identity.h"
 #include "bench/store/sql.h"
+#include "scenarios/loader/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
@@ -160,6 +161,20 @@ static void add_targets(store *into, int64_t id, const ikb_task *task, const pro
     }
 }
 
+/* A scene that names no group, among others that do, is in the group "other". */
+static void add_groups(store *into, int64_t id, const scenario *added) {
+    problem_scene_list scenes =
+        added->collisions ? added->collisions->scenes : (problem_scene_list){0};
+    bool has_groups = false;
+    for (int i = 0; i < scenes.count; i++) {
+        has_groups = has_groups || scenes.items[i].group;
+    }
+    for (int i = 0; has_groups && i < scenes.count; i++) {
+        sql_do(into, "INSERT INTO scene_groups VALUES (?, ?, IFNULL(?, 'other'))",
+               SQL_VALUES(SQL_INT(id), SQL_INT(i), SQL_TEXT(scenes.items[i].group)));
+    }
+}
+
 static int count_mimics(const ikb_rig *rig) {
     int count = 0;
     for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
@@ -175,8 +190,8 @@ static int64_t insert_scenario(store *into, const scenario *added, uint64_t iden
     sql_do(into,
            "INSERT INTO scenarios (name, description, yaml, problems, frames, seed, goals,"
            " freedoms, reach, tol_pos, tol_rot, tol_energy, series, series_axis, series_value,"
-           " identity, recording_frames, mimic_joints)"
-           " VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " identity, recording_frames, mimic_joints, collision_model)"
+           " VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            SQL_VALUES(SQL_TEXT(added->name), SQL_TEXT(added->description), SQL_TEXT(added->text),
                       SQL_INT(added->count), SQL_INT(added->frames), SQL_INT(added->seed),
                       SQL_INT(settings->goal_count), SQL_INT(count_freedoms(added->task)),
@@ -186,7 +201,8 @@ static int64_t insert_scenario(store *into, const scenario *added, uint64_t iden
                       added->series ? SQL_REAL(added->series_value) : SQL_TEXT(NULL),
                       SQL_TEXT(hash_to_text(text, identity)),
                       recorded > 0 ? SQL_INT(recorded) : SQL_TEXT(NULL),
-                      SQL_INT(count_mimics(ikb_task_rig(added->task)))));
+                      SQL_INT(count_mimics(ikb_task_rig(added->task))),
+                      SQL_TEXT(added->collision_model)));
     return sql_inserted_id(into);
 }
 
@@ -203,10 +219,11 @@ int64_t catalogue_add_scenario(store *into, const scenario *added) {
     if (!id) {
         id = insert_scenario(into, added, identity);
         add_targets(into, id, added->task, &opening);
+        add_groups(into, id, added);
     } else if (!has_identity(into, id, identity)) {
         store_fail(into, IKB_BAD_INPUT,
                    "%s already has a scenario '%s' with other problems: the rig, goals, targets, "
-                   "start, tolerances, count or seed differ",
+                   "start, tolerances, collisions, count or seed differ",
                    into->folder, added->name);
     }
     problem_set_free(&opening);

@@ -24,6 +24,9 @@ UNION ALL
 SELECT 'a target belongs to no problem' FROM targets
 WHERE problem NOT BETWEEN 0 AND IFNULL((SELECT problems - 1 FROM scenarios WHERE id = scenario), -1)
 UNION ALL
+SELECT 'the scenes of a scenario are not numbered from 0' FROM scene_groups GROUP BY scenario
+HAVING NOT (MIN(scene) = 0 AND MAX(scene) = COUNT(*) - 1)
+UNION ALL
 SELECT 'a trace has an impossible budget or time' FROM traces
 WHERE NOT (budget BETWEEN 0 AND 2147483647 AND ns_per_solve BETWEEN 0 AND 1e18)
 UNION ALL

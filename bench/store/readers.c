@@ -66,7 +66,8 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
                              "SELECT id, name, description, problem_hash, series,"
                              " IFNULL(series_axis, 'size'), problems, seed, goals, freedoms,"
                              " reach, tol_pos, tol_rot, tol_energy, series_value, MAX(frames, 1),"
-                             " recording_frames, mimic_joints FROM scenarios ORDER BY id",
+                             " recording_frames, mimic_joints, collision_model"
+                             " FROM scenarios ORDER BY id",
                              NULL);
     while (sql_next(&row)) {
         APPEND(memory, all,
@@ -87,9 +88,28 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
                                  .series_value = column_number(&row, 14),
                                  .frames = (int)column_integer(&row, 15),
                                  .recording_frames = column_number(&row, 16),
-                                 .mimic_joints = column_number(&row, 17)});
+                                 .mimic_joints = column_number(&row, 17),
+                                 .collision_model = copy_text(memory, &row, 18, NULL)});
     }
     return all;
+}
+
+stored_groups store_read_groups(arena *memory, store *from, int64_t scenario_id) {
+    stored_groups groups = {0};
+    const sql_value *key = SQL_VALUES(SQL_INT(scenario_id));
+    sql_rows row = sql_query(
+        from, "SELECT DISTINCT name FROM scene_groups WHERE scenario = ? ORDER BY name", key);
+    while (sql_next(&row)) {
+        APPEND(memory, groups.names, copy_text(memory, &row, 0, ""));
+    }
+    row = sql_query(from,
+                    "SELECT DENSE_RANK() OVER (ORDER BY name) - 1 FROM scene_groups"
+                    " WHERE scenario = ? ORDER BY scene",
+                    key);
+    while (sql_next(&row)) {
+        APPEND(memory, groups.of_scene, (int)column_integer(&row, 0));
+    }
+    return groups;
 }
 
 stored_variant_list store_read_variants(arena *memory, store *from, int64_t scenario_id) {

@@ -29,11 +29,18 @@ typedef struct stored_scenario {
     const char *name, *description;
     const char *hash, *series; /* or NULL */
     const char *series_axis;
+    const char *collision_model; /* or NULL */
     double problems, seed, goals, freedoms, reach, tol_pos, tol_rot, tol_energy, series_value;
     int frames;
     double recording_frames, mimic_joints;
 } stored_scenario;
 typedef LIST(stored_scenario) stored_scenario_list;
+
+/* Both lists are empty where the problems have no groups. */
+typedef struct stored_groups {
+    text_list names;    /* sorted */
+    LIST(int) of_scene; /* an index of those */
+} stored_groups;
 
 typedef LIST(variant) stored_variant_list;
 
@@ -42,6 +49,7 @@ machine_list store_read_machines(arena *memory, store *from);
 /* Each once, whichever machines had it. */
 text_list store_read_warnings(arena *memory, store *from);
 stored_scenario_list store_read_scenarios(arena *memory, store *from);
+stored_groups store_read_groups(arena *memory, store *from, int64_t scenario_id);
 stored_variant_list store_read_variants(arena *memory, store *from, int64_t scenario_id);
 
 /* ---- Quality ---- */

@@ -16,8 +16,8 @@ typedef struct stored_verdict {
 typedef struct stored_sample {
     float position_error, rotation_error;
     int32_t iterations;
-    uint8_t valid, solved;
-    uint8_t unused[2];
+    uint8_t valid, solved, collides;
+    uint8_t unused;
 } stored_sample;
 
 _Static_assert(sizeof(stored_verdict) == 20 && sizeof(stored_sample) == 16, "stored layouts");

@@ -57,6 +57,18 @@ static stored_verdict to_stored(const brief_verdict *found, const target_label *
                             .searches = (uint8_t)least_of((size_t)said.searches, UINT8_MAX)};
 }
 
+static void add_clearances(store *into, int64_t variant_id, const problem_set *set,
+                           const brief_verdict *verdicts) {
+    float *clearances = NEW(NULL, float, set->count);
+    for (size_t i = 0; i < set->count; i++) {
+        clearances[i] = (float)verdicts[i].clearance;
+    }
+    sql_do(into, "UPDATE units SET clearances = ? WHERE variant = ? AND first = ?",
+           SQL_VALUES(SQL_BLOB(clearances, set->count * sizeof *clearances), SQL_INT(variant_id),
+                      SQL_INT(set->first)));
+    free(clearances);
+}
+
 void results_add_unit(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
                       const judged_answers *unit, uint64_t problem_hash) {
     stored_verdict *verdicts = NEW(NULL, stored_verdict, set->count);
@@ -74,6 +86,9 @@ void results_add_unit(store *into, int64_t variant_id, const scenario *of, const
                       SQL_TEXT(hash_to_text(answers, unit->answer_hash)),
                       SQL_BLOB(verdicts, set->count * sizeof *verdicts)));
     free(verdicts);
+    if (ikb_task_settings(of->task)->collisions) {
+        add_clearances(into, variant_id, set, unit->verdicts);
+    }
     const ikb_rig *rig = ikb_task_rig(of->task);
     for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
         if (unit->trapped[joint] > 0) {

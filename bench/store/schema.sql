@@ -25,6 +25,7 @@ CREATE TABLE scenarios (
     identity TEXT, -- a hash of the task, the count, the seed and the first problems
     -- Where the clips are windows of one recording, its length in frames, or 0 if that is unknown.
     recording_frames INTEGER,
+    collision_model TEXT, -- in one line; NULL without collisions
     mimic_joints INTEGER -- how many the task has; NULL if unknown
 );
 
@@ -33,6 +34,12 @@ CREATE TABLE targets (
     scenario INTEGER NOT NULL REFERENCES scenarios, problem INTEGER NOT NULL,
     x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
     PRIMARY KEY (scenario, problem)
+) WITHOUT ROWID;
+
+-- Where problems fall into groups, that of each scene. Problem p has scene p / frames % scenes.
+CREATE TABLE scene_groups (
+    scenario INTEGER NOT NULL REFERENCES scenarios, scene INTEGER NOT NULL, name TEXT NOT NULL,
+    PRIMARY KEY (scenario, scene)
 ) WITHOUT ROWID;
 
 CREATE TABLE variants (
@@ -69,6 +76,7 @@ CREATE TABLE units (
     first INTEGER NOT NULL, count INTEGER NOT NULL, problem_hash TEXT NOT NULL,
     answer_hash TEXT, -- what the timed pass must reproduce
     verdicts BLOB NOT NULL,
+    clearances BLOB, -- with collisions, a 32-bit float for each of those problems
     PRIMARY KEY (variant, first)
 );
 

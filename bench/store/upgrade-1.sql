@@ -1,5 +1,6 @@
 -- From format 1 to format 2. schema.sql says what each addition holds.
 ALTER TABLE scenarios ADD COLUMN recording_frames INTEGER;
+ALTER TABLE scenarios ADD COLUMN collision_model TEXT;
 ALTER TABLE scenarios ADD COLUMN mimic_joints INTEGER;
 -- Format 1 says only in a scenario's description that it follows a recording.
 UPDATE scenarios SET recording_frames = 0 WHERE description GLOB '*(the file''s clip*)';
@@ -8,6 +9,11 @@ CREATE TABLE recording_tallies (
     figure TEXT NOT NULL REFERENCES motion_figures, sum REAL NOT NULL, weight REAL NOT NULL,
     PRIMARY KEY (variant, figure)
 ) WITHOUT ROWID;
+CREATE TABLE scene_groups (
+    scenario INTEGER NOT NULL REFERENCES scenarios, scene INTEGER NOT NULL, name TEXT NOT NULL,
+    PRIMARY KEY (scenario, scene)
+) WITHOUT ROWID;
+ALTER TABLE units ADD COLUMN clearances BLOB;
 ALTER TABLE variants ADD COLUMN label TEXT;
 ALTER TABLE variants ADD COLUMN form TEXT;
 ALTER TABLE variants ADD COLUMN departures TEXT;

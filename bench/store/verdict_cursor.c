@@ -11,7 +11,7 @@ verdict_cursor verdict_cursor_start(store *from, int64_t variant_id, int64_t fir
     /* The + keeps SQLite on the index of (variant, first). */
     *at.units = sql_query(
         from,
-        "SELECT first, count, verdicts FROM units WHERE variant = ?"
+        "SELECT first, count, verdicts, clearances FROM units WHERE variant = ?"
         " AND first + count > ? AND +rowid <= ? ORDER BY first",
         SQL_VALUES(SQL_INT(variant_id), SQL_INT(first), SQL_INT(from->connection->last_unit)));
     return at;
@@ -49,6 +49,12 @@ bool verdict_cursor_next_unit(verdict_cursor *at) {
         int64_t first = column_integer(at->units, 0);
         int count;
         const char *verdicts = column_records(at->units, 2, sizeof at->verdict, &count);
+        int clearance_count;
+        at->clearances = column_records(at->units, 3, sizeof(float), &clearance_count);
+        at->first = first;
+        if (at->clearances && clearance_count != count) {
+            sql_damaged(at->units->from, "a unit does not hold a clearance for each verdict");
+        }
         if (!check_unit(at->units->from, first, column_integer(at->units, 1), verdicts, count)) {
             break;
         }

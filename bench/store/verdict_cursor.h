@@ -23,8 +23,10 @@ typedef struct verdict_cursor {
     stored_verdict verdict; /* its outcome and reachability are in range */
 
     struct sql_rows *units;
-    const char *next; /* not aligned */
-    int64_t left;     /* in this unit */
+    const char *next;       /* not aligned */
+    const char *clearances; /* of this unit, or NULL */
+    int64_t first;
+    int64_t left; /* in this unit */
 } verdict_cursor;
 
 /* Stands before the first stored verdict from problem `first` on. */
@@ -45,6 +47,16 @@ static inline bool verdict_cursor_next(verdict_cursor *at) {
     at->left--;
     at->problem++;
     return true;
+}
+
+/* Of the verdict that it stands at. NaN where the scenario has no collisions. */
+static inline float verdict_cursor_clearance(const verdict_cursor *at) {
+    float clearance = NAN;
+    if (at->clearances) {
+        memcpy(&clearance, at->clearances + (size_t)(at->problem - at->first) * sizeof clearance,
+               sizeof clearance);
+    }
+    return clearance;
 }
 
 #endif

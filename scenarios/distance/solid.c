@@ -59,6 +59,16 @@ separation solid_to_point(const solid *self, vector point) {
     return (separation){core.distance - self->ball, apply(&self->place.frame, core.direction)};
 }
 
+vector solid_support(const solid *self, vector unit) {
+    vector own = unapply(&self->place.frame, unit);
+    vector corner = {copysign(self->half.x, own.x), copysign(self->half.y, own.y),
+                     copysign(self->half.z, own.z)};
+    double radial = hypot(own.x, own.y);
+    vector rim = scaled((vector){own.x, own.y, 0}, radial > 0 ? self->disc / radial : 0);
+    vector point = plus(plus(corner, rim), scaled(own, self->ball));
+    return plus(self->place.position, apply(&self->place.frame, point));
+}
+
 /* ---- Closest points ---- */
 
 /* Two shapes that touch, in a plane that parts them. */

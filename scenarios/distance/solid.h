@@ -34,6 +34,8 @@ static inline double solid_half_width(const solid *self, vector unit) {
 }
 
 separation solid_to_point(const solid *self, vector point);
+/* A point of it that lies furthest along a unit vector. */
+vector solid_support(const solid *self, vector unit);
 /* Exact when below `enough`. Otherwise it may stop at any lower bound that reaches `enough`. */
 separation solid_separation(const solid *first, const solid *second, double enough);
 /* A point on each surface, such that points[1] = points[0] + distance * direction. */

@@ -263,6 +263,7 @@ void comparison_contents(document *into, const comparison *self) {
         section *added =
             document_add_section(into, scenario->stored.name, scenario_outline(scenario));
         section_add_finding(findings, added, joined(self->memory, findings_of(self, part), " "));
+        section_add_sentences(added, BLOCK_REMARK, collision_model_sentences(scenario));
         added->tab = "Time";
         section_add_chart(added, "time-change", changes_chart(self, part, true));
         added->tab = "Solve rate";
@@ -281,6 +282,7 @@ void comparison_print(FILE *out, const comparison *self) {
         const scenario_result *scenario = part.items[0].before->scenario;
         terminal_heading(out, scenario->stored.name, scenario_outline(scenario));
         terminal_table(out, changes_table(self, part, false));
+        terminal_paragraphs(out, collision_model_sentences(scenario));
         first += part.count;
     }
     fputc('\n', out);

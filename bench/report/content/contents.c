@@ -4,6 +4,7 @@
 #include "bench/report/content/methods.h"
 #include "bench/report/content/tables.h"
 #include "bench/report/figures/figures.h"
+#include "solvers/core/error.h"
 
 static void add_sweeps(section *into, const ranking *ranks) {
     arena *memory = into->document->memory;
@@ -22,6 +23,9 @@ static void add_sweeps(section *into, const ranking *ranks) {
 static void add_tabs(section *into, const results *all, const ranking *ranks) {
     static const char *const convergence_names[CONVERGENCE_VIEWS] = {
         "convergence-iterations", "convergence-time", "convergence-bands", "ladder"};
+    into->tab = "By group";
+    section_add_chart(into, "groups", groups_chart(ranks));
+    section_add_table(into, "groups", groups_table(ranks));
     into->tab = "Sweeps";
     add_sweeps(into, ranks);
     into->tab = "Motion";
@@ -38,6 +42,7 @@ static void add_tabs(section *into, const results *all, const ranking *ranks) {
     into->tab = "Outcomes";
     section_add_chart(into, "outcomes", outcomes_chart(ranks));
     section_add_table(into, "outcomes", outcomes_table(ranks));
+    section_add_table(into, "collisions", clearance_table(ranks));
     section_add_chart(into, "workspace", workspace_chart(ranks));
     section_add_table(into, "trapping-joints", trapped_joints_table(ranks));
     section_add_table(into, "crashes", crashes_table(ranks->scenario));
@@ -93,11 +98,20 @@ static void add_series(section *findings, const results *all, const ranking *ran
                        const char *series) {
     static const char *const views[][2] = {
         {"Time per solve", "time"}, {"Time per iteration", "iteration"}, {"Solve rate", "solved"}};
-    section *into =
-        document_add_section(findings->document, formatted(all->memory, "Scaling: %s", series), "");
+    bool is_ladder = false;
+    for (int i = 0; i < all->scenarios.count; i++) {
+        const scenario_result *scenario = all->scenarios.items[i];
+        is_ladder |= scenario_in_series(scenario, series) && scenario_is_rung(scenario);
+    }
+    section *into = document_add_section(
+        findings->document,
+        formatted(all->memory, "%s: %s", is_ladder ? "Tightness" : "Scaling", series), "");
     const char *verdict = series_finding(all, rankings, series);
     section_add_finding(findings, into, verdict);
-    for (scaling_view view = SCALING_TIME; view <= SCALING_SOLVED; view++) {
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        /* A ladder opens with its solve rate. */
+        scaling_view view =
+            (scaling_view)((i + (is_ladder ? SCALING_SOLVED : 0)) % COUNT_OF(views));
         into->tab = views[view][0];
         section_add_chart(into, views[view][1], scaling_chart(all, rankings, series, view));
     }

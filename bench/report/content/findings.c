@@ -263,13 +263,19 @@ text_list scenario_findings(const ranking *ranks) {
     return findings;
 }
 
-static const char *sizes_text(arena *memory, number_list sizes) {
+static const char *sizes_text(const scenario_result *member, number_list sizes) {
+    arena *memory = member->run->memory;
+    bool are_gaps = scenario_is_rung(member);
     text_list words = {0};
     sort_numbers(sizes.items, sizes.count);
     for (int i = 0; i < sizes.count; i++) {
-        APPEND(memory, words, quantity_text(memory, QUANTITY_COUNT, sizes.items[i]));
+        APPEND(memory, words,
+               are_gaps ? chosen_number_text(memory, sizes.items[i])
+                        : quantity_text(memory, QUANTITY_COUNT, sizes.items[i]));
     }
-    return listed(memory, words, sizes.count);
+    const char *all = listed(memory, words, sizes.count);
+    return are_gaps ? formatted(memory, "%s of %s", sizes.count > 1 ? "gaps" : "a gap", all)
+                    : formatted(memory, "%s %s", all, member->stored.series_axis);
 }
 
 static int alphabetically(const void *left, const void *right) {
@@ -296,18 +302,18 @@ static const char *series_outcomes(const results *all, const ranking *rankings, 
                                    int league) {
     text_list outcomes = {0};
     number_list *sizes = NEW(all->memory, number_list, all->scenarios.count);
-    const char *unit = "";
+    const scenario_result *member = NULL;
     for (int i = 0; i < all->scenarios.count; i++) {
         const scenario_result *scenario = all->scenarios.items[i];
         if (scenario_in_series(scenario, series) && rankings[i].leagues[league].count > 1) {
             int index = text_intern(all->memory, &outcomes, outcome_text(&rankings[i], league));
             APPEND(all->memory, sizes[index], scenario->stored.series_value);
-            unit = scenario->stored.series_axis;
+            member = scenario;
         }
     }
-    for (int i = 0; i < outcomes.count; i++) {
-        outcomes.items[i] = formatted(all->memory, "%s at %s %s", outcomes.items[i],
-                                      sizes_text(all->memory, sizes[i]), unit);
+    for (int i = 0; member && i < outcomes.count; i++) {
+        outcomes.items[i] =
+            formatted(all->memory, "%s at %s", outcomes.items[i], sizes_text(member, sizes[i]));
     }
     return joined(all->memory, outcomes, "; ");
 }

@@ -116,6 +116,23 @@ static const char *judging_sentences(arena *memory, coverage found) {
         found.mimics ? " The limits of any mimic joint were not judged." : "");
 }
 
+static void add_collision_sentences(text_list *sentences, const results *all) {
+    bool is_first = true;
+    for (int i = 0; i < all->scenarios.count; i++) {
+        const scenario_result *scenario = all->scenarios.items[i];
+        if (!scenario->stored.collision_model) {
+            continue;
+        }
+        APPEND(all->memory, *sentences,
+               formatted(all->memory, "%sThe collision model of %s was %s.",
+                         is_first ? "Where collisions were on, a solved answer also had to be free "
+                                    "of them, by exact signed distances. "
+                                  : "",
+                         scenario->title, scenario->stored.collision_model));
+        is_first = false;
+    }
+}
+
 static const char *tracking_sentences(arena *memory, coverage found) {
     text_list margins = {0};
     for (const motion_fault *fault = motion_faults; fault < motion_faults + MOTION_FAULTS;
@@ -157,6 +174,7 @@ const char *methods_paragraph(const results *all) {
     }
     APPEND(memory, sentences, problems_sentence(all));
     APPEND(memory, sentences, judging_sentences(memory, found));
+    add_collision_sentences(&sentences, all);
     APPEND(
         memory, sentences,
         "On separate problems, rates carry 95% Wilson intervals, and solve rates were compared by "

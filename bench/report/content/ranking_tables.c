@@ -3,6 +3,7 @@
 
 #include "bench/report/content/findings.h"
 #include "bench/report/data/timings.h"
+#include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
 enum { SCALAR, SIMD, THREADED, EXTERNAL, BUILD_KINDS };
@@ -92,6 +93,7 @@ static void put_ranked_row(table *self, const ranking *ranks, const placing *ent
         [BY_EXCESS] = {{"excess_error_p50"}, {"excess_error_p99"}},
         [BY_MISS] = {{"miss_p50"}, {"miss_p99"}, {"solved_rate", COLUMN_DETAILED_INTERVAL}}};
     static const column_choice quality[] = {
+        {"colliding_rate", COLUMN_DETAILED_INTERVAL},
         {"local_minimum_rate", COLUMN_DETAILED_INTERVAL},
         {"invalid_rate", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
         {"wrong_claim_rate", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
@@ -136,8 +138,9 @@ static const char *ranking_caption(const ranking *ranks) {
             : "Times per solve are those of a batch, failures included.",
         enhanced.count > 0
             ? formatted(memory, "Not as published: %s.", listed(memory, enhanced, 12))
-            : ""};
-    return joined(memory, (text_list){sentences, 4}, " ");
+            : "",
+        collision_model_sentence(ranks->scenario)};
+    return joined(memory, (text_list){sentences, COUNT_OF(sentences)}, " ");
 }
 
 table *ranking_table(const ranking *ranks) {

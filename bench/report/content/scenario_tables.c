@@ -18,8 +18,8 @@ void start_solver_row(table *self, const ranking *ranks, const variant_result *r
     put_solver(self, result)->strong = result->standing == STANDING_WINNER;
 }
 
-static table *solver_table(const ranking *ranks, const char *title, const char *caption,
-                           const column_choice *columns) {
+table *solver_table(const ranking *ranks, const char *title, const char *caption,
+                    const column_choice *columns) {
     table *self = table_create(ranks->scenario->run->memory, title, caption);
     for (int i = 0; i < ranks->shown.count; i++) {
         start_solver_row(self, ranks, ranks->shown.items[i]);
@@ -32,6 +32,7 @@ static table *solver_table(const ranking *ranks, const char *title, const char *
 table *outcomes_table(const ranking *ranks) {
     static const column_choice columns[] = {
         {"solved"},
+        {"colliding", COLUMN_UNLESS_ZERO},
         {"unfinished"},
         {"saddle"},
         {"limit_trapped"},

@@ -13,6 +13,9 @@ table *ranking_table(const ranking *ranks);
 table *tests_table(const ranking *ranks);
 table *outcomes_table(const ranking *ranks);
 table *accuracy_table(const ranking *ranks);
+table *clearance_table(const ranking *ranks);
+/* A row per group of problems and solver. */
+table *groups_table(const ranking *ranks);
 table *motion_table(const results *all, const ranking *ranks);
 table *trapped_joints_table(const ranking *ranks);
 table *crashes_table(const scenario_result *scenario);
@@ -34,6 +37,9 @@ typedef struct column_choice {
 
 /* The list ends with a NULL column. */
 void put_chosen_columns(table *self, const column_choice *columns, const variant_result *result);
+/* Those columns for each ranked solver. */
+table *solver_table(const ranking *ranks, const char *title, const char *caption,
+                    const column_choice *columns);
 /* Under its league's heading, where the scenario has solvers that restart. */
 void start_solver_row(table *self, const ranking *ranks, const variant_result *result);
 

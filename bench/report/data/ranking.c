@@ -305,14 +305,16 @@ static void test_against_baseline(ranking *ranks) {
     correct_tests(ranks->tests);
 }
 
-/* Where every rate is comparable with solving nothing, rates cannot rank. */
+/* Where every rate is comparable with solving nothing, rates cannot rank. But errors would reward
+ * answers that meet their goals through an obstacle. */
 static criterion choose_criterion(variant_result_list variants) {
     bool attainable = false;
     for (int i = 0; i < variants.count; i++) {
-        if (variants.items[i]->quality.solved.value >= LARGEST_RATE_GAP) {
+        const quality_result *quality = &variants.items[i]->quality;
+        if (quality->solved.value + fmax(quality->colliding.value, 0) >= LARGEST_RATE_GAP) {
             return BY_SOLVING;
         }
-        attainable = attainable || variants.items[i]->quality.attainable > 0;
+        attainable = attainable || quality->attainable > 0;
     }
     return attainable ? BY_MISS : BY_EXCESS;
 }

@@ -81,6 +81,29 @@ int64_t scenario_unit_span(const scenario_result *scenario) {
     return scenario_is_recorded(scenario) ? INT64_MAX : scenario->stored.frames;
 }
 
+/* One clip says nothing of how clips vary. */
+estimate unit_share_interval(ratio_sums sums, int64_t span) {
+    estimate share = share_interval(sums);
+    return span > 1 && sums.units < 2 ? (estimate){share.value, NAN, NAN} : share;
+}
+
+const char *collision_model_sentence(const scenario_result *scenario) {
+    const char *model = scenario->stored.collision_model;
+    return model ? formatted(scenario->run->memory, "Collision model: %s.", model) : "";
+}
+
+text_list collision_model_sentences(const scenario_result *scenario) {
+    text_list sentences = {0};
+    if (scenario->stored.collision_model) {
+        APPEND(scenario->run->memory, sentences, collision_model_sentence(scenario));
+    }
+    return sentences;
+}
+
+bool scenario_is_rung(const scenario_result *scenario) {
+    return strcmp(scenario->stored.series_axis, "gap") == 0;
+}
+
 const char *evidence_text(const scenario_result *scenario, double problems) {
     arena *memory = scenario->run->memory;
     if (scenario->stored.frames == 1) {
@@ -120,7 +143,10 @@ const char *scenario_mismatch(arena *memory, const scenario_result *a, const sce
     if (!a->stored.hash || !b->stored.hash) {
         return "one run has not generated all of its problems; finish or merge it first";
     }
-    return formatted(memory, "the rig, starts or targets differ (hash %s against %s)",
+    return formatted(memory, "the rig, starts%s differ (hash %s against %s)",
+                     a->stored.collision_model || b->stored.collision_model
+                         ? ", targets or collisions"
+                         : " or targets",
                      a->stored.hash, b->stored.hash);
 }
 
@@ -190,6 +216,7 @@ static void read_run(results *all, run_result *run) {
     for (int i = 0; i < scenarios.count; i++) {
         scenario_result read = {
             .run = run, .stored = scenarios.items[i], .title = scenarios.items[i].name};
+        read.groups = store_read_groups(run->memory, &run->store, read.stored.id);
         read_variants(run, read.stored.id, join_scenario(all, read));
     }
 }

@@ -37,6 +37,8 @@ typedef struct quality_result {
     double at_limit_rate, interior_rate; /* the two parts of local_minimum */
     double local_minima_unknown, false_success_rate;
     double iterations_mean_all, searches_mean;
+    estimate colliding;                  /* NaN, as are the next two, without collisions */
+    double clearance_p50, clearance_min; /* over solved answers; over colliding ones too */
     error_summary position, rotation, excess;
     error_summary miss; /* the larger of a problem's two errors, each over its tolerance */
 } quality_result;
@@ -84,6 +86,7 @@ typedef LIST(variant_result *) variant_result_list;
 struct scenario_result {
     run_result *run; /* the first that has it */
     stored_scenario stored;
+    stored_groups groups;
     const char *title;             /* the name, with its run if another has the name */
     const stored_machine *machine; /* on which most variants were timed, or NULL */
     variant_result_list variants;  /* those with answers */
@@ -124,6 +127,14 @@ bool scenario_has_rotations(const scenario_result *scenario);
 bool scenario_is_recorded(const scenario_result *scenario);
 /* How many problems in a row make a unit of evidence. */
 int64_t scenario_unit_span(const scenario_result *scenario);
+/* A share over units of that span. It has no interval where it rests on one clip. */
+estimate unit_share_interval(ratio_sums sums, int64_t span);
+/* "Collision model: ....", or "" without collisions. */
+const char *collision_model_sentence(const scenario_result *scenario);
+/* The same as a list, which may be empty. */
+text_list collision_model_sentences(const scenario_result *scenario);
+/* Whether it is a rung of a ladder of gaps, and not of a series of sizes. */
+bool scenario_is_rung(const scenario_result *scenario);
 /* The first `problems` in words: "500 problems", "960 frames in 8 clips". */
 const char *evidence_text(const scenario_result *scenario, double problems);
 /* The distance within which a goal is met. Never 0. */

@@ -10,7 +10,7 @@ static verdict_cursor verdicts_of(const variant_result *result) {
  * counts errors by their upper 16 bits, and the second counts by the lower 16 within the buckets
  * that hold the wanted ranks. */
 enum { BUCKETS = 1 << 16, PERCENTILES = 4, INFINITE_BITS = 0x7F800000 };
-enum { POSITION, ROTATION, EXCESS, MISS, ERROR_KINDS };
+enum { POSITION, ROTATION, EXCESS, MISS, CLEARANCE, ERROR_KINDS };
 
 typedef struct error_counts {
     uint64_t total, upper[BUCKETS / 2];
@@ -50,13 +50,17 @@ static inline double miss_of(const scenario_result *set, const stored_verdict *v
 }
 
 static inline void count_errors(error_counts *counts, const scenario_result *set,
-                                const stored_verdict *verdict, bool second_pass) {
+                                const verdict_cursor *at, bool second_pass) {
+    const stored_verdict *verdict = &at->verdict;
     bool valid = is_valid(verdict);
     count_error(&counts[MISS], (float)miss_of(set, verdict), valid, second_pass);
     count_error(&counts[POSITION], verdict->position_error, valid, second_pass);
     count_error(&counts[ROTATION], verdict->rotation_error, valid, second_pass);
     if (verdict_proved_unreachable(verdict)) {
         count_error(&counts[EXCESS], verdict->excess_error, valid, second_pass);
+    }
+    if (at->clearances && verdict->outcome == OUTCOME_SOLVED) {
+        count_error(&counts[CLEARANCE], verdict_cursor_clearance(at), true, second_pass);
     }
 }
 
@@ -110,7 +114,7 @@ static void summarise_errors(error_summary *summary, error_counts *counts) {
 }
 
 /* The figures that carry intervals, each a ratio of two counts. */
-enum { SOLVED, SOLVED_ATTAINABLE, TRAPPED, INVALID, WRONG_CLAIM, ITERATIONS, RATIOS };
+enum { SOLVED, SOLVED_ATTAINABLE, TRAPPED, INVALID, COLLIDING, WRONG_CLAIM, ITERATIONS, RATIOS };
 
 typedef struct tally {
     int64_t span, unit;                  /* of evidence: its size, and which one is being read */
@@ -150,6 +154,7 @@ static inline void tally_add(tally *sum, int64_t problem, const stored_verdict *
     count_if(sum, SOLVED_ATTAINABLE, attainable, solved);
     count_if(sum, TRAPPED, reachable, trapped);
     count_if(sum, INVALID, true, verdict->outcome == OUTCOME_INVALID);
+    count_if(sum, COLLIDING, true, verdict->outcome == OUTCOME_COLLIDING);
     count_if(sum, WRONG_CLAIM, true, claims && verdict->claimed != solved);
     count_if(sum, ITERATIONS, counted && solved, verdict->iterations);
     sum->problems++;
@@ -168,11 +173,8 @@ static double quotient(int64_t sum, int64_t count) {
     return count > 0 ? (double)sum / (double)count : NAN;
 }
 
-/* One clip says nothing of how clips vary. */
 static estimate share_of(const tally *sum, int ratio) {
-    estimate share = share_interval(sum->ratios[ratio]);
-    bool lone_clip = sum->span > 1 && sum->ratios[ratio].units < 2;
-    return lone_clip ? (estimate){share.value, NAN, NAN} : share;
+    return unit_share_interval(sum->ratios[ratio], sum->span);
 }
 
 static void summarise_tally(quality_result *quality, const tally *sum) {
@@ -205,15 +207,20 @@ void verdicts_summarise(quality_result *quality, const variant_result *result) {
     arena scratch = {0};
     error_counts *counts = NEW(&scratch, error_counts, ERROR_KINDS);
     tally sum = {.span = scenario_unit_span(result->scenario)};
+    double least_clearance = NAN;
     for (verdict_cursor at = verdicts_of(result); verdict_cursor_next(&at);) {
         tally_add(&sum, at.problem, &at.verdict);
-        count_errors(counts, result->scenario, &at.verdict, false);
+        count_errors(counts, result->scenario, &at, false);
+        if (at.clearances &&
+            (at.verdict.outcome == OUTCOME_SOLVED || at.verdict.outcome == OUTCOME_COLLIDING)) {
+            least_clearance = fmin(least_clearance, verdict_cursor_clearance(&at));
+        }
     }
     for (int kind = 0; kind < ERROR_KINDS; kind++) {
         choose_buckets(&counts[kind]);
     }
     for (verdict_cursor at = verdicts_of(result); verdict_cursor_next(&at);) {
-        count_errors(counts, result->scenario, &at.verdict, true);
+        count_errors(counts, result->scenario, &at, true);
     }
     if (sum.problems > 0) {
         close_unit(&sum);
@@ -222,6 +229,12 @@ void verdicts_summarise(quality_result *quality, const variant_result *result) {
         summarise_errors(&quality->rotation, &counts[ROTATION]);
         summarise_errors(&quality->excess, &counts[EXCESS]);
         summarise_errors(&quality->miss, &counts[MISS]);
+        error_summary clearance;
+        summarise_errors(&clearance, &counts[CLEARANCE]);
+        quality->clearance_p50 = clearance.p50;
+        quality->clearance_min = least_clearance;
+        quality->colliding = result->scenario->stored.collision_model ? share_of(&sum, COLLIDING)
+                                                                      : (estimate){NAN, NAN, NAN};
     }
     arena_free(scratch);
 }

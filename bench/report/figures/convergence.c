@@ -16,7 +16,7 @@ typedef struct step_summary {
 typedef LIST(step_summary) trace_summary;
 
 static bool within(const scenario_result *scenario, stored_sample sample, double factor) {
-    if (factor == 1 || sample.solved || !sample.valid) {
+    if (factor == 1 || sample.solved || !sample.valid || sample.collides) {
         return sample.solved;
     }
     if (scenario->stored.tol_energy > 0) {

@@ -8,6 +8,7 @@
 chart *outcomes_chart(const ranking *ranks);
 chart *accuracy_chart(const ranking *ranks, bool rotation);
 chart *workspace_chart(const ranking *ranks);
+chart *groups_chart(const ranking *ranks);
 
 typedef enum convergence_view { BY_ITERATIONS, BY_TIME, WITH_BANDS, BY_TOLERANCE } convergence_view;
 enum { CONVERGENCE_VIEWS = BY_TOLERANCE + 1 };

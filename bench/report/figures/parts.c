@@ -57,6 +57,12 @@ int add_solver_row(chart *self, const ranking *ranks, int index, const char *not
     return chart_add_row(self, (category){result->name, note});
 }
 
+static void note_collision_model(chart *self, const scenario_result *scenario) {
+    if (scenario->stored.collision_model) {
+        APPEND(self->memory, self->footnotes, collision_model_sentence(scenario));
+    }
+}
+
 void note_evidence(chart *self, const scenario_result *scenario, double problems) {
     const char *evidence = evidence_text(scenario, problems);
     APPEND(self->memory, self->footnotes,
@@ -64,6 +70,7 @@ void note_evidence(chart *self, const scenario_result *scenario, double problems
                ? formatted(self->memory, "Rests on %s, of the scenario's %s.", evidence,
                            quantity_text(self->memory, QUANTITY_COUNT, scenario->stored.problems))
                : formatted(self->memory, "Rests on %s.", evidence));
+    note_collision_model(self, scenario);
 }
 
 void note_sample(chart *self, const ranking *ranks, double fewest, double most) {
@@ -78,6 +85,7 @@ void note_sample(chart *self, const ranking *ranks, double fewest, double most) 
     APPEND(memory, self->footnotes,
            formatted(memory, "Times rest on %s%s%s.", range, evidence_text(ranks->scenario, most),
                      rates));
+    note_collision_model(self, ranks->scenario);
 }
 
 /* A few names at a time, since a text of over three lines is cut short. */

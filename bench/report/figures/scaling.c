@@ -1,4 +1,4 @@
-/* Cost against size, across the scenarios of a series. */
+/* Cost and solve rate against size or tightness, across the scenarios of a series. */
 #include <stdlib.h>
 
 #include "bench/report/data/timings.h"
@@ -39,6 +39,21 @@ static variant_result_list distinct_lines(arena *memory, variant_result_list mem
     return lines;
 }
 
+static void add_interval_band(chart *self, variant_result_list members,
+                              const variant_result *solver) {
+    layer *band = chart_add_layer(self, MARK_BAND, (look){solver_look(solver).colour, .size = 0.15},
+                                  solver->family);
+    for (int k = 0; k < members.count; k++) {
+        const variant_result *each = members.items[k];
+        estimate rate = each->quality.solved;
+        if (same_line(each, solver) && !isnan(rate.low)) {
+            APPEND(self->memory, band->points,
+                   (chart_point){each->scenario->stored.series_value, rate.value, rate.low,
+                                 rate.high, variant_build(each)});
+        }
+    }
+}
+
 static void add_lines(chart *self, variant_result_list members, scaling_view view) {
     line_group_list groups =
         split_into_line_groups(self->memory, distinct_lines(self->memory, members));
@@ -46,6 +61,9 @@ static void add_lines(chart *self, variant_result_list members, scaling_view vie
         chart_add_group(self, groups.items[c].title);
         for (int i = 0; i < groups.items[c].variants.count; i++) {
             const variant_result *solver = groups.items[c].variants.items[i];
+            if (view == SCALING_SOLVED && scenario_is_rung(solver->scenario)) {
+                add_interval_band(self, members, solver);
+            }
             layer *line = NULL;
             for (int k = 0; k < members.count; k++) {
                 const variant_result *each = members.items[k];
@@ -96,6 +114,18 @@ static void note_problems(chart *self, variant_result_list members, scaling_view
                      fewest < most ? " to " : "", evidence_text(members.items[0]->scenario, most)));
 }
 
+static void describe_ladder(chart *self, const scenario_result *tightest, scaling_view view) {
+    self->x.label = "Gap around the known answer (rig units): tighter to the left";
+    self->x.kind = QUANTITY_NUMBER;
+    if (view == SCALING_SOLVED) {
+        self->caption = "The solve rate at each gap, within each solver's own budget. Bands hold "
+                        "95% intervals. Every target has a free answer.";
+    }
+    APPEND(self->memory, self->footnotes,
+           formatted(self->memory, "Collision model, at the tightest gap: %s.",
+                     tightest->stored.collision_model));
+}
+
 chart *scaling_chart(const results *all, const ranking *rankings, const char *series,
                      scaling_view view) {
     static const char *const texts[][2] = {
@@ -126,6 +156,10 @@ chart *scaling_chart(const results *all, const ranking *rankings, const char *se
                                      : (axis){self->title, QUANTITY_TIME, .log = true};
     add_lines(self, members, view);
     note_problems(self, members, view);
+    const scenario_result *first = members.items[0]->scenario;
+    if (scenario_is_rung(first) && first->stored.collision_model) {
+        describe_ladder(self, first, view);
+    }
     note_lacking(self, "at some sizes or at all", incomplete_lines(all, series, members, view));
     return self;
 }

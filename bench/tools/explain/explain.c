@@ -134,6 +134,9 @@ static void print_record(const inquiry *self, const stored_verdict *stored) {
         printf("tolerance   position %.3g, rotation %.3g rad\n", settings->position_tolerance,
                settings->rotation_tolerance);
     }
+    if (self->from->collision_model) {
+        printf("collisions  %s\n", self->from->collision_model);
+    }
     if (stored->outcome == OUTCOME_UNREACHABLE) {
         printf("excess      %.3g over the least possible position error\n", stored->excess_error);
     }
@@ -170,11 +173,16 @@ static void print_joints(const rerun *shown) {
 }
 
 static void print_steps(const rerun *shown) {
-    puts("\niterations  search  position error  rotation error");
+    bool has_collisions = judge_probe(shown->judge);
+    printf("\niterations  search  position error  rotation error%s\n",
+           has_collisions ? "   clearance" : "");
     for (const rerun_step *step = shown->steps; step <= rerun_answer(shown); step++) {
-        printf("%10d  %6d  %14.3e  %14.3e%s\n", step->budget, step->result.searches,
-               step->measured.position_error, step->measured.rotation_error,
-               step->measured.valid ? "" : "  invalid");
+        printf("%10d  %6d  %14.3e  %14.3e", step->budget, step->result.searches,
+               step->measured.position_error, step->measured.rotation_error);
+        if (has_collisions) {
+            printf("  %10.3e", step->measured.clearance);
+        }
+        puts(step->measured.valid ? "" : "  invalid");
     }
 }
 
@@ -199,6 +207,7 @@ static ikb_status explain_by_replay(inquiry *self, const stored_verdict *stored,
                   outcome_name(shown->verdict.outcome), again);
     }
     if (!isnan(again)) {
+        rerun_print_contact(shown);
         print_joints(shown);
     }
     print_steps(shown);

@@ -1,4 +1,4 @@
-/* The two figures of a replay: the poses from three sides, and the errors against iterations. */
+/* The figures of a replay: the poses from three sides, and the errors against iterations. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -134,16 +134,21 @@ ikb_status rerun_draw(const rerun *self, const char *solver, const char *folder,
                                   solver, self->problem.id, outcome_name(self->verdict.outcome));
     const char *subject = unique_slug(&memory, &(text_list){0},
                                       formatted(&memory, "%s %s", self->from->name, solver));
-    chart *figures[] = {draw_poses(&memory, self, title), draw_errors(&memory, self, title)};
-    chart_list charts = {figures, chart_is_empty(figures[1]) ? 1 : 2};
-    for (int i = 0; i < charts.count; i++) {
-        figures[i]->name = formatted(&memory, "%s-%" PRIu64 "-%s", subject, self->problem.id,
-                                     i == 0 ? "poses" : "errors");
+    static const char *const kinds[] = {"poses", "errors", "scene"};
+    chart *figures[] = {draw_poses(&memory, self, title), draw_errors(&memory, self, title),
+                        self->contact.names[0] ? scene_chart(&memory, self, title) : NULL};
+    chart_list charts = {0};
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        if (i == 0 || (figures[i] && !chart_is_empty(figures[i]))) {
+            figures[i]->name =
+                formatted(&memory, "%s-%" PRIu64 "-%s", subject, self->problem.id, kinds[i]);
+            APPEND(&memory, charts, figures[i]);
+        }
     }
     ikb_status status =
         charts_write(charts, folder, IMAGE_SVG | IMAGE_PNG, USUAL_CHART_WIDTH, error);
     for (int i = 0; status == IKB_OK && i < charts.count; i++) {
-        printf("%-11s %s/%s.svg\n", i == 0 ? "\npictures   " : "", folder, figures[i]->name);
+        printf("%-11s %s/%s.svg\n", i == 0 ? "\npictures   " : "", folder, charts.items[i]->name);
     }
     if (status == IKB_UNSUPPORTED) {
         warn_user("%s", error->message);

@@ -62,6 +62,7 @@ ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, co
     self->steps[self->step_count++] = answer;
     self->verdict = judge_problem(self->judge, &self->problem, answer.pose);
     judge_measure_problem(self->judge, &self->problem, answer.pose);
+    rerun_find_contact(self);
     return IKB_OK;
 }
 

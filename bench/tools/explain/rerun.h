@@ -5,6 +5,7 @@
 
 #include "bench/execute/executor.h"
 #include "bench/judge/judge.h"
+#include "scenarios/distance/clearance.h"
 
 enum { RERUN_STEP_LIMIT = 128 };
 
@@ -15,6 +16,13 @@ typedef struct rerun_step {
     double *pose;
 } rerun_step;
 
+/* Where the answer comes nearest to a collision, or is deepest in one. */
+typedef struct rerun_contact {
+    closest_pair pair;
+    const char *names[2]; /* NULL if there is no such place */
+    double points[2][3];
+} rerun_contact;
+
 typedef struct rerun {
     const scenario *from;
     problem_set clip;
@@ -23,6 +31,7 @@ typedef struct rerun {
     rerun_step steps[RERUN_STEP_LIMIT]; /* the last had no budget, and is the answer */
     int step_count;
     verdict verdict;
+    rerun_contact contact;
     judge *judge; /* which measured the answer last */
     arena memory;
 } rerun;
@@ -39,7 +48,15 @@ static inline const rerun_step *rerun_answer(const rerun *self) {
     return &self->steps[self->step_count - 1];
 }
 
-/* Draws the poses and the errors, and says where. Without gnuplot it warns, and writes their data.
+/* Sets `contact`, once the judge has measured the answer. */
+void rerun_find_contact(rerun *self);
+/* Prints nothing where there is none. */
+void rerun_print_contact(const rerun *self);
+/* The robot's shapes among the obstacles. For a replay that has a contact. */
+struct chart *scene_chart(arena *memory, const rerun *shown, const char *title);
+
+/* Draws the poses, the errors and any scene, and says where. Without gnuplot it warns, and writes
+ * their data.
  */
 ikb_status rerun_draw(const rerun *self, const char *solver, const char *folder, ikb_error *error);
 

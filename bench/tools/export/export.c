@@ -16,7 +16,7 @@ typedef struct exporting {
     const scenario *from;
     const char *folder;
     fresh_files files;
-    FILE *targets, *starts, *labels, *blends;
+    FILE *targets, *starts, *labels, *obstacles, *blends;
 } exporting;
 
 static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
@@ -37,6 +37,9 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
     size_t pose_size = (size_t)ikb_rig_pose_size(rig);
     TRY(problems_settle_labels(set, self->from, error));
     TRY(clips_hide_later_starts(set, self->from, error));
+    if (set->obstacles) {
+        export_obstacles(self->obstacles, set, self->from);
+    }
     if (set->blends && !self->blends) {
         TRY(open_pose_table(&self->blends, self, "blends.csv", "problem,blend", error));
     }
@@ -75,6 +78,10 @@ static ikb_status export_files(exporting *self, ikb_error *error) {
     TRY(open_pose_table(&self->starts, self, "starts.csv", "problem", error));
     TRY(fresh_open(&self->labels, &self->files, self->folder, "labels.csv", error));
     fputs("problem,reachability,least_error\n", self->labels);
+    if (problem_obstacle_count(self->from) > 0) {
+        TRY(fresh_open(&self->obstacles, &self->files, self->folder, "obstacles.csv", error));
+        export_obstacles_header(self->obstacles);
+    }
     return problems_visit(self->from, all_problems(self->from), export_unit, self, error);
 }
 

@@ -122,6 +122,10 @@ ikb_status export_task(FILE *out, const scenario *from, ikb_error *error) {
         "goals", describe_all(describe_goal, task, settings->goal_count),
         "joints", describe_all(describe_joint, task, ikb_rig_joint_count(ikb_task_rig(task))));
     /* clang-format on */
+    if (settings->collisions && json_object_set_new(root, "collisions", export_collisions(from))) {
+        json_decref(root);
+        root = NULL;
+    }
     bool written = root && json_dumpf(root, out, JSON_INDENT(1)) == 0;
     json_decref(root);
     fputc('\n', out);
