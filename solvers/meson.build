@@ -5,9 +5,10 @@ lapack = [dependency('openblas', required: wants_lapack),
 has_lapack = lapack[0].found() and lapack[1].found()
 solver_deps = has_lapack ? [libm] + lapack : [libm]
 
-# Each folder's sources, by its name: `lane_sources` are compiled once per variant, and
-# `plain_sources` once. lanes/ has only headers.
+# Each folder's sources, by its name: `lane_sources` are compiled once per variant,
+# `double_lane_sources` for those in f64, and `plain_sources` once. lanes/ has only headers.
 lane_sources = {}
+double_lane_sources = {}
 plain_sources = {}
 subdir('core')
 subdir('kinematics')
@@ -59,8 +60,11 @@ solver_libs = []
 foreach folder, sources : plain_sources
   solver_libs += static_library('solvers_' + folder, sources, kwargs: solver_build)
 endforeach
-foreach folder, sources : lane_sources
+foreach folder, sources : lane_sources + double_lane_sources
   foreach variant, flags : variants
+    if folder in double_lane_sources and variant.endswith('f32')
+      continue
+    endif
     solver_libs += static_library(f'solvers_@folder@_@variant@', sources, kwargs: solver_build,
       c_args: flags, c_pch: variant.startswith('avx') ? 'pch/intrinsics.h' : [],
       override_options: variant.startswith('portable') ? ['optimization=1'] : []) # never timed

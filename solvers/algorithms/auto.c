@@ -3,6 +3,7 @@
 #include "solvers/algorithms/auto.h"
 
 #include "solvers/core/error.h"
+#include "solvers/core/list_one.h"
 #include "solvers/core/search_options.h"
 
 static const ikb_option options[] = {
@@ -175,11 +176,15 @@ static void solve(void *state, const ikb_batch *batch) {
     }
 }
 
+static bool solve_lists(void *state, const ikb_batch *batch) {
+    automatic *self = state;
+    const ikb_method *closed = self->closed.method;
+    return (self->general && elimination_list(self->general, batch)) ||
+           (closed && closed->solve_lists && closed->solve_lists(self->closed.state, batch));
+}
+
 static int solve_all(void *state, const ikb_problem *problem, double *answers, int capacity) {
-    const stage *closed = &((automatic *)state)->closed;
-    return closed->method && closed->method->solve_all
-               ? closed->method->solve_all(closed->state, problem, answers, capacity)
-               : -1;
+    return list_one(solve_lists, state, problem, answers, capacity);
 }
 
 static void add_usage(ikb_usage *sum, const stage *part) {
@@ -218,4 +223,5 @@ const ikb_method METHOD(auto) = {METHOD_VARIANT,
                                  .destroy = destroy,
                                  .solve_batch = solve,
                                  .solve_all = solve_all,
+                                 .solve_lists = solve_lists,
                                  .usage = usage};

@@ -4,6 +4,7 @@
 
 #include <ikbench/plugin.h>
 
+#include "solvers/algorithms/arms/elimination.h"
 #include "solvers/core/goal_bounds.h"
 #include "solvers/core/turns.h"
 #include "solvers/lanes/wide.h"
@@ -21,6 +22,7 @@ typedef struct automatic {
     arena memory;
     const ikb_task *task;
     stage closed, numerical, last_resort;
+    elimination *general;        /* lists for six hinges without an exact closed form; or NULL */
     bool is_complete;            /* the closed form is */
     bool doubts_all, doubts_far; /* which claims in single precision are checked in double */
     goal_bound *bounds;

@@ -1,6 +1,7 @@
 /* Chooses the stages of `auto`, all in this variant's instruction set. */
 #include <stdio.h>
 
+#include "solvers/algorithms/arms/arm.h"
 #include "solvers/algorithms/auto.h"
 #include "solvers/algorithms/last_resort.h"
 #include "solvers/core/error.h"
@@ -152,6 +153,15 @@ static void choose_doubts(automatic *self) {
     self->doubts_all |= settings->position_tolerance < few_roundings * reach;
 }
 
+/* A closed form polishes its branches on an arm that is only near its geometry. That finds a
+ * solution, but not always all: near a singular pose the true arm has others. */
+static bool has_exact_closed_form(const automatic *self) {
+    const double rounding = 1e-8;
+    arm_shape shape;
+    return self->is_complete && arm_recognise(&shape, self->task, ARM_LINKS, NULL) == IKB_OK &&
+           shape.flaw < rounding;
+}
+
 ikb_status auto_prepare(automatic *self, const ikb_options *given, ikb_error *error) {
     TRY(choose_closed_form(self, given, error));
     TRY(add_lm(self, given, error));
@@ -163,6 +173,7 @@ ikb_status auto_prepare(automatic *self, const ikb_options *given, ikb_error *er
         self->room /= 2;
     }
     arena *memory = &self->memory;
+    self->general = has_exact_closed_form(self) ? NULL : elimination_create(self->task, memory);
     self->bounds = goal_bounds_find(self->task, memory);
     self->turns = turns_find(self->task, memory);
     self->starts =

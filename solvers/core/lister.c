@@ -1,5 +1,6 @@
 #include "solvers/core/lister.h"
 
+#include "solvers/core/checker.h"
 #include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/list_searches.h"
@@ -19,6 +20,8 @@ struct lister {
     size_t most, pose_size, goal_count;
     list_searches *searches; /* NULL where the method lists batches itself */
     ikb_target *targets;     /* a slice, in the frame of the method's task */
+    double *unchecked;       /* its lists, where some solutions may collide, */
+    size_t room;             /* with room for this many each */
 };
 
 ikb_status lister_take_restarts(int *searches, ikb_options *options,
@@ -60,9 +63,10 @@ ikb_status lister_create(lister **out, ikb_solver *inner, size_t most_solutions,
     self->pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(inner->task));
     self->goal_count = (size_t)ikb_task_settings(inner->task)->goal_count;
     ikb_batch empty = ikb_default_batch();
-    /* Colliding solutions must leave a list before it is cut to its length. */
-    if (!inner->checker && inner->method.solve_lists &&
-        inner->method.solve_lists(inner->state, &empty)) {
+    if (inner->method.solve_lists && inner->method.solve_lists(inner->state, &empty)) {
+        self->room = most_solutions < LIST_ROOM ? LIST_ROOM : most_solutions;
+        self->unchecked =
+            ARENA_NEW(&memory, double, inner->checker ? SLICE * self->room * self->pose_size : 0);
         self->targets = ARENA_NEW(&memory, ikb_target, SLICE * self->goal_count);
     } else {
         self->searches = list_searches_create(inner->task, searches, &memory);
@@ -83,6 +87,25 @@ void lister_destroy(lister *self) {
     }
 }
 
+/* Colliding solutions leave a list before it is cut to its length. */
+static void list_free_solutions(lister *self, const ikb_batch *part) {
+    ikb_solver *inner = self->inner;
+    ikb_batch roomy = *part;
+    roomy.solutions = self->unchecked;
+    roomy.most_solutions = self->room;
+    roomy.obstacles = NULL;
+    inner->method.solve_lists(inner->state, &roomy);
+    for (size_t i = 0; i < part->count; i++) {
+        double *list = self->unchecked + i * self->room * self->pose_size;
+        size_t count = (size_t)checker_keep_free(inner->checker, list, part->solution_counts[i],
+                                                 batch_obstacles(part, inner->task, i));
+        count = count < part->most_solutions ? count : part->most_solutions;
+        memcpy(part->solutions + i * part->most_solutions * self->pose_size, list,
+               count * self->pose_size * sizeof *list);
+        part->solution_counts[i] = (int32_t)count;
+    }
+}
+
 static void list_in_slices(lister *self, const ikb_batch *batch) {
     ikb_solver *inner = self->inner;
     for (size_t first = 0; first < batch->count; first += SLICE) {
@@ -94,7 +117,11 @@ static void list_in_slices(lister *self, const ikb_batch *batch) {
                    self->goal_count * sizeof *self->targets);
         }
         part.targets = self->targets;
-        inner->method.solve_lists(inner->state, &part);
+        if (inner->checker) {
+            list_free_solutions(self, &part);
+        } else {
+            inner->method.solve_lists(inner->state, &part);
+        }
     }
 }
 

@@ -44,18 +44,12 @@ pose_metric pose_metric_find(const ikb_task *task, arena *memory) {
     return found;
 }
 
-/* The same angle in [-pi, pi], without a call: lists compare thousands of poses. */
-static double wrapped(double angle) {
-    const double rounding = 0x1.8p52;
-    return angle - 2 * PI * ((angle * (0.5 / PI) + rounding) - rounding);
-}
-
 double pose_distance_squared(const pose_metric *self, const double *one, const double *other) {
     double sum = 0;
     for (const measured_value *each = self->values; each < self->values + self->count; each++) {
         double apart = one[each->place] - other[each->place];
         if (each->kind == PERIODIC_ANGLE) {
-            apart = wrapped(apart);
+            apart = angle_wrapped(apart);
         } else if (each->kind == LENGTH) {
             apart *= self->per_length;
         } else if (each->kind == QUATERNION) {

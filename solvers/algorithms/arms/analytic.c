@@ -5,6 +5,8 @@
  * passes, because the file's numbers or our own were rounded, is polished by Newton's method. */
 #include "solvers/algorithms/arms/branches.h"
 #include "solvers/core/error.h"
+#include "solvers/core/list_one.h"
+#include "solvers/core/pose_distance.h"
 #include "solvers/linear/damped.h"
 #include "solvers/search/closed.h"
 
@@ -91,11 +93,12 @@ static void forget(analytic *self) {
 }
 
 /* Moves the reference on, for the angles that are left open. Each hinge strides differently. */
-static void resample(analytic *self) {
+static void resample(analytic *self, mask lanes) {
     const model *m = &self->wave.model;
     wide *reference = self->branches.reference;
     for (int i = 0; i < m->node_count; i++) {
-        reference[i] = hinge_sample(&m->nodes[i], reference[i], splat((real)(1 + 3 * (i % 2))));
+        wide next = hinge_sample(&m->nodes[i], reference[i], splat((real)(1 + 3 * (i % 2))));
+        reference[i] = pick(lanes, next, reference[i]);
     }
 }
 
@@ -113,7 +116,7 @@ static mask solve_wave(wave *w) {
     mask open = self->branches.singular;
     for (int i = 0; i < self->samples && any(open & unless(self->solved)); i++) {
         self->has_strayed = true;
-        resample(self);
+        resample(self, open & unless(self->solved));
         try_branches(self, open & unless(self->solved));
     }
     rows_copy(w->pose, self->best, w->model.pose_size);
@@ -127,43 +130,54 @@ static void solve_batch(void *state, const ikb_batch *batch) {
     closed_solve(state, solve_wave, batch);
 }
 
-/* Appends the first lane's best pose to a list, unless it is there already. */
-static int list_best(const analytic *self, double *answers, int count) {
-    int size = self->wave.model.pose_size;
-    double *next = answers + count * size;
-    for (int i = 0; i < size; i++) {
-        next[i] = lane_get(&self->best[i], 0);
+/* Appends a lane's best pose to its list, unless it is there already or the list is full. */
+static void list_best(const analytic *self, int lane, const ikb_batch *batch, size_t problem) {
+    size_t size = (size_t)self->wave.model.pose_size;
+    size_t count = (size_t)batch->solution_counts[problem];
+    if (count == batch->most_solutions) {
+        return;
     }
-    for (const double *earlier = answers; earlier < next; earlier += size) {
-        double apart = 0;
-        for (int i = 0; i < size; i++) {
-            apart = fmax(apart, fabs(remainder(earlier[i] - next[i], 2 * PI)));
+    double *list = batch->solutions + problem * batch->most_solutions * size;
+    double *next = list + count * size;
+    for (size_t i = 0; i < size; i++) {
+        next[i] = lane_get(&self->best[i], lane);
+    }
+    for (const double *earlier = list; earlier < next; earlier += size) {
+        size_t alike = 0;
+        while (alike < size && fabs(angle_wrapped(earlier[alike] - next[alike])) < SAME_ANGLE) {
+            alike++;
         }
-        if (apart < SAME_ANGLE) {
-            return count;
+        if (alike == size) {
+            return;
         }
     }
-    return count + 1;
+    batch->solution_counts[problem]++;
+}
+
+static bool solve_lists(void *state, const ikb_batch *batch) {
+    analytic *self = state;
+    wave *w = &self->wave;
+    for (size_t first = 0; first < batch->count; first += LANES) {
+        size_t count = batch->count - first < LANES ? batch->count - first : LANES;
+        memset(batch->solution_counts + first, 0, count * sizeof *batch->solution_counts);
+        wave_load(w, w->targets, w->pose, batch, first);
+        /* This leaves the reference at a value that suits any open angle. */
+        mask reached = solve_wave(w) & mask_of(ALL_LANES >> (LANES - count));
+        branches_find(&self->branches);
+        for (int i = 0; i < self->branches.count && any(reached); i++) {
+            forget(self);
+            try_branch(self, reached);
+            for (unsigned bits = mask_bits(self->solved); bits; bits &= bits - 1) {
+                int lane = __builtin_ctz(bits);
+                list_best(self, lane, batch, first + (size_t)lane);
+            }
+        }
+    }
+    return true;
 }
 
 static int solve_all(void *state, const ikb_problem *problem, double *answers, int capacity) {
-    analytic *self = state;
-    wave *w = &self->wave;
-    ikb_batch one = {
-        .size = sizeof one, .count = 1, .starts = problem->start, .targets = problem->targets};
-    wave_load(w, w->targets, w->pose, &one, 0);
-    /* This leaves the reference at a value that suits any open angle. */
-    if (!any(solve_wave(w))) {
-        return 0;
-    }
-    branches_find(&self->branches);
-    int count = 0;
-    for (int i = 0; i < self->branches.count && count < capacity; i++) {
-        forget(self);
-        try_branch(self, mask_of(ALL_LANES));
-        count = any(self->solved) ? list_best(self, answers, count) : count;
-    }
-    return count;
+    return list_one(solve_lists, state, problem, answers, capacity);
 }
 
 static ikb_status prepare(analytic *self, int hinge_count, const ikb_options *given,
@@ -191,7 +205,8 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
 #define ANALYTIC(hinge_count)                                                                      \
     METHOD_VARIANT, .source = "Pieper 1968", .options = options,                                   \
                     .data = &(const int){hinge_count}, .create = create, .destroy = wave_destroy,  \
-                    .solve_batch = solve_batch, .solve_all = solve_all, .usage = closed_usage
+                    .solve_batch = solve_batch, .solve_all = solve_all,                            \
+                    .solve_lists = solve_lists, .usage = closed_usage
 
 const ikb_method METHOD(analytic_3r) = {
     ANALYTIC(3), .name = "analytic-3r", .takes = IKB_TAKES_POSITION_GOALS | IKB_TAKES_HINGES,
