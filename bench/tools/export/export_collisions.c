@@ -21,7 +21,7 @@ static json_t *describe_shape(const ikb_shape *shape, const char *name) {
     /* clang-format off */
     return json_pack("{ss* ss s[fff] s[ffff] s[fff] sf}",
                      "name", name,
-                     "kind", shape_kind_name(shape),
+                     "kind", shape_kind_name((int)shape->kind, 1),
                      "position", at[0], at[1], at[2],
                      "rotation", turn[0], turn[1], turn[2], turn[3],
                      "half", shape->half[0], shape->half[1], shape->half[2],
@@ -69,7 +69,7 @@ static void write_obstacle(FILE *out, uint64_t problem, const problem_scene *sce
     csv_write_text(out, scene->group ? scene->group : "");
     fputc(',', out);
     csv_write_text(out, scene->obstacles.items[index].name);
-    fprintf(out, ",%s", shape_kind_name(shape));
+    fprintf(out, ",%s", shape_kind_name((int)shape->kind, 1));
     csv_write_numbers(out, shape->frame.position, 3);
     csv_write_numbers(out, shape->frame.rotation, 4);
     csv_write_numbers(out, shape->half, 3);
