@@ -36,6 +36,7 @@ size_t clip_batch_lay_out(clip_batch *self, const scenario *of, size_t capacity,
     self->answers = carve(self, &used, poses);
     self->results = carve(self, &used, capacity * sizeof *self->results);
     self->latencies = carve(self, &used, capacity * sizeof *self->latencies);
+    self->durations = carve(self, &used, capacity * sizeof *self->durations);
     return used;
 }
 
@@ -62,6 +63,9 @@ void clip_batch_put(clip_batch *self, size_t row, const problem_set *set, size_t
     if (set->blends) {
         self->blends[row] = set->blends[problem];
     }
+    if (set->durations) {
+        self->durations[row] = set->durations[problem];
+    }
     if (set->fk_poses) {
         memcpy(&self->fk_poses[row * pose], &set->fk_poses[problem * pose], pose * sizeof(double));
     }
@@ -72,7 +76,8 @@ void clip_batch_post(clip_batch *self, const problem_set *set, const bool *left_
     for (size_t clip_index = 0; clip_index < set->count / self->frames; clip_index++) {
         kept += !(left_out && left_out[clip_index]);
     }
-    *self->contents = (batch_contents){kept, set->blends != NULL, set->fk_poses != NULL};
+    *self->contents =
+        (batch_contents){kept, set->blends != NULL, set->fk_poses != NULL, set->durations != NULL};
     for (size_t problem = 0, place = 0; problem < set->count; problem++) {
         if (!(left_out && left_out[problem / self->frames])) {
             clip_batch_put(self, clip_batch_row(self, place++), set, problem);
@@ -116,6 +121,7 @@ static ikb_batch frame_of(const clip_batch *self, size_t frame, clip_span span) 
     batch.obstacles = self->obstacle_count ? &self->obstacles[row * self->obstacle_count] : NULL;
     batch.answers = clip_batch_answer(self, row);
     batch.results = &self->results[row];
+    batch.durations = self->contents->has_durations ? &self->durations[row] : NULL;
     batch.blends = self->contents->has_blends ? &self->blends[row] : NULL;
     batch.fk_poses = self->contents->has_fk_poses ? &self->fk_poses[row * self->pose_size] : NULL;
     return batch;
@@ -143,7 +149,23 @@ void clip_batch_erase_one(clip_batch *self, size_t place) {
     erase_rows(self, clip_batch_row(self, place), 1);
 }
 
+static bool takes_whole_clips(const pool *solver) {
+    return pool_method(solver)->solve_clip != NULL;
+}
+
+static void solve_whole_clips(clip_batch *self, pool *solver, clip_span span) {
+    ikb_batch all = frame_of(self, 0, span);
+    size_t clips = all.count;
+    all.count *= self->frames;
+    pool_solve_clips(solver, (ikb_clip){sizeof(ikb_clip), &all, span.first, clips, self->frames},
+                     span.count);
+}
+
 void clip_batch_solve(clip_batch *self, pool *solver, clip_span span) {
+    if (takes_whole_clips(solver)) {
+        solve_whole_clips(self, solver, span);
+        return;
+    }
     size_t call_size = span.call_size ? span.call_size : span.count;
     for (size_t frame = 0; frame < self->frames; frame++) {
         ikb_batch whole = frame_of(self, frame, span);
@@ -178,7 +200,21 @@ const double *clip_batch_start(const clip_batch *self, size_t place) {
     return carry_on(self, before, clip_batch_row(self, place));
 }
 
+static double solve_clip_of(clip_batch *self, pool *solver, size_t place) {
+    clip_span span = {.first = place / self->frames, .count = 1};
+    *self->activity = (long long)place;
+    double began = clock_now_ns();
+    if (place % self->frames == 0 || !answer_is_finite(self, place)) {
+        clip_batch_erase(self, span);
+        solve_whole_clips(self, solver, span);
+    }
+    return clock_now_ns() - began;
+}
+
 double clip_batch_solve_one(clip_batch *self, pool *solver, size_t place, int32_t budget) {
+    if (takes_whole_clips(solver)) {
+        return solve_clip_of(self, solver, place);
+    }
     ikb_batch whole = frame_of(self, place % self->frames, (clip_span){0});
     ikb_batch one = ikb_default_batch();
     ikb_batch_slice(&one, &whole, self->scenario->task, place / self->frames, 1);
@@ -192,6 +228,9 @@ double clip_batch_solve_one(clip_batch *self, pool *solver, size_t place, int32_
 }
 
 void clip_batch_mend(clip_batch *self, pool *solver, clip_span span) {
+    if (takes_whole_clips(solver)) {
+        return;
+    }
     for (size_t clip_index = span.first; clip_index < span.first + span.count; clip_index++) {
         size_t place = clip_index * self->frames;
         size_t last = place + self->frames - 1;

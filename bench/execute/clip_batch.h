@@ -20,7 +20,7 @@ enum { NO_BUDGET = -1 };
 
 typedef struct batch_contents {
     size_t clips;
-    bool has_blends, has_fk_poses;
+    bool has_blends, has_fk_poses, has_durations;
 } batch_contents;
 
 typedef struct clip_batch {
@@ -43,7 +43,8 @@ typedef struct clip_batch {
     double *carried; /* there, per clip: the answer before, with a frame's own held values */
     double *answers;
     ikb_result *results;
-    float *latencies; /* nanoseconds, by place */
+    float *latencies;  /* nanoseconds, by place */
+    double *durations; /* part of the problems, but last, where older workers do not look */
 } clip_batch;
 
 /* Points the arrays into `block`, and gives the bytes that it needs. With NULL, only the latter. */
@@ -77,7 +78,8 @@ void clip_batch_solve(clip_batch *self, pool *solver, clip_span span);
 void clip_batch_mend(clip_batch *self, pool *solver, clip_span span);
 
 void clip_batch_erase_one(clip_batch *self, size_t place);
-/* One problem, started from the last finite answer of its clip. Gives the nanoseconds it took. */
+/* One problem, started from the last finite answer of its clip. Gives the nanoseconds it took. A
+ * whole-path solver answers the whole clip, at its first frame or one without an answer. */
 double clip_batch_solve_one(clip_batch *self, pool *solver, size_t place, int32_t budget);
 /* The start that it takes. */
 const double *clip_batch_start(const clip_batch *self, size_t place);

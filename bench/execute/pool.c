@@ -114,6 +114,15 @@ void pool_solve(pool *self, const ikb_batch *batch) {
     }
 }
 
+void pool_solve_clips(pool *self, ikb_clip opening, size_t count) {
+#pragma omp parallel for num_threads(self->threads) schedule(dynamic) if (self->threads > 1)
+    for (size_t i = 0; i < count; i++) {
+        ikb_clip each = opening;
+        each.first += i;
+        solver_solve_clip(self->solvers[omp_get_thread_num()], &each);
+    }
+}
+
 void pool_wake(pool *self) {
     if (self->threads == 1 && !self->pinned) {
         return;

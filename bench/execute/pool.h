@@ -16,6 +16,8 @@ void pool_destroy(pool *self);
 
 /* As ikb_solve(), and with the same answers whatever the number of threads. */
 void pool_solve(pool *self, const ikb_batch *batch);
+/* `count` clips that start in the rows from `opening.first` on, each on one thread. */
+void pool_solve_clips(pool *self, ikb_clip opening, size_t count);
 
 /* Around a timing: the first starts the threads, each on a core of its own, and the second stops
  * them from spinning under whatever is timed next. pool_solve() works without either. */

@@ -23,6 +23,7 @@ static bool widen_set(problem_set *set, const scenario *of, size_t count) {
     set->true_poses = widen(set->true_poses, poses, &fits);
     set->blends = widen(set->blends, count * sizeof(double), &fits);
     set->fk_poses = widen(set->fk_poses, poses, &fits);
+    set->durations = widen(set->durations, count * sizeof(double), &fits);
     return fits;
 }
 
@@ -45,6 +46,7 @@ static ikb_status generate_into(problem_set rows, const scenario *of, ikb_error 
     copy_array(rows.true_poses, piece.true_poses, poses);
     copy_array(rows.blends, piece.blends, rows.count * sizeof(double));
     copy_array(rows.fk_poses, piece.fk_poses, poses);
+    copy_array(rows.durations, piece.durations, rows.count * sizeof(double));
     problem_set_free(&piece);
     return IKB_OK;
 }

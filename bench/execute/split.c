@@ -67,6 +67,7 @@ problem_set problem_rows(const problem_set *whole, const scenario *of, size_t of
                          .obstacles = problem_obstacles(whole, of, offset),
                          .labels = whole->labels + offset,
                          .true_poses = whole->true_poses ? whole->true_poses + values : NULL,
+                         .durations = whole->durations ? whole->durations + offset : NULL,
                          .blends = whole->blends ? whole->blends + offset : NULL,
                          .fk_poses = whole->fk_poses ? whole->fk_poses + values : NULL};
 }

@@ -5,6 +5,7 @@
 #include "bench/store/identity.h"
 #include "bench/store/sql.h"
 #include "scenarios/loader/collisions.h"
+#include "scenarios/loader/tracking.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
@@ -185,7 +186,7 @@ static int count_mimics(const ikb_rig *rig) {
 
 static int64_t insert_scenario(store *into, const scenario *added, uint64_t identity) {
     const ikb_task_config *settings = ikb_task_settings(added->task);
-    int recorded = character_recording_frames(added);
+    int recorded = scenario_recording_frames(added);
     char text[HASH_TEXT_SIZE];
     sql_do(into,
            "INSERT INTO scenarios (name, description, yaml, problems, frames, seed, goals,"

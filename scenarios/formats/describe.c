@@ -144,6 +144,9 @@ static void print_freedom(FILE *out, const ikb_rig *rig, const ikb_joint *joint)
     } else if (joint_is_scalar(joint)) {
         fputs(joint->kind == IKB_HINGE ? ", continuous" : ", unlimited", out);
     }
+    if (joint_is_scalar(joint) && isfinite(joint->max_speed)) {
+        fprintf(out, ", at most %.5g/s", joint->max_speed);
+    }
 }
 
 static void print_joint(FILE *out, const ikb_rig *rig, const ikb_joint *joint) {

@@ -71,7 +71,7 @@ const char *fields_slot_name(const field_set *set, int slot) {
 typedef struct known_unit {
     const char *spellings; /* each between spaces */
     quantity measures;
-    double size; /* in metres or radians */
+    double size; /* in metres, radians or seconds */
 } known_unit;
 
 static const known_unit units[] = {
@@ -84,6 +84,10 @@ static const known_unit units[] = {
     {" rad rads radian radians ", QUANTITY_ANGLE, 1},
     {" mrad ", QUANTITY_ANGLE, 0.001},
     {" deg degs degree degrees ° º ", QUANTITY_ANGLE, DEGREE},
+    {" s sec secs second seconds ", QUANTITY_DURATION, 1},
+    {" ms msec millisecond milliseconds ", QUANTITY_DURATION, 1e-3},
+    {" us µs μs ", QUANTITY_DURATION, 1e-6},
+    {" ns nsec ", QUANTITY_DURATION, 1e-9},
     {" - ", QUANTITY_PLAIN, 1}};
 
 static const known_unit *find_unit(const char *text) {
@@ -115,9 +119,10 @@ ikb_status unit_factor(double *factor, const char *unit, quantity measures, doub
     }
     if (!found || found->measures != measures) {
         return FAIL(error, IKB_BAD_INPUT, "the unit '%s' does not fit; %s", unit,
-                    measures == QUANTITY_LENGTH  ? "a length takes m, cm, mm, um, in or ft"
-                    : measures == QUANTITY_ANGLE ? "an angle takes rad, mrad or deg"
-                                                 : "this column takes none");
+                    measures == QUANTITY_LENGTH     ? "a length takes m, cm, mm, um, in or ft"
+                    : measures == QUANTITY_ANGLE    ? "an angle takes rad, mrad or deg"
+                    : measures == QUANTITY_DURATION ? "a time takes s, ms, us or ns"
+                                                    : "this column takes none");
     }
     if (measures == QUANTITY_LENGTH && !(metres_per_unit > 0)) {
         return FAIL(error, IKB_BAD_INPUT,

@@ -5,7 +5,12 @@
 #include "base/list.h"
 #include "scenarios/formats/name_index.h"
 
-typedef enum quantity { QUANTITY_PLAIN, QUANTITY_LENGTH, QUANTITY_ANGLE } quantity;
+typedef enum quantity {
+    QUANTITY_PLAIN,
+    QUANTITY_LENGTH,
+    QUANTITY_ANGLE,
+    QUANTITY_DURATION
+} quantity;
 
 /* One name for a value of a row. A slot's first field is its proper name; others are aliases. */
 typedef struct field {
@@ -44,7 +49,7 @@ ikb_status heading_match(heading *match, const field_set *set, const char *text,
 
 /* Whether `text` is a unit, with or without brackets. */
 bool text_is_unit(const char *text);
-/* What a value in `unit` is multiplied by for the rig's units or radians. */
+/* What a value in `unit` is multiplied by for the rig's units, radians or seconds. */
 ikb_status unit_factor(double *factor, const char *unit, quantity measures, double metres_per_unit,
                        ikb_error *error);
 

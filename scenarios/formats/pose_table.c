@@ -15,6 +15,7 @@ enum { EXTRA_COUNT = COUNT_OF(extra_names) };
 typedef struct pose_reader {
     table_reader table;
     const ikb_rig *rig;
+    pose_table_kind kind;
     size_t pose_size;
     double *slots;
     number_list poses, extras[EXTRA_COUNT];
@@ -49,7 +50,8 @@ static void add_fields(pose_reader *reader) {
                        ikb_rig_pose_offset(reader->rig, i) + value, value_quantity(joint, value));
         }
     }
-    for (int i = 0; i < EXTRA_COUNT && reader->table.keeps_gaps; i++) {
+    int extras = reader->kind == TABLE_OF_ANSWERS ? EXTRA_COUNT : reader->kind == TABLE_OF_STARTS;
+    for (int i = 0; i < extras; i++) {
         if (ikb_rig_find_joint(reader->rig, extra_names[i]) < 0) {
             fields_add(fields, extra_names[i], NULL, (int)reader->pose_size + i, QUANTITY_PLAIN);
         }
@@ -57,7 +59,7 @@ static void add_fields(pose_reader *reader) {
 }
 
 static ikb_status check_columns(const pose_reader *reader, ikb_error *error) {
-    if (reader->table.keeps_gaps) {
+    if (reader->kind != TABLE_OF_JOINTS) {
         return table_need(&reader->table, 0, (int)reader->pose_size, error);
     }
     for (int i = 0; i < ikb_rig_joint_count(reader->rig); i++) {
@@ -154,6 +156,7 @@ ikb_status poses_read(pose_table *table, const char *path, const ikb_rig *rig, p
                                            : "; name their joints in a first row or with --columns",
                   .keeps_gaps = answers},
         .rig = rig,
+        .kind = kind,
         .pose_size = (size_t)ikb_rig_pose_size(rig)};
     reader.slots = calloc(reader.pose_size + EXTRA_COUNT, sizeof *reader.slots);
     ikb_status status = reader.slots ? read_rows(&reader, error) : FAIL_MEMORY(error);

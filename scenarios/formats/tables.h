@@ -12,13 +12,22 @@ typedef struct table_options {
     /* How many answers are expected, or 0. A row of empty cells is a failed answer where that
      * makes the count come out, and is otherwise skipped. */
     size_t problem_count;
+    bool has_frames; /* the targets are tracked, and so may have the columns `time` and `clip` */
 } table_options;
+
+typedef struct frame_stamp {
+    double time, clip; /* 0 where the table lacks the column */
+    size_t line;
+} frame_stamp;
 
 typedef struct target_table {
     size_t count;
     ikb_target *targets; /* count * tip_count */
     bool *has_rotation;  /* per tip */
     bool *has_pole;      /* per tip */
+    /* With `has_frames`, one for each row; otherwise NULL. */
+    struct frame_stamp *stamps;
+    bool has_times, has_clips;
 } target_table;
 
 /* `options` may be NULL, here and below. On failure there is nothing to free. */
@@ -29,12 +38,14 @@ void target_table_free(target_table *table);
 void targets_write_header(FILE *out, const ikb_task *task);
 void targets_write_row(FILE *out, const ikb_task *task, const ikb_target *targets);
 
-typedef enum pose_table_kind { TABLE_OF_JOINTS, TABLE_OF_ANSWERS } pose_table_kind;
+/* A table of joints may leave some out, which are zero. One of answers may have gaps. */
+typedef enum pose_table_kind { TABLE_OF_JOINTS, TABLE_OF_STARTS, TABLE_OF_ANSWERS } pose_table_kind;
 
 typedef struct pose_table {
     size_t count;
     double *poses;
-    /* From an answers table's optional columns of these names; NULL when absent. */
+    /* From an answers table's optional columns of these names; NULL when absent. A table of
+     * starts may have the first. */
     double *problem, *iterations, *claimed, *ns;
 } pose_table;
 

@@ -25,9 +25,10 @@ static quantity slot_quantity(int slot) {
 }
 
 static void add_tip_fields(field_set *fields, const char *owner, int first_slot) {
-    static const char *const position_words[] = {"p", "t", "pos.", "position.", "pose.position."};
+    static const char *const position_words[] = {
+        "p", "t", "pos.", "position.", "pose.position.", "target.pos."};
     static const char *const rotation_words[] = {"quat.", "quaternion.", "orientation.",
-                                                 "pose.orientation."};
+                                                 "pose.orientation.", "target.rot."};
     for (int slot = 0; slot < TIP_SLOTS; slot++) {
         fields_add(fields, owner, slot_names[slot], first_slot + slot, slot_quantity(slot));
     }
@@ -41,6 +42,18 @@ static void add_tip_fields(field_set *fields, const char *owner, int first_slot)
             fields_add(fields, owner, alias, first_slot + slot, slot_quantity(slot));
         }
     }
+}
+
+/* A tracked table's two slots follow those of the tips. */
+enum { TIME, CLIP, STAMP_SLOTS };
+
+static void add_stamp_fields(field_set *fields, int first_slot) {
+    static const char *const times[] = {"time",  "t",       "timestamp",
+                                        "stamp", "seconds", "time_from_start"};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        fields_add(fields, NULL, times[i], first_slot + TIME, QUANTITY_DURATION);
+    }
+    fields_add(fields, NULL, "clip", first_slot + CLIP, QUANTITY_PLAIN);
 }
 
 static bool has_any_column(const table_reader *table, int tip) {
@@ -177,6 +190,10 @@ static ikb_status read_targets(target_table *out, table_reader *table, double *s
     TRY(table_open(table, error));
     TRY(check_columns(out, table, tip_count, error));
     LIST(ikb_target) targets = {0};
+    LIST(frame_stamp) stamps = {0};
+    int after_tips = tip_count * TIP_SLOTS;
+    out->has_times = table->options.has_frames && table_has(table, after_tips + TIME);
+    out->has_clips = table->options.has_frames && table_has(table, after_tips + CLIP);
     bool warned = false;
     for (;; out->count++) {
         bool found;
@@ -187,7 +204,10 @@ static ikb_status read_targets(target_table *out, table_reader *table, double *s
         TRY(table_read_row(table, slots, error));
         ikb_target *row = LIST_EXTEND(NULL, targets, tip_count);
         out->targets = targets.items;
-        if (!row) {
+        frame_stamp stamp = {slots[after_tips + TIME], slots[after_tips + CLIP], table->row_line};
+        bool is_stamped = !table->options.has_frames || TRY_APPEND(NULL, stamps, stamp);
+        out->stamps = stamps.items;
+        if (!row || !is_stamped) {
             return FAIL_MEMORY(error);
         }
         for (int tip = 0; tip < tip_count; tip++) {
@@ -213,9 +233,12 @@ ikb_status targets_read(target_table *table, const char *path, const char *const
     for (int tip = 0; tip < tip_count; tip++) {
         add_tip_fields(&input.fields, tips[tip], tip * TIP_SLOTS);
     }
+    if (input.options.has_frames) {
+        add_stamp_fields(&input.fields, tip_count * TIP_SLOTS);
+    }
     *table = (target_table){.has_rotation = calloc((size_t)tip_count, sizeof(bool)),
                             .has_pole = calloc((size_t)tip_count, sizeof(bool))};
-    double *slots = calloc((size_t)tip_count, TIP_SLOTS * sizeof *slots);
+    double *slots = calloc((size_t)tip_count * TIP_SLOTS + STAMP_SLOTS, sizeof *slots);
     ikb_status status = slots && table->has_rotation && table->has_pole
                             ? read_targets(table, &input, slots, tip_count, error)
                             : FAIL_MEMORY(error);
@@ -231,6 +254,7 @@ void target_table_free(target_table *table) {
     free(table->targets);
     free(table->has_rotation);
     free(table->has_pole);
+    free(table->stamps);
     *table = (target_table){0};
 }
 

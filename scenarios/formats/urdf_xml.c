@@ -127,7 +127,26 @@ static ikb_status read_bound(double *bound, xml_reader *reader, const char *name
     return read_numbers(bound, 1, reader, name);
 }
 
+/* Exporters write 0 or -1 for a velocity that nobody gave. No task fails for want of one. */
+static ikb_status read_velocity(xml_reader *reader) {
+    ikb_joint *joint = &reader->joint->joint;
+    const char *name = reader->joint->name;
+    const char *text;
+    double speed = 0;
+    TRY(find_attribute(&text, reader, "velocity"));
+    if (!text || !joint_is_scalar(joint) || reader->joint->planar) {
+        return IKB_OK;
+    }
+    if (!split_numbers(&speed, 1, text) && !text_to_number(&speed, text)) {
+        NOTICE(reader, name, "joint '%s' has no speed limit, since its velocity is '%.80s'", name,
+               text);
+    }
+    joint->max_speed = speed > 0 ? speed : HUGE_VAL;
+    return IKB_OK;
+}
+
 static ikb_status read_limit(xml_reader *reader) {
+    TRY(read_velocity(reader));
     if (!reader->joint->takes_limits) {
         return IKB_OK;
     }

@@ -210,7 +210,7 @@ static ikb_status add_hinges(rig_draft *rig, const joint_plan *plan, ikb_error *
             draft_add(rig, IKB_HINGE, text_print(rig->memory, "%s_%c", plan->joint.name, *letter));
         vec3_write(hinge->axis, (vec3){axis == 0, axis == 1, axis == 2});
         hinge->stiffness = plan->joint.stiffness;
-        TRY(setting_keys(controls, WORDS("limits", "stiffness", "preferred"), error));
+        TRY(setting_keys(controls, WORDS("limits", "stiffness", "preferred", "max_speed"), error));
         TRY(joint_read_controls(hinge, controls, (length_units){0}, error));
     }
     return IKB_OK;

@@ -135,7 +135,8 @@ static ikb_status add_only_goal(task_draft *draft, const setting *keys, ikb_erro
 static ikb_status read_table(task_draft *draft, ikb_error *error) {
     const setting *targets = setting_get(draft->root, "targets");
     const setting *file;
-    table_options options = {.metres_per_unit = draft->units.metres_per_unit};
+    table_options options = {.metres_per_unit = draft->units.metres_per_unit,
+                             .has_frames = setting_get(targets, "frames") != NULL};
     TRY(setting_require(&file, targets, "file", error));
     TRY(setting_expect(file, SETTING_TEXT, error));
     TRY(setting_text(&options.columns, setting_get(targets, "columns"), error));

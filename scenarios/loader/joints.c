@@ -47,6 +47,19 @@ ikb_status joint_read_range(ikb_joint *joint, const setting *range, length_units
     return IKB_OK;
 }
 
+static ikb_status read_max_speed(ikb_joint *joint, const setting *speed, length_units units,
+                                 ikb_error *error) {
+    if (setting_is(speed, "none")) {
+        joint->max_speed = HUGE_VAL;
+        return IKB_OK;
+    }
+    if (speed && !joint_is_scalar(joint)) {
+        return SETTING_FAIL(speed, error, "'%s' is no hinge or slider", joint->name);
+    }
+    TRY(read_scalar(&joint->max_speed, joint, speed, units, error));
+    return joint->max_speed > 0 ? IKB_OK : SETTING_FAIL(speed, error, "must be above 0, or none");
+}
+
 static ikb_status refuse_foreign_keys(const ikb_joint *joint, const setting *map,
                                       ikb_error *error) {
     const setting *foreign = joint_is_scalar(joint) ? NULL : setting_get(map, "limits");
@@ -68,6 +81,7 @@ ikb_status joint_read_controls(ikb_joint *joint, const setting *map, length_unit
     TRY(refuse_foreign_keys(joint, map, error));
     TRY(joint_read_range(joint, setting_get(map, joint->kind == IKB_BALL ? "twist" : "limits"),
                          units, error));
+    TRY(read_max_speed(joint, setting_get(map, "max_speed"), units, error));
     const setting *swing = setting_get(map, "swing");
     if (setting_is(swing, "none")) {
         joint->swing = HUGE_VAL;

@@ -21,6 +21,7 @@ static void resolve_paths(arena *memory, setting *layer, const char *beside) {
     for (const char *const *key = WORDS("srdf", "spheres", "scene"); *key; key++) {
         resolve_path(memory, setting_find(setting_find(layer, "collisions"), *key), beside);
     }
+    resolve_path(memory, setting_find(setting_find(layer, "start"), "file"), beside);
 }
 
 /* Of another kind of targets only the seed carries over, and the count unless a table has its own.
@@ -75,6 +76,11 @@ ikb_status layer_apply(setting *flat, arena *memory, const setting *over, const 
     lift_base(layer);
     if (setting_get(layer, "rig")) {
         setting_remove(flat, "rig");
+    }
+    /* A table of starts does not mix with values for single joints. */
+    const setting *start = setting_get(layer, "start");
+    if (start && (setting_get(start, "file") || setting_get(setting_get(flat, "start"), "file"))) {
+        setting_remove(flat, "start");
     }
     drop_other_targets(flat, setting_get(layer, "targets"));
     drop_other_tolerance(flat, setting_get(layer, "tolerance"));
@@ -197,6 +203,7 @@ static setting *layer_of_flags(arena *memory, const scenario_overrides *given) {
                   {"collisions", "spheres", "--spheres", given->spheres},
                   {"collisions", "scene", "--scene", given->scene},
                   {"collisions", "self", "--self-collision", given->self_collision ? "true" : NULL},
+                  {"start", "file", "--starts", given->starts},
                   {"tolerance", "position", "--tol-pos", given->tol_pos},
                   {"tolerance", "rotation", "--tol-rot", given->tol_rot}};
     for (size_t i = 0; i < COUNT_OF(nested); i++) {
@@ -206,9 +213,27 @@ static setting *layer_of_flags(arena *memory, const scenario_overrides *given) {
     return layer;
 }
 
+/* Paths, clips and a table with `frames` are tracked already. */
+static ikb_status put_track(setting *flat, arena *memory, ikb_error *error) {
+    const setting *targets = setting_get(flat, "targets");
+    const setting *from = setting_get(targets, "from");
+    if (setting_is(from, "path") || setting_is(from, "clip") || setting_get(targets, "frames")) {
+        return IKB_OK;
+    }
+    if (!setting_get(targets, "file")) {
+        return FAIL(error, IKB_BAD_INPUT, "--track follows a table; give one with --targets FILE");
+    }
+    put_in_section(flat, memory, "targets", "frames", flag_value(memory, "--track", "all"));
+    return IKB_OK;
+}
+
 ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_overrides *overrides,
                                  ikb_error *error) {
+    if (overrides->start && overrides->starts) {
+        return FAIL(error, IKB_BAD_INPUT, "give --start or --starts, but not both");
+    }
     TRY(layer_apply(flat, memory, layer_of_flags(memory, overrides), NULL, error));
+    TRY(overrides->track ? put_track(flat, memory, error) : IKB_OK);
     if (overrides->tips.count > 0) {
         setting_put(flat, "goals",
                     goals_for_tips(memory, setting_get(flat, "goals"), overrides->tips));

@@ -7,5 +7,6 @@ sources = files('clip_memory.c', 'clips.c', 'controls.c', 'generators.c', 'goals
 sources += files('generated_scenes.c', 'witnesses.c')
 sources += files('collision_description.c', 'collision_pairs.c', 'collision_requests.c',
   'collisions.c', 'halton.c', 'problem_scenes.c', 'whole_robot.c')
+sources += files('listed_starts.c', 'tracking.c')
 sources += [builtin_rigs, builtin_suites]
 folders += {'loader': sources}

@@ -1,20 +1,26 @@
 #include "scenarios/loader/problem_config.h"
 
+#include "scenarios/loader/listed_starts.h"
 #include "scenarios/loader/rigs.h"
+#include "scenarios/loader/tracking.h"
 #include "solvers/core/route.h"
 
 #define COUNT_LIMIT UINT64_C(10000000000) /* whose verdicts take 200 GB for each variant */
 
-enum { DEFAULT_COUNT = 1000, DEFAULT_PATH_FRAMES = 100, PATH_FRAME_LIMIT = 100000 };
+enum { DEFAULT_COUNT = 1000, DEFAULT_PATH_FRAMES = 100 };
 
 static bool key_applies(const char *key, target_source source) {
     const struct {
         const char *key;
         bool applies;
-    } special[] = {{"radius", source_is_volume(source)}, {"frames", source == FROM_PATH},
-                   {"frame_time", source == FROM_PATH},  {"speed", source == FROM_PATH},
-                   {"clip", source == FROM_CLIP},        {"file", source == FROM_FILE},
-                   {"columns", source == FROM_FILE},     {"folder", source == FROM_REQUESTS},
+    } special[] = {{"radius", source_is_volume(source)},
+                   {"frames", source == FROM_PATH || source == FROM_FILE},
+                   {"frame_time", source == FROM_PATH || source == FROM_FILE},
+                   {"speed", source == FROM_PATH},
+                   {"clip", source == FROM_CLIP},
+                   {"file", source == FROM_FILE},
+                   {"columns", source == FROM_FILE},
+                   {"folder", source == FROM_REQUESTS},
                    {"sequence", source == FROM_POSES}};
     for (size_t i = 0; i < COUNT_OF(special); i++) {
         if (strcmp(key, special[i].key) == 0) {
@@ -62,16 +68,11 @@ static ikb_status read_radius(problem_config *config, const setting *value, ikb_
 }
 
 static ikb_status read_path(scenario *self, const setting *targets, ikb_error *error) {
-    const setting *frame_time = setting_get(targets, "frame_time");
     self->frames = DEFAULT_PATH_FRAMES;
-    self->frame_time = 1.0 / 60;
     self->config->speed = 1;
     TRY(setting_integer(&self->frames, setting_get(targets, "frames"), 2, PATH_FRAME_LIMIT, error));
     TRY(setting_number(&self->config->speed, setting_get(targets, "speed"), 0, 1000, error));
-    TRY(setting_duration(&self->frame_time, frame_time, error));
-    if (self->frame_time <= 0 || self->frame_time > 3600) {
-        return SETTING_FAIL(frame_time, error, "must be above 0 and at most an hour");
-    }
+    TRY(tracking_read_frame_time(self, targets, error));
     uint64_t frames = (uint64_t)self->frames;
     self->count = (self->count + frames - 1) / frames * frames;
     return IKB_OK;
@@ -86,6 +87,9 @@ static ikb_status read_targets(scenario *self, const setting *targets, ikb_error
     TRY(setting_count(&self->seed, setting_get(targets, "seed"), 0, UINT64_MAX, error));
     if (config->source == FROM_FILE && self->count > config->table.count) {
         self->count = config->table.count;
+    }
+    if (config->source == FROM_FILE) {
+        return tracking_read_table(self, targets, error);
     }
     if (config->source == FROM_SINGULAR) {
         SETTING_TRY(targets, error,
@@ -142,6 +146,9 @@ ikb_status problem_config_read(scenario *self, const setting *root, length_units
     problem_config *config = self->config;
     config->has_blend = setting_get(root, "blend") != NULL;
     TRY(setting_number(&config->blend, setting_get(root, "blend"), 0, 1, error));
-    TRY(read_start(self, setting_get(root, "start"), units, error));
-    return read_targets(self, setting_get(root, "targets"), error);
+    const setting *start = setting_get(root, "start");
+    bool is_listed = setting_get(start, "file") != NULL;
+    TRY(read_start(self, is_listed ? NULL : start, units, error));
+    TRY(read_targets(self, setting_get(root, "targets"), error));
+    return is_listed ? listed_starts_read(self, start, units, error) : IKB_OK;
 }

@@ -19,7 +19,13 @@ typedef enum target_source {
     FROM_REQUESTS
 } target_source;
 
-typedef enum start_rule { START_FIXED, START_RANDOM, START_ON_PATH, START_OF_REQUEST } start_rule;
+typedef enum start_rule {
+    START_FIXED,
+    START_RANDOM,
+    START_ON_PATH,
+    START_OF_REQUEST,
+    START_FROM_TABLE
+} start_rule;
 
 typedef struct fixed_pole {
     bool is_given;
@@ -32,11 +38,14 @@ typedef struct problem_config {
     double speed;     /* path */
     bool is_halton;   /* poses */
     target_table table;
+    bool has_windows; /* its clips are cut from one path, and so are not independent */
     singularity_list singularities;
     fixed_pole *poles; /* one per goal */
 
     start_rule start_rule;
-    double *start; /* a pose within limits, whatever the rule */
+    double *start;     /* a pose within limits, whatever the rule */
+    pose_table starts; /* START_FROM_TABLE: a row for every `start_span` problems */
+    uint64_t start_span;
     bool has_blend;
     double blend;
 } problem_config;

@@ -8,10 +8,12 @@
 #include "scenarios/loader/halton.h"
 #include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
+#include "scenarios/loader/listed_starts.h"
 #include "scenarios/loader/poles.h"
 #include "scenarios/loader/pose_sampler.h"
 #include "scenarios/loader/problem_config.h"
 #include "scenarios/loader/problem_scenes.h"
+#include "scenarios/loader/tracking.h"
 #include "scenarios/loader/witnesses.h"
 #include "solvers/core/random.h"
 
@@ -83,12 +85,16 @@ static void draw_pose(double *pose, const generator *self, uint64_t index) {
 
 static void make_start(const problem *each, const generator *self) {
     const problem_config *config = self->from->config;
+    uint64_t opening = each->id - each->id % (uint64_t)self->from->frames;
     if (config->start_rule == START_RANDOM) {
-        pose_sampler_draw(each->start, &self->sampler, self->seeds[FOR_STARTS], each->id);
+        pose_sampler_draw(each->start, &self->sampler, self->seeds[FOR_STARTS], opening);
     } else if (config->start_rule == START_OF_REQUEST) {
         memcpy(each->start, self->from->collisions->starts + each->id * self->pose_size,
                self->pose_size * sizeof *each->start);
         ikb_pose_clamp(each->start, self->rig);
+    } else if (config->start_rule == START_FROM_TABLE) {
+        memcpy(each->start, listed_start(self->from, opening),
+               self->pose_size * sizeof *each->start);
     } else {
         memcpy(each->start, config->start, self->pose_size * sizeof *each->start);
     }
@@ -191,7 +197,7 @@ static target_label make_problem(const problem *each, generator *self) {
             config->source != FROM_REQUESTS || request_is_in_limits(self->from, each->id);
         return (target_label){is_valid ? REACH_REACHABLE : REACH_UNKNOWN, 0};
     }
-    if (self->holds_still && config->start_rule == START_RANDOM) {
+    if (self->holds_still && config->start_rule != START_FIXED) {
         labeller_set_start(&self->labeller, each->start);
     }
     if (config->source == FROM_FILE) {
@@ -324,6 +330,7 @@ static ikb_status fill_set(problem_set *set, const scenario *from, ikb_error *er
     TRY(from->config->source == FROM_CLIP ? clips_make_problems(set, from, error)
                                           : run_generator(&self, set, error));
     TRY(witnesses_check(set, from, error));
+    TRY(tracking_add_durations(set, from, error));
     return add_constants(set, &self, error);
 }
 
@@ -341,6 +348,7 @@ ikb_status problems_generate(problem_set *set, const scenario *from, uint64_t fi
         return FAIL(error, IKB_BAD_INPUT, "the table of '%s' has only %zu targets", from->name,
                     rows);
     }
+    TRY(listed_starts_cover(from, first + count, error));
     ikb_status status = count > 0 ? fill_set(set, from, error) : IKB_OK;
     if (status != IKB_OK) {
         problem_set_free(set);
@@ -356,6 +364,7 @@ void problem_set_free(problem_set *set) {
     free(set->blends);
     free(set->fk_poses);
     free(set->obstacles);
+    free(set->durations);
     *set = (problem_set){0};
 }
 
@@ -378,5 +387,6 @@ ikb_batch problems_as_batch(const problem_set *set, const scenario *from) {
     batch.blends = set->blends;
     batch.fk_poses = set->fk_poses;
     batch.obstacles = set->obstacles;
+    batch.durations = set->durations;
     return batch;
 }

@@ -2,6 +2,7 @@
  * that, so that machines whose sines differ in the last bit still agree. */
 #include "scenarios/loader/problems.h"
 #include "scenarios/loader/task_facts.h"
+#include "scenarios/loader/tracking.h"
 #include "solvers/core/error.h"
 #include "solvers/core/random.h"
 
@@ -70,6 +71,9 @@ uint64_t problems_hash(const problem_set *set, const scenario *from) {
         for (size_t k = i * obstacle_count; k < (i + 1) * obstacle_count; k++) {
             hash = shape_facts_hash(hash, &set->obstacles[k], from->task, add_facts);
         }
+        /* A clip's first duration is infinite. */
+        bool is_timed = tracks_table(from) && isfinite(set->durations[i]);
+        hash = is_timed ? add_values(hash, set->durations + i, 1, 1) : hash;
         sum += random_mix(hash);
     }
     return sum;

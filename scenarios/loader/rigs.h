@@ -33,7 +33,8 @@ ikb_status generate_humanoid(rig_draft *draft, const setting *options, ikb_error
 ikb_status joints_read(rig_draft *draft, const setting *list, length_units units, ikb_error *error);
 
 /* What both a rig file and a scenario can say about a joint. */
-#define JOINT_CONTROL_KEYS "limits", "swing", "twist", "centre", "stiffness", "preferred"
+#define JOINT_CONTROL_KEYS                                                                         \
+    "limits", "swing", "twist", "centre", "stiffness", "preferred", "max_speed"
 ikb_status joint_read_controls(ikb_joint *joint, const setting *map, length_units units,
                                ikb_error *error);
 /* [lower, upper] or `none`. */

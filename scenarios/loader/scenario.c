@@ -219,6 +219,7 @@ void scenario_destroy(scenario *self) {
     character_scene_destroy(self->character);
     if (self->config) {
         target_table_free(&self->config->table);
+        pose_table_free(&self->config->starts);
     }
     ikb_task_destroy(self->task);
     asset_destroy(self->asset);

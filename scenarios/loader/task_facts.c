@@ -2,6 +2,8 @@
  * of its own, after the others, which is added only where the field is not at its default. */
 #include "scenarios/loader/task_facts.h"
 
+#include "scenarios/loader/tracking.h"
+
 typedef struct fact_walk {
     uint64_t hash;
     fact_hasher *add;
@@ -67,6 +69,22 @@ static void add_collisions(fact_walk *walk, const ikb_collisions *collisions) {
     add_group(walk, FACTS_LENGTHS, &collisions->margin, 1);
 }
 
+/* Stored runs were made before the speed limits of a rig's file were read. So a limit counts only
+ * where the scenario changes it, or tracks a table. */
+static void add_speeds(fact_walk *walk, const scenario *of) {
+    const ikb_rig *rig = ikb_task_rig(of->task);
+    for (int i = 0; of->frames > 1 && i < ikb_rig_joint_count(rig); i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        int in_file = ikb_rig_find_joint(of->asset->rig, joint->name);
+        double usual = in_file < 0 || tracks_table(of)
+                           ? HUGE_VAL
+                           : ikb_rig_joint(of->asset->rig, in_file)->max_speed;
+        if (joint->max_speed != usual) {
+            add_group(walk, FACTS_PLAIN, (double[]){i, 1 / joint->max_speed}, 2);
+        }
+    }
+}
+
 uint64_t task_facts_hash(uint64_t hash, const scenario *of, fact_hasher *add) {
     fact_walk walk = {hash, add, of->task};
     const ikb_task_config *settings = ikb_task_settings(of->task);
@@ -83,5 +101,6 @@ uint64_t task_facts_hash(uint64_t hash, const scenario *of, fact_hasher *add) {
     if (settings->collisions) {
         add_collisions(&walk, settings->collisions);
     }
+    add_speeds(&walk, of);
     return walk.hash;
 }

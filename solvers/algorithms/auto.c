@@ -74,6 +74,7 @@ static void solve_leftovers(automatic *self, const stage *next, const ikb_batch 
     rest.targets = self->targets;
     rest.results = self->results;
     rest.ids = self->ids;
+    rest.durations = NULL; /* no stage keeps to speed limits */
     rest.seed = is_last ? ~batch->seed : batch->seed;
     rest.budget = batch->budget < 0 ? -1 : batch->budget > spent ? batch->budget - spent : 0;
     next->method->solve_batch(next->state, &rest);

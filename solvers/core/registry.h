@@ -24,6 +24,8 @@ const char *precision_name(ikb_precision precision);
 
 const ikb_method *solver_method(const ikb_solver *solver);
 ikb_usage solver_usage(const ikb_solver *solver);
+/* One clip of a well-formed batch, as ikb_solve_clips() would solve it. */
+void solver_solve_clip(ikb_solver *solver, const ikb_clip *clip);
 /* See ikb_method.solve_all. Gives -1 for a solver that cannot list its solutions. */
 int solver_solve_all(ikb_solver *solver, const ikb_problem *problem, double *answers, int capacity);
 

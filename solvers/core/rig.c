@@ -57,6 +57,9 @@ static const char *limit_fault(const ikb_joint *joint) {
         (joint->lower < -PI || joint->upper > PI)) {
         return "its twist range must lie within half a turn either way; move its centre instead";
     }
+    if (!(joint->max_speed > 0)) {
+        return "its greatest speed is not above zero";
+    }
     return joint->swing >= 0 ? NULL : "its swing cone is negative or not a number";
 }
 

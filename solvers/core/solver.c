@@ -84,6 +84,48 @@ ikb_status ikb_solve_checked(ikb_solver *solver, const ikb_batch *batch, ikb_err
     return solve_if_taken(solver, &whole, error);
 }
 
+static void solve_frame_by_frame(ikb_solver *solver, const ikb_clip *clip) {
+    const double *before = NULL;
+    for (size_t frame = 0; frame < clip->frames; frame++) {
+        ikb_batch one = ikb_default_batch();
+        ikb_batch_slice(&one, clip->batch, solver->task, clip->first + frame * clip->stride, 1);
+        one.starts = before ? before : one.starts;
+        ikb_solve(solver, &one);
+        before = one.answers;
+    }
+}
+
+void solver_solve_clip(ikb_solver *solver, const ikb_clip *clip) {
+    if (solver->method.solve_clip) {
+        solver->method.solve_clip(solver->state, clip);
+    } else {
+        solve_frame_by_frame(solver, clip);
+    }
+}
+
+ikb_status ikb_solve_clips(ikb_solver *solver, const ikb_batch *batch, size_t frames,
+                           ikb_error *error) {
+    ikb_batch whole = ikb_default_batch();
+    if (!solver || !batch || !sized_read(&whole, batch, 0)) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "clips need a solver, and a batch from ikb_default_batch()");
+    }
+    if (frames == 0 || whole.count % frames != 0) {
+        return FAIL(error, IKB_BAD_INPUT, "%zu problems are not whole clips of %zu frames",
+                    whole.count, frames);
+    }
+    TRY(whole.count > 0 ? check_arrays(solver, &whole, error) : IKB_OK);
+    TRY(features_check_batch(&solver->method, &whole, error));
+    if (solver->method.solve_clip && (whole.blends || whole.budget >= 0)) {
+        return FAIL(error, IKB_UNSUPPORTED, "%s solves whole paths, and takes no blends or budget",
+                    solver->method.name);
+    }
+    for (size_t first = 0; first < whole.count; first += frames) {
+        solver_solve_clip(solver, &(ikb_clip){sizeof(ikb_clip), &whole, first, 1, frames});
+    }
+    return IKB_OK;
+}
+
 ikb_status ikb_solve_one(ikb_solver *solver, const double *start, const ikb_target *targets,
                          double *answer, ikb_result *result, ikb_error *error) {
     ikb_batch one = ikb_default_batch();

@@ -100,7 +100,7 @@ static ikb_status bind_method(ikb_solver *solver, const ikb_task *task, const ik
     const ikb_method *method = &solver->method;
     solver->task = task;
     vec3 origin = {0, 0, 0};
-    if (method->precision == IKB_F32) {
+    if (method->precision == IKB_F32 && !method->solve_clip) {
         TRY(task_recentre(&solver->centred, &origin, task, error));
     }
     const ikb_task *posed = solver->centred ? solver->centred : task;

@@ -176,7 +176,8 @@ static ikb_status try_crowd(crowd_trial *trial, crowd *self, int size, int itera
     arena memory = {0};
     ikb_status status = clip_batch_create(&self->batch, &self->still, self->size, &memory, error);
     if (status == IKB_OK) {
-        *self->batch.contents = (batch_contents){self->size, set->blends, set->fk_poses};
+        *self->batch.contents =
+            (batch_contents){self->size, set->blends, set->fk_poses, set->durations};
         self->batch.answers = self->batch.starts;
     }
     for (int attempt = 1; status == IKB_OK; attempt++) {

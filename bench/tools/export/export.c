@@ -5,11 +5,13 @@
 
 #include "base/csv.h"
 #include "base/fresh_files.h"
+#include "base/numbers.h"
 #include "bench/execute/judge_pool.h"
 #include "bench/execute/problem_iterator.h"
 #include "bench/judge/judge.h"
 #include "scenarios/formats/tables.h"
 #include "scenarios/loader/clips.h"
+#include "scenarios/loader/tracking.h"
 #include "solvers/core/error.h"
 
 typedef struct exporting {
@@ -26,6 +28,22 @@ static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
     poses_write_header(*out, ikb_task_rig(self->from->task));
     fputc('\n', *out);
     return IKB_OK;
+}
+
+static bool has_clip_column(const scenario *from) {
+    return tracks_table(from) && from->count > (uint64_t)from->frames &&
+           scenario_recording_frames(from) == 0;
+}
+
+/* The cells that open a row of a tracked table. */
+static void write_stamp(const exporting *self, uint64_t problem) {
+    char number[NUMBER_TEXT_SIZE];
+    if (has_clip_column(self->from)) {
+        fprintf(self->targets, "%" PRIu64 ",", problem / (uint64_t)self->from->frames);
+    }
+    if (tracks_table(self->from)) {
+        fprintf(self->targets, "%s,", number_to_text(number, tracking_time(self->from, problem)));
+    }
 }
 
 static ikb_status export_unit(void *context, const problem_set *set, ikb_error *error) {
@@ -45,6 +63,7 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
     }
     for (size_t row = 0; row < set->count; row++) {
         problem_view problem = problem_at(set, self->from, row);
+        write_stamp(self, problem.id);
         targets_write_row(self->targets, self->from->task, problem.targets);
         fprintf(self->starts, "%" PRIu64, problem.id);
         poses_write_row(self->starts, rig, problem.start);
@@ -74,6 +93,8 @@ static ikb_status export_files(exporting *self, ikb_error *error) {
         export_urdf(out, self->from);
     }
     TRY(fresh_open(&self->targets, &self->files, self->folder, "targets.csv", error));
+    fputs(has_clip_column(self->from) ? "clip," : "", self->targets);
+    fputs(tracks_table(self->from) ? "time," : "", self->targets);
     targets_write_header(self->targets, self->from->task);
     TRY(open_pose_table(&self->starts, self, "starts.csv", "problem", error));
     TRY(fresh_open(&self->labels, &self->files, self->folder, "labels.csv", error));

@@ -54,7 +54,7 @@ static json_t *describe_joint(const ikb_task *task, int index) {
                             ? numbers(joint->preferred, joint->kind == IKB_BALL ? 4 : 1)
                             : json_null();
     /* clang-format off */
-    return json_pack("{ss ss so ss so so so so so so so so so sb sb sf so}",
+    return json_pack("{ss ss so ss so so so so so so so so so sb sb sf so so}",
                      "name", joint->name,
                      "link", joint->link,
                      "parent", index_or_null(joint->parent),
@@ -71,7 +71,8 @@ static json_t *describe_joint(const ikb_task *task, int index) {
                      "inverse", joint->reversed && joint_value_count(joint) > 1,
                      "moves", ikb_task_joint_moves(task, index),
                      "stiffness", joint->stiffness,
-                     "preferred", preferred);
+                     "preferred", preferred,
+                     "max_speed", bound(joint->max_speed));
     /* clang-format on */
 }
 

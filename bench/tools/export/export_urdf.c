@@ -66,9 +66,14 @@ static void write_joint(FILE *out, const ikb_rig *rig, const ikb_joint *joint, c
     if (joint_is_scalar(joint)) {
         write_numbers(out, "    <axis xyz=", joint->axis, 3, "/>\n");
     }
+    /* URDF requires a velocity, and 0 is read as none. */
+    double velocity = isfinite(joint->max_speed) ? joint->max_speed : 0;
     if (joint_is_scalar(joint) && !continuous) {
         write_numbers(out, "    <limit lower=", &joint->lower, 1, "");
-        write_numbers(out, " upper=", &joint->upper, 1, " effort=\"1\" velocity=\"1\"/>\n");
+        write_numbers(out, " upper=", &joint->upper, 1, "");
+        write_numbers(out, " effort=\"1\" velocity=", &velocity, 1, "/>\n");
+    } else if (continuous && velocity > 0) {
+        write_numbers(out, "    <limit effort=\"1\" velocity=", &velocity, 1, "/>\n");
     }
     if (joint->leader >= 0) {
         write_text(out, "    <mimic joint=", ikb_rig_joint(rig, joint->leader)->name, "");

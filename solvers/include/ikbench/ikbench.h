@@ -309,7 +309,8 @@ typedef struct ikb_batch {
     int32_t budget;         /* most iterations over all searches; negative for no such limit */
     const double *blends;   /* optional: 0 gives the FK pose, 1 the solved one */
     const double *fk_poses; /* what `blends` blends from; NULL means the starts */
-    /* Optional: the seconds from each start to its answer, for solvers that keep to `max_speed`. */
+    /* Optional: the seconds from each start to its answer, for solvers that keep to `max_speed`;
+     * infinite where the move may take any time. Other solvers ignore them. */
     const double *durations;
     /* ikb_collisions.problem_obstacles each, in the base's frame; see collisions.h. */
     const struct ikb_shape *obstacles;
@@ -351,6 +352,11 @@ IKB_API void ikb_solve(ikb_solver *solver, const ikb_batch *batch);
 /* A batch of one problem, with seed and id 0. `answer` may be `start`. */
 IKB_API ikb_status ikb_solve_one(ikb_solver *solver, const double *start, const ikb_target *targets,
                                  double *answer, ikb_result *result, ikb_error *error);
+/* As ikb_solve_checked(), for a batch of whole clips: problem = clip * frames + frame. Only a
+ * clip's first start is read. A whole-path solver sees all of a clip at once; any other takes its
+ * frames one at a time, each from the answer before. */
+IKB_API ikb_status ikb_solve_clips(ikb_solver *solver, const ikb_batch *batch, size_t frames,
+                                   ikb_error *error);
 /* Writes up to `capacity` distinct poses within the limits that meet the targets, nearest to
  * `start` first, and their count. IKB_UNSUPPORTED if the solver has no closed form for its task,
  * unless it was configured with `most_solutions`. */

@@ -112,6 +112,14 @@ typedef struct ikb_problem {
     const struct ikb_shape *obstacles; /* its own, as in ikb_batch */
 } ikb_problem;
 
+/* One clip, for whole-path methods. Frame f is row `first + f * stride` of the batch, and only row
+ * `first` has a start. The batch has no blends and no budget. */
+typedef struct ikb_clip {
+    size_t size;
+    const ikb_batch *batch;
+    size_t first, stride, frames;
+} ikb_clip;
+
 /* One build of one solver. Methods that share a name are variants of the same solver. */
 typedef struct ikb_method {
     size_t size;
@@ -158,6 +166,11 @@ typedef struct ikb_method {
     /* Optional: `solve_all` for a whole batch, which writes only its `solutions` and
      * `solution_counts`. False, even for an empty batch, if it cannot for this task. */
     bool (*solve_lists)(void *state, const ikb_batch *batch);
+
+    /* Optional: answers all the frames of a clip together. Such a method sees the future, and is
+     * ranked apart. It gets the task as it was posed, and so softens goals and keeps clear of
+     * collisions itself. */
+    void (*solve_clip)(void *state, const ikb_clip *clip);
 } ikb_method;
 
 typedef struct ikb_solver_info {

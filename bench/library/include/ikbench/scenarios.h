@@ -85,8 +85,8 @@ IKB_API ikb_status ikbs_builtins_visit(void (*visit)(void *context, const char *
 
 typedef struct ikbs_problems {
     size_t size;
-    /* The count, starts, targets, seed, ids and any blends and obstacles. To solve it, take a copy
-     * with ikb_batch_slice(), and give that `answers` and `results`. */
+    /* The count, starts, targets, seed, ids, and any blends, durations and obstacles. To solve it,
+     * take a copy with ikb_batch_slice(), and give that `answers` and `results`. */
     const ikb_batch *batch;
     const double *true_poses; /* the poses that the targets were taken from, or NULL */
     uint64_t hash; /* over any split of a scenario, these add up to a run's `problem_hash` */
