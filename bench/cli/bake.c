@@ -1,10 +1,13 @@
 /* ikbench bake: one clip of a scenario, solved and written as an animation. */
 #include <unistd.h>
 
+#include "base/warnings.h"
 #include "bench/cli/workload.h"
 #include "bench/execute/executor.h"
 #include "bench/tools/bake/baking.h"
 #include "scenarios/characters/scene.h"
+#include "scenarios/loader/tracking.h"
+#include "solvers/core/blend.h"
 
 typedef struct baking {
     workload work;
@@ -32,7 +35,7 @@ static ikb_status choose_clip(baking *self, const arguments *given, ikb_error *e
     if (from->frames == 1) {
         return FAIL(error, IKB_BAD_INPUT,
                     "%s is made of separate problems, and has no motion to bake; try a scenario "
-                    "whose targets come from a clip or a path, such as humanoid-walk",
+                    "whose targets come from a clip or a path, such as humanoid-walk, or --track",
                     from->name);
     }
     if (flag_given(given, "whole")) {
@@ -59,6 +62,29 @@ static ikb_status solve_clip(baking *self, ikb_error *error) {
     return IKB_OK;
 }
 
+/* An animation file has one frame rate. The scenario takes that of this clip. */
+static const double *at_even_times(baking *self, const double *poses) {
+    scenario *from = self->work.from;
+    size_t size = self->executor.batch.pose_size;
+    size_t frames = self->set.count;
+    uint64_t first = self->set.first;
+    double *even = NEW(&self->answers.memory, double, frames *size);
+    double began = tracking_time(from, first);
+    from->frame_time = (tracking_time(from, first + frames - 1) - began) / (double)(frames - 1);
+    for (size_t f = 0, next = 1; f < frames; f++) {
+        double seconds = (double)f * from->frame_time;
+        while (next + 1 < frames && tracking_time(from, first + next) - began < seconds) {
+            next++;
+        }
+        double since = seconds - (tracking_time(from, first + next - 1) - began);
+        blend_pose(memcpy(even + f * size, poses + next * size, size * sizeof *even),
+                   poses + (next - 1) * size, since / self->set.durations[next], from->task);
+    }
+    warn_user("the table's times are uneven, so the motion is resampled every %.4g s",
+              from->frame_time);
+    return even;
+}
+
 static ikb_status bake(baking *self, const arguments *given, ikb_error *error) {
     TRY(check_flags(given, error));
     TRY(workload_read_one(&self->work, given, error));
@@ -69,8 +95,11 @@ static ikb_status bake(baking *self, const arguments *given, ikb_error *error) {
                     self->work.from->name);
     }
     TRY(is_source ? IKB_OK : solve_clip(self, error));
-    return motion_bake(flag_text(given, "out"), self->work.from, &self->set,
-                       is_source ? self->set.true_poses : self->answers.poses, error);
+    const double *poses = is_source ? self->set.true_poses : self->answers.poses;
+    if (tracking_is_uneven(self->work.from)) {
+        poses = at_even_times(self, poses);
+    }
+    return motion_bake(flag_text(given, "out"), self->work.from, &self->set, poses, error);
 }
 
 static ikb_status run(const arguments *given, ikb_error *error) {
@@ -93,15 +122,15 @@ static const flag own_flags[] = {
 
 const command bake_command = {
     .name = "bake",
-    .usage = "SCENARIO --out FILE.bvh|FILE.glb [--solver NAME] [--rig FILE]",
+    .usage = "[SCENARIO] --out FILE.bvh|FILE.glb [--solver NAME] [--rig FILE]",
     .summary = "Write a solver's motion as BVH or GLB, to watch in Blender or an engine",
     .details =
         "Solves one clip frame by frame, exactly as 'run' and 'solve' do, and writes the whole\n"
         "skeleton with a key on every frame. Bones that the scenario does not solve keep the\n"
         "source motion. The defaults are the solver auto and f64.\n\n"
         "  ikbench bake stairs --solver composed --out stairs.bvh\n"
+        "  ikbench bake --rig ur5.urdf --tip tool0 --targets path.csv --track --out arm.glb\n"
         "  ikbench bake vr-6-point --rig hero.glb --whole --solver lm --out tracked.glb",
     .flags = {own_flags, task_flags, how_flags, sample_flags},
-    .least_operands = 1,
     .most_operands = 1,
     .run = run};

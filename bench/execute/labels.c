@@ -56,6 +56,7 @@ void variant_describe(variant *self, arena *memory, const plugin_set *plugins) {
         options_parse(&options, &method, self->solver, &unused) != IKB_OK) {
         return;
     }
+    self->whole_path = method.solve_clip != NULL;
     ikb_form form = method.form;
     bool has_our_changes = form == IKB_FORM_ENHANCED && !options.is_textbook;
     if (has_our_changes) {

@@ -18,6 +18,7 @@ typedef struct variant {
     const char *form;       /* "textbook", "enhanced" or "own"; NULL if the solver does not say */
     const char *departures; /* of an enhanced form: what differs from the paper, in a line */
     const char *build;      /* a hash of the program or plugin that holds the solver, or NULL */
+    bool whole_path;        /* it takes whole clips, and so sees the future */
     const char *options;    /* every option's value */
     const char *skipped;    /* why it cannot take the scenario, or NULL */
     const char *sweep, *sweep_keys;

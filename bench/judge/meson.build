@@ -1,5 +1,6 @@
 sources = files('answer_table.c', 'contact.c', 'curvature.c', 'descent.c', 'joints.c', 'judge.c', 'model.c',
   'normal_equations.c', 'posture.c', 'reach_proof.c', 'reach_search.c', 'rounding.c', 'weights.c',
   'motion/anatomy.c', 'motion/figures.c', 'motion/joints.c',
+  'motion/manipulability.c', 'motion/paths.c',
   'motion/replay.c', 'motion/sketch.c')
 folders += {'judge': sources}

@@ -30,7 +30,8 @@ static ikb_status convergence_pass(workbench *bench, ikb_error *error) {
     ikb_status status = IKB_OK;
     for (int i = 0; status == IKB_OK && i < bench->variants.count; i++) {
         const variant *each = &bench->variants.items[i];
-        if (variant_needs_quality(each) && !results_have_trace(bench->store, each->id)) {
+        if (variant_needs_quality(each) && !each->whole_path &&
+            !results_have_trace(bench->store, each->id)) {
             status = trace_variant(bench, each, &set, error);
         }
         progress_advance(1);

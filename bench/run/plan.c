@@ -10,6 +10,7 @@
 #include "bench/run/given_labels.h"
 #include "bench/run/sweep.h"
 #include "bench/run/worker.h"
+#include "scenarios/loader/tracking.h"
 #include "solvers/core/error.h"
 #include "solvers/core/options.h"
 #include "solvers/core/registry.h"
@@ -256,12 +257,25 @@ static void warn_of_precisions(const variant_list *list, const scenario *of) {
     }
 }
 
+static const char *why_no_whole_path(const scenario *of) {
+    if (of->frames == 1) {
+        return "a whole-path solver needs a path, and these are separate problems; see --track";
+    }
+    return scenario_blends(of) || scenario_animated_values(of).count > 0
+               ? "a whole-path solver takes no blends, and no held joints that a clip animates"
+               : NULL;
+}
+
 ikb_status plan_variants(variant_list *list, const scenario *of, const plan_choices *choices,
                          ikb_error *error) {
     planner self = {.list = list,
                     .common = {.pinned = choices->pinned || of->pin,
                                .batch = choices->batch > 0 ? choices->batch : of->batch}};
     ikb_status status = add_specs(&self, of, choices, error);
+    for (int i = 0; i < list->count; i++) {
+        variant *each = &list->items[i];
+        each->skipped = each->whole_path && !each->skipped ? why_no_whole_path(of) : each->skipped;
+    }
     if (status == IKB_OK) {
         warn_of_precisions(list, of);
     }

@@ -127,7 +127,8 @@ static size_t query_clips(const schedule *plan, const timing_run *self,
         plan->seconds / (double)(plan->clips * frames) * (double)variant_lanes(solver);
     double affordable = seconds / query_seconds;
     size_t queries = (size_t)fmax(LEAST_QUERIES, fmin(affordable, MOST_QUERIES));
-    return solver->threads == 1 ? least_of((queries + frames - 1) / frames, plan->clips) : 0;
+    bool takes_queries = solver->threads == 1 && !solver->whole_path;
+    return takes_queries ? least_of((queries + frames - 1) / frames, plan->clips) : 0;
 }
 
 static ikb_status prepare(schedule *plan, timing_run *self, timed_variant *entry,

@@ -21,7 +21,8 @@ enum {
     START_SECONDS = 300,
     LEAST_CREATE_SECONDS = 10,
     CREATE_TIMEOUTS = 6, /* creating a solver may build a large table */
-    EXPECTED_MARGIN = 8
+    EXPECTED_MARGIN = 8,
+    FRAMES_PER_TIMEOUT = 100
 };
 
 ikb_status worker_create(worker *self, const scenario *of, const char *program, double timeout,
@@ -94,10 +95,10 @@ static double patience_seconds(const worker *self, const job *asked, long long a
 
 /* False if the worker stays too long on one thing, or the run is interrupted. It counts ticks and
  * not the clock, so that suspending the run or the machine makes no hang. */
-static bool await_reply(const worker *self, const job *asked) {
+static bool await_reply(const worker *self, const job *asked, double leeway) {
     long long activity = *self->executor.batch.activity;
     double waited = 0;
-    while (!interrupted() && waited < patience_seconds(self, asked, activity)) {
+    while (!interrupted() && waited < leeway * patience_seconds(self, asked, activity)) {
         struct pollfd watched = {self->socket, POLLIN, 0};
         if (poll(&watched, 1, TICK_MS) > 0) {
             return true;
@@ -147,7 +148,9 @@ ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job
     }
     socket_send(self->socket, &sent, sizeof sent);
     socket_send(self->socket, &asked, sizeof asked);
-    bool answered = await_reply(self, &asked);
+    /* A whole clip is one call, however long it is. */
+    double frames = solver->whole_path ? (double)self->executor.batch.frames : 1;
+    bool answered = await_reply(self, &asked, fmax(1, frames / FRAMES_PER_TIMEOUT));
     if (answered && socket_receive(self->socket, reply, sizeof *reply)) {
         return reply->status == IKB_OK ? IKB_OK
                                        : FAIL(error, reply->status, "%s", reply->error.message);

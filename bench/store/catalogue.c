@@ -85,9 +85,8 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
         from,
         "SELECT id, quality_from, solver, isa, precision = 'f32', threads, pinned, batch, options,"
         " plugin, origin = 'external', skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
-        " table_bytes, done, label, form, departures, build, untimed, pairing FROM variants WHERE "
-        "scenario "
-        "= ? ORDER BY id",
+        " table_bytes, done, label, form, departures, build, untimed, pairing, whole_path"
+        " FROM variants WHERE scenario = ? ORDER BY id",
         SQL_VALUES(SQL_INT(scenario_id)));
     ikb_status status = IKB_OK;
     while (status == IKB_OK && sql_next(&row)) {
@@ -114,7 +113,8 @@ ikb_status catalogue_load_variants(variant_list *list, store *from, int64_t scen
                         .departures = borrowed_text(&row, 20),
                         .build = borrowed_text(&row, 21),
                         .untimed = borrowed_text(&row, 22),
-                        .pairing = column_integer(&row, 23)};
+                        .pairing = column_integer(&row, 23),
+                        .whole_path = column_integer(&row, 24)};
         status = variant_list_add(list, &each, error);
     }
     sql_end(&row);
@@ -253,15 +253,16 @@ int64_t catalogue_add_variant(store *into, int64_t scenario_id, const variant *a
     sql_do(into,
            "INSERT INTO variants (scenario, solver, isa, precision, threads, pinned, batch,"
            " options, origin, plugin, skipped, sweep, sweep_keys, setup_ns, workspace_bytes,"
-           " table_bytes, label, form, departures, build)"
-           " VALUES (?, ?, ?, ?, ?, ?, ?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " table_bytes, label, form, departures, build, whole_path)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            SQL_VALUES(key[0], key[1], key[2], key[3], key[4], SQL_INT(added->pinned),
                       SQL_INT(added->batch), SQL_TEXT(added->options),
                       SQL_TEXT(added->external ? "external" : origin), SQL_TEXT(added->plugin),
                       SQL_TEXT(added->skipped), SQL_TEXT(added->sweep), SQL_TEXT(added->sweep_keys),
                       known(added->setup_ns), known((double)added->workspace_bytes),
                       known((double)added->table_bytes), SQL_TEXT(added->label),
-                      SQL_TEXT(added->form), SQL_TEXT(added->departures), SQL_TEXT(added->build)));
+                      SQL_TEXT(added->form), SQL_TEXT(added->departures), SQL_TEXT(added->build),
+                      SQL_INT(added->whole_path)));
     id = sql_inserted_id(into);
     sql_do(into,
            "UPDATE variants SET quality_from = (SELECT MIN(id) FROM variants"

@@ -163,9 +163,6 @@ static void add_point(void *context, const char *kind, int frame, int line, doub
 
 void results_add_sketch(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
                         const double *answers) {
-    if (!of->character) {
-        return;
-    }
     ikb_error error;
     ikb_status status =
         motion_sketch(add_point, &(sketch_place){into, variant_id}, of, set, answers, &error);

@@ -67,6 +67,7 @@ CREATE TABLE variants (
     build TEXT, -- a hash of the program or plugin that holds the solver
     untimed TEXT, -- why its time does not count
     pairing INTEGER, -- shared with the variants of another run that were timed in the same rounds
+    whole_path INTEGER NOT NULL DEFAULT 0, -- the solver sees all of a clip at once
     UNIQUE (scenario, solver, isa, precision, threads)
 );
 
@@ -152,6 +153,9 @@ CREATE TABLE recording_tallies (
 -- Drawings of a variant's first clip, in row order. Points with one (kind, frame, line) are joined.
 --   'bone', 'ground', 'target': a side view of some frames, already spread along x as a strip
 --   'knee': x in seconds, y in degrees, a line per knee;  'pop': the points of it that are pops
+--   'hinge', 'slider': x in seconds, y in degrees or the rig's units, a line per joint, whose
+--     number is its place among the joints that move, from 0
+--   'reconfiguration': x in seconds, for each frame that is one
 CREATE TABLE sketches (
     variant INTEGER NOT NULL REFERENCES variants,
     kind TEXT NOT NULL, frame INTEGER NOT NULL, line INTEGER NOT NULL,

@@ -137,7 +137,7 @@ static ikb_status read_velocity(xml_reader *reader) {
     if (!text || !joint_is_scalar(joint) || reader->joint->planar) {
         return IKB_OK;
     }
-    if (!split_numbers(&speed, 1, text) && !text_to_number(&speed, text)) {
+    if (!xml_split_numbers(&speed, 1, text) && !text_to_number(&speed, text)) {
         NOTICE(reader, name, "joint '%s' has no speed limit, since its velocity is '%.80s'", name,
                text);
     }

@@ -1,6 +1,7 @@
 #include "scenarios/loader/tracking.h"
 
 #include "base/warnings.h"
+#include "scenarios/characters/scene_parts.h"
 #include "scenarios/loader/problem_config.h"
 
 enum { LONGEST_FRAME = 3600 }; /* seconds */
@@ -135,6 +136,10 @@ ikb_status tracking_read_table(scenario *self, const setting *targets, ikb_error
 
 bool tracks_table(const scenario *of) {
     return of->config->source == FROM_FILE && of->frames > 1;
+}
+
+bool scenario_blends(const scenario *of) {
+    return of->config->has_blend || (of->character && of->character->options.blend_count > 0);
 }
 
 int scenario_recording_frames(const scenario *of) {

@@ -15,6 +15,8 @@ ikb_status tracking_read_frame_time(scenario *self, const struct setting *target
 ikb_status tracking_read_table(scenario *self, const struct setting *targets, ikb_error *error);
 
 bool tracks_table(const scenario *of);
+/* Whether its problems have blends. */
+bool scenario_blends(const scenario *of);
 /* The length of the one motion that the scenario's clips are windows of; 0 if there is none. */
 int scenario_recording_frames(const scenario *of);
 

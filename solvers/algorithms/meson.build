@@ -3,6 +3,7 @@ lane_sources += {'algorithms': files('auto.c', 'auto_stages.c', 'last_resort.c')
 subdir('numerical')
 subdir('characters')
 subdir('arms')
+subdir('paths')
 
 # The order of `ikbench list solvers`. Solvers that are not named here follow.
 listed_methods = ['ccd', 'fabrik', 'jt', 'dls', 'lm', 'two-bone', 'limb', 'aim', 'pbik', 'composed',

@@ -86,9 +86,9 @@ ikb_status ikb_solve_checked(ikb_solver *solver, const ikb_batch *batch, ikb_err
 
 static void solve_frame_by_frame(ikb_solver *solver, const ikb_clip *clip) {
     const double *before = NULL;
-    for (size_t frame = 0; frame < clip->frames; frame++) {
+    for (size_t f = 0; f < clip->frames; f++) {
         ikb_batch one = ikb_default_batch();
-        ikb_batch_slice(&one, clip->batch, solver->task, clip->first + frame * clip->stride, 1);
+        ikb_batch_slice(&one, clip->batch, solver->task, clip->first + f * clip->stride, 1);
         one.starts = before ? before : one.starts;
         ikb_solve(solver, &one);
         before = one.answers;

@@ -1,9 +1,9 @@
 /* The damped step from the dense Jacobian A: dq = A' (A A' + damping)^-1 e. Mimic joints need it,
  * because they tie distant parts of the tree together. */
 #include "solvers/core/error.h"
-#include "solvers/linear/cholesky.h"
 #include "solvers/linear/damped.h"
 #include "solvers/linear/lapack.h"
+#include "solvers/linear/packed.h"
 
 /* From this many rows, LAPACK on one lane at a time beats the plain loops across all of them. */
 enum { LAPACK_FROM_ROWS = LANES == 1 ? 12 : 24 + 4 * LANES };
@@ -47,39 +47,12 @@ static dense_workspace *fill_system(damped *self) {
     return work;
 }
 
-static wide dot_rows(const wide *a, const wide *b, int count) {
-    wide sum = splat(0);
-    for (int i = 0; i < count; i++) {
-        sum = madd(a[i], b[i], sum);
-    }
-    return sum;
-}
-
 /* From the solution, which has replaced the residual. */
 static void take_step(damped *self, const dense_workspace *work) {
     for (int f = 0; f < work->columns; f++) {
         const wide *column = work->matrix + (size_t)f * (size_t)work->rows;
         self->jacobian.step[f] =
             dot_rows(column, work->residual, work->rows) * wsqrt(self->jacobian.inverse_weight[f]);
-    }
-}
-
-/* Cholesky's method for any size. The diagonal holds 1 / L. */
-static void solve_packed(wide *a, wide *x, int size) {
-    for (int row = 0; row < size; row++) {
-        wide *line = a + TRIANGLE(row);
-        for (int k = 0; k < row; k++) {
-            line[k] = (line[k] - dot_rows(line, a + TRIANGLE(k), k)) * a[LOWER(k, k)];
-        }
-        line[row] = inverse_root(
-            wmax(line[row] * (2 * REAL_EPSILON), line[row] - dot_rows(line, line, row)));
-        x[row] = (x[row] - dot_rows(line, x, row)) * line[row];
-    }
-    for (int row = size - 1; row >= 0; row--) {
-        x[row] *= a[LOWER(row, row)];
-        for (int k = 0; k < row; k++) {
-            x[k] = nmadd(a[LOWER(row, k)], x[row], x[k]);
-        }
     }
 }
 

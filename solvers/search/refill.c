@@ -132,6 +132,11 @@ static void refill(search *self, unsigned lanes) {
     begin_problems(self, mask_of(lanes ^ empty));
 }
 
+const ikb_batch *search_problem_in(const search *self, int lane, size_t *row) {
+    *row = ticket_of(self->schedule->live, lane);
+    return &self->schedule->batch;
+}
+
 static unsigned advance(search *self) {
     self->schedule->slots += LANES;
     self->schedule->busy_slots += (uint64_t)lane_count(mask_bits(self->schedule->occupied));

@@ -66,6 +66,10 @@ LANE_INLINE wide search_relaxation(const search *self, real relax) {
                       : pick(slow, madd(self->wave.trust, splat(relax - 1), splat(1)), splat(1));
 }
 
+/* The batch in hand, and the row of it that an occupied lane holds. */
+const ikb_batch *search_problem_in(const search *self, int lane, size_t *row)
+    PER_VARIANT(search_problem_in);
+
 /* Turns off every safeguard that the user did not ask for by name. */
 void search_make_textbook(search *self, const ikb_options *options)
     PER_VARIANT(search_make_textbook);

@@ -46,7 +46,25 @@ static const struct {
      measure_joint_angles},
     {{"joint_position_error", "Joint position error", "mm",
       "Mean distance between each solved joint and its place in the true pose."},
-     measure_joint_positions}};
+     measure_joint_positions},
+    {{"branch_jumps", "Branch jumps", "per clip",
+      "Steps in which a joint moves over 30 degrees and the tool, half way through that move, is "
+      "further from the middle of its own step than the step is long. A whole turn counts."},
+     measure_branch_jumps},
+    {{"reconfigurations", "Reconfigurations", "per clip",
+      "Steps that the arm cannot make in the time: a joint exceeds its speed limit, or moves over "
+      "30 degrees if it has none."},
+     measure_reconfigurations},
+    {{"over_speed_rate", "Over a speed limit", "share of frames",
+      "Frames after a clip's first in which a joint exceeds its speed limit."},
+     measure_over_speed},
+    {{"joint_travel", "Joint travel", "rad per clip",
+      "Length of the path in joint space, jumps included. A slider's travel counts in reaches."},
+     measure_joint_travel},
+    {{"least_manipulability", "Least manipulability", "",
+      "The least in each clip of the product of the singular values of the goals' Jacobian, in the "
+      "rig's units; 0 at a singularity. Higher is better."},
+     measure_least_manipulability}};
 
 _Static_assert(COUNT_OF(figures) <= MOTION_FIGURE_LIMIT, "too many motion figures");
 

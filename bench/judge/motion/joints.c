@@ -37,6 +37,10 @@ static double angle_of(quat turn) {
 static double swerve(const replay *played, const link_track *which, int f, int link) {
     quat before = replay_joint_rotation(played, which, f - 1, link);
     quat step = turn_between(replay_joint_rotation(played, which, f - 2, link), before);
+    if (played->is_uneven) {
+        step =
+            quat_exp(vec3_scale(quat_log(step), played->durations[f] / played->durations[f - 1]));
+    }
     return angle_of(
         turn_between(quat_mul(before, step), replay_joint_rotation(played, which, f, link)));
 }
@@ -84,13 +88,32 @@ static vec3 departure(const replay *played, int f, int link) {
                     replay_position(played, &played->source, f, link));
 }
 
+/* By divided differences over the four frames that end at `f`. */
+static double uneven_jerk(const replay *played, int f, int link) {
+    vec3 values[4];
+    double times[4] = {0};
+    for (int i = 0; i < 4; i++) {
+        values[i] = departure(played, f - 3 + i, link);
+        times[i] = i == 0 ? 0 : times[i - 1] + played->durations[f - 3 + i];
+    }
+    for (int order = 1; order < 4; order++) {
+        for (int i = 0; i + order < 4; i++) {
+            values[i] = vec3_scale(vec3_sub(values[i + 1], values[i]),
+                                   order / (times[i + order] - times[i]));
+        }
+    }
+    return vec3_length(values[0]);
+}
+
 void measure_jitter(motion_tally *tally, const replay *played) {
     double per_second_cubed = pow(played->frame_time, -3);
     for (int link = 0; link < link_count(played) && played->frame_time > 0; link++) {
         for (int f = 3; f < played->frames && replay_solves(played, link); f++) {
             vec3 outer = vec3_sub(departure(played, f, link), departure(played, f - 3, link));
             vec3 inner = vec3_sub(departure(played, f - 1, link), departure(played, f - 2, link));
-            tally_add(tally, vec3_distance(outer, vec3_scale(inner, 3)) * per_second_cubed);
+            tally_add(tally, played->is_uneven
+                                 ? uneven_jerk(played, f, link)
+                                 : vec3_distance(outer, vec3_scale(inner, 3)) * per_second_cubed);
         }
     }
 }

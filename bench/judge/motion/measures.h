@@ -16,6 +16,14 @@ measure measure_pops, measure_jumps, measure_jitter, measure_twist_drift, measur
 /* Whether this joint pops on arriving at this frame. */
 bool joint_pops(const replay *played, int frame_index, int link);
 
+/* paths.c and manipulability.c, for robots */
+measure measure_branch_jumps, measure_reconfigurations, measure_over_speed, measure_joint_travel,
+    measure_least_manipulability;
+/* Whether the task moves only hinges and sliders, and the motion is no character's. */
+bool is_robot_path(const replay *played);
+/* Draws nothing unless it is. */
+void sketch_joints(sketch_sink *sink, void *context, const replay *played);
+
 /* anatomy.c, for humanoids */
 measure measure_foot_slide, measure_ground_penetration, measure_poles, measure_backward_bends,
     measure_body_penetration;

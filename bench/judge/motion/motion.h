@@ -5,7 +5,7 @@
 #include "scenarios/loader/problems.h"
 
 typedef struct motion_figure {
-    const char *column, *label, *unit, *definition; /* lower is better for all */
+    const char *column, *label, *unit, *definition; /* lower is better, but for `least_` columns */
 } motion_figure;
 
 /* A figure's value is sum / weight, so tallies of separate clips add up. With a weight of 0 the
@@ -25,7 +25,8 @@ ikb_status motion_score(motion_tally *tallies, const scenario *from, const probl
 
 /* Receives the rows of the store's `sketches` table; see bench/store/schema.sql. */
 typedef void sketch_sink(void *context, const char *kind, int frame, int line, double x, double y);
-/* Draws the first clip of `set`. Draws nothing for a scenario that is not a character's. */
+/* Draws the first clip of `set`. Draws a character's strip, or else a robot's joints against time.
+ */
 ikb_status motion_sketch(sketch_sink *sink, void *context, const scenario *from,
                          const problem_set *set, const double *answers, ikb_error *error);
 

@@ -17,14 +17,14 @@ static void place_links(const replay *self, const link_track *which, int f,
     int count = ikb_rig_joint_count(self->binding.whole);
     frame *links = which->links + (size_t)f * (size_t)count;
     binding_compose(links, &self->binding,
-                    self->instance.poses ? clip_instance_pose(&self->instance, f) : NULL, solved);
+                    self->instance.poses ? clip_instance_pose(&self->instance, f) : NULL);
     for (int link = 0; link < count; link++) {
         links[link] = stage_from_world(&self->instance.stage, links[link]);
     }
 }
 
-static void play(replay *self, const double *start, const double *answers, const double *truth,
-                 ikb_transform *solved) {
+static void play(replay *self, const double *start, const double *answers, const double *truth) {
+    ikb_transform *solved = self->spare_links;
     const ikb_rig *rig = ikb_task_rig(self->task);
     size_t pose_size = (size_t)ikb_rig_pose_size(rig);
     const double *shown = start;
@@ -37,6 +37,7 @@ static void play(replay *self, const double *start, const double *answers, const
         } else {
             shown = answers + f * pose_size;
         }
+        self->poses[f] = shown;
         place_links(self, &self->answer, f, solved);
         first_shown = f == 0 ? shown : first_shown;
         ikb_forward_kinematics(solved, rig, truth ? truth + f * pose_size : first_shown);
@@ -62,13 +63,19 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
                                 first_row * (size_t)ikb_task_settings(from->task)->goal_count,
                      .frames = from->frames,
                      .frame_time = from->frame_time,
+                     .durations = set->durations + first_row,
                      .has_source = set->true_poses != NULL};
     TRY(set_scene(self, from, (set->first + first_row) / frames, error));
     size_t link_count = (size_t)ikb_rig_joint_count(self->binding.whole);
     self->answer.links = TRY_NEW(&self->memory, frame, frames * link_count);
     self->source.links = TRY_NEW(&self->memory, frame, frames * link_count);
     self->broken = TRY_NEW(&self->memory, bool, frames);
-    ikb_transform *solved = TRY_NEW(&self->memory, ikb_transform, ikb_rig_joint_count(rig));
+    self->poses = TRY_NEW(&self->memory, const double *, frames);
+    for (size_t f = 1; f < frames; f++) {
+        self->is_uneven |= fabs(self->durations[f] / self->frame_time - 1) > 1e-9;
+    }
+    self->spare_pose = TRY_NEW(&self->memory, double, ikb_rig_pose_size(rig));
+    self->spare_links = TRY_NEW(&self->memory, ikb_transform, 3 * ikb_rig_joint_count(rig));
     TRY(arena_status(&self->memory, error));
     size_t offset = first_row * (size_t)ikb_rig_pose_size(rig);
     play(self, set->starts + offset, answers + offset,

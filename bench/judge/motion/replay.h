@@ -16,11 +16,18 @@ typedef struct replay {
     const ikb_target *targets;
     int frames;
     double frame_time;
-    clip_instance instance; /* with no body and no poses where the scenario is not a character's */
-    binding binding;        /* there, from the task's rig to itself */
-    bool has_source;        /* if not, `source` holds the first answer throughout */
+    const double *durations; /* of the move to each frame */
+    bool is_uneven;          /* they differ from `frame_time` */
+    const double **poses;    /* per frame: the answer, or what stands in for it */
+    clip_instance instance;  /* with no body and no poses where the scenario is not a character's */
+    binding binding;         /* there, from the task's rig to itself */
+    bool has_source;         /* if not, `source` holds the first answer throughout */
     link_track answer, source;
     bool *broken; /* per frame: the answer was not finite, and the one before stands in for it */
+
+    /* Scratch for the measures: a pose of the task's rig, and the links of three. */
+    double *spare_pose;
+    ikb_transform *spare_links;
 } replay;
 
 /* The clip of `set` that starts at `first_row`. Call replay_free() whatever the result. */

@@ -159,12 +159,16 @@ static void draw_knees(sketch_sink *sink, void *context, const replay *played) {
 
 ikb_status motion_sketch(sketch_sink *sink, void *context, const scenario *from,
                          const problem_set *set, const double *answers, ikb_error *error) {
-    if (!character_binding(from) || set->count < (size_t)from->frames) {
+    if (from->frames == 1 || set->count < (size_t)from->frames) {
         return IKB_OK;
     }
     replay played;
     ikb_status status = replay_create(&played, from, set, answers, 0, error);
     int cells = from->frames < CELL_COUNT ? from->frames : CELL_COUNT;
+    if (status == IKB_OK && !character_binding(from)) {
+        sketch_joints(sink, context, &played);
+        cells = 0;
+    }
     for (int i = 0; i < cells && status == IKB_OK; i++) {
         draw_cell(
             &(cell){sink, context, &played, i * (from->frames - 1) / (cells - 1), i * CELL_WIDTH});

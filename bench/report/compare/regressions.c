@@ -135,7 +135,11 @@ static void compare_motion(change *self, const comparison *all) {
         double before = self->before->motion[i];
         double after = motion_value(&all->runs[self->run], self->after, figure->name);
         bool is_share = strncmp(figure->unit, "share", 5) == 0;
-        if (after > (1 + MOTION_MARGIN) * before + (is_share ? LEAST_SHARE : LEAST_AMOUNT)) {
+        bool is_worse =
+            strncmp(figure->name, "least_", strlen("least_")) == 0
+                ? before > (1 + MOTION_MARGIN) * after + LEAST_SHARE
+                : after > (1 + MOTION_MARGIN) * before + (is_share ? LEAST_SHARE : LEAST_AMOUNT);
+        if (is_worse) {
             add_regression(self, formatted(all->memory, "its %s is", figure->name),
                            is_share ? QUANTITY_RATE : QUANTITY_NUMBER, before, after,
                            is_share ? "" : figure->unit);

@@ -32,6 +32,8 @@ static void add_tabs(section *into, const results *all, const ranking *ranks) {
     section_add_table(into, "motion", motion_table(all, ranks));
     section_add_chart(into, "strips", strips_chart(ranks));
     section_add_chart(into, "knee", knee_chart(ranks));
+    section_add_chart(into, "joints", joints_chart(ranks, false));
+    section_add_chart(into, "sliders", joints_chart(ranks, true));
     into->tab = "Throughput";
     section_add_chart(into, "throughput", throughput_chart(ranks));
     section_add_chart(into, "threads", threads_chart(ranks->scenario));

@@ -151,9 +151,10 @@ static const char *tie_finding(const ranking *ranks, int league, const char *set
 static const char *league_finding(const ranking *ranks, int league) {
     arena *memory = ranks->scenario->run->memory;
     placing_list list = ranks->leagues[league];
-    const char *setting = league == WITH_RESTARTS                   ? " with restarts"
-                          : ranks->leagues[WITH_RESTARTS].count > 0 ? " with a single search"
-                                                                    : "";
+    const char *setting = league == WHOLE_PATH       ? " with the whole path in advance"
+                          : league == WITH_RESTARTS  ? " with restarts"
+                          : leagues_are_named(ranks) ? " with a single search"
+                                                     : "";
     const variant_result *first = list.items[0].result;
     if (!list.items[0].contends) {
         return formatted(memory, "No solver%s %s.", setting,
@@ -229,6 +230,26 @@ static void name_remaining_faults(text_list *sentences, const placing *first) {
     }
 }
 
+/* They are what a whole-path solver is for, so every leader's are told where there is one. */
+static void name_reconfigurations(text_list *sentences, const ranking *ranks,
+                                  const variant_result *first) {
+    arena *memory = first->run->memory;
+    double count = motion_figure_of(first, "reconfigurations");
+    if (ranks->leagues[WHOLE_PATH].count > 0 && !isnan(count)) {
+        APPEND(memory, *sentences,
+               formatted(memory, "%s makes %s per clip.", first->name,
+                         count == rint(count)
+                             ? counted(memory, count, "reconfiguration")
+                             : formatted(memory, "%s reconfigurations",
+                                         quantity_text(memory, QUANTITY_NUMBER, count))));
+    }
+    if (first->league == WHOLE_PATH) {
+        APPEND(memory, *sentences,
+               "Such a solver is ranked apart: it answers no frame until it has seen the last, so "
+               "it has no latency, and its time is the path's over its frames.");
+    }
+}
+
 static const char *baseline_finding(const ranking *ranks) {
     arena *memory = ranks->scenario->run->memory;
     text_list verdicts = {0};
@@ -251,6 +272,7 @@ text_list scenario_findings(const ranking *ranks) {
             APPEND(memory, sentences, league_finding(ranks, league));
             name_deciding_faults(&sentences, list);
             name_remaining_faults(&sentences, &list.items[0]);
+            name_reconfigurations(&sentences, ranks, list.items[0].result);
             APPEND(memory, findings, joined(memory, sentences, " "));
         }
     }
@@ -321,9 +343,11 @@ static const char *series_outcomes(const results *all, const ranking *rankings, 
 const char *series_finding(const results *all, const ranking *rankings, const char *series) {
     const char *single = series_outcomes(all, rankings, series, SINGLE_SEARCH);
     const char *restarted = series_outcomes(all, rankings, series, WITH_RESTARTS);
+    const char *whole = series_outcomes(all, rankings, series, WHOLE_PATH);
     const char *parts[] = {
         *single ? formatted(all->memory, "With a single search, %s.", single) : "",
         *restarted ? formatted(all->memory, "With restarts, %s.", restarted) : "",
-        *single || *restarted ? "" : "No size has two solvers to rank."};
-    return joined(all->memory, (text_list){parts, 3}, " ");
+        *whole ? formatted(all->memory, "With the whole path in advance, %s.", whole) : "",
+        *single || *restarted || *whole ? "" : "No size has two solvers to rank."};
+    return joined(all->memory, (text_list){parts, 4}, " ");
 }

@@ -11,9 +11,8 @@ void put_chosen_columns(table *self, const column_choice *columns, const variant
 }
 
 void start_solver_row(table *self, const ranking *ranks, const variant_result *result) {
-    int league = result->restarts ? WITH_RESTARTS : SINGLE_SEARCH;
     table_row *row =
-        table_add_row(self, ranks->leagues[WITH_RESTARTS].count > 0 ? league_name(league) : NULL);
+        table_add_row(self, leagues_are_named(ranks) ? league_name(result->league) : NULL);
     row->standing = result->standing;
     put_solver(self, result)->strong = result->standing == STANDING_WINNER;
 }
@@ -69,14 +68,18 @@ table *accuracy_table(const ranking *ranks) {
 }
 
 table *motion_table(const results *all, const ranking *ranks) {
-    table *self =
-        table_create(all->memory, "Motion",
-                     formatted(all->memory,
-                               "Lower is better in every column. %s Any intervals are at 95%%, and "
-                               "that of a share allows for unseen clips that go wholly wrong.",
-                               motion_basis(ranks)));
+    bool has_manipulability =
+        ranks->shown.count > 0 &&
+        !isnan(motion_figure_of(ranks->shown.items[0], "least_manipulability"));
+    table *self = table_create(
+        all->memory, "Motion",
+        formatted(all->memory,
+                  "Lower is better in every column%s. %s Any intervals are at 95%%, and "
+                  "that of a share allows for unseen clips that go wholly wrong.",
+                  has_manipulability ? " but manipulability" : "", motion_basis(ranks)));
     for (int i = 0; i < ranks->shown.count; i++) {
-        table_add_row(self, NULL);
+        int league = ranks->shown.items[i]->league;
+        table_add_row(self, ranks->leagues[WHOLE_PATH].count > 0 ? league_name(league) : NULL);
         put_solver(self, ranks->shown.items[i]);
         for (int k = metric_count(all) - all->motion.count; k < metric_count(all); k++) {
             put_metric(self, metric_at(all, k), COLUMN_DETAILED_INTERVAL, ranks->shown.items[i]);

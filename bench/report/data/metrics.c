@@ -7,7 +7,7 @@
 
 /* A variant in the texts and numbers of a table. */
 typedef struct variant_description {
-    const char *solver, *isa, *precision, *options, *origin, *form, *standing, *untimed;
+    const char *solver, *isa, *precision, *options, *origin, *form, *standing, *untimed, *league;
     double iteration_budget;
     double threads, setup_ns, workspace_bytes, table_bytes;
 } variant_description;
@@ -131,6 +131,8 @@ static const metric fixed[] = {
      "textbook, enhanced (a paper's method with changes), own, or empty if it does not say."},
     {"standing", "Standing", TEXT, DESCRIBED(standing),
      "winner, tied (not separated from the best), or empty."},
+    {"ranking", "Ranking", TEXT, DESCRIBED(league),
+     "Whom it is ranked among: single-search, restarts, or whole-path for those that see ahead."},
     {"evidence_units", "Units of evidence", COUNT, VARIANT(quality.units),
      "What intervals and tests rest on: problems, or independent clips in tracking."},
     {"known_reachable", "Known reachable", COUNT, VARIANT(quality.reachable),
@@ -186,6 +188,7 @@ static double known(double value) {
 static variant_description describe(const variant_result *result) {
     static const char *const standings[] = {
         [STANDING_NONE] = "", [STANDING_TIED] = "tied", [STANDING_WINNER] = "winner"};
+    static const char *const leagues[LEAGUES] = {"single-search", "restarts", "whole-path"};
     const variant *of = &result->variant;
     const char *origin = of->plugin ? "plugin" : "built-in";
     return (variant_description){.solver = of->solver,
@@ -195,6 +198,7 @@ static variant_description describe(const variant_result *result) {
                                  .origin = of->external ? "external" : origin,
                                  .form = of->form,
                                  .standing = standings[result->standing],
+                                 .league = leagues[result->league],
                                  .untimed = of->untimed,
                                  .iteration_budget = variant_option_number(result, "iterations"),
                                  .threads = of->threads,

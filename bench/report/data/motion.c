@@ -53,18 +53,22 @@ void motion_read(scenario_result *scenario) {
     }
 }
 
-static motion_result figure_of(const variant_result *result, const motion_fault *fault) {
+static motion_result figure_of(const variant_result *result, const char *column) {
     const motion_column_list *columns = result->scenario->motion_columns;
     for (int i = 0; i < columns->count; i++) {
-        if (strcmp(columns->items[i].name, fault->column) == 0) {
+        if (strcmp(columns->items[i].name, column) == 0) {
             return result->shown_motion[i];
         }
     }
     return (motion_result){.value = {NAN, NAN, NAN}};
 }
 
+double motion_figure_of(const variant_result *result, const char *column) {
+    return figure_of(result, column).value.value;
+}
+
 double fault_size(const variant_result *result, const motion_fault *fault) {
-    return figure_of(result, fault).value.value;
+    return motion_figure_of(result, fault->column);
 }
 
 const char *fault_size_text(arena *memory, const motion_fault *fault, double size) {
@@ -82,8 +86,8 @@ bool clearly_worse(const variant_result *result, const variant_result *other,
 
 double fault_p(const variant_result *result, const variant_result *other,
                const motion_fault *fault) {
-    stored_tally_list own = figure_of(result, fault).blocks;
-    stored_tally_list others = figure_of(other, fault).blocks;
+    stored_tally_list own = figure_of(result, fault->column).blocks;
+    stored_tally_list others = figure_of(other, fault->column).blocks;
     paired_sums sums = {0};
     for (int i = 0, k = 0; i < own.count && k < others.count;) {
         int64_t ahead = own.items[i].first - others.items[k].first;

@@ -21,7 +21,8 @@ extern const motion_fault motion_faults[MOTION_FAULTS];
 /* Gives each variant its figures. They are of the whole recording if every variant has those. */
 void motion_read(scenario_result *scenario);
 
-/* NaN if it was not measured. */
+/* Both are NaN if it was not measured. */
+double motion_figure_of(const variant_result *result, const char *column);
 double fault_size(const variant_result *result, const motion_fault *fault);
 /* "3.7% of limb frames", "950 degrees". */
 const char *fault_size_text(arena *memory, const motion_fault *fault, double size);

@@ -5,7 +5,13 @@
 #include "bench/report/data/timings.h"
 
 const char *league_name(int league) {
-    return league == SINGLE_SEARCH ? "Single search" : "With restarts";
+    static const char *const names[LEAGUES] = {"Single search", "With restarts",
+                                               "Whole path, seen in advance"};
+    return names[league];
+}
+
+bool leagues_are_named(const ranking *ranks) {
+    return ranks->leagues[WITH_RESTARTS].count + ranks->leagues[WHOLE_PATH].count > 0;
 }
 
 variant_result_list league_leaders(const ranking *ranks, int league) {
@@ -172,7 +178,7 @@ static family_list league_families(const scenario_result *scenario, int league) 
     text_list names = {0};
     for (int i = 0; i < scenario->variants.count; i++) {
         variant_result *result = scenario->variants.items[i];
-        if (result->restarts == (league == WITH_RESTARTS)) {
+        if (result->league == league) {
             int index = text_intern(memory, &names, result->family);
             APPEND(memory, families.items[index], result);
             families.count = names.count;

@@ -32,14 +32,12 @@ typedef struct placing {
 
 typedef LIST(placing) placing_list;
 
-enum { SINGLE_SEARCH, WITH_RESTARTS, LEAGUES };
-
 typedef struct ranking {
     const scenario_result *scenario;
     criterion by;                   /* an error, where no solver can meet the goals */
     double problems, units;         /* the most that any variant has answered */
     placing_list leagues[LEAGUES];  /* best first */
-    variant_result_list shown;      /* those of both leagues, in order */
+    variant_result_list shown;      /* those of every league, in order */
     const variant_result *baseline; /* or NULL */
     paired_test_list tests;         /* against the baseline, or else the first of each league */
 } ranking;
@@ -48,6 +46,8 @@ typedef struct ranking {
  * `tests` alone. */
 ranking rank_scenario(const scenario_result *scenario, const char *baseline);
 const char *league_name(int league);
+/* Whether tables and figures must say which league a solver is in. */
+bool leagues_are_named(const ranking *ranks);
 /* Those of a league that win or are tied. */
 variant_result_list league_leaders(const ranking *ranks, int league);
 

@@ -244,8 +244,11 @@ static void measure_scenario(const results *all, scenario_result *scenario) {
             APPEND(all->memory, scenario->absent, result);
             continue;
         }
-        result->restarts =
+        bool restarts =
             variant_option_number(result, "restarts") > 0 || result->quality.searches_mean > 1;
+        result->league = result->variant.whole_path ? WHOLE_PATH
+                         : restarts                 ? WITH_RESTARTS
+                                                    : SINGLE_SEARCH;
         APPEND(all->memory, scenario->variants, result);
     }
     scenario->motion_columns = &all->motion;

@@ -60,6 +60,9 @@ typedef struct motion_result {
 
 typedef enum standing { STANDING_NONE, STANDING_TIED, STANDING_WINNER } standing;
 
+/* Solvers are ranked only against those of their own league. */
+enum { SINGLE_SEARCH, WITH_RESTARTS, WHOLE_PATH, LEAGUES };
+
 typedef struct scenario_result scenario_result;
 
 typedef struct variant_result {
@@ -70,7 +73,7 @@ typedef struct variant_result {
     const char *spec;   /* with its run, likewise */
     const char *family; /* its name, or its sweep's where that has many points */
     int look;           /* of its family, among all those of the runs */
-    bool restarts;
+    int league;
     double lane_utilisation, timed_answers_match;
     quality_result quality;
     speed_result speed;

@@ -23,6 +23,8 @@ chart *kernels_chart(const results *all);
 
 chart *strips_chart(const ranking *ranks);
 chart *knee_chart(const ranking *ranks);
+/* The hinges of a robot against time, or else its sliders. */
+chart *joints_chart(const ranking *ranks, bool of_sliders);
 
 text_list scenario_sweeps(const scenario_result *scenario);
 /* `column` names a metric. */

@@ -1,4 +1,4 @@
-/* The sketches of a character's first clip. */
+/* The sketches of a scenario's first clip. */
 #include "bench/report/figures/parts.h"
 
 /* Every point of one kind, or of one `line` of it if that is not negative. */
@@ -88,6 +88,49 @@ chart *knee_chart(const ranking *ranks) {
         }
         add_sketch(self, result, "pop", -1, MARK_POINTS, pop);
         chart_add_legend(self, MARK_POINTS, pop, "pop");
+    }
+    return self;
+}
+
+static void add_joint_lines(chart *self, const variant_result *result, const char *kind) {
+    arena scratch = {0};
+    sketch_point_list points =
+        store_read_sketch(&scratch, &result->run->store, result->variant.quality_from, kind);
+    layer *drawn = NULL;
+    for (int i = 0; i < points.count; i++) {
+        int joint = (int)points.items[i].line;
+        if (!drawn || joint != points.items[i - 1].line) {
+            look style = numbered_look(joint);
+            drawn =
+                chart_add_series(self, MARK_LINE, (look){style.colour, style.dash, .size = 0.85},
+                                 formatted(self->memory, "joint %d", joint + 1));
+        }
+        chart_add_point(self, drawn, points.items[i].x, points.items[i].y);
+    }
+    arena_free(scratch);
+}
+
+chart *joints_chart(const ranking *ranks, bool of_sliders) {
+    const char *kind = of_sliders ? "slider" : "hinge";
+    chart *self = chart_create(
+        ranks->scenario->run->memory, of_sliders ? "Sliders against time" : "Joints against time",
+        "Each solver's joint values through the first clip. The joints that "
+        "move are numbered in the rig's order. Crosses on the zero line mark "
+        "the reconfigurations.");
+    self->x = (axis){"Time (s)", QUANTITY_NUMBER};
+    self->y = (axis){of_sliders ? "Position (rig's units)" : "Angle (degrees)", QUANTITY_NUMBER};
+    self->panel_width = ranks->shown.count > 2 ? 230 : 0;
+    self->aspect = ranks->shown.count > 2 ? 0.6 : 0.35;
+    add_footnotes(self, ranks, kind);
+    const look jump = {INK, .shape = CROSS, .size = 0.8};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        const variant_result *result = ranks->shown.items[i];
+        if (has_sketch(result, kind)) {
+            chart_add_panel(self, result->name);
+            add_joint_lines(self, result, kind);
+            add_sketch(self, result, "reconfiguration", -1, MARK_POINTS, jump);
+            chart_add_legend(self, MARK_POINTS, jump, "reconfiguration");
+        }
     }
     return self;
 }

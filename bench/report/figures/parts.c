@@ -25,14 +25,14 @@ line_group_list split_into_line_groups(arena *memory, variant_result_list varian
         return groups;
     }
     for (int first = 0, count = 0; first < variants.count; first += count) {
-        bool restarts = variants.items[first]->restarts;
+        int own = variants.items[first]->league;
         for (count = 1; first + count < variants.count; count++) {
-            if (variants.items[first + count]->restarts != restarts) {
+            if (variants.items[first + count]->league != own) {
                 break;
             }
         }
         int parts = (count + MOST_LINES - 1) / MOST_LINES;
-        const char *league = league_name(restarts ? WITH_RESTARTS : SINGLE_SEARCH);
+        const char *league = league_name(own);
         for (int part = 0; part < parts; part++) {
             int from = count * part / parts;
             int to = count * (part + 1) / parts;
@@ -48,11 +48,9 @@ line_group_list split_into_line_groups(arena *memory, variant_result_list varian
 
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note) {
     const variant_result *result = ranks->shown.items[index];
-    bool both = ranks->leagues[SINGLE_SEARCH].count > 0 && ranks->leagues[WITH_RESTARTS].count > 0;
-    if (both && (index == 0 || ranks->shown.items[index - 1]->restarts != result->restarts)) {
-        chart_add_row(self,
-                      (category){league_name(result->restarts ? WITH_RESTARTS : SINGLE_SEARCH),
-                                 .heading = true});
+    bool has_others = ranks->leagues[result->league].count < ranks->shown.count;
+    if (has_others && (index == 0 || ranks->shown.items[index - 1]->league != result->league)) {
+        chart_add_row(self, (category){league_name(result->league), .heading = true});
     }
     return chart_add_row(self, (category){result->name, note});
 }
@@ -114,8 +112,23 @@ static text_list names_not_among(arena *memory, variant_result_list wanted,
     return names;
 }
 
+static void note_whole_paths(chart *self, variant_result_list drawn) {
+    text_list names = {0};
+    for (int i = 0; i < drawn.count; i++) {
+        if (drawn.items[i]->league == WHOLE_PATH) {
+            text_intern(self->memory, &names, drawn.items[i]->name);
+        }
+    }
+    if (names.count > 0) {
+        APPEND(self->memory, self->footnotes,
+               formatted(self->memory, "Ranked apart, for seeing the whole path in advance: %s.",
+                         listed(self->memory, names, 6)));
+    }
+}
+
 void note_missing(chart *self, const ranking *ranks, variant_result_list drawn,
                   const char *reason) {
+    note_whole_paths(self, drawn);
     note_lacking(self, reason, names_not_among(self->memory, ranks->shown, drawn));
     note_lacking(self, "skipped or not run",
                  names_not_among(self->memory, ranks->scenario->absent, ranks->shown));

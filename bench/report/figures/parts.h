@@ -17,10 +17,10 @@ typedef struct line_group {
 typedef LIST(line_group) line_group_list;
 
 /* Few enough lines for a panel each: all of them, or else parts of one league at a time.
- * `variants` has those with restarts last. */
+ * `variants` is in the order of the leagues. */
 line_group_list split_into_line_groups(arena *memory, variant_result_list variants);
 
-/* The row for `ranks->shown.items[index]`, under its league's heading where there are two. */
+/* The row for `ranks->shown.items[index]`, under its league's heading where there are several. */
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note);
 
 /* Says under the figure that it rests on the first `problems` of the scenario. */

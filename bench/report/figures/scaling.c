@@ -19,15 +19,15 @@ static int by_size(const void *left, const void *right) {
 }
 
 static bool same_line(const variant_result *a, const variant_result *b) {
-    return a->look == b->look && a->restarts == b->restarts;
+    return a->look == b->look && a->league == b->league;
 }
 
-/* One variant for each solver, with those that restart last. */
+/* One variant for each solver, in the order of the leagues. */
 static variant_result_list distinct_lines(arena *memory, variant_result_list members) {
     variant_result_list lines = {0};
-    for (int restarts = 0; restarts <= 1; restarts++) {
+    for (int league = 0; league < LEAGUES; league++) {
         for (int i = 0; i < members.count; i++) {
-            bool wanted = members.items[i]->restarts == restarts;
+            bool wanted = members.items[i]->league == league;
             for (int k = 0; wanted && k < lines.count; k++) {
                 wanted = !same_line(lines.items[k], members.items[i]);
             }

@@ -7,6 +7,7 @@
 #include "bench/execute/problem_iterator.h"
 #include "bench/report/statistics.h"
 #include "bench/tools/tune/preset.h"
+#include "scenarios/loader/tracking.h"
 #include "solvers/core/error.h"
 #include "solvers/core/random.h"
 
@@ -44,7 +45,7 @@ void testbed_close(testbed *self) {
 }
 
 double testbed_units(const testbed *self) {
-    return character_recording_frames(self->scenario) > 0
+    return scenario_recording_frames(self->scenario) > 0
                ? 1
                : ceil((double)self->attainable / self->scenario->frames);
 }
