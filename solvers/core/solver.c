@@ -96,7 +96,7 @@ static void solve_frame_by_frame(ikb_solver *solver, const ikb_clip *clip) {
 }
 
 void solver_solve_clip(ikb_solver *solver, const ikb_clip *clip) {
-    if (solver->method.solve_clip) {
+    if (solver->method.solve_clip && !solver->lister) {
         solver->method.solve_clip(solver->state, clip);
     } else {
         solve_frame_by_frame(solver, clip);

@@ -17,7 +17,7 @@ static void place_links(const replay *self, const link_track *which, int f,
     int count = ikb_rig_joint_count(self->binding.whole);
     frame *links = which->links + (size_t)f * (size_t)count;
     binding_compose(links, &self->binding,
-                    self->instance.poses ? clip_instance_pose(&self->instance, f) : NULL);
+                    self->instance.poses ? clip_instance_pose(&self->instance, f) : NULL, solved);
     for (int link = 0; link < count; link++) {
         links[link] = stage_from_world(&self->instance.stage, links[link]);
     }
@@ -79,7 +79,7 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
     TRY(arena_status(&self->memory, error));
     size_t offset = first_row * (size_t)ikb_rig_pose_size(rig);
     play(self, set->starts + offset, answers + offset,
-         self->has_source ? set->true_poses + offset : NULL, solved);
+         self->has_source ? set->true_poses + offset : NULL);
     return IKB_OK;
 }
 

@@ -47,7 +47,7 @@ static int choose_room(const candidate_finder *self, const ikb_options *options)
         all *= joint->turns && !joint->endless ? (joint->upper - joint->lower) / TURN : 1;
     }
     bool is_ours = !self->is_redundant && !ikb_option_given(options, "candidates");
-    return (int)(is_ours ? clamp_between(all, asked, MOST_ROOM) : asked);
+    return (int)(is_ours ? fmin(fmax(all, asked), MOST_ROOM) : asked);
 }
 
 static ikb_status create_solver(ikb_solver **solver, const char *spec, const ikb_task *task,
@@ -146,8 +146,7 @@ static void admit_turns(candidate_finder *self, int first) {
     int fewest = has_turns ? (int)ceil((joint->lower - given) / TURN) : 0;
     int most = has_turns ? (int)floor((joint->upper - given) / TURN) : 0;
     for (int turns = fewest; turns <= most && self->found->count < graph->room; turns++) {
-        *value =
-            has_turns ? clamp_between(given + turns * TURN, joint->lower, joint->upper) : given;
+        *value = has_turns ? fmin(fmax(given + turns * TURN, joint->lower), joint->upper) : given;
         admit_turns(self, first + 1);
     }
     *value = given;
@@ -160,7 +159,7 @@ static void wind_back(const candidate_finder *self, double *pose) {
     for (int j = 0; j < self->lattice.joint_count; j++) {
         const path_joint *joint = &self->lattice.joints[j];
         if (joint->endless) {
-            double middle = clamp_between(0, joint->lower + PI, joint->upper - PI);
+            double middle = fmin(fmax(0, joint->lower + PI), joint->upper - PI);
             pose[joint->value] = middle + remainder(pose[joint->value] - middle, TURN);
         }
     }

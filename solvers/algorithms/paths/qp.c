@@ -43,7 +43,7 @@ static void set_box(qp *self, int lane) {
         double most = HUGE_VAL;
         if (isfinite(travel)) {
             double start = batch->starts[problem * (size_t)m->pose_size + (size_t)n->value];
-            start = clamp_between(start, n->lower, n->upper);
+            start = fmin(fmax(start, n->lower), n->upper);
             travel = fmax(travel - 4 * REAL_EPSILON * (fabs(start) + travel), 0);
             least = fmax(start - travel, n->lower);
             most = fmin(start + travel, n->upper);

@@ -154,7 +154,7 @@ static ikb_status prepare(whole_path *self, const ikb_task *task, const ikb_opti
     double layer_bytes = graph->room * (double)(graph->pose_size * sizeof(double) + sizeof(way));
     double window = ikb_option_value(given, "window");
     double fitting = ikb_option_given(given, "window") ? window : WINDOW_BYTES / layer_bytes;
-    self->window = (size_t)clamp_between(fitting, LEAST_WINDOW, window);
+    self->window = (size_t)fmin(fmax(fitting, LEAST_WINDOW), window);
     self->keeps_start = ikb_option_value(given, "keep-start") != 0;
     self->layers = layers_create(graph, self->window, &self->memory);
     self->checkpoints = layers_create(graph, CHECKPOINTS, &self->memory);
