@@ -7,10 +7,16 @@
 #include "bench/report/output/terminal.h"
 #include "solvers/core/error.h"
 
-/* A terminal has room only for the figures that can decide a ranking. */
+/* A terminal has room only for the figures that can decide a ranking, and two of a robot's. */
 static void print_motion(FILE *out, table *motion) {
     for (int i = 1; i < motion->columns.count; i++) {
         table_column *column = &motion->columns.items[i];
+        bool is_speed = strcmp(column->key, "over_speed_rate") == 0;
+        if (is_speed || strcmp(column->key, "reconfigurations") == 0) {
+            column->kind = is_speed ? QUANTITY_RATE : column->kind;
+            column->unit = is_speed ? NULL : column->unit;
+            continue;
+        }
         column->flags |= COLUMN_DETAIL;
         for (const motion_fault *fault = motion_faults; fault < motion_faults + MOTION_FAULTS;
              fault++) {

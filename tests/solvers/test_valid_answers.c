@@ -34,7 +34,7 @@ TEST(held_values_come_back_to_the_last_bit) {
     sketch_balls(&s, (double[]){1, 0.8}, 2);
     sketch_goal(&s, IKB_MATCH_POSITION)->chain_length = 2;
     trial many = trial_create(&s, COUNT);
-    many.declined_by = NO_LIMB_FOR;
+    many.declined_by = NO_LIMB_FOR " whole-path";
     for (size_t i = 0; i < COUNT; i++) {
         double *start = many.starts + i * many.pose_size;
         quat_write(start, ball_rotation(spine, quat_about((vec3){1, 0, 0}, 0.01 * (double)i), 0.1));
@@ -72,7 +72,7 @@ TEST(a_twist_keeps_its_range_at_a_swing_of_half_a_turn) {
         s.joints[1].upper = ranges[r][1];
         sketch_goal(&s, IKB_MATCH_POSITION);
         trial many = trial_create(&s, COUNT);
-        many.declined_by = NO_LIMB_FOR;
+        many.declined_by = NO_LIMB_FOR " whole-path";
         for (size_t i = 0; i < COUNT; i++) {
             vec3_write(many.targets[i].position,
                        vec3_scale(vec3_read(many.targets[i].position), 0.2));

@@ -119,7 +119,7 @@ chart *joints_chart(const ranking *ranks, bool of_sliders) {
         "the reconfigurations.");
     self->x = (axis){"Time (s)", QUANTITY_NUMBER};
     self->y = (axis){of_sliders ? "Position (rig's units)" : "Angle (degrees)", QUANTITY_NUMBER};
-    self->panel_width = ranks->shown.count > 2 ? 230 : 0;
+    self->panel_width = ranks->shown.count > 2 ? 190 : 0;
     self->aspect = ranks->shown.count > 2 ? 0.6 : 0.35;
     add_footnotes(self, ranks, kind);
     const look jump = {INK, .shape = CROSS, .size = 0.8};

@@ -101,13 +101,10 @@ static void copy_poses(const candidate_finder *self, double *to, const double *f
 
 /* ---- Admitting candidates ---- */
 
-/* A redundant arm keeps half its room for the candidates that need no further reconfiguration. */
 static void admit(candidate_finder *self, const double *pose, way there) {
     layer *found = self->found;
-    int room = self->lattice.room;
-    bool is_crowding = self->is_redundant && there.breaks > 0 && self->unbroken > 0 &&
-                       found->count - self->unbroken >= room / 2;
-    if (found->count < room && !is_crowding && !lattice_has_like(&self->lattice, found, pose)) {
+    if (found->count < self->lattice.room &&
+        !lattice_has_like(&self->lattice, found, pose, found->spacing[there.breaks])) {
         copy_poses(self, pose_at(self, found->poses, found->count), pose, 1);
         found->ways[found->count++] = there;
         self->unbroken += there.breaks == 0;
@@ -134,7 +131,7 @@ static void admit_solved(candidate_finder *self, int count) {
 static void admit_turns(candidate_finder *self, int first) {
     const lattice *graph = &self->lattice;
     if (first == graph->joint_count) {
-        if (!lattice_has_like(graph, self->found, self->copy)) {
+        if (!lattice_has_like(graph, self->found, self->copy, 1)) {
             admit(self, self->copy, lattice_way_to(graph, self->copy));
         }
         return;
@@ -278,6 +275,24 @@ static void pose_frame(candidate_finder *self, frame_request asked) {
         random_start(batch->seed, batch->ids ? batch->ids[asked.row] : batch->first_id + asked.row);
 }
 
+/* A redundant arm has more solutions than any layer holds. Its candidates are spaced more widely
+ * while they exceed their share of the room, which keeps them spread and leaves room for new ones.
+ */
+static void choose_spacing(candidate_finder *self, bool is_opening) {
+    static const double shares[] = {0.5, 0.3};
+    const layer *before = self->before;
+    int fewest = before->ways[layer_best(before)].breaks;
+    int counts[2] = {0};
+    for (int i = 0; i < before->count; i++) {
+        counts[before->ways[i].breaks - fewest]++;
+    }
+    for (int breaks = 0; breaks <= 1; breaks++) {
+        bool is_crowded = counts[breaks] > shares[breaks] * self->lattice.room;
+        double spacing = before->spacing[breaks | fewest] * (is_crowded ? 1.2 : 0.9);
+        self->found->spacing[breaks] = self->is_redundant && !is_opening ? fmax(spacing, 1) : 1;
+    }
+}
+
 void finder_fill(candidate_finder *self, layer *found, const layer *before, frame_request asked) {
     *found = (layer){.poses = found->poses, .ways = found->ways};
     self->found = found;
@@ -285,6 +300,7 @@ void finder_fill(candidate_finder *self, layer *found, const layer *before, fram
     self->unbroken = 0;
     pose_frame(self, asked);
     lattice_follow(&self->lattice, before, asked.duration);
+    choose_spacing(self, isinf(asked.duration));
     carry_on(self);
     if (!asked.only_carries || found->count == 0) {
         (self->is_redundant ? explore_freely : explore_branches)(self, isinf(asked.duration));

@@ -60,6 +60,7 @@ layer *layers_create(const lattice *self, size_t count, arena *memory) {
 void layer_copy(const lattice *self, layer *to, const layer *from) {
     to->count = from->count;
     to->result = from->result;
+    memcpy(to->spacing, from->spacing, sizeof to->spacing);
     memcpy(to->poses, from->poses, (size_t)from->count * self->pose_size * sizeof *to->poses);
     memcpy(to->ways, from->ways, (size_t)from->count * sizeof *to->ways);
 }
@@ -88,7 +89,9 @@ void lattice_follow(lattice *self, const layer *before, double duration) {
     way best = before->ways[layer_best(before)];
     self->waves = (before->count + LANES - 1) / LANES;
     for (int j = 0; j < self->joint_count; j++) {
-        self->joints[j].stride = stride_of(&self->joints[j], duration);
+        path_joint *joint = &self->joints[j];
+        joint->stride = stride_of(joint, duration);
+        joint->alike = fmax(fmin(ALIKE * joint->unit, joint->stride / 4), 1e-6 * joint->unit);
     }
     for (int place = 0; place < self->waves * LANES; place++) {
         int i = place < before->count ? place : before->count - 1;
@@ -147,18 +150,17 @@ way lattice_way_to(const lattice *self, const double *pose) {
     return best_of_lanes(best);
 }
 
-LANE_INLINE bool values_are_alike(const path_joint *joint, double one, double other) {
-    double apart = fabs(one - other);
-    apart = joint->endless && apart > PI ? fabs(apart - TURN) : apart;
-    return apart < ALIKE * joint->unit && 4 * apart < joint->stride;
+LANE_INLINE double gap_between(const path_joint *joint, const double *one, const double *other) {
+    double apart = fabs(one[joint->value] - other[joint->value]);
+    return joint->endless && apart > PI ? fabs(apart - TURN) : apart;
 }
 
-bool lattice_has_like(const lattice *self, const layer *in, const double *pose) {
+bool lattice_has_like(const lattice *self, const layer *in, const double *pose, double spacing) {
     const path_joint *end = self->joints + self->joint_count;
     for (int i = 0; i < in->count; i++) {
         const double *other = in->poses + (size_t)i * self->pose_size;
         const path_joint *joint = self->joints;
-        while (joint < end && values_are_alike(joint, pose[joint->value], other[joint->value])) {
+        while (joint < end && gap_between(joint, pose, other) < spacing * joint->alike) {
             joint++;
         }
         if (joint == end) {

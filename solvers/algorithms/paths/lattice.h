@@ -14,6 +14,7 @@ typedef struct path_joint {
     double unit;                   /* what counts as one radian of travel */
     bool turns;    /* a whole turn gives the same pose, and may stay within its limits */
     bool endless;  /* it turns, and its limits are too far to matter */
+    double alike;  /* within this of each other, two values are repeats */
     double stride; /* the most that it moves into this frame without a reconfiguration */
 } path_joint;
 
@@ -28,6 +29,7 @@ typedef struct layer {
     int count;
     double *poses;
     way *ways;
+    double spacing[2]; /* of the unbroken candidates and of the rest; see lattice_has_like() */
     ikb_result result; /* the work that found them, and whether they meet the targets */
 } layer;
 
@@ -56,8 +58,9 @@ int layer_best(const layer *self) PER_VARIANT(layer_best);
 void lattice_follow(lattice *self, const layer *before, double duration)
     PER_VARIANT(lattice_follow);
 way lattice_way_to(const lattice *self, const double *pose) PER_VARIANT(lattice_way_to);
-/* Whether the layer has a candidate so near that this pose would add nothing. */
-bool lattice_has_like(const lattice *self, const layer *in, const double *pose)
+/* Whether the layer has a candidate so near that this pose would add nothing. A `spacing` of 1
+ * tells apart all but repeats, and a larger one widens that distance by its factor. */
+bool lattice_has_like(const lattice *self, const layer *in, const double *pose, double spacing)
     PER_VARIANT(lattice_has_like);
 
 #endif

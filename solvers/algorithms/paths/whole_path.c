@@ -107,7 +107,7 @@ static void solve_batch(void *state, const ikb_batch *batch) {
 static const ikb_option options[] = {
     {.name = "candidates",
      .kind = IKB_OPTION_INTEGER,
-     .initial = 128,
+     .initial = 256,
      .least = 2,
      .most = 4096,
      .help = "most solutions kept for a frame; if not given, enough for every branch and whole "
