@@ -5,7 +5,6 @@
 
 #include "base/csv.h"
 #include "base/fresh_files.h"
-#include "base/numbers.h"
 #include "bench/execute/judge_pool.h"
 #include "bench/execute/problem_iterator.h"
 #include "bench/judge/judge.h"
@@ -18,7 +17,7 @@ typedef struct exporting {
     const scenario *from;
     const char *folder;
     fresh_files files;
-    FILE *targets, *starts, *labels, *obstacles, *blends;
+    FILE *targets, *starts, *labels, *times, *obstacles, *blends;
 } exporting;
 
 static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
@@ -28,22 +27,6 @@ static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
     poses_write_header(*out, ikb_task_rig(self->from->task));
     fputc('\n', *out);
     return IKB_OK;
-}
-
-static bool has_clip_column(const scenario *from) {
-    return tracks_table(from) && from->count > (uint64_t)from->frames &&
-           scenario_recording_frames(from) == 0;
-}
-
-/* The cells that open a row of a tracked table. */
-static void write_stamp(const exporting *self, uint64_t problem) {
-    char number[NUMBER_TEXT_SIZE];
-    if (has_clip_column(self->from)) {
-        fprintf(self->targets, "%" PRIu64 ",", problem / (uint64_t)self->from->frames);
-    }
-    if (tracks_table(self->from)) {
-        fprintf(self->targets, "%s,", number_to_text(number, tracking_time(self->from, problem)));
-    }
 }
 
 static ikb_status export_unit(void *context, const problem_set *set, ikb_error *error) {
@@ -63,7 +46,6 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
     }
     for (size_t row = 0; row < set->count; row++) {
         problem_view problem = problem_at(set, self->from, row);
-        write_stamp(self, problem.id);
         targets_write_row(self->targets, self->from->task, problem.targets);
         fprintf(self->starts, "%" PRIu64, problem.id);
         poses_write_row(self->starts, rig, problem.start);
@@ -71,6 +53,11 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
         fprintf(self->labels, "%" PRIu64 ",%s", problem.id, reachabilities[problem.label->reach]);
         csv_write_numbers(self->labels, &problem.label->least_error, 1);
         fputc('\n', self->labels);
+        if (self->times) {
+            fprintf(self->times, "%" PRIu64, problem.id);
+            csv_write_numbers(self->times, &(double){tracking_time(self->from, problem.id)}, 1);
+            fputc('\n', self->times);
+        }
         if (set->blends) {
             fprintf(self->blends, "%" PRIu64, problem.id);
             csv_write_numbers(self->blends, &set->blends[row], 1);
@@ -93,8 +80,6 @@ static ikb_status export_files(exporting *self, ikb_error *error) {
         export_urdf(out, self->from);
     }
     TRY(fresh_open(&self->targets, &self->files, self->folder, "targets.csv", error));
-    fputs(has_clip_column(self->from) ? "clip," : "", self->targets);
-    fputs(tracks_table(self->from) ? "time," : "", self->targets);
     targets_write_header(self->targets, self->from->task);
     TRY(open_pose_table(&self->starts, self, "starts.csv", "problem", error));
     TRY(fresh_open(&self->labels, &self->files, self->folder, "labels.csv", error));
@@ -102,6 +87,10 @@ static ikb_status export_files(exporting *self, ikb_error *error) {
     if (problem_obstacle_count(self->from) > 0) {
         TRY(fresh_open(&self->obstacles, &self->files, self->folder, "obstacles.csv", error));
         export_obstacles_header(self->obstacles);
+    }
+    if (tracks_table(self->from)) {
+        TRY(fresh_open(&self->times, &self->files, self->folder, "times.csv", error));
+        fputs("problem,time\n", self->times);
     }
     return problems_visit(self->from, all_problems(self->from), export_unit, self, error);
 }
