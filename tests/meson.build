@@ -12,7 +12,7 @@ test_env.set('PYTHONPATH', meson.current_source_dir(), meson.current_source_dir(
   meson.current_source_dir() / 'install', meson.project_build_root() / 'python')
 test_build = {'include_directories': includes, 'override_options': ['optimization=1']}
 
-areas = ['solvers', 'limbs', 'arms']
+areas = ['solvers', 'limbs', 'arms', 'paths']
 if get_option('harness')
   test_env.set('IKBENCH', ikbench.full_path())
   # Debian's interpreter is the one that sees Debian's NumPy and SciPy.

@@ -37,6 +37,11 @@ static void turn_ball(const answered *self, size_t row, const char *link, vec3 a
     quat_write(rotation, quat_mul(quat_about(axis, angle), quat_read(rotation)));
 }
 
+/* The figures of a robot's path come last. */
+static bool is_for_characters(int index) {
+    return strcmp(motion_figure_at(index)->column, "branch_jumps") != 0;
+}
+
 #define EACH_ROW(row, self) for (size_t row = 0; (row) < (self).problems.set.count; (row)++)
 
 TEST(clean_motion_leaves_every_figure_near_zero) {
@@ -47,7 +52,7 @@ TEST(clean_motion_leaves_every_figure_near_zero) {
             self.answers[i] = (float)self.answers[i];
         }
     }
-    for (int i = 0; i < motion_figure_count(); i++) {
+    for (int i = 0; is_for_characters(i); i++) {
         const char *column = motion_figure_at(i)->column;
         assert_near(figure(&self, column), 0, strcmp(column, "jitter") == 0 ? 0.1 : 0.01);
     }
@@ -184,7 +189,7 @@ TEST(an_answer_that_is_not_finite_is_a_pop_and_spoils_no_figure) {
     answered self = answer_truly(scene_named("stairs", 1));
     *values(&self, 0, "LeftLeg") = NAN;
     values(&self, 60, "Hips")[1] = INFINITY;
-    for (int i = 0; i < motion_figure_count(); i++) {
+    for (int i = 0; is_for_characters(i); i++) {
         assert_true(isfinite(figure(&self, motion_figure_at(i)->column)));
     }
     assert_true(figure(&self, "pop_rate") >= 1.0 / 118);
@@ -195,6 +200,7 @@ TEST(a_figure_that_does_not_apply_has_no_weight) {
     answered self = answer_truly(scene_named("vr-3-point", 1));
     assert_true(tally_of(&self.problems, self.answers, "foot_slide").weight == 0);
     assert_true(tally_of(&self.problems, self.answers, "pole_error").weight == 0);
+    assert_true(tally_of(&self.problems, self.answers, "reconfigurations").weight == 0);
     answered_free(&self);
 }
 

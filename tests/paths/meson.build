@@ -1,0 +1,7 @@
+listed = {
+  'test_clips.c': {'suite': 'library', 'link': solver_fixtures,
+    'link_args': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc'},
+  'test_tables.py': {},
+  'test_figures.py': {},
+  'test_solvers.py': {},
+}
