@@ -163,14 +163,15 @@ static ikb_status check_batch(const lister *self, const ikb_batch *batch, ikb_er
                     "most_solutions of %zu",
                     self->most);
     }
-    return batch->blends || batch->durations
-               ? FAIL(error, IKB_UNSUPPORTED, "lists of solutions take no blends or durations")
-               : IKB_OK;
+    return batch->blends ? FAIL(error, IKB_UNSUPPORTED, "lists of solutions take no blends")
+                         : IKB_OK;
 }
 
 ikb_status lister_solve(lister *self, const ikb_batch *batch, ikb_error *error) {
     TRY(check_batch(self, batch, error));
-    write_lists(self, batch);
+    ikb_batch untimed = *batch; /* a list has every solution, however far */
+    untimed.durations = NULL;
+    write_lists(self, &untimed);
     for (size_t i = 0; i < batch->count; i++) {
         size_t row = i * self->pose_size;
         bool has_any = batch->solution_counts[i] > 0;

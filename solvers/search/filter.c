@@ -177,7 +177,9 @@ static int32_t budget_left(const filter *self, const ikb_batch *slice, size_t pl
 
 static bool may_restart(const filter *self, const ikb_batch *slice, size_t place) {
     bool is_free = !(self->config.method->flags & IKB_METHOD_ITERATIVE);
-    return slice->results[place].searches <= self->restarts &&
+    bool is_timed = (self->config.method->flags & IKB_METHOD_KEEPS_SPEEDS) && slice->durations &&
+                    isfinite(slice->durations[place]);
+    return !is_timed && slice->results[place].searches <= self->restarts &&
            (is_free || budget_left(self, slice, place) != 0);
 }
 

@@ -81,8 +81,9 @@ void search_solve(void *state, const ikb_batch *batch) PER_VARIANT(search_solve)
 void search_usage(const void *state, ikb_usage *usage) PER_VARIANT(search_usage);
 
 /* const ikb_method METHOD(name) = {ITERATIVE(&its_algorithm), .name = ..., .options = ...}; */
-#define ITERATIVE(steps)                                                                           \
-    METHOD_VARIANT, .flags = IKB_METHOD_ITERATIVE, .shared_options = search_options,               \
+#define ITERATIVE(steps) ITERATIVE_WITH_FLAGS(steps, 0)
+#define ITERATIVE_WITH_FLAGS(steps, more)                                                          \
+    METHOD_VARIANT, .flags = IKB_METHOD_ITERATIVE | (more), .shared_options = search_options,      \
                     .data = (steps), .create = search_create, .destroy = wave_destroy,             \
                     .solve_batch = search_solve, .usage = search_usage
 

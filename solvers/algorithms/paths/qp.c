@@ -200,7 +200,7 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(qp), prepare, step};
 
 const ikb_method METHOD(qp) = {
-    ITERATIVE(&steps),
+    ITERATIVE_WITH_FLAGS(&steps, IKB_METHOD_KEEPS_SPEEDS),
     .name = "qp",
     .takes = IKB_TAKES_V1,
     .summary = "least-squares steps within the joints' ranges and speed limits, as a box QP",

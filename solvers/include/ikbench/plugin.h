@@ -47,7 +47,9 @@ typedef struct ikb_usage {
 
 enum {
     IKB_METHOD_ITERATIVE = 1, /* has an `iterations` option and honours ikb_batch.budget */
-    IKB_METHOD_BLACK_BOX = 2  /* cannot count its iterations */
+    IKB_METHOD_BLACK_BOX = 2, /* cannot count its iterations */
+    /* Keeps to `max_speed`, so the library gives a timed problem no other start than its own. */
+    IKB_METHOD_KEEPS_SPEEDS = 4
 };
 
 /* What a task or a batch may ask of a method. A method is refused whatever it does not declare in
