@@ -38,7 +38,7 @@ static velocity carried_by(const ikb_rig *rig, const ikb_transform *links, int c
 /* Writes the goal's part of one column, and gives its length. */
 static int goal_rows(double *rows, const ikb_rig *rig, const ikb_transform *links,
                      const ikb_goal *goal, int driver) {
-    frame tool = frame_mul(frame_read(&links[goal->tip]), frame_read(&goal->offset));
+    frame tool = frame_read(&links[goal->tip]);
     velocity own = carried_by(rig, links, goal->tip, driver, tool.position);
     velocity other = carried_by(rig, links, goal->relative_to, driver, tool.position);
     vec3 angular = vec3_sub(own.angular, other.angular);

@@ -1,6 +1,7 @@
 /* The figures of a robot's path, from its joint values: a hinge that unwinds by a whole turn has
  * jumped, though no link has moved. */
 #include "bench/judge/motion/measures.h"
+#include "scenarios/formats/joint_order.h"
 #include "solvers/core/joint.h"
 
 #define JUMP (30 * DEGREE)
@@ -90,7 +91,7 @@ void measure_joint_travel(motion_tally *tally, const replay *played) {
 
 /* In the frame that the goal's targets are in. */
 static frame goal_tool_frame(const ikb_goal *goal, const ikb_transform *links) {
-    frame tool = frame_mul(frame_read(&links[goal->tip]), frame_read(&goal->offset));
+    frame tool = frame_read(&links[goal->tip]);
     return goal->relative_to < 0
                ? tool
                : frame_mul(frame_inverse(frame_read(&links[goal->relative_to])), tool);
@@ -186,7 +187,8 @@ void sketch_joints(sketch_sink *sink, void *context, const replay *played) {
     if (moving > MOST_DRAWN_JOINTS || !is_robot_path(played)) {
         return;
     }
-    for (int i = 0, number = 0; i < joint_count(played); i++) {
+    joint_order order = joint_order_begin(ikb_task_rig(played->task));
+    for (int i = joint_order_next(&order), number = 0; i >= 0; i = joint_order_next(&order)) {
         if (moving_joint(played, i)) {
             draw_joint(sink, context, played, i, number++);
         }
