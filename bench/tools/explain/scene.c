@@ -77,7 +77,7 @@ static void add_outlines(scene_drawing *self, shape_role role) {
     const look looks[ROLES] = {{PALE_INK, .size = 0.7},
                                {numbered_look(0).colour, .size = 0.7},
                                {numbered_look(1).colour, .size = 1.5},
-                               {numbered_look(2).colour, .dash = 5, .size = 1.5}};
+                               {numbered_look(2).colour, .size = 1.1}};
     const char *const *pair = self->shown->contact.names;
     const char *names[ROLES] = {"obstacles", "answer", pair[0], pair[1]};
     layer *line = NULL;
@@ -103,6 +103,10 @@ static void add_view(scene_drawing *self, const char *title, shape_role first_ro
                                   shown->verdict.clearance < 0 ? "collision" : "clearance");
     add_point(self, gap, vector_at(shown->contact.points[0]));
     add_point(self, gap, vector_at(shown->contact.points[1]));
+}
+
+static void add_targets(scene_drawing *self) {
+    const rerun *shown = self->shown;
     layer *targets = chart_add_series(self->figure, MARK_POINTS,
                                       (look){INK, .shape = CROSS, .size = 1.5}, "target");
     for (int g = 0; g < ikb_task_settings(shown->from->task)->goal_count; g++) {
@@ -150,8 +154,10 @@ chart *scene_chart(arena *memory, const rerun *shown, const char *title) {
         self.view.frame = (matrix){axes[shows[0]], axes[shows[1]]};
         add_view(&self, formatted(memory, "%c across, %c up", "xyz"[shows[0]], "xyz"[shows[1]]),
                  ROLE_OBSTACLE);
+        add_targets(&self);
     }
-    self.view = pair_view(&self, (vector){0, 0, 0});
+    vector contact = vector_at(shown->contact.points[0]);
+    self.view = pair_view(&self, (vector){dot(axes[0], contact), contact.z, 0});
     add_view(&self, "the pair alone, square to the line between them", ROLE_FIRST);
     APPEND(memory, figure->footnotes,
            formatted(memory, "Clearance %s, between %s and %s.%s",
