@@ -1,6 +1,7 @@
 /* The public calls that judge answers. */
 #include "bench/judge/judge.h"
 #include "bench/library/handles.h"
+#include "scenarios/distance/clearance.h"
 #include "scenarios/formats/rotations.h"
 #include "scenarios/loader/labels.h"
 #include "solvers/core/sized.h"
@@ -100,6 +101,14 @@ static ikb_status check_obstacles(const problem_set *set, const scenario *from, 
     if (set->count * each > 0 && !set->obstacles) {
         return FAIL(error, IKB_BAD_INPUT,
                     "each problem brings %zu obstacles, so the batch needs obstacles", each);
+    }
+    for (size_t i = 0; i < set->count * each; i++) {
+        if (!shape_is_measurable(&set->obstacles[i])) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "row %zu, obstacle %zu: its kind is unknown, a size is negative, its "
+                        "rotation is zero, or a value is not finite",
+                        i / each, i % each);
+        }
     }
     return IKB_OK;
 }

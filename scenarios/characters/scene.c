@@ -125,7 +125,19 @@ void character_scene_destroy(character_scene *self) {
 }
 
 ikb_status character_add_capsules(asset *skeleton, const character_scene *self, ikb_error *error) {
-    return self->body ? capsules_as_geometry(skeleton, self->body, error) : IKB_OK;
+    if (self && self->body) {
+        return capsules_as_geometry(skeleton, self->body, error);
+    }
+    /* Unless the scenario says that it is a character, its bones' names must. */
+    int roles[ROLE_COUNT];
+    humanoid *body = NULL;
+    TRY(character_options_read_roles(roles, NULL, skeleton->rig, error));
+    ikb_status status = humanoid_create(&body, skeleton, roles, &(ikb_error){""});
+    if (status == IKB_OK && is_whole_by_name(body)) {
+        status = capsules_as_geometry(skeleton, body, error);
+    }
+    humanoid_destroy(body);
+    return status == IKB_FAILED ? FAIL_MEMORY(error) : IKB_OK;
 }
 
 static ikb_status require_humanoid(const character_scene *self, ikb_error *error) {

@@ -25,6 +25,16 @@ typedef struct pair_search {
     bool takes_any;
 } pair_search;
 
+bool shape_is_measurable(const ikb_shape *shape) {
+    if (shape->kind < IKB_SPHERE || shape->kind > IKB_CYLINDER) {
+        return shape->kind == IKB_NO_SHAPE;
+    }
+    solid placed = solid_of(shape);
+    double least = lesser(lesser(placed.half.x, placed.half.y), placed.half.z);
+    return isfinite(placed.bound + norm(placed.place.position) + norm(placed.place.frame.x)) &&
+           least >= 0 && placed.disc + placed.ball >= 0;
+}
+
 double shape_distance(const ikb_shape *first, const ikb_shape *second) {
     const solid solids[] = {solid_of(first), solid_of(second)};
     return solid_separation(&solids[0], &solids[1], HUGE_VAL).distance;

@@ -14,6 +14,9 @@
 
 #include "base/memory.h"
 
+/* Whether it is IKB_NO_SHAPE, or has a known kind, a place, and finite sizes that are not negative.
+ * Distances to any other mean nothing. */
+bool shape_is_measurable(const ikb_shape *shape);
 /* Signed, between two shapes in one frame: negative by the depth of an overlap. */
 double shape_distance(const ikb_shape *first, const ikb_shape *second);
 

@@ -284,7 +284,7 @@ ikb_status collisions_read(const task_draft *task, const ikb_rig *rig, ikb_task_
     }
     ikb_pose_zero(draft.around.pose, rig);
     ikb_pose_clamp(draft.around.pose, rig);
-    if (owner->character && owner->asset->geometry.shape_count == 0) {
+    if (owner->asset->geometry.shape_count == 0) {
         TRY(character_add_capsules(owner->asset, owner->character, error));
     }
     TRY(read_files(&draft, error));

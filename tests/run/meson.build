@@ -4,6 +4,7 @@ memo = shared_module('memo', 'memo.c', name_prefix: '', include_directories: inc
 listed = {
   'test_pool.c': {},
   'test_labels.py': {},
+  'test_collisions.py': {},
   'test_formats.py': {},
   'test_run.py': {'needs': [faulty]},
   'test_faults.py': {'needs': [faulty]},

@@ -1,4 +1,5 @@
 /* The scenario library's calls, and what they refuse. */
+#include <ikbench/collisions.h>
 #include <ikbench/scenarios.h>
 
 #include "tests/formats/scratch.h"
@@ -141,6 +142,32 @@ TEST(own_targets_are_normalised_labelled_and_checked) {
     ikb_task_destroy(task);
 }
 
+TEST(a_batch_is_judged_among_its_own_obstacles) {
+    ikbs_suite *suite;
+    ikbs_problems *problems;
+    assert_ok(ikbs_suite_load(&suite, "cage-10mm", NULL, &error));
+    const ikbs_scenario *cage = ikbs_suite_scenario(suite, 0);
+    assert_ok(ikbs_problems_generate(&problems, cage, 3, 1, &error));
+    ikb_batch batch = *problems->batch;
+    batch.answers = (double *)problems->true_poses;
+    double clearance = NAN;
+    ikbs_verdicts verdicts = {sizeof verdicts, .clearances = &clearance};
+    assert_ok(ikbs_judge_batch(&verdicts, cage->task, &batch, &error));
+    assert_near(clearance, 0.01, 2e-5);
+
+    ikb_shape obstacles[16] = {[2] = {.frame.rotation[3] = 1, .radius = 5, .kind = IKB_SPHERE}};
+    batch.obstacles = obstacles;
+    assert_int_equal(outcome_of(cage->task, &batch), IKBS_COLLIDING);
+    obstacles[2].radius = NAN;
+    assert_refused(ikbs_judge_batch(&verdicts, cage->task, &batch, &error), IKB_BAD_INPUT,
+                   "row 0, obstacle 2");
+    batch.obstacles = NULL;
+    assert_refused(ikbs_judge_batch(&verdicts, cage->task, &batch, &error), IKB_BAD_INPUT,
+                   "needs obstacles");
+    ikbs_problems_destroy(problems);
+    ikbs_suite_destroy(suite);
+}
+
 TEST(held_joints_need_starts_and_must_keep_them) {
     double pose[] = {0.1, -1, 1, 0.4, 0.5, 0.6};
     ikb_target target = {0};
@@ -163,6 +190,7 @@ int main(void) {
         cmocka_unit_test(a_builtin_suite_has_the_scenarios_that_are_listed),
         cmocka_unit_test(problems_do_not_depend_on_their_range),
         cmocka_unit_test(own_targets_are_normalised_labelled_and_checked),
+        cmocka_unit_test(a_batch_is_judged_among_its_own_obstacles),
         cmocka_unit_test(held_joints_need_starts_and_must_keep_them),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
