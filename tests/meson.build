@@ -19,6 +19,7 @@ if get_option('harness')
   python = find_program('/usr/bin/python3', 'python3')
   areas += ['base', 'distance', 'formats', 'loader', 'scenario-library', 'judge', 'run', 'report',
     'characters', 'plugins', 'tune', 'install', 'release']
+  areas += ['models']
   areas += has_python ? ['python'] : []
 endif
 

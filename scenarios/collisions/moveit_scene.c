@@ -162,9 +162,9 @@ static ikb_status read_object(scene_reader *reader, scene_shape_list *shapes, co
     return add_frame(reader, id->text, pose, error);
 }
 
-static ikb_status allow(surroundings *scene, const char *first, const char *second,
-                        const setting *place, ikb_error *error) {
-    pair_rule rule = {first, second, false, place->source, place->line};
+static ikb_status add_rule(surroundings *scene, const setting *name, const char *other,
+                           bool is_checked, ikb_error *error) {
+    pair_rule rule = {name->text, other, is_checked, name->source, name->line};
     return TRY_APPEND(scene->memory, scene->rules, rule) ? IKB_OK : FAIL_MEMORY(error);
 }
 
@@ -181,22 +181,32 @@ static ikb_status read_attached(scene_reader *reader, const setting *list, ikb_e
         TRY(read_object(reader, &scene->held, object, joint, link_frame(reader, joint), error));
         SETTING_EACH_OF(touched, setting_get(entry, "touch_links")) {
             TRY(setting_expect(touched, SETTING_TEXT, error));
-            TRY(allow(scene, setting_get(object, "id")->text, touched->text, touched, error));
+            TRY(add_rule(scene, touched, setting_get(object, "id")->text, false, error));
         }
     }
     return IKB_OK;
 }
 
-/* An entry that is false is one that nobody set, as often as not. So the matrix only ever allows.
- */
-static ikb_status read_matrix(surroundings *scene, const setting *matrix, ikb_error *error) {
-    bool is_allowed = false;
+/* Gives the names that may touch anything by default. */
+static ikb_status read_defaults(text_list *spared, surroundings *scene, const setting *matrix,
+                                ikb_error *error) {
     TRY(moveit_paired_lists(matrix, "default_entry_names", "default_entry_values", error));
     EACH_PAIR(name, value, matrix, "default_entry_names", "default_entry_values") {
+        bool is_allowed = false;
         TRY(setting_expect(name, SETTING_TEXT, error));
         TRY(setting_flag(&is_allowed, value, error));
-        TRY(is_allowed ? allow(scene, name->text, NULL, name, error) : IKB_OK);
+        if (is_allowed) {
+            (void)TRY_APPEND(scene->memory, *spared, name->text);
+            TRY(add_rule(scene, name, NULL, false, error));
+        }
     }
+    return arena_status(scene->memory, error);
+}
+
+/* An entry that is false overrides a default, but leaves alone what an SRDF disables otherwise. */
+static ikb_status read_matrix(surroundings *scene, const setting *matrix, ikb_error *error) {
+    text_list spared = {0};
+    TRY(read_defaults(&spared, scene, matrix, error));
     TRY(moveit_paired_lists(matrix, "entry_names", "entry_values", error));
     EACH_PAIR(name, entry, matrix, "entry_names", "entry_values") {
         const setting *row = entry->kind == SETTING_MAP ? setting_get(entry, "enabled") : entry;
@@ -206,8 +216,12 @@ static ikb_status read_matrix(surroundings *scene, const setting *matrix, ikb_er
         }
         const setting *value = row->first;
         for (const setting *other = name->parent->first; other != name; other = other->next) {
+            bool is_allowed = false;
             TRY(setting_flag(&is_allowed, value, error));
-            TRY(is_allowed ? allow(scene, other->text, name->text, name, error) : IKB_OK);
+            if (is_allowed || text_index(spared, name->text) >= 0 ||
+                text_index(spared, other->text) >= 0) {
+                TRY(add_rule(scene, name, other->text, !is_allowed, error));
+            }
             value = value->next;
         }
         scene->lists_pairs = true;

@@ -53,7 +53,7 @@ static uint64_t hash_robot(const surroundings *scene) {
     uint64_t sum = 0;
     for (int i = 0; i < scene->rules.count; i++) {
         const pair_rule *rule = &scene->rules.items[i];
-        sum += random_mix(hash_name(rule->first) + hash_name(rule->second));
+        sum += random_mix(hash_name(rule->first) + hash_name(rule->second) + rule->is_checked);
     }
     for (int i = 0; i < scene->held.count; i++) {
         const ikb_shape *shape = &scene->held.items[i].shape;

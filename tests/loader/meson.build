@@ -8,5 +8,6 @@ listed = {
   'test_generated_scenes.c': {'link': loader_fixtures},
   'test_controls.c': {'link': loader_fixtures},
   'test_problems.c': {'link': loader_fixtures},
+  'test_free_poses.c': {'link': loader_fixtures},
   'test_labels.c': {'link': loader_fixtures},
 }

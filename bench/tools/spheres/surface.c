@@ -68,13 +68,31 @@ static void add_nodes(surface *self, arena *memory, int first, int count) {
     add_nodes(self, memory, first + count / 2, count - count / 2);
 }
 
+/* By its middle and by a point near each corner. */
+static bool lies_buried(const surface *self, const triangle *face) {
+    vec3 centre = triangle_centre(face);
+    vec3 step = vec3_scale(vec3_unit(triangle_normal(face)),
+                           1e-3 * distance_between(self->lower, self->upper));
+    for (int i = -1; i < 3; i++) {
+        vec3 point =
+            i < 0 ? centre : vec3_add(centre, vec3_scale(vec3_sub(face->corners[i], centre), 0.7));
+        if (!surface_encloses(self, vec3_add(point, step)) ||
+            !surface_encloses(self, vec3_sub(point, step))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 surface surface_create(arena *memory, triangle_list triangles) {
     surface self = {.triangles = triangles, .areas = NEW(memory, double, triangles.count)};
     add_nodes(&self, memory, 0, triangles.count);
     self.lower = self.nodes.items[0].lower;
     self.upper = self.nodes.items[0].upper;
+    self.is_buried = NEW(memory, bool, triangles.count);
     double sum = 0;
     for (int i = 0; i < triangles.count; i++) {
+        self.is_buried[i] = lies_buried(&self, &triangles.items[i]);
         self.areas[i] = sum += vec3_length(triangle_normal(&triangles.items[i]));
     }
     return self;
@@ -128,7 +146,9 @@ static double square_to_box(const surface_node *node, vec3 point) {
 static void search_node(nearest_search *search, const surface *self, const surface_node *node) {
     if (node->second_child == 0) {
         for (int i = node->first; i < node->first + node->count; i++) {
-            search_triangle(search, &self->triangles.items[i]);
+            if (!self->is_buried[i]) {
+                search_triangle(search, &self->triangles.items[i]);
+            }
         }
         return;
     }
@@ -177,11 +197,6 @@ static double solid_angle(const surface *self, const surface_node *node, vec3 po
 bool surface_encloses(const surface *self, vec3 point) {
     return square_to_box(self->nodes.items, point) == 0 &&
            fabs(solid_angle(self, self->nodes.items, point)) > 2 * PI;
-}
-
-double surface_depth(const surface *self, vec3 point) {
-    double distance = distance_between(point, surface_nearest(self, point));
-    return surface_encloses(self, point) ? distance : -distance;
 }
 
 const triangle *surface_draw_triangle(const surface *self, random_stream *stream) {

@@ -16,6 +16,7 @@ typedef struct surface {
     triangle_list triangles;
     LIST(struct surface_node) nodes; /* a tree of boxes; the first holds all */
     double *areas;                   /* of the triangles up to and with each */
+    bool *is_buried; /* per triangle: it has the solid on both sides, where pieces meet */
     vec3 lower, upper;
 } surface;
 
@@ -26,11 +27,10 @@ static inline double surface_area(const surface *self) {
     return self->areas[self->triangles.count - 1];
 }
 
+/* On a triangle that is not buried. */
 vec3 surface_nearest(const surface *self, vec3 point);
 /* By the winding number, so that a mesh may have holes, overlap itself or be inside out. */
 bool surface_encloses(const surface *self, vec3 point);
-/* The distance to the surface: positive inside, and negative outside. */
-double surface_depth(const surface *self, vec3 point);
 
 /* Uniform by area. */
 const triangle *surface_draw_triangle(const surface *self, random_stream *stream);
