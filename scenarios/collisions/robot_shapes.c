@@ -16,7 +16,7 @@ static ikb_status read_shapes(asset *self, const setting *links, ikb_error *erro
             (void)TRY_APPEND(&self->memory, shapes, added);
         }
     }
-    self->geometry.file = NULL;
+    self->geometry.file = text_print(&self->memory, "%s", links->source);
     self->geometry.shapes = shapes.items;
     self->geometry.shape_count = shapes.count;
     return IKB_OK;

@@ -59,6 +59,11 @@ void geometry_describe(FILE *out, const asset *robot) {
         return;
     }
     fputs("\ncollision shapes\n", out);
+    if (robot->geometry.shape_count > IKB_SHAPE_LIMIT) {
+        fprintf(out, "  %d, which is more than the limit of %d\n", robot->geometry.shape_count,
+                IKB_SHAPE_LIMIT);
+        return;
+    }
     for (int joint = -1; joint < ikb_rig_joint_count(robot->rig); joint++) {
         describe_link(out, robot, joint);
     }

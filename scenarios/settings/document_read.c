@@ -10,6 +10,7 @@ enum {
     KEY_LIMIT = 2000, /* in one map */
     VALUE_LIMIT = 1000000,
     ANCHOR_LIMIT = 1000,
+    BLOCK_BYTES = 8192,
     ALIASED_VALUE_LIMIT = 100000,
     ALIASED_BYTE_LIMIT = 16 << 20
 };
@@ -26,11 +27,28 @@ typedef struct yaml_reader {
     setting place;      /* of the event */
     const char *text;
     arena *memory;
+    char *spare; /* the unused end of a block of that memory */
+    size_t spare_bytes;
     anchor *anchors;
     int anchor_count, value_count, aliased_values;
     size_t aliased_bytes;
     ikb_error *error;
 } yaml_reader;
+
+/* Zeroed. A call of the allocator for each value would cost more than parsing it does. */
+static void *take_bytes(yaml_reader *reader, size_t bytes) {
+    bytes = (bytes + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
+    if (!reader->spare || bytes > reader->spare_bytes) {
+        reader->spare_bytes = most_of(bytes, BLOCK_BYTES);
+        reader->spare = TRY_NEW(reader->memory, char, reader->spare_bytes);
+    }
+    char *taken = reader->spare;
+    if (taken) {
+        reader->spare += bytes;
+        reader->spare_bytes -= bytes;
+    }
+    return taken;
+}
 
 /* What editors and web pages leave in a file, which libyaml's own message does not name. */
 static const char *likely_cause(const char *text, size_t line) {
@@ -143,7 +161,8 @@ static ikb_status read_scalar(setting *value, yaml_reader *reader) {
     bool is_null = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                    (!text[0] || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
     value->kind = is_null ? SETTING_EMPTY : SETTING_TEXT;
-    value->text = is_null ? NULL : text_print(reader->memory, "%s", text);
+    char *copy = is_null ? NULL : take_bytes(reader, strlen(text) + 1);
+    value->text = copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
     return arena_status(reader->memory, reader->error);
 }
 
@@ -160,7 +179,7 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 static ikb_status refuse_repeated_keys(const setting *map, yaml_reader *reader) {
-    keyed_line *keys = ARENA_NEW(reader->memory, keyed_line, map->count);
+    keyed_line *keys = take_bytes(reader, (size_t)map->count * sizeof *keys);
     if (!keys) {
         return FAIL_MEMORY(reader->error);
     }
@@ -259,10 +278,11 @@ static ikb_status read_value(setting **out, yaml_reader *reader, int depth) {
         return SETTING_FAIL(&reader->place, reader->error, "the tag '%.80s' is not supported", tag);
     }
     name = name ? text_print(reader->memory, "%s", name) : NULL;
-    setting *value = setting_new(reader->memory, SETTING_EMPTY, &reader->place);
+    setting *value = take_bytes(reader, sizeof *value);
     if (!value) {
         return FAIL_MEMORY(reader->error);
     }
+    *value = (setting){.source = reader->place.source, .line = reader->place.line};
     *out = value;
     TRY(type == YAML_SCALAR_EVENT           ? read_scalar(value, reader)
         : type == YAML_SEQUENCE_START_EVENT ? read_list(value, reader, depth)

@@ -92,6 +92,10 @@ static ikb_status read_link(fitted_robot *robot, int joint, ikb_error *error) {
 
 static ikb_status read_robot(fitted_robot *robot, ikb_error *error) {
     TRY(rig_load(&robot->asset, robot->request->rig, NULL, error));
+    if (robot->asset->geometry.shape_count > IKB_SHAPE_LIMIT) {
+        return FAIL(error, IKB_BAD_INPUT, "%s: it has more than %d collision shapes",
+                    robot->request->rig, IKB_SHAPE_LIMIT);
+    }
     for (int j = 0; j < ikb_rig_joint_count(robot->asset->rig); j++) {
         TRY(robot->asset->metres_per_unit > 0 ? read_link(robot, j, error) : IKB_OK);
     }
