@@ -7,7 +7,7 @@
 #include "solvers/core/error.h"
 
 const flag rig_flags[] = {
-    {"rig", "FILE", "a URDF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},
+    {"rig", "FILE", "a URDF, MJCF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},
     {"bvh-positions", "replace|add", "whether BVH position channels replace OFFSET or add to it"},
     {0}};
 

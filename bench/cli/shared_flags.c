@@ -3,7 +3,7 @@
 #include "solvers/core/error.h"
 
 const flag task_flags[] = {
-    {"rig", "FILE", "a URDF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},
+    {"rig", "FILE", "a URDF, MJCF, BVH, glTF, GLB, FBX or YAML file, or a built-in rig's name"},
     {"base", "LINK", "the link that is held still, and whose frame the targets are in"},
     {"tip", "LINK...", "the link of each goal", .repeats = true, .greedy = true},
     {"match", "KIND", "what the tips must meet: position, pose, orientation, axis or aim"},

@@ -8,6 +8,7 @@
 #include "base/text_file.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/readers.h"
+#include "scenarios/formats/xml.h"
 #include "solvers/core/error.h"
 
 typedef struct file_format {
@@ -17,9 +18,15 @@ typedef struct file_format {
     const char *ending;  /* of its name, which counts only where no opening matches */
 } file_format;
 
+/* URDF and MJCF are told apart by the root element. */
+static ikb_status xml_rig_read(asset *self, source *file, ikb_error *error) {
+    bool is_mjcf = xml_root_is(file->bytes, "mujoco") || xml_root_is(file->bytes, "mujocoinclude");
+    return (is_mjcf ? mjcf_read : urdf_read)(self, file, error);
+}
+
 static const file_format formats[] = {
     {glb_read, false, "glTF", NULL},       {fbx_read, false, FBX_BINARY_OPENING, NULL},
-    {fbx_read, true, "; FBX", ".fbx"},     {urdf_read, true, "<", ".urdf"},
+    {fbx_read, true, "; FBX", ".fbx"},     {xml_rig_read, true, "<", ".urdf"},
     {bvh_read, true, "HIERARCHY", ".bvh"}, {gltf_read, true, "{", ".gltf"}};
 
 bool path_ends_with(const char *path, const char *ending) {
@@ -54,7 +61,7 @@ static ikb_status find_text_format(const file_format **format, source *file, ikb
             formats[i].ending && path_ends_with(file->path, formats[i].ending) ? &formats[i] : NULL;
     }
     return *format ? IKB_OK
-                   : FAIL(error, IKB_BAD_INPUT, "%s:1: this is not URDF, BVH, glTF, GLB or FBX",
+                   : FAIL(error, IKB_BAD_INPUT, "%s:1: this is not URDF, MJCF, BVH, glTF, GLB or FBX",
                           file->path);
 }
 

@@ -25,7 +25,7 @@ typedef struct asset {
     /* In the file's own units and axes. A skeleton's root bone floats, its other bones are free
      * balls that twist about the bone, and uniform scales and mirrors are folded into origins. */
     ikb_rig *rig;
-    const char *format;     /* "urdf", "bvh", "gltf", "fbx", "yaml" or "generated" */
+    const char *format;     /* "urdf", "mjcf", "bvh", "gltf", "fbx", "yaml", "dh" or "generated" */
     double metres_per_unit; /* 0 where the file does not say */
     clip *clips;
     int clip_count;
@@ -47,7 +47,7 @@ typedef struct asset_options {
     bvh_positions bvh_positions;
 } asset_options;
 
-/* Reads URDF, BVH, glTF, GLB or FBX. `options` may be NULL. */
+/* Reads URDF, MJCF, BVH, glTF, GLB or FBX. `options` may be NULL. */
 ikb_status asset_read(asset **out, const char *path, const asset_options *options,
                       ikb_error *error);
 /* Takes ownership of `rig`, even on failure. */

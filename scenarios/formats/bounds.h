@@ -8,6 +8,11 @@
 enum {
     XML_DEPTH_LIMIT = 256,
     PAIR_RULE_LIMIT = 1000000, /* disabled pairs of links in one file */
+    MJCF_FILE_LIMIT = 10000,       /* that one model includes or attaches */
+    MJCF_INCLUDE_DEPTH_LIMIT = 16, /* files within files */
+    MJCF_ELEMENT_LIMIT = 1000000,  /* in all those files */
+    MJCF_STEP_LIMIT = 4000000,     /* elements and references, over all copies of them */
+    MJCF_DEFAULT_LIMIT = 1000,     /* default elements that one class draws on */
     FBX_DEPTH_LIMIT = 256,
     FBX_ITEM_LIMIT = 1 << 24, /* records; values outside arrays; connections of clips */
     BONE_DEPTH_LIMIT = 10000,

@@ -3,6 +3,9 @@ sources = files('affine.c', 'animation.c', 'asset.c', 'bvh.c', 'bvh_write.c', 'c
   'name_index.c', 'notices.c', 'playback.c', 'pose_table.c', 'skeleton.c', 'table_layout.c', 'table_reader.c',
   'target_table.c', 'urdf.c', 'urdf_xml.c', 'xml.c', 'xml_mend.c', 'vrm.c')
 sources += files('srdf.c', 'urdf_shapes.c')
+sources += files('mjcf/attributes.c', 'mjcf/bodies.c', 'mjcf/builder.c', 'mjcf/contacts.c',
+  'mjcf/couplings.c', 'mjcf/geoms.c', 'mjcf/joints.c', 'mjcf/model.c', 'mjcf/placement.c',
+  'mjcf/read.c', 'mjcf/tree.c')
 
 zlib = dependency('zlib', required: get_option('fbx').disable_auto_if(get_option('lean')))
 if zlib.found()

@@ -15,6 +15,7 @@ typedef struct source {
 } source;
 
 ikb_status urdf_read(asset *self, source *file, ikb_error *error);
+ikb_status mjcf_read(asset *self, source *file, ikb_error *error);
 ikb_status bvh_read(asset *self, source *file, ikb_error *error);
 ikb_status gltf_read(asset *self, source *file, ikb_error *error);
 /* A binary file comes with its bytes as they are, and any other as decoded text. */

@@ -70,23 +70,40 @@ static ikb_status generate(asset **out, arena *memory, rig_generator *generator,
     return asset_from_rig(out, rig, "generated", 1, error);
 }
 
+static ikb_status keep_implied(asset **built, const rig_draft *draft, ikb_error *error) {
+    bool *implied = TRY_NEW(&(*built)->memory, bool, draft->count);
+    if (!implied) {
+        asset_destroy(*built);
+        *built = NULL;
+        return FAIL_MEMORY(error);
+    }
+    (*built)->implied = memcpy(implied, draft->implied, (size_t)draft->count * sizeof *implied);
+    return IKB_OK;
+}
+
+static bool is_written_out(const setting *origin) {
+    return strcmp(origin->key, "joints") == 0 || strcmp(origin->key, "dh") == 0;
+}
+
 static ikb_status build_written(asset **out, arena *memory, const setting *map, ikb_error *error) {
     static const double metres[] = {1, 0.01, 0.001, 0};
     int unit = 0;
     TRY(setting_choice(&unit, setting_get(map, "unit"), WORDS("m", "cm", "mm", "none"), error));
-    const setting *joints = setting_find(map, "joints");
+    const setting *table = setting_find(map, "dh");
+    const setting *joints = table ? table : setting_find(map, "joints");
     rig_draft draft = {.memory = memory};
     ikb_rig *rig;
-    TRY(joints_read(&draft, joints, (length_units){metres[unit]}, error));
+    TRY((table ? dh_read : joints_read)(&draft, joints, (length_units){metres[unit]}, error));
     SETTING_TRY(joints, error, draft_finish(&rig, &draft, error));
-    return asset_from_rig(out, rig, "yaml", metres[unit], error);
+    TRY(asset_from_rig(out, rig, table ? "dh" : "yaml", metres[unit], error));
+    return draft.implied ? keep_implied(out, &draft, error) : IKB_OK;
 }
 
 /* The one entry that says where the joints come from. */
 static ikb_status find_origin(const setting **origin, const setting *map, ikb_error *error) {
     *origin = NULL;
     SETTING_EACH(entry, map) {
-        if (!find_generator(entry->key) && strcmp(entry->key, "joints") != 0 &&
+        if (!find_generator(entry->key) && !is_written_out(entry) &&
             strcmp(entry->key, "file") != 0) {
             continue;
         }
@@ -97,11 +114,11 @@ static ikb_status find_origin(const setting **origin, const setting *map, ikb_er
     }
     if (!*origin) {
         return SETTING_FAIL(map, error,
-                            "a rig needs one of file, joints, two-bone, chain, tree and humanoid");
+                            "a rig needs one of file, joints, dh, two-bone, chain, tree and humanoid");
     }
     const setting *unit = setting_get(map, "unit");
-    if (unit && strcmp((*origin)->key, "joints") != 0) {
-        return SETTING_FAIL(unit, error, "only a rig written as 'joints' takes a unit");
+    if (unit && !is_written_out(*origin)) {
+        return SETTING_FAIL(unit, error, "only a rig written as 'joints' or 'dh' takes a unit");
     }
     return IKB_OK;
 }
@@ -150,7 +167,7 @@ static ikb_status load_source(asset **out, arena *memory, const char *source,
         return curobo_rig_read(out, memory, curobo_kinematics(root), error);
     }
     TRY(setting_keys(
-        root, WORDS("name", "description", "unit", "joints", "shapes", "disable", GENERATOR_NAMES),
+        root, WORDS("name", "description", "unit", "joints", "dh", "shapes", "disable", GENERATOR_NAMES),
         error));
     TRY(find_origin(&origin, root, error));
     return build_described(out, memory, root, origin, error);
@@ -181,7 +198,7 @@ ikb_status rig_from_setting(asset **out, arena *memory, const setting *value, ik
     asset_options options = {0};
     if (value->kind != SETTING_TEXT) {
         TRY(setting_keys(value,
-                         WORDS("file", "base", "bvh_positions", "unit", "joints", "shapes",
+                         WORDS("file", "base", "bvh_positions", "unit", "joints", "dh", "shapes",
                                "disable", GENERATOR_NAMES),
                          error));
         TRY(find_origin(&file, value, error));

@@ -15,6 +15,7 @@ typedef struct rig_draft {
     arena *memory; /* holds the joints and their names */
     ikb_joint *joints;
     int count;
+    bool *implied; /* as in an asset, or NULL */
 } rig_draft;
 
 /* Makes room for all the joints that will be added. */
@@ -31,6 +32,8 @@ ikb_status generate_humanoid(rig_draft *draft, const setting *options, ikb_error
 
 /* Fills an empty draft from the `joints` list of a rig file. */
 ikb_status joints_read(rig_draft *draft, const setting *list, length_units units, ikb_error *error);
+/* The same from the map under its `dh`, a Denavit-Hartenberg table. */
+ikb_status dh_read(rig_draft *draft, const setting *written, length_units units, ikb_error *error);
 
 /* What both a rig file and a scenario can say about a joint. */
 #define JOINT_CONTROL_KEYS                                                                         \

@@ -269,7 +269,7 @@ class Urdf(FormatTest):
         self.refused("fk", "--rig", "absent.urdf", saying=["absent.urdf"])
         (self.folder / "folder.urdf").mkdir()
         self.refused("fk", "--rig", "folder.urdf", saying=["folder.urdf", "directory"])
-        self.assert_file_refused("r.stl", "solid cube\n", "not URDF, BVH")
+        self.assert_file_refused("r.stl", "solid cube\n", "not URDF, MJCF, BVH")
         self.assert_file_refused("r.urdf", ARM.encode("utf-16")[:-1], "truncated")
         with (self.folder / "huge.urdf").open("wb") as sparse:
             sparse.truncate(2**30 + 1)
