@@ -32,9 +32,12 @@ const flag how_flags[] = {{"solver", "[LABEL=]NAME[:key=value,...]",
                           {"plugin", "FILE.so", "load further solvers", .repeats = true},
                           {0}};
 
-const flag sample_flags[] = {{"count", "N", "problems in each scenario"},
-                             {"seed", "N", "the seed of the problems and of restarts"},
-                             {0}};
+const flag sample_flags[] = {
+    {"count", "N", "problems in each scenario"},
+    {"seed", "N", "the seed of the problems and of restarts"},
+    {"grid", "STEP", "a reach map: targets on a grid with this step, such as 5cm"},
+    {"orientations", "N", "well-spread orientations in each cell of the grid (32)"},
+    {0}};
 
 scenario_overrides overrides_from_flags(const arguments *given) {
     return (scenario_overrides){.rig = flag_text(given, "rig"),
@@ -48,6 +51,8 @@ scenario_overrides overrides_from_flags(const arguments *given) {
                                 .bvh_positions = flag_text(given, "bvh-positions"),
                                 .count = flag_text(given, "count"),
                                 .seed = flag_text(given, "seed"),
+                                .grid = flag_text(given, "grid"),
+                                .orientations = flag_text(given, "orientations"),
                                 .match = flag_text(given, "match"),
                                 .offset = flag_text(given, "offset"),
                                 .starts = flag_text(given, "starts"),

@@ -134,7 +134,8 @@ ikb_status judge_pool_judge(judged_answers *answers, judge_pool *self, const pro
 
 ikb_status problems_settle_labels(const problem_set *set, const scenario *of, ikb_error *error) {
     size_t first = 0;
-    while (first < set->count && set->labels[first].reach != REACH_UNKNOWN) {
+    while (first < set->count &&
+           (set->labels[first].reach != REACH_UNKNOWN || set->labels[first].was_searched)) {
         first++;
     }
     if (first == set->count) {

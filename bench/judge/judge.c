@@ -165,7 +165,7 @@ verdict judge_answer_from(judge *self, const double *start, const ikb_target *ta
         return result;
     }
     bool unreachable = label && label->reach == REACH_UNREACHABLE;
-    if (!unreachable) {
+    if (!unreachable && !(label && label->measure_only)) {
         result.outcome = descend(self, targets, answer, &result);
         /* No proof can succeed where a pose is known, so only now is one worth seeking. */
         unreachable = result.outcome != OUTCOME_UNFINISHED && is_open(label) &&

@@ -48,3 +48,15 @@ bool warn_of_rounding(const scenario *of, ikb_precision precision) {
            warn_if_below(of, precision, "rotation", settings->rotation_tolerance,
                          LEAST_EPSILONS * rotation);
 }
+
+bool rounding_spares_f32(const scenario *of) {
+    const ikb_task_config *settings = ikb_task_settings(of->task);
+    double least = 10 * LEAST_EPSILONS * (double)FLT_EPSILON;
+    bool is_loose = settings->energy_tolerance == 0 && settings->rotation_tolerance >= least &&
+                    settings->position_tolerance >= least * ikb_task_reach(of->task);
+    for (int g = 0; g < settings->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(of->task, g);
+        is_loose = is_loose && goal->position_tolerance == 0 && goal->rotation_tolerance == 0;
+    }
+    return is_loose;
+}

@@ -11,6 +11,7 @@ sources = files('compare.c', 'format.c', 'gnuplot.c', 'report.c', 'statistics.c'
   'output/formats.c', 'output/html.c', 'output/json.c', 'output/latex.c', 'output/markdown.c',
   'output/table.c', 'output/terminal.c')
 sources += files('content/collision_tables.c', 'data/groups.c', 'figures/groups.c')
+sources += files('data/reach.c', 'figures/reach_map.c')
 sources += custom_target(output: 'page_files.c', command: embed,
   input: files('output/page.css', 'output/page.js'))
 folders += {'report': sources}

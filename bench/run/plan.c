@@ -103,6 +103,11 @@ static ikb_status read_axes(planner *self, const scenario *of, const plan_choice
     self->isas = (axis){{IKB_ISA_SCALAR, IKB_ISA_BEST}, 2};
     self->precisions = (axis){{IKB_F32, IKB_F64}, 2};
     self->threads = (axis){{1, several}, 2};
+    if (of->grid) { /* a map is large, and needs only one build */
+        self->isas = (axis){{IKB_ISA_BEST}, 1};
+        self->precisions = (axis){{rounding_spares_f32(of) ? IKB_F32 : IKB_F64}, 1};
+        self->threads = (axis){{cores_usable()}, 1};
+    }
     const char *precisions = choices->precisions;
     precisions = precisions && strcmp(precisions, "both") == 0 ? "f32,f64" : precisions;
     TRY(read_axis(&self->isas, choices->isas, of->isas, read_isa, error));

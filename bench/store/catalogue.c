@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "bench/store/grids.h"
 #include "bench/store/identity.h"
 #include "bench/store/sql.h"
 #include "scenarios/loader/collisions.h"
@@ -220,6 +221,7 @@ int64_t catalogue_add_scenario(store *into, const scenario *added) {
     if (!id) {
         id = insert_scenario(into, added, identity);
         add_targets(into, id, added->task, &opening);
+        store_add_grid(into, id, added->grid);
         add_groups(into, id, added);
     } else if (!has_identity(into, id, identity)) {
         store_fail(into, IKB_BAD_INPUT,

@@ -27,6 +27,12 @@ UNION ALL
 SELECT 'the scenes of a scenario are not numbered from 0' FROM scene_groups GROUP BY scenario
 HAVING NOT (MIN(scene) = 0 AND MAX(scene) = COUNT(*) - 1)
 UNION ALL
+SELECT 'a grid has impossible sizes' FROM grids
+WHERE NOT (MIN(x_cells, y_cells, z_cells, orientations, stride) >= 1
+    AND MAX(x_cells, y_cells, z_cells, orientations, stride) BETWEEN 1 AND 2e7
+    AND x_cells * y_cells * z_cells <= 1e7 AND MIN(x_step, y_step, z_step) >= 0
+    AND MAX(x_step, y_step, z_step, ABS(x_first), ABS(y_first), ABS(z_first)) BETWEEN 0 AND 1e308)
+UNION ALL
 SELECT 'a trace has an impossible budget or time' FROM traces
 WHERE NOT (budget BETWEEN 0 AND 2147483647 AND ns_per_solve BETWEEN 0 AND 1e18)
 UNION ALL

@@ -1,6 +1,7 @@
 #include "bench/store/identity.h"
 
 #include "base/hash.h"
+#include "scenarios/loader/grid_layout.h"
 #include "scenarios/loader/task_facts.h"
 #include "solvers/core/random.h"
 
@@ -19,5 +20,6 @@ static uint64_t add_facts(uint64_t hash, fact_group group, const ikb_task *task)
 
 uint64_t scenario_identity(const scenario *of, const problem_set *opening) {
     uint64_t hash = random_start(of->seed, of->count).state + problems_hash(opening, of);
+    hash += of->grid && of->grid->diagnoses; /* its verdicts then mean more */
     return task_facts_hash(hash, of, add_facts);
 }

@@ -149,7 +149,7 @@ ikb_status merge_order(text_list folders, ikb_error *error) {
 
 /* The plan is the same in every shard. Each shard adds its own rows to the other tables. */
 static const char *const PLAN_TABLES[] = {"run", "scenarios", "targets", "scene_groups",
-                                          "variants"};
+                                          "grids", "variants"};
 static const char *const RESULT_TABLES[] = {"units",          "faults",           "trapped_joints",
                                             "traces",         "sketches",         "motion_figures",
                                             "motion_tallies", "recording_tallies"};

@@ -1,4 +1,5 @@
 #include "bench/store/readers.h"
+#include "bench/store/grids.h"
 
 #include "base/text.h"
 #include "base/unicode.h"
@@ -90,6 +91,9 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
                                  .recording_frames = column_number(&row, 16),
                                  .mimic_joints = column_number(&row, 17),
                                  .collision_model = copy_text(memory, &row, 18, NULL)});
+    }
+    for (int i = 0; i < all.count; i++) {
+        all.items[i].grid = store_read_grid(memory, from, all.items[i].id);
     }
     return all;
 }

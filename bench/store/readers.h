@@ -33,6 +33,7 @@ typedef struct stored_scenario {
     double problems, seed, goals, freedoms, reach, tol_pos, tol_rot, tol_energy, series_value;
     int frames;
     double recording_frames, mimic_joints;
+    const struct grid_layout *grid; /* of a reach map, or NULL */
 } stored_scenario;
 typedef LIST(stored_scenario) stored_scenario_list;
 

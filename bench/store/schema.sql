@@ -42,6 +42,17 @@ CREATE TABLE scene_groups (
     PRIMARY KEY (scenario, scene)
 ) WITHOUT ROWID;
 
+-- Of a reach map. Problem p is in cell (p * stride) % cells, and cells run along x, then y, then z.
+-- Unless `diagnosed`, the judge only measured the answers. `metres_per_unit` is 0 if unknown.
+CREATE TABLE grids (
+    scenario INTEGER PRIMARY KEY REFERENCES scenarios,
+    x_cells INTEGER NOT NULL, x_first REAL NOT NULL, x_step REAL NOT NULL,
+    y_cells INTEGER NOT NULL, y_first REAL NOT NULL, y_step REAL NOT NULL,
+    z_cells INTEGER NOT NULL, z_first REAL NOT NULL, z_step REAL NOT NULL,
+    orientations INTEGER NOT NULL, stride INTEGER NOT NULL,
+    diagnosed INTEGER NOT NULL, metres_per_unit REAL NOT NULL
+);
+
 CREATE TABLE variants (
     id INTEGER PRIMARY KEY,
     scenario INTEGER NOT NULL REFERENCES scenarios,

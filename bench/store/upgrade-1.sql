@@ -14,6 +14,14 @@ CREATE TABLE scene_groups (
     PRIMARY KEY (scenario, scene)
 ) WITHOUT ROWID;
 ALTER TABLE units ADD COLUMN clearances BLOB;
+CREATE TABLE grids (
+    scenario INTEGER PRIMARY KEY REFERENCES scenarios,
+    x_cells INTEGER NOT NULL, x_first REAL NOT NULL, x_step REAL NOT NULL,
+    y_cells INTEGER NOT NULL, y_first REAL NOT NULL, y_step REAL NOT NULL,
+    z_cells INTEGER NOT NULL, z_first REAL NOT NULL, z_step REAL NOT NULL,
+    orientations INTEGER NOT NULL, stride INTEGER NOT NULL,
+    diagnosed INTEGER NOT NULL, metres_per_unit REAL NOT NULL
+);
 ALTER TABLE variants ADD COLUMN label TEXT;
 ALTER TABLE variants ADD COLUMN form TEXT;
 ALTER TABLE variants ADD COLUMN departures TEXT;

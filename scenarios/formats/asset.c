@@ -61,8 +61,8 @@ static ikb_status find_text_format(const file_format **format, source *file, ikb
             formats[i].ending && path_ends_with(file->path, formats[i].ending) ? &formats[i] : NULL;
     }
     return *format ? IKB_OK
-                   : FAIL(error, IKB_BAD_INPUT, "%s:1: this is not URDF, MJCF, BVH, glTF, GLB or FBX",
-                          file->path);
+                   : FAIL(error, IKB_BAD_INPUT,
+                          "%s:1: this is not URDF, MJCF, BVH, glTF, GLB or FBX", file->path);
 }
 
 static ikb_status read_source(asset *self, source *file, ikb_error *error) {

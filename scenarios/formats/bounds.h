@@ -7,7 +7,7 @@
 
 enum {
     XML_DEPTH_LIMIT = 256,
-    PAIR_RULE_LIMIT = 1000000, /* disabled pairs of links in one file */
+    PAIR_RULE_LIMIT = 1000000,     /* disabled pairs of links in one file */
     MJCF_FILE_LIMIT = 10000,       /* that one model includes or attaches */
     MJCF_INCLUDE_DEPTH_LIMIT = 16, /* files within files */
     MJCF_ELEMENT_LIMIT = 1000000,  /* in all those files */

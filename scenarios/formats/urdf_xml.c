@@ -296,7 +296,8 @@ static ikb_status open_link(xml_reader *reader) {
 
 static ikb_status open_robot(xml_reader *reader) {
     if (strcmp(reader->element, "robot") != 0) {
-        return FAIL(reader->error, IKB_BAD_INPUT, "a URDF file starts with <robot>, and MJCF with <mujoco>, not <%.80s>",
+        return FAIL(reader->error, IKB_BAD_INPUT,
+                    "a URDF file starts with <robot>, and MJCF with <mujoco>, not <%.80s>",
                     reader->element);
     }
     const char *version;

@@ -63,8 +63,8 @@ static ikb_status read_screws(frame *about_z, frame *about_x, const dh_table *ta
     const char *variable = kind == IKB_SLIDER ? "d" : "theta";
     const setting *offset = setting_get(row, "offset");
     if (offset && (kind == IKB_FIXED || setting_get(row, variable))) {
-        return SETTING_FAIL(offset, error, "it is another name for this joint's %s; give that alone",
-                            variable);
+        return SETTING_FAIL(offset, error,
+                            "it is another name for this joint's %s; give that alone", variable);
     }
     const char *theta_key = offset && kind == IKB_HINGE ? "offset" : "theta";
     const char *d_key = offset && kind == IKB_SLIDER ? "offset" : "d";
@@ -87,11 +87,12 @@ static ikb_status add_row(const dh_table *table, setting *row, int number, ikb_e
     static const ikb_joint_kind kinds[] = {IKB_HINGE, IKB_SLIDER, IKB_FIXED, IKB_HINGE, IKB_SLIDER};
     rig_draft *draft = table->draft;
     int type = 0;
-    frame about_z;
-    frame about_x;
+    frame about_z = FRAME_IDENTITY;
+    frame about_x = FRAME_IDENTITY;
     TRY(setting_expect(row, SETTING_MAP, error));
     TRY(setting_keys(
-        row, WORDS("name", "link", "type", "a", "alpha", "d", "theta", "offset", JOINT_CONTROL_KEYS),
+        row,
+        WORDS("name", "link", "type", "a", "alpha", "d", "theta", "offset", JOINT_CONTROL_KEYS),
         error));
     TRY(setting_choice(&type, setting_get(row, "type"),
                        WORDS("hinge", "slider", "fixed", "revolute", "prismatic"), error));

@@ -30,6 +30,13 @@ static void drop_other_targets(setting *flat, const setting *over) {
     setting *targets = setting_find(flat, "targets");
     const setting *from = setting_get(over, "from");
     bool is_table = setting_get(over, "file") || setting_get(over, "folder");
+    if (setting_is(from, "grid") && !setting_is(setting_get(targets, "from"), "grid")) {
+        setting_remove(targets, "count"); /* a grid has its own */
+    }
+    if (setting_get(over, "step") || setting_get(over, "cells")) {
+        setting_remove(targets, "step");
+        setting_remove(targets, "cells");
+    }
     if (is_table) {
         setting_remove(targets, "count");
     } else if (!from || !from->text || setting_is(setting_get(targets, "from"), from->text)) {
@@ -196,6 +203,9 @@ static setting *layer_of_flags(arena *memory, const scenario_overrides *given) {
         const char *section, *key, *flag, *text;
     } nested[] = {{"targets", "file", "--targets", given->targets},
                   {"targets", "columns", "--columns", given->columns},
+                  {"targets", "from", "--grid", given->grid ? "grid" : NULL},
+                  {"targets", "step", "--grid", given->grid},
+                  {"targets", "orientations", "--orientations", given->orientations},
                   {"targets", "count", "--count", given->count},
                   {"targets", "seed", "--seed", given->seed},
                   {"targets", "folder", "--problems", given->problems},

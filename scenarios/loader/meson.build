@@ -8,6 +8,6 @@ sources += files('generated_scenes.c', 'witnesses.c')
 sources += files('collision_description.c', 'collision_pairs.c', 'collision_requests.c',
   'collisions.c', 'halton.c', 'problem_scenes.c', 'whole_robot.c')
 sources += files('listed_starts.c', 'tracking.c')
-sources += files('dh.c')
+sources += files('dh.c', 'grid.c')
 sources += [builtin_rigs, builtin_suites]
 folders += {'loader': sources}

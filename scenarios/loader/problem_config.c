@@ -1,5 +1,6 @@
 #include "scenarios/loader/problem_config.h"
 
+#include "scenarios/loader/grid.h"
 #include "scenarios/loader/listed_starts.h"
 #include "scenarios/loader/rigs.h"
 #include "scenarios/loader/tracking.h"
@@ -27,19 +28,19 @@ static bool key_applies(const char *key, target_source source) {
             return special[i].applies;
         }
     }
-    return true;
+    return source == FROM_GRID || !is_grid_key(key);
 }
 
 ikb_status problem_config_read_source(problem_config *config, const setting *targets,
                                       ikb_error *error) {
     const char *const *names = WORDS("poses", "ball", "shell", "beyond", "singular", "path", "clip",
-                                     "file", "motionbenchmaker");
+                                     "file", "motionbenchmaker", "grid");
     int source = setting_get(targets, "file")     ? FROM_FILE
                  : setting_get(targets, "folder") ? FROM_REQUESTS
                                                   : FROM_POSES;
     TRY(setting_keys(targets,
                      WORDS("from", "count", "seed", "radius", "frames", "frame_time", "speed",
-                           "clip", "file", "columns", "folder", "sequence"),
+                           "clip", "file", "columns", "folder", "sequence", GRID_KEYS),
                      error));
     TRY(setting_choice(&source, setting_get(targets, "from"), names, error));
     config->source = (target_source)source;
@@ -150,5 +151,8 @@ ikb_status problem_config_read(scenario *self, const setting *root, length_units
     bool is_listed = setting_get(start, "file") != NULL;
     TRY(read_start(self, is_listed ? NULL : start, units, error));
     TRY(read_targets(self, setting_get(root, "targets"), error));
+    if (config->source == FROM_GRID) {
+        TRY(grid_read(self, setting_get(root, "targets"), units, error));
+    }
     return is_listed ? listed_starts_read(self, start, units, error) : IKB_OK;
 }

@@ -16,7 +16,8 @@ typedef enum target_source {
     FROM_PATH,
     FROM_CLIP,
     FROM_FILE,
-    FROM_REQUESTS
+    FROM_REQUESTS,
+    FROM_GRID
 } target_source;
 
 typedef enum start_rule {
@@ -37,6 +38,7 @@ typedef struct problem_config {
     double radius[2]; /* ball, shell and beyond: in shares of the chain's greatest extent */
     double speed;     /* path */
     bool is_halton;   /* poses */
+    const struct quat *orientations; /* grid: of each cell */
     target_table table;
     bool has_windows; /* its clips are cut from one path, and so are not independent */
     singularity_list singularities;

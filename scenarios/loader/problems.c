@@ -5,6 +5,7 @@
 #include "scenarios/loader/clips.h"
 #include "scenarios/loader/collisions.h"
 #include "scenarios/loader/generated_scenes.h"
+#include "scenarios/loader/grid.h"
 #include "scenarios/loader/halton.h"
 #include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
@@ -187,6 +188,20 @@ static void draw_targets_in_volume(const problem *each, const generator *self) {
     }
 }
 
+/* The first goal is on the grid. Other goals, and poles, are where the scenario's start has them.
+ */
+static target_label place_on_grid(const problem *each, generator *self) {
+    const ikb_goal *first = ikb_task_goal(self->task, 0);
+    if (self->goal_count > 1 || first->has_pole || first->match == IKB_MATCH_AIM) {
+        take_targets_from_pose(&(problem){0, each->start, self->from->config->start, each->targets},
+                               self);
+    }
+    grid_place_target(each->targets, self->from, each->id);
+    target_label label = labeller_label(&self->labeller, each->targets);
+    label.was_searched = label.measure_only = !self->from->grid->diagnoses;
+    return label;
+}
+
 static target_label make_problem(const problem *each, generator *self) {
     const problem_config *config = self->from->config;
     make_start(each, self);
@@ -199,6 +214,9 @@ static target_label make_problem(const problem *each, generator *self) {
     }
     if (self->holds_still && config->start_rule != START_FIXED) {
         labeller_set_start(&self->labeller, each->start);
+    }
+    if (config->source == FROM_GRID) {
+        return place_on_grid(each, self);
     }
     if (config->source == FROM_FILE) {
         memcpy(each->targets, config->table.targets + each->id * self->goal_count,
@@ -220,7 +238,7 @@ static ikb_status start_generator(generator *self, problem_set *set, ikb_error *
         self->floats = self->floats || ikb_rig_joint(self->rig, i)->kind == IKB_FLOATING;
     }
     TRY(pose_sampler_create(&self->sampler, self->rig, error));
-    if (source_is_volume(config->source) || config->source == FROM_FILE) {
+    if (source_is_volume(config->source) || config->source == FROM_FILE || self->from->grid) {
         TRY(labeller_create(&self->labeller, self->task, error));
         labeller_set_start(&self->labeller, config->start);
         return IKB_OK;

@@ -17,6 +17,7 @@ typedef struct target_label {
     reachability reach;
     double least_error; /* a proved lower bound on the worst goal's position error */
     bool was_searched;  /* judge_settle_label() has done what it can */
+    bool measure_only;  /* the judge is not to descend from an answer that misses */
 } target_label;
 
 /* One row per problem. Poses are of ikb_task_rig(). */

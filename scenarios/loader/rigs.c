@@ -113,8 +113,8 @@ static ikb_status find_origin(const setting **origin, const setting *map, ikb_er
         *origin = entry;
     }
     if (!*origin) {
-        return SETTING_FAIL(map, error,
-                            "a rig needs one of file, joints, dh, two-bone, chain, tree and humanoid");
+        return SETTING_FAIL(
+            map, error, "a rig needs one of file, joints, dh, two-bone, chain, tree and humanoid");
     }
     const setting *unit = setting_get(map, "unit");
     if (unit && !is_written_out(*origin)) {
@@ -167,7 +167,8 @@ static ikb_status load_source(asset **out, arena *memory, const char *source,
         return curobo_rig_read(out, memory, curobo_kinematics(root), error);
     }
     TRY(setting_keys(
-        root, WORDS("name", "description", "unit", "joints", "dh", "shapes", "disable", GENERATOR_NAMES),
+        root,
+        WORDS("name", "description", "unit", "joints", "dh", "shapes", "disable", GENERATOR_NAMES),
         error));
     TRY(find_origin(&origin, root, error));
     return build_described(out, memory, root, origin, error);

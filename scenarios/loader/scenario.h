@@ -10,6 +10,7 @@
 typedef struct scenario_overrides {
     const char *rig, *base, *targets, *columns, *start, *tol_pos, *tol_rot, *clip, *bvh_positions;
     const char *count, *seed;
+    const char *grid, *orientations;
     const char *match, *offset;
     const char *starts;
     bool track;
@@ -49,6 +50,7 @@ typedef struct scenario {
     char *collision_model;              /* one line for a report; NULL without collisions */
     struct collision_setup *collisions; /* or NULL; see collisions.h and problem_scenes.h */
 
+    const struct grid_layout *grid; /* of a reach map, or NULL */
     struct problem_config *config;
     struct character_scene *character; /* or NULL; see scenarios/characters/scene.h */
 } scenario;

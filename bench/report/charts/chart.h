@@ -33,10 +33,11 @@ typedef enum mark {
     MARK_CURVE, /* a line of many points, with a shape at a few */
     MARK_STEPS, /* level, then up */
     MARK_POINTS,
-    MARK_BAND, /* filled from low to high in y */
-    MARK_SPAN, /* a level line from low to high in x */
-    MARK_BAR,  /* a level bar from low to high in x */
-    MARK_CELLS /* a unit square, coloured by low on the colour axis */
+    MARK_BAND,  /* filled from low to high in y */
+    MARK_SPAN,  /* a level line from low to high in x */
+    MARK_BAR,   /* a level bar from low to high in x */
+    MARK_TILES, /* a rectangle of the layer's size, coloured by low on a fixed colour axis */
+    MARK_CELLS  /* a unit square, coloured by low on the colour axis */
 } mark;
 
 /* A NaN in x breaks a line. Points that a logarithmic axis cannot hold are left out. */
@@ -50,6 +51,7 @@ typedef struct layer {
     look look;
     const char *name;
     LIST(chart_point) points;
+    double tile_width, tile_height;
 } layer;
 
 typedef struct panel {

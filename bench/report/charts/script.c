@@ -71,9 +71,10 @@ static void write_frame(FILE *out, const layout *plan) {
     const chart *self = plan->chart;
     bool rows = self->y.categories.count > 0;
     int border = self->colour.label ? 0 : !self->x.hidden + 2 * (!self->y.hidden && !rows);
+    border = self->colour.label && self->equal_scale ? 15 : border; /* a map has a whole frame */
     fprintf(out, "unset key\nset clip two\nset border %d back lw 0.5 lc '%s'\n", border, SOFT_INK);
     fprintf(out, "set tics nomirror out scale %s textcolor rgb '%s'\n",
-            self->colour.label ? "0" : "0.5, 0.25", INK);
+            self->colour.label && !self->equal_scale ? "0" : "0.5, 0.25", INK);
     write_axis(out, plan, "x", &plan->x, false);
     write_axis(out, plan, "y", &plan->y, rows);
     if (self->colour.label) {
@@ -152,6 +153,10 @@ static void write_style(FILE *out, const layer *self) {
                                       : "1:2:3:4:($2 - 0.36):($2 + 0.36) with boxxyerror lw 0.4",
               out);
         write_fill(out, self->mark, style);
+        break;
+    case MARK_TILES: /* they overlap a little, so that no seam shows */
+        fprintf(out, "1:2:(%.9g):(%.9g):3 with boxxyerror fc palette fs solid 1 noborder",
+                0.53 * self->tile_width, 0.53 * self->tile_height);
         break;
     case MARK_CELLS:
         fputs("1:2:(0.485):(0.475):3 with boxxyerror fc palette fs solid 1 noborder", out);
@@ -270,6 +275,15 @@ static void write_stripes(FILE *out, const layout *plan) {
     }
 }
 
+static bool is_in_last_column(const layout *plan, placed_panel at) {
+    for (int i = 0; i < plan->panels.count; i++) {
+        if (plan->panels.items[i].left > at.left) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void write_panel(FILE *out, const layout *plan, int index, int *block) {
     placed_panel at = plan->panels.items[index];
     double right = at.left + plan->panel_width;
@@ -282,7 +296,9 @@ static void write_panel(FILE *out, const layout *plan, int index, int *block) {
         at.first_column != plan->panels.items[index - 1].first_column) {
         write_tics(out, plan, "y", &plan->y, at.first_column);
     }
-    if (plan->chart->colour.label) {
+    if (plan->chart->colour.label && !is_in_last_column(plan, at)) {
+        fputs("unset colorbox\n", out);
+    } else if (plan->chart->colour.label) {
         fprintf(out,
                 "set colorbox user noborder origin screen X(%.1f), Y(%.1f) size screen X(8), "
                 "%.1f / height\n",

@@ -4,6 +4,7 @@
 #include "bench/report/content/methods.h"
 #include "bench/report/content/tables.h"
 #include "bench/report/figures/figures.h"
+#include "bench/report/figures/reach_map.h"
 #include "solvers/core/error.h"
 
 static void add_sweeps(section *into, const ranking *ranks) {
@@ -26,6 +27,7 @@ static void add_tabs(section *into, const results *all, const ranking *ranks) {
     into->tab = "By group";
     section_add_chart(into, "groups", groups_chart(ranks));
     section_add_table(into, "groups", groups_table(ranks));
+    section_add_reach_map(into, ranks);
     into->tab = "Sweeps";
     add_sweeps(into, ranks);
     into->tab = "Motion";

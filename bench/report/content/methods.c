@@ -1,6 +1,7 @@
 #include "bench/report/content/methods.h"
 
 #include "bench/report/content/findings.h"
+#include "bench/report/data/reach.h"
 #include "bench/report/format.h"
 #include "solvers/core/registry.h"
 
@@ -56,7 +57,7 @@ static const char *problems_sentence(const results *all) {
 typedef struct coverage {
     text_list solvers, builds, external;
     double fewest_rounds, most_rounds;
-    bool latency, tracking, recorded, mimics;
+    bool latency, tracking, recorded, mimics, maps;
 } coverage;
 
 static coverage survey(const results *all) {
@@ -65,6 +66,7 @@ static coverage survey(const results *all) {
         const scenario_result *scenario = all->scenarios.items[s];
         found.tracking = found.tracking || scenario->stored.frames > 1;
         found.recorded = found.recorded || scenario_is_recorded(scenario);
+        found.maps = found.maps || scenario_is_undiagnosed(scenario);
         found.mimics = found.mimics || scenario->stored.mimic_joints != 0; /* or unknown */
         for (int i = 0; i < scenario->variants.count; i++) {
             const variant_result *result = scenario->variants.items[i];
@@ -112,8 +114,10 @@ static const char *judging_sentences(arena *memory, coverage found) {
         "Budgets were in iterations, and failures stay in every denominator. The judge "
         "classified each failure by a monotone descent from the returned pose; the local-minima "
         "rate counts those that stop at a joint limit or another minimum, over the targets known "
-        "to be reachable.",
-        found.mimics ? " The limits of any mimic joint were not judged." : "");
+        "to be reachable.%s",
+        found.mimics ? " The limits of any mimic joint were not judged." : "",
+        found.maps ? " On reach maps it only measured the answers, and classified no failure."
+                   : "");
 }
 
 static void add_collision_sentences(text_list *sentences, const results *all) {

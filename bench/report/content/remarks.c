@@ -2,6 +2,7 @@
 #include "bench/report/content/findings.h"
 
 #include "bench/report/data/timings.h"
+#include "bench/report/figures/reach_map.h"
 #include "bench/report/format.h"
 #include "solvers/core/error.h"
 
@@ -28,7 +29,9 @@ static double timed_answers_differ(const variant_result *result) {
 }
 
 static double undetermined(const variant_result *result) {
-    return result->quality.outcomes[OUTCOME_UNDETERMINED];
+    return scenario_is_undiagnosed(result->scenario)
+               ? 0
+               : result->quality.outcomes[OUTCOME_UNDETERMINED];
 }
 
 static double partial_answers(const variant_result *result) {
@@ -188,7 +191,9 @@ text_list scenario_remarks(const ranking *ranks) {
         const char *remarks[] = {criterion_remark(ranks), evidence_remark(ranks),
                                  scenario_is_recorded(ranks->scenario) ? motion_basis(ranks) : "",
                                  unreachable_remark(ranks, quality),
-                                 unknown_remark(memory, quality)};
+                                 scenario_is_undiagnosed(ranks->scenario)
+                                     ? undiagnosed_remark(ranks)
+                                     : unknown_remark(memory, quality)};
         for (size_t i = 0; i < COUNT_OF(remarks); i++) {
             if (*remarks[i]) {
                 APPEND(memory, sentences, remarks[i]);

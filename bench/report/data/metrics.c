@@ -109,7 +109,8 @@ static const metric fixed[] = {
     {"local_minimum", "Local minimum", COUNT, VARIANT(quality.outcomes[OUTCOME_LOCAL_MINIMUM]),
      "The descent stops anywhere else."},
     {"undetermined", "Undetermined", COUNT, VARIANT(quality.outcomes[OUTCOME_UNDETERMINED]),
-     "The descent's budget ran out, or it met the goals in a pose that collides."},
+     "The descent's budget ran out, or it met the goals in a pose that collides. On a reach map: "
+     "any miss that is not proved unreachable."},
     {"unreachable", "Unreachable", COUNT, VARIANT(quality.outcomes[OUTCOME_UNREACHABLE]),
      "The least possible error is proved to exceed the tolerance."},
     {"invalid", "Invalid", COUNT, VARIANT(quality.outcomes[OUTCOME_INVALID]),
@@ -117,7 +118,7 @@ static const metric fixed[] = {
     {"crashed", "Crashed", COUNT, VARIANT(quality.outcomes[OUTCOME_CRASHED]),
      "The solver crashed or hung."},
     {"unknown_reachability", "Unknown reachability", COUNT, VARIANT(quality.unknown),
-     "Targets neither known to be reachable nor proved unreachable."},
+     "Targets neither known to be reachable nor proved unreachable, before any solver ran."},
     {"local_minima_unknown_reachability", "Minima at unknown targets", COUNT,
      VARIANT(quality.local_minima_unknown),
      "Local minima at such targets, where no solution may exist."},

@@ -1,5 +1,6 @@
 #include "bench/report/data/verdicts.h"
 
+#include "bench/report/data/reach.h"
 #include "bench/store/verdict_cursor.h"
 
 static verdict_cursor verdicts_of(const variant_result *result) {
@@ -235,6 +236,10 @@ void verdicts_summarise(quality_result *quality, const variant_result *result) {
         quality->clearance_min = least_clearance;
         quality->colliding = result->scenario->stored.collision_model ? share_of(&sum, COLLIDING)
                                                                       : (estimate){NAN, NAN, NAN};
+    }
+    if (scenario_is_undiagnosed(result->scenario)) {
+        quality->local_minimum = (estimate){NAN, NAN, NAN};
+        quality->at_limit_rate = quality->interior_rate = quality->local_minima_unknown = NAN;
     }
     arena_free(scratch);
 }

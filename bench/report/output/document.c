@@ -50,6 +50,13 @@ void section_add_chart(section *self, const char *name, chart *added) {
     }
 }
 
+const char *section_attach_csv(section *self, const char *name, csv_writer *write,
+                               const void *data) {
+    attachment added = {file_name(self, &self->document->table_names, name), write, data};
+    APPEND(self->document->memory, self->document->attachments, added);
+    return added.name;
+}
+
 const char *tab_opened_by(const section *self, int index) {
     const char *tab = self->blocks.items[index].tab;
     return index == 0 || tab != self->blocks.items[index - 1].tab ? tab : NULL;

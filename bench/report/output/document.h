@@ -33,6 +33,14 @@ struct section {
     LIST(block) blocks;
 };
 
+/* A table too long for a page. It is always written, as tables/NAME.csv. */
+typedef void csv_writer(FILE *out, const void *data);
+typedef struct attachment {
+    const char *name;
+    csv_writer *write;
+    const void *data;
+} attachment;
+
 typedef struct document {
     arena *memory;
     const char *name; /* of its files */
@@ -40,6 +48,7 @@ typedef struct document {
     table *summary; /* every figure in full, as SUMMARY.csv */
     LIST(section *) sections;
     LIST(table *) tables;
+    LIST(attachment) attachments;
     chart_list charts;
     text_list anchors, table_names, chart_names;
 } document;
@@ -52,6 +61,9 @@ void section_add_finding(section *self, const section *about, const char *text);
  * alone if that is NULL. */
 void section_add_table(section *self, const char *name, table *added);
 void section_add_chart(section *self, const char *name, chart *added);
+/* Gives the name of its file, less the ending. */
+const char *section_attach_csv(section *self, const char *name, csv_writer *write,
+                               const void *data);
 /* The tab that begins at this block, or NULL. */
 const char *tab_opened_by(const section *self, int index);
 

@@ -71,6 +71,18 @@ static ikb_status write_tables(const section *self, output_options options, ikb_
     return IKB_OK;
 }
 
+static ikb_status write_attachments(const document *self, const char *folder, ikb_error *error) {
+    for (int i = 0; i < self->attachments.count; i++) {
+        attachment each = self->attachments.items[i];
+        output_file file;
+        TRY(output_open_in(&file, formatted(self->memory, "%s/tables", folder), each.name, ".csv",
+                           error));
+        each.write(file.out, each.data);
+        TRY(output_close(&file, IKB_OK, error));
+    }
+    return IKB_OK;
+}
+
 /* `images` are the formats in which the charts were drawn. */
 static ikb_status write_pages(const document *self, output_options options, int images,
                               ikb_error *error) {
@@ -113,6 +125,7 @@ ikb_status document_publish(const document *self, output_options options, ikb_er
     for (int i = 0; i < self->sections.count; i++) {
         TRY(write_tables(self->sections.items[i], options, error));
     }
+    TRY(write_attachments(self, options.folder, error));
     bool needs_svg = (options.formats & FORMAT_HTML) ||
                      ((options.formats & FORMAT_MARKDOWN) && !(asked & IMAGE_PNG));
     int images = asked | (needs_svg ? IMAGE_SVG : 0);

@@ -113,8 +113,9 @@ static ikb_status read_replicate(mjcf_builder *self, const mjcf_node *node, mjcf
         mjcf_place within = at;
         const char *suffix =
             text_print(self->memory, "%s%0*d", separator ? separator : "", digits, i);
-        TRY(suffix ? open_scope(&within, self, (mjcf_scope){at.scope.model, "", suffix}, node, error)
-                   : FAIL_MEMORY(error));
+        TRY(suffix
+                ? open_scope(&within, self, (mjcf_scope){at.scope.model, "", suffix}, node, error)
+                : FAIL_MEMORY(error));
         copy.rotation = mjcf_euler(at.scope.model, vec3_scale(vec3_read(angles), i));
         within.placed = frame_mul(at.placed, copy);
         TRY(read_children(self, node, within, error));
@@ -245,6 +246,7 @@ ikb_status mjcf_add_world(mjcf_builder *self, mjcf_model *model, ikb_error *erro
     self->body_count = 1;
     TRY(TRY_APPEND(self->memory, self->scopes, at.scope) ? IKB_OK : FAIL_MEMORY(error));
     TRY(read_worldbodies(self, at, error));
-    return self->body_count > 1 ? IKB_OK
-                                : MJCF_FAIL(model->root, error, "it has no <body> in a <worldbody>");
+    return self->body_count > 1
+               ? IKB_OK
+               : MJCF_FAIL(model->root, error, "it has no <body> in a <worldbody>");
 }

@@ -124,14 +124,15 @@ static bool passes_filters(const mjcf_builder *builder, solid_body first, solid_
     const mjcf_link *other = &builder->links.items[second.link];
     bool are_kin = one->weld != 0 && other->weld != 0 &&
                    (one->weld == other->weld_parent || other->weld == one->weld_parent);
-    return one->weld != other->weld && !(are_kin && builder->scopes.items[0].model->filters_parents) &&
+    return one->weld != other->weld &&
+           !(are_kin && builder->scopes.items[0].model->filters_parents) &&
            ((first.types & second.affinities) || (second.types & first.affinities));
 }
 
 static ikb_status list_excluded(const contact_reader *self, asset *into, ikb_error *error) {
     size_t count = (size_t)self->bodies.count;
     const solid_body *bodies = self->bodies.items;
-    uint8_t *rules = TRY_NEW(self->builder->memory, uint8_t, count *count + 1);
+    uint8_t *rules = TRY_NEW(self->builder->memory, uint8_t, count * count + 1);
     LIST(link_pair) excluded = {0};
     if (!rules) {
         return FAIL_MEMORY(error);

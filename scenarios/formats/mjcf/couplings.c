@@ -93,8 +93,9 @@ static ikb_status read_joint_equality(mjcf_builder *self, mjcf_scope scope,
     int first;
     int second = -1;
     TRY(mjcf_find_scoped(&first, self, self->joint_names, scope, node, "joint1", error));
-    TRY(has_second ? mjcf_find_scoped(&second, self, self->joint_names, scope, node, "joint2", error)
-                   : IKB_OK);
+    TRY(has_second
+            ? mjcf_find_scoped(&second, self, self->joint_names, scope, node, "joint2", error)
+            : IKB_OK);
     if (first >= 0 && (second >= 0 || !has_second)) {
         return couple(self, element, first, second, error);
     }

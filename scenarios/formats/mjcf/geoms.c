@@ -73,7 +73,8 @@ static ikb_status find_mesh_file(link_shape *into, arena *memory, const mjcf_mod
     const char *path =
         mjcf_find_file(model->memory, file, model->mesh_folder, asset_node, model->root);
     char *here = path && path[0] != '/' ? getcwd(NULL, 0) : NULL;
-    into->mesh = path ? text_print(memory, "%s%s%s", here ? here : "", here ? "/" : "", path) : NULL;
+    into->mesh =
+        path ? text_print(memory, "%s%s%s", here ? here : "", here ? "/" : "", path) : NULL;
     free(here);
     return into->mesh ? IKB_OK : FAIL_MEMORY(error);
 }

@@ -164,8 +164,14 @@ static const named *sort_names(mjcf_name_list names) {
 
 ikb_status mjcf_model_read(mjcf_model *self, arena *memory, const mjcf_node *root,
                            ikb_error *error) {
-    *self = (mjcf_model){memory, root, DEGREE, "xyz", "", .infers_limits = true,
-                         .filters_parents = true, .has_equalities = true};
+    *self = (mjcf_model){memory,
+                         root,
+                         DEGREE,
+                         "xyz",
+                         "",
+                         .infers_limits = true,
+                         .filters_parents = true,
+                         .has_equalities = true};
     if (!LIST_EXTEND(memory, self->classes, 1) ||
         !TRY_APPEND(memory, self->class_names, (named){"main", 0})) {
         return FAIL_MEMORY(error);

@@ -89,10 +89,11 @@ static ikb_status read_rotation(quat *rotation, const mjcf_model *model,
         return MJCF_FAIL(element->node, error, "its %s has an axis that is zero%s",
                          spellings[by].name, by == BY_XYAXES ? ", or two that are parallel" : "");
     }
-    *rotation = by == BY_EULER    ? mjcf_euler(model, first)
-                : by == BY_ZAXIS  ? turn_z_to(first)
-                : by == BY_XYAXES ? turn_x_and_z_to(vec3_unit(first), normal)
-                                  : quat_about(vec3_unit(first), values[3] * model->radians_per_unit);
+    *rotation = by == BY_EULER   ? mjcf_euler(model, first)
+                : by == BY_ZAXIS ? turn_z_to(first)
+                : by == BY_XYAXES
+                    ? turn_x_and_z_to(vec3_unit(first), normal)
+                    : quat_about(vec3_unit(first), values[3] * model->radians_per_unit);
     return IKB_OK;
 }
 

@@ -88,13 +88,12 @@ static ikb_status open_root(tree_reader *reader, mjcf_node *node, ikb_error *err
         return IKB_OK;
     }
     reader->root = reader->open = node;
-    return mjcf_is(node, "mujoco") ? IKB_OK
-                                   : FAIL(error, IKB_BAD_INPUT,
-                                          "an MJCF model starts with <mujoco>, not <%.80s>%s",
-                                          node->name,
-                                          mjcf_is(node, "mujocoinclude")
-                                              ? "; give the file that includes this one"
-                                              : "");
+    return mjcf_is(node, "mujoco")
+               ? IKB_OK
+               : FAIL(error, IKB_BAD_INPUT, "an MJCF model starts with <mujoco>, not <%.80s>%s",
+                      node->name,
+                      mjcf_is(node, "mujocoinclude") ? "; give the file that includes this one"
+                                                     : "");
 }
 
 static ikb_status on_open(void *context, const xml_element *element, ikb_error *error) {

@@ -43,9 +43,9 @@ static inline ikbs_load_options ikbs_default_load_options(void) {
     return options;
 }
 
-/* Reads a URDF, MJCF, BVH, glTF, GLB, FBX or YAML file, or makes the built-in rig of that name. Free it
- * with ikb_rig_destroy(). `metres_per_unit`, unless NULL, gets 0 where the file does not say. Of
- * `options`, which may be NULL, only the warnings and `bvh_positions` apply. */
+/* Reads a URDF, MJCF, BVH, glTF, GLB, FBX or YAML file, or makes the built-in rig of that name.
+ * Free it with ikb_rig_destroy(). `metres_per_unit`, unless NULL, gets 0 where the file does not
+ * say. Of `options`, which may be NULL, only the warnings and `bvh_positions` apply. */
 IKB_API ikb_status ikbs_rig_load(ikb_rig **rig, double *metres_per_unit, const char *source,
                                  const ikbs_load_options *options, ikb_error *error);
 
