@@ -36,3 +36,8 @@ scenarios:
     tolerance: {position: 1mm, rotation: 0.01rad}
     precision: [f64]
     solvers: [lm, qp, "qp:textbook=on", analytic-6r, whole-path]
+  # Reach maps.
+  - name: ur5-reach
+    description: Where the UR5 can put its flange, in 16 orientations on a coarse grid
+    rig: ur5
+    targets: {from: grid, step: 16cm, orientations: 16}

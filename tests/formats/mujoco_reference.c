@@ -105,9 +105,10 @@ static void print_pose(const mjModel *model, mjData *data, int pose) {
     putchar('\n');
 }
 
-/* With a margin that spans the model, every pair that MuJoCo checks is a contact. */
+/* Between spheres with a margin that spans the model, every pair that MuJoCo checks is a contact. */
 static void print_checked_pairs(mjModel *model, mjData *data) {
     for (int geom = 0; geom < model->ngeom; geom++) {
+        model->geom_type[geom] = mjGEOM_SPHERE;
         model->geom_margin[geom] = 100;
     }
     for (int body = 0; body < model->nbody; body++) {

@@ -14,6 +14,7 @@ from scipy.spatial.transform import Rotation
 REFERENCE, LIST_GEOMETRY = sys.argv[1:3]
 TOLERANCE = 1e-9
 FREE, BALL = 0, 1
+ELLIPSOID = 4
 SHAPE_OF_GEOM = {2: 1, 3: 2, 6: 3, 5: 4, 7: 0}  # sphere, capsule, box, cylinder, mesh
 TETRAHEDRON = 'vertex="0 0 0 90 0 0 0 70 0 0 0 50"'
 
@@ -82,6 +83,10 @@ class MujocoTest(FormatTest):
         by_body = [sorted(each, key=lambda c: c[0]) for each in (ours["shape"], theirs["geom"])]
         for shape, geom in zip(*by_body, strict=True):
             kind, values, size = int(shape[3]), floats(shape[4:]), floats(geom[9:])
+            if int(geom[1]) == ELLIPSOID:
+                np.testing.assert_allclose(values[:3], floats(geom[2:5]), atol=TOLERANCE)
+                self.assertAlmostEqual(values[9] + values[10], max(size))
+                continue
             self.assertEqual((shape[0], shape[1], kind), (geom[0], "", SHAPE_OF_GEOM[int(geom[1])]))
             gap = frame_gap(values[:3], Rotation.from_quat(values[3:7]), geom[2:9])
             self.assertLess(gap, TOLERANCE, shape[0])
