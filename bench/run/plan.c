@@ -220,8 +220,28 @@ static ikb_status add_spec(planner *self, const char *entry, ikb_error *error) {
     return IKB_OK;
 }
 
+/* Much of a map is out of reach, where every search is spent in full. After a closed form has tried
+ * every branch, one is enough. */
+static text_list map_solvers(const ikb_task *task) {
+    static const char *specs[] = {"auto:restarts=0,iterations=30", "auto:restarts=10,iterations=30"};
+    const char *const closed_forms[] = {"analytic-6r", "analytic-3r"};
+    for (size_t i = 0; i < COUNT_OF(closed_forms) && !ikb_task_settings(task)->collisions; i++) {
+        ikb_solver_config config = ikb_default_solver_config();
+        config.spec = closed_forms[i];
+        ikb_solver *solver;
+        if (ikb_solver_create(&solver, task, &config, NULL) == IKB_OK) {
+            ikb_solver_destroy(solver);
+            return (text_list){specs, 1};
+        }
+    }
+    return (text_list){specs + 1, 1};
+}
+
 text_list plan_specs(const scenario *of, const plan_choices *choices) {
     text_list specs = choices->solvers.count > 0 ? choices->solvers : of->solvers;
+    if (specs.count == 0 && of->grid) {
+        return map_solvers(of->task);
+    }
     return specs.count > 0 ? specs : (text_list){usual_solvers, COUNT_OF(usual_solvers)};
 }
 

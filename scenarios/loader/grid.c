@@ -2,14 +2,12 @@
 
 #include "scenarios/loader/labels.h"
 #include "scenarios/loader/problem_config.h"
+#include "solvers/core/goal.h"
 
 enum { USUAL_CELLS = 20, USUAL_ORIENTATIONS = 32 };
 
 #define GOLDEN_RATIO 1.618033988749895
 #define POSE_LIMIT 1e10
-
-/* A map is mostly out of reach, and there every search is spent in full. */
-#define MAP_SOLVER "auto:restarts=10,iterations=30"
 
 typedef struct bounds {
     double lower, upper;
@@ -142,16 +140,12 @@ static vec3 spread_direction(int index, int count) {
     return (vec3){radius * cos(heading), radius * sin(heading), height};
 }
 
-/* Its like on the sphere of quaternions, a super-Fibonacci spiral: equal volumes in the share of
- * the length that x and y have, and an irrational step round each of the two circles. */
-static quat spread_rotation(int index, int count) {
-    const double quartic_root = 1.533751168755204; /* of x^4 = x + 4 */
-    double place = index + 0.5;
-    double inner = sqrt(place / count);
-    double outer = sqrt(1 - place / count);
-    double first = 2 * PI * place / sqrt(2);
-    double second = 2 * PI * place / quartic_root;
-    return (quat){inner * sin(first), inner * cos(first), outer * sin(second), outer * cos(second)};
+/* Reach depends most on where the tool points, so those directions are the ones spread best. With a
+ * roll about each that takes another irrational step, they fill all rotations evenly too. */
+static quat spread_rotation(const ikb_goal *goal, int index, int count) {
+    vec3 forward = vec3_unit(vec3_read(goal->forward));
+    return quat_mul(quat_between(forward, spread_direction(index, count)),
+                    quat_about(forward, 2 * PI * index * sqrt(2)));
 }
 
 /* A rotation, or a direction for the goal's `forward` such as -z. */
@@ -175,7 +169,7 @@ static ikb_status read_orientation(quat *rotation, const ikb_goal *goal, const s
 static ikb_status read_orientations(grid_layout *grid, scenario *self, const setting *value,
                                     ikb_error *error) {
     const ikb_goal *goal = ikb_task_goal(self->task, 0);
-    bool turns = goal->match != IKB_MATCH_POSITION && goal->match != IKB_MATCH_AIM;
+    bool turns = goal_matches_rotation(goal);
     bool is_listed = value && value->kind == SETTING_LIST;
     if (value && !turns) {
         return SETTING_FAIL(value, error,
@@ -195,11 +189,8 @@ static ikb_status read_orientations(grid_layout *grid, scenario *self, const set
         if (item) {
             TRY(read_orientation(&rotations[i], goal, item, error));
             item = item->next;
-        } else if (goal->match == IKB_MATCH_AXIS) {
-            rotations[i] =
-                quat_between(vec3_unit(vec3_read(goal->forward)), spread_direction(i, count));
         } else {
-            rotations[i] = turns ? spread_rotation(i, count) : QUAT_IDENTITY;
+            rotations[i] = turns ? spread_rotation(goal, i, count) : QUAT_IDENTITY;
         }
     }
     grid->orientations = count;
@@ -209,8 +200,7 @@ static ikb_status read_orientations(grid_layout *grid, scenario *self, const set
 
 ikb_status grid_read(scenario *self, const setting *targets, length_units units, ikb_error *error) {
     grid_layout *grid = TRY_NEW(&self->memory, grid_layout, 1);
-    if (!grid ||
-        (self->solvers.count == 0 && !TRY_APPEND(&self->memory, self->solvers, MAP_SOLVER))) {
+    if (!grid) {
         return FAIL_MEMORY(error);
     }
     TRY(read_axes(grid, self, targets, units, error));

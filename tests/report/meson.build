@@ -1,4 +1,5 @@
 listed = {
+  'test_reach_maps.py': {},
   'test_summary.py': {},
   'test_ranking.py': {},
   'test_conclusions.py': {},

@@ -1,7 +1,7 @@
 # Every target replays its seeds as a test. With -Dfuzzers=true it is also built as NAME_fuzzer.
 fuzzers = []
-parsers += ['srdf', 'scene', 'spheres']
 parsers = ['text', 'table', 'urdf', 'mjcf', 'bvh', 'gltf', 'spec', 'scenario']
+parsers += ['srdf', 'scene', 'spheres']
 foreach name : parsers + (zlib.found() ? ['fbx'] : [])
   replay = executable(name + '_replay', name + '_fuzz.c', 'replay.c', dependencies: harness_dep,
     override_options: ['optimization=1'])
