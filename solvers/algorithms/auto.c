@@ -4,6 +4,7 @@
 
 #include "solvers/core/error.h"
 #include "solvers/core/list_one.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/search_options.h"
 
 static const ikb_option options[] = {
@@ -214,7 +215,7 @@ static void usage(const void *state, ikb_usage *out) {
 
 const ikb_method METHOD(auto) = {METHOD_VARIANT,
                                  .name = "auto",
-                                 .takes = IKB_TAKES_V1,
+                                 .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
                                  .form = IKB_FORM_OWN,
                                  .summary = "a closed form where one applies, and lm with restarts",
                                  .source = "the solvers that it chooses from",

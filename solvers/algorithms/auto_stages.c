@@ -142,15 +142,20 @@ static void choose_doubts(automatic *self) {
     const ikb_task_config *settings = ikb_task_settings(self->task);
     double reach = ikb_task_reach(self->task);
     for (int g = 0; g < settings->goal_count; g++) {
-        ikb_match match = ikb_task_goal(self->task, g)->match;
-        double rotation = match == IKB_MATCH_POSITION ? HUGE_VAL : settings->rotation_tolerance;
+        const ikb_goal *goal = ikb_task_goal(self->task, g);
+        ikb_match match = goal->match;
+        double rotation =
+            match == IKB_MATCH_POSITION ? HUGE_VAL : goal_rotation_tolerance(self->task, goal);
         bool chain_aims =
             match == IKB_MATCH_AIM && ikb_rig_freedom_count(ikb_task_rig(self->task)) > 3;
         self->doubts_all |= rotation < (chain_aims ? LOOSE : few_roundings);
-        self->doubts_far |=
-            vec3_length(self->bounds[g].centre) + self->bounds[g].radius > FAR * reach;
+        self->doubts_all |= goal_position_tolerance(self->task, goal) < few_roundings * reach;
+        bool strays = goal_bound_extent(&self->bounds[g]) > FAR * reach;
+        /* Only a plain goal's target tells where its tip is. */
+        bool is_loose = goal_part_has_ranges(goal, POSITION_RANGES);
+        self->doubts_far |= strays || is_loose;
+        self->doubts_all |= strays && (is_loose || goal->relative_to >= 0);
     }
-    self->doubts_all |= settings->position_tolerance < few_roundings * reach;
 }
 
 /* A closed form polishes its branches on an arm that is only near its geometry. That finds a

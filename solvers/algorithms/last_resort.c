@@ -21,32 +21,43 @@
 typedef struct last_resort {
     search search;
     damped system;
-    real position_tolerance, rotation_tolerance; /* as aimed for */
+    real share; /* of each tolerance, that is aimed for */
 } last_resort;
 
 /* One part of a goal's error, as the step sees it. */
 typedef struct part {
     wvec *error;
+    const wvec *own_shape; /* of a partial goal, or NULL */
     wide size, tolerance, weight;
 } part;
+
+LANE_INLINE wvec counted(const wvec *error, const wvec *own_shape) {
+    return own_shape ? shape_apply(own_shape, *error) : *error;
+}
+
+static part part_of(const wave *w, int g, int first_row, wide tolerance) {
+    goal_error *whole = &w->errors[g];
+    wvec *error = first_row == 0 ? &whole->position : &whole->rotation;
+    const wvec *own_shape = w->model.goals[g].is_partial ? w->shapes + 6 * g + first_row : NULL;
+    return (part){error, own_shape, wvec_length(counted(error, own_shape)), tolerance,
+                  first_row == 0 ? whole->position_weight : whole->rotation_weight};
+}
 
 /* An aim is an angle, which moves the point that it looks at by `distance` times as much. */
 static part position_part(const last_resort *self, int g) {
     const wave *w = &self->search.wave;
-    goal_error *error = &w->errors[g];
-    wide tolerance = w->model.goals[g].match == IKB_MATCH_AIM
-                         ? self->rotation_tolerance *
-                               (1 - self->rotation_tolerance * self->rotation_tolerance / 24) *
-                               wsqrt(w->model.goals[g].rotation_weight / error->position_weight)
-                         : splat(self->position_tolerance);
-    return (part){&error->position, wvec_length(error->position), tolerance,
-                  error->position_weight};
+    const goal *wanted = &w->model.goals[g];
+    real angle = self->share * wanted->rotation_tolerance;
+    wide tolerance = wanted->match == IKB_MATCH_AIM
+                         ? angle * (1 - angle * angle / 24) *
+                               wsqrt(wanted->rotation_weight / w->errors[g].position_weight)
+                         : splat(self->share * wanted->position_tolerance);
+    return part_of(w, g, 0, tolerance);
 }
 
 static part rotation_part(const last_resort *self, int g) {
-    goal_error *error = &self->search.wave.errors[g];
-    return (part){&error->rotation, wvec_length(error->rotation), splat(self->rotation_tolerance),
-                  error->rotation_weight};
+    const wave *w = &self->search.wave;
+    return part_of(w, g, 3, splat(self->share * w->model.goals[g].rotation_tolerance));
 }
 
 LANE_INLINE wide excess_of(part of) {
@@ -79,12 +90,13 @@ static void shape_part(wvec *shape, part of, wide merit) {
     wide excess = excess_of(of);
     wide across = wsqrt(wmax(excess / (of.size + REAL_TINY), hold));
     wide along = pick(less(splat(0), excess), splat(1), across);
-    wvec u = wvec_unit(*of.error);
+    wvec u = wvec_unit(counted(of.error, of.own_shape));
     wvec more = wvec_scale(u, along - across);
     shape[0] = wvec_madd(more, u.x, (wvec){across, splat(0), splat(0)});
     shape[1] = wvec_madd(more, u.y, (wvec){splat(0), across, splat(0)});
     shape[2] = wvec_madd(more, u.z, (wvec){splat(0), splat(0), across});
-    *of.error = wvec_scale(u, excess);
+    *of.error = of.own_shape ? wvec_scale(*of.error, excess / (of.size + REAL_TINY))
+                             : wvec_scale(u, excess);
 }
 
 /* Moving along its line of sight costs an aim nothing, so that direction leaves its shape. */
@@ -141,10 +153,7 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
     drop_preferences(&w->model);
     w->exact_angles = true;
     w->rotation_scale = (real)ikb_option_value(given, "rotation");
-    if (w->model.energy_tolerance == 0) {
-        self->position_tolerance = INSIDE * w->model.position_tolerance;
-        self->rotation_tolerance = INSIDE * w->model.rotation_tolerance;
-    }
+    self->share = w->model.energy_tolerance == 0 ? INSIDE : 0;
     base->own = (representation){.measure = measure, .measures_goals = true};
     self->system.shapes = ARENA_NEW(&w->memory, wvec, 6 * w->model.goal_count);
     return damped_init(&self->system, w, given, error);
@@ -153,4 +162,4 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(last_resort), prepare, step};
 
 const ikb_method METHOD(last_resort) = {ITERATIVE(&steps), .name = "last-resort",
-                                        .takes = IKB_TAKES_V1, .options = options};
+                                        .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE, .options = options};

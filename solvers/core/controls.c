@@ -47,7 +47,7 @@ ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *ori
     self->soft_roots = ARENA_NEW(&memory, int, self->goal_count);
     for (int g = 0; self->soft_roots && g < (int)self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(task, g);
-        bool reaches = goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE;
+        bool reaches = goal_matches_position(goal);
         self->soft_roots[g] = reaches && goal->soften > 0 ? soften_find_root(task, g) : -1;
         self->softens |= self->soft_roots[g] >= 0;
     }
@@ -79,10 +79,13 @@ bool controls_make_claims(const controls *self, const ikb_batch *batch) {
 }
 
 static void recentre_targets(controls *self, size_t problems) {
-    for (ikb_target *each = self->targets; each < self->targets + problems * self->goal_count;
-         each++) {
-        vec3_write(each->position, vec3_sub(vec3_read(each->position), self->origin));
-        vec3_write(each->pole, vec3_sub(vec3_read(each->pole), self->origin));
+    for (size_t g = 0; g < self->goal_count; g++) {
+        size_t moved = ikb_task_goal(self->task, (int)g)->relative_to < 0 ? problems : 0;
+        for (size_t i = 0; i < moved; i++) {
+            ikb_target *each = &self->targets[i * self->goal_count + g];
+            vec3_write(each->position, vec3_sub(vec3_read(each->position), self->origin));
+            vec3_write(each->pole, vec3_sub(vec3_read(each->pole), self->origin));
+        }
     }
 }
 
@@ -125,9 +128,8 @@ static bool meets_targets(controls *self, const double *pose, const ikb_target *
     double energy = 0;
     for (int g = 0; g < settings->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, g);
-        goal_miss off = miss_of(goal, &targets[g], frame_read(&self->frames[goal->tip]));
-        within &= off.distance <= settings->position_tolerance &&
-                  off.angle <= settings->rotation_tolerance;
+        goal_miss off = miss_of(goal, &targets[g], goal_tip_frame(goal, self->frames));
+        within &= miss_is_tolerated(off, self->task, goal);
         energy += (off.distance * off.distance + off.angle * off.angle) / 2;
     }
     return settings->energy_tolerance > 0 ? energy < settings->energy_tolerance : within;

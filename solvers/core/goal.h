@@ -2,10 +2,15 @@
 #ifndef IKBENCH_CORE_GOAL_H
 #define IKBENCH_CORE_GOAL_H
 
-#include <ikbench/ikbench.h>
+#include <ikbench/plugin.h>
 
 /* In the order of ikb_match. */
 #define MATCH_NAMES "position", "pose", "orientation", "aim", "axis"
+
+/* For a method that takes every kind of goal. */
+#define EVERY_GOAL_FEATURE                                                                         \
+    (IKB_TAKES_AXIS_GOALS | IKB_TAKES_GOAL_RANGES | IKB_TAKES_GOAL_TOLERANCES |                    \
+     IKB_TAKES_RELATIVE_GOALS)
 
 /* Where each part's three ranges begin in ikb_goal.within. */
 enum { POSITION_RANGES = 0, ROTATION_RANGES = 3 };

@@ -1,5 +1,7 @@
 #include "solvers/core/goal_bounds.h"
 
+#include "solvers/core/goal.h"
+
 /* The furthest that a joint can carry its link from its origin. */
 static double longest_travel(const ikb_rig *rig, const ikb_joint *joint) {
     if (joint->kind != IKB_SLIDER) {
@@ -40,14 +42,16 @@ goal_bound *goal_bounds_find(const ikb_task *task, arena *memory) {
 
 bool goal_bounds_admit(const goal_bound *bounds, const ikb_task *task, const ikb_target *targets) {
     const ikb_task_config *settings = ikb_task_settings(task);
-    double tolerance = settings->energy_tolerance > 0 ? sqrt(2 * settings->energy_tolerance)
-                                                      : settings->position_tolerance;
+    double by_energy = sqrt(2 * settings->energy_tolerance);
     for (int g = 0; g < settings->goal_count; g++) {
-        ikb_match match = ikb_task_goal(task, g)->match;
+        const ikb_goal *goal = ikb_task_goal(task, g);
+        if (!goal_matches_position(goal) || goal->relative_to >= 0) {
+            continue;
+        }
+        double slack = by_energy > 0 ? by_energy : goal_position_tolerance(task, goal);
+        slack += goal_part_has_ranges(goal, POSITION_RANGES) ? goal_leeway(goal, POSITION_RANGES) : 0;
         double distance = vec3_length(vec3_sub(vec3_read(targets[g].position), bounds[g].centre));
-        if ((match == IKB_MATCH_POSITION || match == IKB_MATCH_POSE) &&
-            !(distance <= bounds[g].radius + tolerance &&
-              distance >= bounds[g].hollow - tolerance)) {
+        if (!(distance <= bounds[g].radius + slack && distance >= bounds[g].hollow - slack)) {
             return false;
         }
     }

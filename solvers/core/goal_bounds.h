@@ -11,6 +11,11 @@ typedef struct goal_bound {
     double radius; /* infinite below an unbounded translation */
 } goal_bound;
 
+/* The furthest from the base that the tip can be. */
+static inline double goal_bound_extent(const goal_bound *bound) {
+    return vec3_length(bound->centre) + bound->radius;
+}
+
 /* One for each goal. NULL when memory runs out. */
 goal_bound *goal_bounds_find(const ikb_task *task, arena *memory);
 /* False only if no pose can meet a problem's targets. */

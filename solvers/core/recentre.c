@@ -39,6 +39,14 @@ static ikb_status create_moved(ikb_task **moved, const ikb_rig *rig, ikb_task_co
     return status;
 }
 
+static void move_root(ikb_joint *joints, const ikb_rig *rig, int end, vec3 origin) {
+    for (int i = end; i >= 0; i = joints[i].parent) {
+        if (joints[i].parent < 0) {
+            vec3_write(joints[i].origin.position, vec3_sub(rest_position(rig, i), origin));
+        }
+    }
+}
+
 /* Moves the root of each goal's chain. A leader that is off every chain has no place to keep. */
 static ikb_status move_roots(ikb_task **moved, const ikb_task *task, vec3 origin,
                              ikb_error *error) {
@@ -52,11 +60,8 @@ static ikb_status move_roots(ikb_task **moved, const ikb_task *task, vec3 origin
         joints[i] = *ikb_rig_joint(rig, i);
     }
     for (int g = 0; g < ikb_task_settings(task)->goal_count; g++) {
-        int root = ikb_task_goal(task, g)->tip;
-        while (joints[root].parent >= 0) {
-            root = joints[root].parent;
-        }
-        vec3_write(joints[root].origin.position, vec3_sub(rest_position(rig, root), origin));
+        move_root(joints, rig, ikb_task_goal(task, g)->tip, origin);
+        move_root(joints, rig, ikb_task_goal(task, g)->relative_to, origin);
     }
     ikb_rig *moved_rig;
     ikb_status status = ikb_rig_create(&moved_rig, joints, count, error);

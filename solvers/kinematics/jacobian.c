@@ -119,6 +119,22 @@ void jacobian_build(jacobian *self) {
     }
 }
 
+/* Of all shapes, only that of a range of rotation turns the pull away from the error. A relative
+ * goal pulls as hard the other way on the link that carries its targets. */
+static void add_special_load(screw *loads, const jacobian *self, int g) {
+    const wave *w = self->wave;
+    const goal *wanted = &w->model.goals[g];
+    screw load = goal_load(self, g);
+    if (wanted->has_rotation_ranges) {
+        const wvec *shape = w->shapes + 6 * g + ROTATION_RANGES;
+        wvec error = w->errors[g].rotation;
+        wvec pull = shape_apply_transposed(shape, shape_apply(shape, error));
+        load.angular = wvec_madd(wvec_sub(pull, error), w->errors[g].rotation_weight, load.angular);
+    }
+    loads[wanted->node] = screw_add(loads[wanted->node], load);
+    loads[wanted->reference_node] = screw_sub(loads[wanted->reference_node], load);
+}
+
 /* Each freedom feels the loads of all the goals below it. */
 static void tree_gradient(jacobian *self) {
     const model *m = &self->wave->model;
@@ -126,7 +142,11 @@ static void tree_gradient(jacobian *self) {
     memset(loads - 1, 0, (size_t)(m->node_count + 1) * sizeof *loads);
     memset(self->gradient, 0, (size_t)m->freedom_count * sizeof(wide));
     for (int g = 0; g < m->goal_count; g++) {
-        loads[m->goals[g].node] = screw_add(loads[m->goals[g].node], goal_load(self, g));
+        if (m->goals[g].is_special) {
+            add_special_load(loads, self, g);
+        } else {
+            loads[m->goals[g].node] = screw_add(loads[m->goals[g].node], goal_load(self, g));
+        }
     }
     for (int i = m->node_count - 1; i >= 0; i--) {
         const node *n = &m->nodes[i];
@@ -140,7 +160,8 @@ static void tree_gradient(jacobian *self) {
 
 void jacobian_gradient(jacobian *self) {
     const model *m = &self->wave->model;
-    if (m->goal_count > 1 || model_has_mimics(m)) {
+    if (m->goal_count > 1 || model_has_mimics(m) || m->has_links_tied ||
+        m->goals[0].has_rotation_ranges) {
         tree_gradient(self);
         return;
     }
@@ -182,6 +203,10 @@ void jacobian_apply(jacobian *self, screw *motions, const wide *rates) {
     }
     for (int g = 0; g < m->goal_count; g++) {
         motions[g] = motion_at_goal(self, of_node[m->goals[g].node], g);
+    }
+    for (int g = 0; m->has_links_tied && g < m->goal_count; g++) {
+        screw reference = motion_at_goal(self, of_node[m->goals[g].reference_node], g);
+        motions[g] = screw_sub(motions[g], reference);
     }
 }
 
@@ -265,6 +290,32 @@ static int add_goal_rows(wide *rows, const wave *w, int g, screw s, wide factor)
     return count;
 }
 
+void jacobian_shape_column(wide *column, const model *m, const wvec *shapes) {
+    for (int part = 0; part < 2 * m->goal_count; part++) {
+        const goal *g = &m->goals[part / 2];
+        if (part % 2 == 0 ? g->has_position : g->has_rotation) {
+            wvec_write(column, shape_apply(shapes + 3 * part, wvec_read(column)));
+            column += 3;
+        }
+    }
+}
+
+/* Adds to a goal's rows, which begin at `matrix`, the nodes from `end` up to `fork`. */
+LANE_INLINE void add_chain_columns(wide *matrix, size_t rows, const jacobian *self, int g, int end,
+                                   int fork, bool opposes) {
+    const node *nodes = self->wave->model.nodes;
+    for (int i = end; i != fork; i = nodes[i].parent) {
+        const node *n = &nodes[i];
+        for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
+            int f = n->freedom + k;
+            wide factor = wsqrt(self->inverse_weight[f]);
+            add_goal_rows(matrix + (size_t)f * rows, self->wave, g,
+                          motion_at_goal(self, self->columns[n->column + k], g),
+                          opposes ? -factor : factor);
+        }
+    }
+}
+
 void jacobian_dense(const jacobian *self, wide *matrix, wide *residual) {
     const wave *w = self->wave;
     const model *m = &w->model;
@@ -272,16 +323,14 @@ void jacobian_dense(const jacobian *self, wide *matrix, wide *residual) {
     memset(matrix, 0, rows * (size_t)m->freedom_count * sizeof(wide));
     memset(residual, 0, rows * sizeof(wide));
     for (int g = 0, row = 0; g < m->goal_count; g++) {
-        for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
-            const node *n = &m->nodes[i];
-            for (int k = 0; n->column >= 0 && k < node_freedoms(n); k++) {
-                int f = n->freedom + k;
-                add_goal_rows(matrix + (size_t)f * rows + row, w, g,
-                              motion_at_goal(self, self->columns[n->column + k], g),
-                              wsqrt(self->inverse_weight[f]));
-            }
-        }
+        int fork = goal_fork(m, &m->goals[g]);
+        add_chain_columns(matrix + row, rows, self, g, m->goals[g].node, fork, false);
+        add_chain_columns(matrix + row, rows, self, g, m->goals[g].reference_node, fork, true);
         row += add_goal_rows(residual + row, w, g,
                              (screw){w->errors[g].position, w->errors[g].rotation}, splat(1));
+    }
+    for (int f = 0; w->shapes && f <= m->freedom_count; f++) {
+        jacobian_shape_column(f < m->freedom_count ? matrix + (size_t)f * rows : residual, m,
+                              w->shapes);
     }
 }

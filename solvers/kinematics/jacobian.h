@@ -33,7 +33,8 @@ void jacobian_build(jacobian *self) PER_VARIANT(jacobian_build);
 void jacobian_gradient(jacobian *self) PER_VARIANT(jacobian_gradient);
 /* Takes away the inverse weight of each freedom that `gradient` presses against a limit. */
 void jacobian_block(jacobian *self) PER_VARIANT(jacobian_block);
-/* J * rates: for each goal, the velocity of its effector and its angular velocity. */
+/* J * rates: for each goal, the velocity of its effector and its angular velocity, against the link
+ * that frames its targets. */
 void jacobian_apply(jacobian *self, screw *motions, const wide *rates) PER_VARIANT(jacobian_apply);
 /* Moves the wave's pose by `step`, scaled down so that no freedom moves further than `longest`
  * times the wave's trust over the model's depth scale (in its own unit; 0 for no such cap), and
@@ -42,9 +43,13 @@ void jacobian_advance(jacobian *self, real longest) PER_VARIANT(jacobian_advance
 
 /* The dense form has three rows for each matched position and then rotation, goal by goal. */
 int jacobian_row_count(const model *m) PER_VARIANT(jacobian_row_count);
-/* matrix[freedom * rows + row] = sqrt(W) J sqrt(inverse_weight), and residual = sqrt(W) e. A
- * solution x of that system is the step x * sqrt(inverse_weight). */
+/* matrix[freedom * rows + row] = sqrt(W) J sqrt(inverse_weight), and residual = sqrt(W) e, both
+ * shaped. A solution x of that system is the step x * sqrt(inverse_weight). */
 void jacobian_dense(const jacobian *self, wide *matrix, wide *residual) PER_VARIANT(jacobian_dense);
+
+/* Multiplies one column of the dense form by matrices that are laid out as wave.shapes. */
+void jacobian_shape_column(wide *column, const model *m, const wvec *shapes)
+    PER_VARIANT(jacobian_shape_column);
 
 LANE_INLINE screw screw_zero(void) {
     return (screw){wvec_zero(), wvec_zero()};
@@ -58,6 +63,9 @@ LANE_INLINE screw screw_madd(screw s, wide k, screw base) {
 LANE_INLINE screw screw_add(screw a, screw b) {
     return (screw){wvec_add(a.linear, b.linear), wvec_add(a.angular, b.angular)};
 }
+LANE_INLINE screw screw_sub(screw a, screw b) {
+    return (screw){wvec_sub(a.linear, b.linear), wvec_sub(a.angular, b.angular)};
+}
 LANE_INLINE wide screw_dot(screw a, screw b) {
     return wvec_dot(a.linear, b.linear) + wvec_dot(a.angular, b.angular);
 }
@@ -69,6 +77,13 @@ LANE_INLINE screw motion_at_goal(const jacobian *self, screw motion, int g) {
         motion.linear = wvec_add_cross(motion.linear, motion.angular, arm);
     }
     return motion;
+}
+
+/* The part of a goal's motion or error that counts; see wave.shapes. */
+LANE_INLINE screw goal_shaped(const wave *w, int g, screw s) {
+    return w->shapes ? (screw){shape_apply(w->shapes + 6 * g, s.linear),
+                               shape_apply(w->shapes + 6 * g + 3, s.angular)}
+                     : s;
 }
 
 /* The pull of a goal's weighted error, as a load about the origin. */

@@ -1,2 +1,3 @@
-lane_sources += {'kinematics': files('jacobian.c', 'model.c', 'poles.c', 'swivel.c', 'wave.c')}
+lane_sources += {'kinematics': files('goal_errors.c', 'jacobian.c', 'model.c', 'poles.c',
+  'swivel.c', 'wave.c')}
 plain_sources += {'kinematics': files('link_jacobian.c')}

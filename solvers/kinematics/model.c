@@ -154,6 +154,30 @@ static void number_columns(model *m, const placement *placed) {
     }
 }
 
+static void compile_freedom(model *m, goal *g, const ikb_goal *given, quat tip) {
+    vec3 forward = vec3_read(given->forward);
+    g->reads_rotation = goal_reads_rotation(given);
+    g->has_position_ranges = goal_part_has_ranges(given, POSITION_RANGES);
+    g->has_rotation_ranges = goal_part_has_ranges(given, ROTATION_RANGES);
+    g->is_partial = goal_has_ranges(given) || given->match == IKB_MATCH_AXIS;
+    for (int axis = 0; axis < 6; axis++) {
+        narrow(g->within[axis], given->within[axis], 2);
+    }
+    narrow_vector(g->side, quat_rotate(tip, vec3_perpendicular(forward)));
+    narrow_vector(g->target_forward, forward);
+    m->has_partial |= g->is_partial;
+    m->has_ranges |= goal_has_ranges(given);
+}
+
+static void compile_reference(model *m, goal *g, const ikb_goal *given, const placement *placed) {
+    g->is_relative = given->relative_to >= 0;
+    placement link = g->is_relative ? placed[given->relative_to] : (placement){-1, FRAME_IDENTITY};
+    g->reference_node = link.node;
+    narrow_vector(g->reference_offset, link.link.position);
+    narrow_rotation(g->reference_turn, quat_unit(link.link.rotation));
+    m->has_links_tied |= link.node >= 0;
+}
+
 static void compile_goal(model *m, int index, const placement *placed) {
     const ikb_goal *given = ikb_task_goal(m->task, index);
     placement tip = placed[given->tip];
@@ -163,8 +187,7 @@ static void compile_goal(model *m, int index, const placement *placed) {
                 .node = tip.node,
                 .has_offset = vec3_length(tip.link.position) > 0,
                 .has_position = given->match != IKB_MATCH_ORIENTATION,
-                .has_rotation =
-                    given->match == IKB_MATCH_POSE || given->match == IKB_MATCH_ORIENTATION,
+                .has_rotation = goal_matches_rotation(given),
                 .position_weight = (real)(given->position_weight / (reach * reach)),
                 .rotation_weight = (real)given->rotation_weight,
                 .has_pole = given->has_pole,
@@ -173,7 +196,10 @@ static void compile_goal(model *m, int index, const placement *placed) {
     narrow_rotation(g->turn, quat_unit(tip.link.rotation));
     narrow_vector(g->forward, quat_rotate(tip.link.rotation, vec3_read(given->forward)));
     narrow_vector(g->up, quat_rotate(tip.link.rotation, vec3_read(given->up)));
-    int rows = g->has_pole ? 10 : g->has_rotation ? 7 : 3;
+    compile_freedom(m, g, given, tip.link.rotation);
+    compile_reference(m, g, given, placed);
+    g->is_special = g->is_partial || g->is_relative;
+    int rows = g->has_pole ? 10 : g->reads_rotation ? 7 : 3;
     m->target_rows = rows > m->target_rows ? rows : m->target_rows;
     m->has_poles |= g->has_pole;
 }
@@ -202,28 +228,53 @@ static void order_goals(model *m, int *next) {
     }
 }
 
+static int node_depth(const model *m, int index) {
+    int depth = 0;
+    for (; index >= 0; index = m->nodes[index].parent) {
+        depth++;
+    }
+    return depth;
+}
+
 static int longest_path(const model *m) {
     int longest = 1;
-    for (int g = 0; g < m->goal_count; g++) {
-        int length = 0;
-        for (int i = m->goals[g].node; i >= 0; i = m->nodes[i].parent) {
-            length++;
-        }
+    for (const goal *g = m->goals; g < m->goals + m->goal_count; g++) {
+        int length = node_depth(m, g->node) + node_depth(m, g->reference_node) -
+                     2 * node_depth(m, goal_fork(m, g));
         longest = length > longest ? length : longest;
     }
     return longest;
 }
 
+static real tightened(double tolerance, double rounding) {
+    return (real)fmax(tolerance - rounding, tolerance / 2);
+}
+
+/* A special goal rounds more, in turning its target's axes or in placing its target. */
+static void compile_goal_tolerances(const model *m, int index, double rounding) {
+    const ikb_goal *given = ikb_task_goal(m->task, index);
+    goal *g = &m->goals[index];
+    rounding *= g->is_special ? 1.5 : 1;
+    g->position_tolerance = tightened(goal_position_tolerance(m->task, given), rounding * m->reach);
+    g->rotation_tolerance = tightened(fmin(goal_rotation_tolerance(m->task, given), PI), rounding);
+    real angle = g->rotation_tolerance;
+    real chord = angle * (1 - angle * angle * REAL(1.0 / 24)); /* a lower bound */
+    g->squared_distance = g->position_tolerance * g->position_tolerance;
+    g->squared_angle = angle * angle;
+    g->squared_chord = chord * chord;
+}
+
 static void compile_tolerances(model *m) {
     const ikb_task_config *settings = ikb_task_settings(m->task);
     double rounding = REAL_EPSILON * (4 + m->depth / 2.0);
-    double position = settings->position_tolerance;
-    double rotation = fmin(settings->rotation_tolerance, PI);
     double root_energy = sqrt(settings->energy_tolerance);
-    m->position_tolerance = (real)fmax(position - rounding * m->reach, position / 2);
-    m->rotation_tolerance = (real)fmax(rotation - rounding, rotation / 2);
+    m->position_tolerance = tightened(settings->position_tolerance, rounding * m->reach);
+    m->rotation_tolerance = tightened(fmin(settings->rotation_tolerance, PI), rounding);
     m->energy_tolerance =
         (real)pow(fmax(root_energy - rounding * fmax(m->reach, 1), root_energy / 2), 2);
+    for (int g = 0; g < m->goal_count; g++) {
+        compile_goal_tolerances(m, g, rounding);
+    }
 }
 
 ikb_status model_compile(model *out, const ikb_task *task, arena *memory, ikb_error *error) {

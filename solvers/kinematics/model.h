@@ -4,6 +4,7 @@
 #define IKBENCH_KINEMATICS_MODEL_H
 
 #include "solvers/core/arena.h"
+#include "solvers/core/goal.h"
 #include "solvers/lanes/wide.h"
 
 /* A ball whose half swing has a smaller cosine has a twist that rounding may carry past a limit. */
@@ -54,6 +55,20 @@ typedef struct goal {
     real forward[3], up[3]; /* in the node's frame */
     bool has_pole;
     real pole_angle;
+    real position_tolerance, rotation_tolerance; /* tightened as the model's are */
+    real squared_distance, squared_angle, squared_chord; /* the most that those allow */
+
+    bool is_partial; /* it matches an axis or has ranges, and so has a shape; see wave.shapes */
+    bool is_special; /* partial or relative */
+    bool reads_rotation;
+    bool has_position_ranges, has_rotation_ranges;
+    real within[6][2];
+    real side[3];           /* across `forward`, in the node's frame */
+    real target_forward[3]; /* in the tip's frame, and so in the target's */
+
+    bool is_relative;
+    int reference_node; /* that carries the link which frames its targets; -1 if none does */
+    real reference_offset[3], reference_turn[4]; /* that link's frame, in the node's */
 } goal;
 
 typedef struct model {
@@ -62,7 +77,7 @@ typedef struct model {
     goal *goals;
     int *goal_order; /* depth first */
     int node_count, goal_count;
-    int depth;          /* the most nodes above any goal; at least 1 */
+    int depth;          /* the most nodes in any goal's chain; at least 1 */
     bool ignores_depth; /* see model_depth_scale() */
     int pose_size;
     int freedom_count; /* independent ways to move; they are the first columns */
@@ -70,9 +85,11 @@ typedef struct model {
     int target_rows;   /* per goal: 3, 7 with rotations, or 10 with poles */
     bool has_limits, has_poles, has_preferred;
     bool has_held, has_delicate;
+    bool has_partial, has_ranges;
+    bool has_links_tied; /* a goal lies between two nodes */
     real reach;
     /* A little tighter than the task's, so that rounding cannot fail a claim before the judge.
-     * With an energy tolerance the other two are unused. */
+     * With an energy tolerance the other two are unused. A goal's own may be tighter. */
     real position_tolerance, rotation_tolerance, energy_tolerance;
 } model;
 
@@ -84,6 +101,16 @@ LANE_INLINE int node_freedoms(const node *n) {
 }
 LANE_INLINE bool model_has_mimics(const model *m) {
     return m->column_count > m->freedom_count;
+}
+
+/* The lowest node that carries both a goal's tip and its targets; -1 for the base. */
+LANE_INLINE int goal_fork(const model *m, const goal *g) {
+    int ends[] = {g->reference_node < 0 ? -1 : g->node, g->reference_node};
+    while (ends[0] != ends[1]) {
+        int *lower = &ends[ends[1] > ends[0]];
+        *lower = m->nodes[*lower].parent;
+    }
+    return ends[0];
 }
 
 /* The joints of a long chain all turn the same way at once, and their turns add up. Step caps are

@@ -52,7 +52,7 @@ limb limb_find(const model *m, int g) {
     const goal *tip = &m->goals[g];
     limb best = NO_LIMB;
     double best_size = 0;
-    if (tip->match != IKB_MATCH_POSITION && tip->match != IKB_MATCH_POSE) {
+    if (!tip->has_position || tip->match == IKB_MATCH_AIM) {
         return best;
     }
     int end = -1;

@@ -2,6 +2,17 @@
 
 #include "solvers/core/ball_limits.h"
 #include "solvers/core/error.h"
+#include "solvers/kinematics/goal_errors.h"
+
+/* A part that leaves nothing free keeps the identity as its shape. */
+static void create_shapes(wave *self) {
+    int rows = 6 * self->model.goal_count;
+    self->shapes = ARENA_NEW(&self->memory, wvec, rows);
+    self->rooms = ARENA_NEW(&self->memory, wide, rows);
+    for (int row = 0; self->shapes && row < rows; row++) {
+        self->shapes[row] = (wvec){splat(row % 3 == 0), splat(row % 3 == 1), splat(row % 3 == 2)};
+    }
+}
 
 ikb_status wave_create(wave **out, size_t size, const ikb_task *task, ikb_error *error) {
     arena memory = {0};
@@ -18,6 +29,9 @@ ikb_status wave_create(wave **out, size_t size, const ikb_task *task, ikb_error 
         self->pose = ARENA_NEW(&self->memory, wide, m->pose_size);
         self->frames = ARENA_NEW(&self->memory, wframe, m->node_count + 1);
         self->errors = ARENA_NEW(&self->memory, goal_error, m->goal_count);
+    }
+    if (m->has_partial) {
+        create_shapes(self);
     }
     if (!self->frames || self->memory.failed) {
         wave_destroy(self);
@@ -73,7 +87,7 @@ void wave_load(const wave *self, wide *targets, wide *pose, const ikb_batch *bat
         } else {
             rows_load(rows, goals, g * TARGET_VALUES, m->target_rows);
         }
-        if (m->goals[g].has_rotation) {
+        if (m->goals[g].reads_rotation) {
             wquat_write(rows + 3, wquat_unit(wquat_read(rows + 3)));
         }
     }
@@ -157,36 +171,18 @@ void wave_place(wave *self, const wide *pose) {
     }
 }
 
-/* A goal's squared errors. A rotation is measured by its chord unless angles are exact. */
-typedef struct squared_errors {
-    wide position, rotation;
-} squared_errors;
-
-LANE_INLINE squared_errors compare_aim(const wave *self, int index, wframe carrier, wvec tip) {
-    const goal *g = &self->model.goals[index];
-    goal_error *error = &self->errors[index];
-    wvec sight = wvec_sub(target_position(self, index), tip);
-    wide squared_distance = wvec_dot(sight, sight) + REAL_TINY;
-    wvec forward = wquat_rotate(carrier.rotation, wvec_splat(g->forward));
-    error->effector = wvec_madd(forward, wsqrt(squared_distance), tip);
-    error->position = wvec_sub(target_position(self, index), error->effector);
-    error->position_weight = g->rotation_weight / squared_distance;
-    wide chord = wvec_dot(error->position, error->position) / squared_distance;
-    error->merit = chord * g->rotation_weight;
-    if (self->exact_angles) {
-        wide angle = watan2(wvec_length(wvec_cross(forward, sight)), wvec_dot(forward, sight));
-        chord = angle * angle;
-    }
-    return (squared_errors){splat(0), chord};
-}
-
 LANE_INLINE squared_errors compare_goal(const wave *self, int index) {
     const goal *g = &self->model.goals[index];
     goal_error *error = &self->errors[index];
+    if (g->is_special) {
+        squared_errors special;
+        compare_special(&special, self, index);
+        return special;
+    }
     wframe carrier = self->frames[g->node];
-    wvec tip = g->has_offset ? wframe_apply(carrier, wvec_splat(g->offset)) : carrier.position;
+    wvec tip = goal_tip(g, carrier);
     if (g->match == IKB_MATCH_AIM) {
-        return compare_aim(self, index, carrier, tip);
+        return compare_aim(self, index, carrier, tip, target_position(self, index));
     }
     squared_errors squared = {splat(0), splat(0)};
     error->effector = tip;
@@ -197,12 +193,9 @@ LANE_INLINE squared_errors compare_goal(const wave *self, int index) {
     }
     error->merit = squared.position * g->position_weight;
     if (g->has_rotation) {
-        wquat rotation = wquat_mul(carrier.rotation, wquat_splat(g->turn));
-        wquat turn =
-            wquat_shortest(wquat_mul(target_rotation(self, index), wquat_inverse(rotation)));
-        wvec half = wquat_vector(turn);
+        wquat turn = goal_turn(g, carrier, target_rotation(self, index));
         error->turn = turn;
-        error->rotation = self->exact_angles ? wquat_log(turn) : wvec_add(half, half);
+        error->rotation = turn_as_error(self, turn);
         error->rotation_weight = splat(g->rotation_weight * self->rotation_scale);
         squared.rotation = wvec_dot(error->rotation, error->rotation);
         error->merit = madd(squared.rotation, error->rotation_weight, error->merit);
@@ -212,22 +205,23 @@ LANE_INLINE squared_errors compare_goal(const wave *self, int index) {
 
 void wave_compare(wave *self) {
     const model *m = &self->model;
-    real angle = m->rotation_tolerance;
-    /* A lower bound on the chord of the tolerance. */
-    angle = self->exact_angles ? angle : angle * (1 - angle * angle * REAL(1.0 / 24));
     wide merit = splat(0);
     wide energy = splat(0);
     mask solved = mask_of(ALL_LANES);
     for (int g = 0; g < m->goal_count; g++) {
         squared_errors squared = compare_goal(self, g);
         goal_error *error = &self->errors[g];
-        error->solved =
-            less_equal(squared.position, splat(m->position_tolerance * m->position_tolerance)) &
-            less_equal(squared.rotation, splat(angle * angle));
+        const goal *wanted = &m->goals[g];
+        real most_turn = self->exact_angles ? wanted->squared_angle : wanted->squared_chord;
+        error->solved = less_equal(squared.position, splat(wanted->squared_distance)) &
+                        less_equal(squared.rotation, splat(most_turn));
         solved &= error->solved;
         merit += error->merit;
         energy += squared.position + squared.rotation;
     }
     self->merit = merit;
     self->solved = m->energy_tolerance > 0 ? less(energy, splat(2 * m->energy_tolerance)) : solved;
+    if (m->has_ranges) {
+        ranges_slacken(self);
+    }
 }

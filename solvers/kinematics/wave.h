@@ -31,6 +31,11 @@ typedef struct wave {
     wide merit; /* summed over the goals */
     mask solved;
     wide trust; /* 1, or less after steps that raised the merit; scales how bold the next may be */
+
+    /* NULL without partial goals. Else six for each goal: the rows of a matrix for its position and
+     * of one for its rotation. Errors and motions count as that matrix times themselves. */
+    wvec *shapes;
+    wide *rooms; /* for each of those rows: how far inside its range the tool is */
 } wave;
 
 /* How far each lane's search has come, for the linear solves that remember earlier steps. */
@@ -75,6 +80,13 @@ LANE_INLINE void wave_store(const model *m, const ikb_batch *batch, double *cons
 /* Damping to add for lost trust: none while steps succeed, and at most the merit given. */
 LANE_INLINE wide wave_caution(const wave *self, wide merit) {
     return merit * (1 - self->trust) * (1 - self->trust);
+}
+
+LANE_INLINE wvec shape_apply(const wvec *rows, wvec v) {
+    return (wvec){wvec_dot(rows[0], v), wvec_dot(rows[1], v), wvec_dot(rows[2], v)};
+}
+LANE_INLINE wvec shape_apply_transposed(const wvec *rows, wvec v) {
+    return wvec_madd(rows[0], v.x, wvec_madd(rows[1], v.y, wvec_scale(rows[2], v.z)));
 }
 
 LANE_INLINE wvec target_position(const wave *self, int g) {

@@ -23,10 +23,12 @@ ikb_status damped_init(damped *self, wave *measured, const ikb_options *options,
     self->errors = ARENA_NEW(memory, screw, m->goal_count);
     self->motions = ARENA_NEW(memory, screw, m->goal_count);
     backend choice = choice_of(options, "backend", BACKEND_AUTO);
-    if (choice == BACKEND_STRUCTURED && model_has_mimics(m)) {
-        return FAIL(error, IKB_UNSUPPORTED, "mimic joints need the dense or the LAPACK back end");
+    bool is_tree = !model_has_mimics(m) && !m->has_links_tied;
+    if (choice == BACKEND_STRUCTURED && !is_tree) {
+        return FAIL(error, IKB_UNSUPPORTED, "%s need the dense or the LAPACK back end",
+                    m->has_links_tied ? "relative goals" : "mimic joints");
     }
-    if (choice > BACKEND_STRUCTURED || model_has_mimics(m)) {
+    if (choice > BACKEND_STRUCTURED || !is_tree) {
         return damped_use_dense(self, choice, error);
     }
     damped_use_structure(self);

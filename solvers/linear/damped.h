@@ -38,9 +38,8 @@ typedef struct damped {
     jacobian jacobian;
     wide *damping; /* per goal, for the solver to set before each step */
 
-    /* NULL, or six for each goal: the rows of a matrix for its position and of one for its
-     * rotation. An error then counts as that matrix times itself. To be set before damped_init().
-     */
+    /* NULL, or the solver's own shapes, which apply after the wave's and are laid out as they are.
+     * To be set before damped_init(). */
     wvec *shapes;
 
     /* Sets jacobian.step from the wave's errors. May be called again with other errors. */
@@ -65,7 +64,9 @@ void damped_step(damped *self, lane_progress progress) PER_VARIANT(damped_step);
 
 /* Less damping than this would be lost in rounding. The solve over a tree loses more. */
 LANE_INLINE double damped_least_damping(const damped *self) {
-    return (double)REAL_EPSILON * (self->jacobian.wave->model.goal_count > 1 ? 64 : 1);
+    const model *m = &self->jacobian.wave->model;
+    bool is_tree = m->goal_count > 1 || (m->has_partial && !m->goals[0].has_position);
+    return (double)REAL_EPSILON * (is_tree ? 64 : 1);
 }
 
 /* The back ends. Each sets `solve` and `workspace`. */

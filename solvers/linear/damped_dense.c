@@ -1,5 +1,5 @@
-/* The damped step from the dense Jacobian A: dq = A' (A A' + damping)^-1 e. Mimic joints need it,
- * because they tie distant parts of the tree together. */
+/* The damped step from the dense Jacobian A: dq = A' (A A' + damping)^-1 e. Mimic joints and
+ * relative goals need it, because they tie distant parts of the tree together. */
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
 #include "solvers/linear/lapack.h"
@@ -15,28 +15,14 @@ typedef struct dense_workspace {
     real *lane_matrix, *lane_normal, *lane_rhs; /* for LAPACK: column-major */
 } dense_workspace;
 
-/* Multiplies a column, goal by goal, by the shapes. */
-static void shape_column(const damped *self, wide *column) {
-    const model *m = &self->jacobian.wave->model;
-    for (int part = 0; part < 2 * m->goal_count; part++) {
-        const goal *g = &m->goals[part / 2];
-        if (part % 2 == 0 ? g->has_position : g->has_rotation) {
-            wvec plain = wvec_read(column);
-            for (int k = 0; k < 3; k++) {
-                *column++ = wvec_dot(self->shapes[3 * part + k], plain);
-            }
-        }
-    }
-}
-
 static dense_workspace *fill_system(damped *self) {
     dense_workspace *work = self->workspace;
     const model *m = &self->jacobian.wave->model;
     jacobian_dense(&self->jacobian, work->matrix, work->residual);
     if (self->shapes) {
-        shape_column(self, work->residual);
+        jacobian_shape_column(work->residual, m, self->shapes);
         for (int f = 0; f < work->columns; f++) {
-            shape_column(self, work->matrix + (size_t)f * (size_t)work->rows);
+            jacobian_shape_column(work->matrix + (size_t)f * (size_t)work->rows, m, self->shapes);
         }
     }
     for (int g = 0, row = 0; g < m->goal_count; g++) {

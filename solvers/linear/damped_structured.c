@@ -8,8 +8,8 @@ LANE_INLINE void screw_spread(wide *six, screw s) {
 }
 
 /* One goal: dq = G J' (J G J' + damping / W)^-1 e, with G the inverse weights. That system is 3 by
- * 3 or 6 by 6 however long the chain is. */
-LANE_INLINE void solve_one_goal(damped *self, int rows) {
+ * 3 or 6 by 6 however long the chain is. A partial goal's J and e are multiplied by its shape. */
+LANE_INLINE void solve_one_goal(damped *self, int rows, bool is_shaped) {
     const jacobian *j = &self->jacobian;
     const goal_error *error = &j->wave->errors[0];
     const screw *columns = j->columns;
@@ -27,7 +27,7 @@ LANE_INLINE void solve_one_goal(damped *self, int rows) {
     }
     for (int f = 0; f < freedoms; f++) {
         wide s[6];
-        screw_spread(s, columns[f]);
+        screw_spread(s, is_shaped ? goal_shaped(j->wave, 0, columns[f]) : columns[f]);
         UNROLLED
         for (int row = 0; row < rows; row++) {
             wide weighted = s[row] * inverse_weight[f];
@@ -38,10 +38,15 @@ LANE_INLINE void solve_one_goal(damped *self, int rows) {
         }
     }
     wide x[6];
-    screw_spread(x, (screw){error->position, error->rotation});
+    screw miss = {error->position, error->rotation};
+    screw_spread(x, is_shaped ? goal_shaped(j->wave, 0, miss) : miss);
     cholesky_factor(a, rows);
     cholesky_solve(a, x, rows);
     screw load = {wvec_read(x), wvec_read(x + 3)};
+    if (is_shaped) {
+        load = (screw){shape_apply_transposed(j->wave->shapes, load.linear),
+                       shape_apply_transposed(j->wave->shapes + 3, load.angular)};
+    }
     wide *step = j->step;
     for (int f = 0; f < freedoms; f++) {
         step[f] = inverse_weight[f] * (rows == 6 ? screw_dot(columns[f], load)
@@ -50,10 +55,16 @@ LANE_INLINE void solve_one_goal(damped *self, int rows) {
 }
 
 static void solve_one_position(damped *self) {
-    solve_one_goal(self, 3);
+    solve_one_goal(self, 3, false);
 }
 static void solve_one_pose(damped *self) {
-    solve_one_goal(self, 6);
+    solve_one_goal(self, 6, false);
+}
+static void solve_partial_position(damped *self) {
+    solve_one_goal(self, 3, true);
+}
+static void solve_partial_pose(damped *self) {
+    solve_one_goal(self, 6, true);
 }
 
 /* A tree: the elimination of Featherstone's articulated-body algorithm. The goals below a node,
@@ -104,6 +115,15 @@ static void goal_cost(cost *out, const damped *self, int g) {
     screw_spread(out->pull, screw_madd(goal_load(&self->jacobian, g), firmness, screw_zero()));
 }
 
+/* A row of the solver's shape times the goal's own. */
+static wvec shape_row(const damped *self, int g, int k) {
+    const wvec *own = self->jacobian.wave->shapes;
+    if (!own || !self->shapes) {
+        return (own ? own : self->shapes)[6 * g + k];
+    }
+    return shape_apply_transposed(own + 6 * g + k / 3 * 3, self->shapes[6 * g + k]);
+}
+
 /* The same, summed over the rows of the goal's shapes. */
 static void shaped_goal_cost(cost *out, const damped *self, int g) {
     const goal_error *error = &self->jacobian.wave->errors[g];
@@ -111,7 +131,7 @@ static void shaped_goal_cost(cost *out, const damped *self, int g) {
     memset(out, 0, sizeof *out);
     for (int k = 0; k < 6; k++) {
         bool turns = k >= 3;
-        wvec direction = self->shapes[6 * g + k];
+        wvec direction = shape_row(self, g, k);
         wide weight = (turns ? error->rotation_weight : error->position_weight) / self->damping[g];
         wide miss = wvec_dot(direction, turns ? error->rotation : error->position);
         wide s[6];
@@ -172,7 +192,7 @@ static void eliminate_upwards(damped *self, tree_workspace *work) {
     const jacobian *j = &self->jacobian;
     const model *m = &j->wave->model;
     for (int place = 0; place < m->goal_count; place++) {
-        if (self->shapes) {
+        if (self->shapes || m->goals[m->goal_order[place]].is_partial) {
             shaped_goal_cost(&work->costs[place], self, m->goal_order[place]);
         } else {
             goal_cost(&work->costs[place], self, m->goal_order[place]);
@@ -219,7 +239,9 @@ void damped_use_structure(damped *self) {
     wave *w = self->jacobian.wave;
     const model *m = &w->model;
     if (m->goal_count == 1 && m->goals[0].has_position && !self->shapes) {
-        self->solve = m->goals[0].has_rotation ? solve_one_pose : solve_one_position;
+        bool turns = m->goals[0].has_rotation;
+        self->solve = m->has_partial ? (turns ? solve_partial_pose : solve_partial_position)
+                                     : (turns ? solve_one_pose : solve_one_position);
         return;
     }
     self->solve = solve_tree;

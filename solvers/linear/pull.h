@@ -48,15 +48,8 @@ LANE_INLINE void pull_ball_point(pull *self, wvec a, wvec b, wide weight) {
     self->sum = wvec_madd(wvec_cross(a, b), weight + weight, self->sum);
 }
 
-/* The point of the link that is at `from` should be at `to`. */
-LANE_INLINE void pull_point(pull *self, wvec from, wvec to, wide weight) {
-    if (node_translates(self->node)) {
-        self->sum = wvec_madd(wvec_sub(to, from), weight, self->sum);
-        self->weight += weight;
-        return;
-    }
-    wvec a = wvec_sub(from, self->frame.position);
-    wvec b = wvec_sub(to, self->frame.position);
+/* For a joint that turns: what is `a` from its pivot should be `b` from it. */
+LANE_INLINE void pull_offset(pull *self, wvec a, wvec b, wide weight) {
     if (self->node->kind == NODE_BALL) {
         pull_ball_point(self, a, b, weight);
         return;
@@ -64,6 +57,17 @@ LANE_INLINE void pull_point(pull *self, wvec from, wvec to, wide weight) {
     wvec tangent = wvec_cross(self->axis, a);
     self->cosine = madd(wvec_dot(tangent, wvec_cross(self->axis, b)), weight, self->cosine);
     self->sine = madd(wvec_dot(tangent, b), weight, self->sine);
+}
+
+/* The point of the link that is at `from` should be at `to`. */
+LANE_INLINE void pull_point(pull *self, wvec from, wvec to, wide weight) {
+    if (node_translates(self->node)) {
+        self->sum = wvec_madd(wvec_sub(to, from), weight, self->sum);
+        self->weight += weight;
+        return;
+    }
+    pull_offset(self, wvec_sub(from, self->frame.position), wvec_sub(to, self->frame.position),
+                weight);
 }
 
 /* The link should make this turn. */

@@ -1,6 +1,7 @@
 /* The lane layer in one file, which a plugin compiles once for each variant. Generated Makefiles
  * name only this file and support.c, so both stay where they are. */
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "solvers/kinematics/goal_errors.c"
 #include "solvers/kinematics/jacobian.c"
 #include "solvers/kinematics/model.c"
 #include "solvers/kinematics/poles.c"

@@ -116,13 +116,22 @@ static ikb_status create_schedule(search *self, const ikb_options *options, ikb_
     return IKB_OK;
 }
 
+static int constraint_count(const goal *g) {
+    int count = 3 * (g->has_position + g->has_rotation);
+    count -= g->match == IKB_MATCH_AIM || g->match == IKB_MATCH_AXIS;
+    for (int axis = 0; axis < 6; axis++) {
+        count -= g->within[axis][0] < g->within[axis][1];
+    }
+    return count;
+}
+
 /* With fewer freedoms than constraints, some error must remain, and the weights decide where. If
  * one tolerance is far looser than the other, that is where it belongs. */
 static real rotation_scale(const model *m, const ikb_options *options) {
     const double lopsided = 10;
     int constraints = 0;
     for (const goal *g = m->goals; g < m->goals + m->goal_count; g++) {
-        constraints += g->match == IKB_MATCH_AIM ? 2 : 3 * (g->has_position + g->has_rotation);
+        constraints += constraint_count(g);
     }
     double ratio = (double)m->position_tolerance / m->reach / m->rotation_tolerance;
     bool heeds = m->freedom_count < constraints && m->energy_tolerance == 0 &&

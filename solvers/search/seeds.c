@@ -101,11 +101,17 @@ size_t seeds_table_bytes(const seeds *self) {
     return self->table ? start_table_bytes(self->table) : 0;
 }
 
+/* A relative goal has two chains. */
+static int chain_end(const seeds *self, int chain) {
+    const ikb_goal *goal = ikb_task_goal(self->task, chain / 2);
+    return chain % 2 == 0 ? goal->tip : goal->relative_to;
+}
+
 static void mark_needed(seeds *self, const bool *failed) {
     const ikb_rig *rig = ikb_task_rig(self->task);
     memset(self->needed, 0, (size_t)ikb_rig_joint_count(rig));
-    for (int g = 0; g < ikb_task_settings(self->task)->goal_count; g++) {
-        int joint = failed[g] ? -1 : ikb_task_goal(self->task, g)->tip;
+    for (int chain = 0; chain < 2 * ikb_task_settings(self->task)->goal_count; chain++) {
+        int joint = failed[chain / 2] ? -1 : chain_end(self, chain);
         for (; joint >= 0 && !self->needed[joint]; joint = ikb_rig_joint(rig, joint)->parent) {
             self->needed[joint] = true;
         }
@@ -123,8 +129,8 @@ static void release_shared(seeds *self, const seed_request *request) {
     if (draws_any && request->search % WHOLE_TREE_PERIOD != 0) {
         return;
     }
-    for (int g = 0; g < ikb_task_settings(self->task)->goal_count; g++) {
-        int joint = request->failed[g] ? ikb_task_goal(self->task, g)->tip : -1;
+    for (int chain = 0; chain < 2 * ikb_task_settings(self->task)->goal_count; chain++) {
+        int joint = request->failed[chain / 2] ? chain_end(self, chain) : -1;
         for (; joint >= 0; joint = ikb_rig_joint(rig, joint)->parent) {
             int leader = ikb_rig_joint(rig, joint)->leader;
             self->needed[leader >= 0 ? leader : joint] = false;

@@ -89,13 +89,12 @@ static assessment assess(single_search *self, const ikb_target *targets) {
     double total_energy = 0;
     for (int g = 0; g < self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, g);
-        goal_miss off = miss_of(goal, &targets[g], frame_read(&self->frames[goal->tip]));
+        goal_miss off = miss_of(goal, &targets[g], goal_tip_frame(goal, self->frames));
         double reaches = off.distance / ikb_task_reach(self->task);
         double energy = (off.distance * off.distance + off.angle * off.angle) / 2;
         bool met = settings->energy_tolerance > 0
                        ? energy < settings->energy_tolerance / self->goal_count
-                       : off.distance <= settings->position_tolerance &&
-                             off.angle <= settings->rotation_tolerance;
+                       : miss_is_tolerated(off, self->task, goal);
         double merit = goal->position_weight * reaches * reaches +
                        goal->rotation_weight * off.angle * off.angle;
         self->goal_merits[g] = met ? 0 : merit;

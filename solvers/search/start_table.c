@@ -2,7 +2,7 @@
  * near pose found at once is worth more than the nearest found slowly. */
 #include "solvers/search/start_table.h"
 
-#include "solvers/core/geometry.h"
+#include "solvers/core/miss.h"
 
 enum { CELL = TABLE_CELL };
 /* Keeps gcc from unrolling a short loop into scalars before it has tried vectors. */
@@ -50,7 +50,8 @@ static void describe_pose(float *out, const start_table *self, const double *pos
     ikb_forward_kinematics(frames, ikb_task_rig(self->task), pose);
     for (int g = 0; g < self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, g);
-        ikb_transform tip = frames[goal->tip];
+        ikb_transform tip;
+        frame_write(&tip, goal_tip_frame(goal, frames));
         if (goal->match == IKB_MATCH_AIM) {
             vec3 ahead = vec3_scale(vec3_read(goal->forward), ikb_task_reach(self->task));
             vec3_write(tip.position, frame_apply(frame_read(&tip), ahead));

@@ -223,7 +223,7 @@ static const algorithm steps = {sizeof(pbik), prepare, step};
 const ikb_method METHOD(pbik) = {
     METHOD_VARIANT,
     .name = "pbik",
-    .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
+    .takes = (IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS) | IKB_TAKES_GOAL_TOLERANCES,
     .form = IKB_FORM_OWN,
     .summary = "position-based full body: rigid bodies, mended joint by joint",
     .source = "Mueller, Macklin, Chentanez, Jeschke and Kim 2020",

@@ -56,6 +56,16 @@ static const ikb_textbook_value textbook[] = {{"relax", 1},
                                               {"rotation", CHOSEN_LATER, IKB_TEXTBOOK_PARAMETER},
                                               NO_DEPARTURES};
 
+/* An axis is a point at a distance of 1 from the joint. The goal's turn still takes it to the
+ * target's, however the sweep has carried it. */
+LANE_INLINE void pull_axis(pull *wanted, const wave *w, int g) {
+    if (!node_translates(wanted->node)) {
+        wvec to = wquat_rotate(target_rotation(w, g), wvec_splat(w->model.goals[g].target_forward));
+        wvec from = wquat_unrotate(w->errors[g].turn, to);
+        pull_offset(wanted, from, to, w->errors[g].rotation_weight);
+    }
+}
+
 LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
     const node *n = &w->model.nodes[index];
     const int *below = w->model.goal_order + n->first_goal;
@@ -73,7 +83,9 @@ LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
         if (w->model.goals[*g].has_position) {
             pull_point(&wanted, error->effector, target_position(w, *g), error->position_weight);
         }
-        if (w->model.goals[*g].has_rotation) {
+        if (w->model.goals[*g].match == IKB_MATCH_AXIS) {
+            pull_axis(&wanted, w, *g);
+        } else if (w->model.goals[*g].has_rotation) {
             pull_turn(&wanted, error->turn, error->rotation_weight);
         }
     }
@@ -153,7 +165,7 @@ static const algorithm steps = {sizeof(ccd), prepare, sweep_outwards};
 const ikb_method METHOD(ccd) = {
     ITERATIVE(&steps),
     .name = "ccd",
-    .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
+    .takes = (IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS) | IKB_TAKES_AXIS_GOALS | IKB_TAKES_GOAL_TOLERANCES,
     .summary = "cyclic coordinate descent, over-relaxed by default",
     .source = "Wang and Chen 1991; Welman 1993",
     .options = options,

@@ -11,12 +11,21 @@ static void use_rig_units(const model *m) {
     }
 }
 
+static const char *unpublished_kind(const goal *g) {
+    return g->match == IKB_MATCH_AIM    ? "aim goals"
+           : g->match == IKB_MATCH_AXIS ? "axis goals"
+           : g->is_partial              ? "ranges"
+           : g->is_relative             ? "relative goals"
+                                        : NULL;
+}
+
 ikb_status departures_apply(search *self, const ikb_options *given, ikb_error *error) {
     wave *w = &self->wave;
     model *m = &w->model;
     for (int g = 0; is_textbook(given) && g < m->goal_count; g++) {
-        if (m->goals[g].match == IKB_MATCH_AIM) {
-            return FAIL(error, IKB_UNSUPPORTED, "the published method has no aim goals");
+        const char *kind = unpublished_kind(&m->goals[g]);
+        if (kind) {
+            return FAIL(error, IKB_UNSUPPORTED, "the published method has no %s", kind);
         }
     }
     double poles = ikb_option_value(given, "poles");

@@ -62,7 +62,7 @@ static inline bool is_textbook(const ikb_options *given) {
 }
 
 /* Applies the options above; the first thing that a solver's `prepare` does. A textbook form
- * declines aim goals, which none of the papers has. */
+ * declines aim, axis, ranged and relative goals, which none of the papers has. */
 ikb_status departures_apply(search *self, const ikb_options *given, ikb_error *error)
     PER_VARIANT(departures_apply);
 

@@ -73,7 +73,7 @@ static const algorithm steps = {sizeof(dls), prepare, step};
 const ikb_method METHOD(dls) = {
     ITERATIVE(&steps),
     .name = "dls",
-    .takes = IKB_TAKES_V1,
+    .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
     .summary = "damped least squares with constant damping",
     .source = "Wampler 1986; Buss and Kim 2005",
     .options = options,

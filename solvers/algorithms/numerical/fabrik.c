@@ -218,7 +218,7 @@ static const algorithm steps = {sizeof(fabrik), prepare, step};
 const ikb_method METHOD(fabrik) = {
     ITERATIVE(&steps),
     .name = "fabrik",
-    .takes = IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS,
+    .takes = (IKB_TAKES_V1 & ~IKB_TAKES_MIMIC_JOINTS) | IKB_TAKES_GOAL_TOLERANCES,
     .summary = "forward and backward reaching",
     .source = "Aristidou and Lasenby 2011",
     .options = options,

@@ -76,7 +76,7 @@ static wide curvature(jt *self) {
     jacobian_apply(&self->jacobian, self->motions, self->direction);
     wide sum = splat(REAL_TINY);
     for (int g = 0; g < w->model.goal_count; g++) {
-        screw motion = self->motions[g];
+        screw motion = goal_shaped(w, g, self->motions[g]);
         sum = madd(wvec_dot(motion.linear, motion.linear), w->errors[g].position_weight, sum);
         sum = madd(wvec_dot(motion.angular, motion.angular), w->errors[g].rotation_weight, sum);
     }
@@ -121,7 +121,7 @@ static const algorithm steps = {sizeof(jt), prepare, step};
 const ikb_method METHOD(jt) = {
     ITERATIVE(&steps),
     .name = "jt",
-    .takes = IKB_TAKES_V1,
+    .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
     .summary = "Jacobian transpose, with conjugate gradients by default",
     .source = "Wolovich and Elliott 1984; Buss and Kim 2005",
     .options = options,
