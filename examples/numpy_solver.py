@@ -29,16 +29,16 @@ def linearise(task: Task, poses: Array, targets: Array) -> tuple[Array, Array]:
     """Each problem's error (position, then rotation vector) and its Jacobian."""
     position = np.zeros((len(poses), 3))
     rotation = Rotation.identity(len(poses))
-    axes, pivots = [], []
+    axes, pivots = np.zeros((2, poses.shape[1], len(poses), 3))
     for joint in task["joints"]:
         position = position + rotation.apply(joint["position"])
         rotation = rotation * Rotation.from_quat(joint["rotation"])
         if joint["kind"] == "hinge":
-            axes.append(rotation.apply(joint["axis"]))
-            pivots.append(position)
+            axes[joint["column"]] = rotation.apply(joint["axis"])
+            pivots[joint["column"]] = position
             turn = np.outer(poses[:, joint["column"]], joint["axis"])
             rotation = rotation * Rotation.from_rotvec(turn)
-    linear = np.cross(axes, position - np.array(pivots))
+    linear = np.cross(axes, position - pivots)
     jacobian = np.concatenate([linear, axes], axis=2).transpose(1, 2, 0)
     angular_error = (Rotation.from_quat(targets[:, 3:7]) * rotation.inv()).as_rotvec()
     return np.hstack([targets[:, :3] - position, angular_error]), jacobian
@@ -108,8 +108,9 @@ def main() -> None:
         joint["kind"] == "fixed" or (joint["kind"] == "hinge" and not joint["mimic"])
         for joint in task["joints"]
     )
-    if not plain or [goal["match"] for goal in task["goals"]] != ["pose"]:
-        sys.exit("this example takes a chain of hinges with one pose goal")
+    kinds = [(goal["match"], goal["within"], goal["relative_to"]) for goal in task["goals"]]
+    if not plain or kinds != [("pose", None, None)]:
+        sys.exit("this example takes a chain of hinges with one pose goal, whole and on the base")
     columns, starts = read_table(folder / "starts.csv")
     _, targets = read_table(folder / "targets.csv")
 

@@ -91,8 +91,7 @@ bool joint_is_measurable(const joint_state *state, const body *joint, const mode
         return true;
     }
     double size = (fabs(state->value) + largest_part(state->shift)) / (is_angle ? 1 : of->reach);
-    double tolerance = lesser(of->position_tolerance / of->reach, of->rotation_tolerance);
-    return size * DBL_EPSILON <= greater(tolerance / 100, 1e-10);
+    return size * DBL_EPSILON <= greater(of->finest_tolerance / 100, 1e-10);
 }
 
 bool joint_near_limit(const joint_state *state, const body *joint, double margin) {

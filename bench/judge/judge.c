@@ -19,10 +19,27 @@ struct judge {
     const double *start;    /* of the last answer, or NULL */
 };
 
+static ikb_status check_size(const ikb_task *task, ikb_error *error) {
+    const ikb_rig *rig = ikb_task_rig(task);
+    int freedoms = ikb_rig_freedom_count(rig);
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        freedoms += ikb_rig_joint(rig, i)->leader >= 0;
+    }
+    for (int g = 0; g < ikb_task_settings(task)->goal_count; g++) {
+        if (ikb_task_goal(task, g)->relative_to >= 0 && freedoms > DENSE_FREEDOM_LIMIT) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "a task with a relative goal may have %d freedoms, and this has %d",
+                        DENSE_FREEDOM_LIMIT, freedoms);
+        }
+    }
+    return IKB_OK;
+}
+
 ikb_status judge_create(judge **out, const ikb_task *task, ikb_error *error) {
+    *out = NULL;
+    TRY(check_size(task, error));
     arena memory = {0};
     judge *self = TRY_NEW(&memory, judge, 1);
-    *out = NULL;
     if (!self || !model_init(&self->model, task, &memory) ||
         !descent_init(&self->descent, &self->model, &memory)) {
         arena_free(memory);

@@ -57,7 +57,7 @@ static void add_body(model *self, int index) {
     added->last_freedom = added->freedom_count > 0 ? self->freedom_count - 1 : parent->last_freedom;
 }
 
-static int parent_freedom(const model *self, int index) {
+int model_parent_freedom(const model *self, int index) {
     const body *owner = &self->bodies[self->freedoms[index].body];
     if (index > owner->first_freedom) {
         return index - 1;
@@ -68,14 +68,18 @@ static int parent_freedom(const model *self, int index) {
 /* `dependants` counts what hangs from the world and then from each freedom. */
 static void find_branches(model *self, int *dependants) {
     for (int i = 0; i < self->freedom_count; i++) {
-        dependants[1 + parent_freedom(self, i)]++;
+        dependants[1 + model_parent_freedom(self, i)]++;
     }
     for (int g = 0; g < self->goal_count; g++) {
-        dependants[1 + self->bodies[ikb_task_goal(self->task, g)->tip].last_freedom]++;
+        const ikb_goal *goal = ikb_task_goal(self->task, g);
+        dependants[1 + self->bodies[goal->tip].last_freedom]++;
+        if (goal->relative_to >= 0) {
+            dependants[1 + self->bodies[goal->relative_to].last_freedom]++;
+        }
     }
     self->branch_count = 1;
     for (int i = 0; i < self->freedom_count; i++) {
-        int parent = parent_freedom(self, i);
+        int parent = model_parent_freedom(self, i);
         freedom *each = &self->freedoms[i];
         each->parent_branch = parent < 0 ? 0 : self->freedoms[parent].branch;
         bool continues = parent >= 0 && dependants[1 + parent] == 1;
@@ -108,21 +112,36 @@ static void add_freedoms(model *self) {
     }
 }
 
+static void add_goals(model *self) {
+    double by_energy = sqrt(2 * ikb_task_settings(self->task)->energy_tolerance);
+    self->finest_tolerance = HUGE_VAL;
+    for (int g = 0; g < self->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(self->task, g);
+        double position = by_energy > 0 ? by_energy : goal_position_tolerance(self->task, goal);
+        double rotation = by_energy > 0 ? by_energy : goal_rotation_tolerance(self->task, goal);
+        self->goals[g] = (goal_terms){position, rotation,
+                                      goal->match == IKB_MATCH_AXIS || goal_has_ranges(goal) ||
+                                          goal->relative_to >= 0};
+        self->finest_tolerance =
+            lesser(lesser(position / self->reach, rotation), self->finest_tolerance);
+        self->has_relative_goals |= goal->relative_to >= 0;
+    }
+}
+
 bool model_init(model *self, const ikb_task *task, arena *memory) {
     const ikb_rig *rig = ikb_task_rig(task);
     const ikb_task_config *settings = ikb_task_settings(task);
-    double by_energy = sqrt(2 * settings->energy_tolerance);
     *self = (model){.task = task,
                     .body_count = ikb_rig_joint_count(rig),
                     .goal_count = settings->goal_count,
                     .pose_size = ikb_rig_pose_size(rig),
-                    .reach = ikb_task_reach(task),
-                    .position_tolerance = by_energy > 0 ? by_energy : settings->position_tolerance,
-                    .rotation_tolerance = by_energy > 0 ? by_energy : settings->rotation_tolerance};
+                    .reach = ikb_task_reach(task)};
     self->bodies = TRY_NEW(memory, body, self->body_count);
-    if (!self->bodies) {
+    self->goals = TRY_NEW(memory, goal_terms, self->goal_count);
+    if (!self->bodies || !self->goals) {
         return false;
     }
+    add_goals(self);
     for (int b = 0; b < self->body_count; b++) {
         add_body(self, b);
     }

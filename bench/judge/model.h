@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "bench/judge/algebra.h"
+#include "solvers/core/goal.h"
 
 typedef enum body_kind {
     BODY_FIXED,
@@ -41,12 +42,19 @@ typedef struct freedom {
     bool coupled;              /* it leads or follows */
 } freedom;
 
+typedef struct goal_terms {
+    /* The most that its errors can be in a solved answer, under an energy tolerance too. */
+    double position_tolerance, rotation_tolerance;
+    bool is_special; /* it matches an axis, has ranges or is relative */
+} goal_terms;
+
 typedef struct model {
     const ikb_task *task;
     int body_count, freedom_count, branch_count, goal_count, pose_size;
     double reach;
-    /* The most that any one error of a solved answer can be, under an energy tolerance too. */
-    double position_tolerance, rotation_tolerance;
+    double finest_tolerance; /* of any goal, in reaches or radians */
+    bool has_relative_goals;
+    goal_terms *goals;
     body *bodies;
     freedom *freedoms; /* parents first */
 } model;
@@ -55,19 +63,22 @@ typedef struct model {
 bool model_init(model *self, const ikb_task *task, arena *memory);
 
 static inline bool wants_position(const ikb_goal *goal) {
-    return goal->match == IKB_MATCH_POSITION || goal->match == IKB_MATCH_POSE;
+    return goal_matches_position(goal);
 }
 
 static inline bool wants_orientation(const ikb_goal *goal) {
     return goal->match == IKB_MATCH_ORIENTATION || goal->match == IKB_MATCH_POSE;
 }
 
-/* An orientation, or an aim. */
+/* An orientation, an axis or an aim. */
 static inline bool wants_rotation(const ikb_goal *goal) {
     return goal->match != IKB_MATCH_POSITION;
 }
 
-/* The branch at whose end a link hangs, if it is a goal's tip. */
+/* The freedom before this one on the way from the world, or -1. */
+int model_parent_freedom(const model *self, int index);
+
+/* The branch at whose end a link hangs, if it is a goal's tip or frames its targets. */
 static inline int model_tip_branch(const model *self, int tip) {
     int last = self->bodies[tip].last_freedom;
     return last < 0 ? 0 : self->freedoms[last].branch;

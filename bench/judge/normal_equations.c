@@ -18,6 +18,7 @@ typedef struct pivot {
 void equations_init(normal_equations *self, const model *of, arena *memory) {
     *self = (normal_equations){0};
     self->held = TRY_NEW(memory, bool, of->freedom_count);
+    self->dense = of->has_relative_goals ? dense_equations_create(of, memory) : NULL;
     self->pivots = TRY_NEW(memory, pivot, of->freedom_count);
     self->springs = TRY_NEW(memory, stiffness, of->branch_count);
     self->screws = TRY_NEW(memory, screw, of->branch_count);
@@ -44,6 +45,10 @@ static void eliminate(pivot *out, stiffness *spring, const screw *motion, double
 
 void equations_factor(normal_equations *self, const posture *at, double per_load, double least) {
     const model *of = at->model;
+    if (self->dense) {
+        dense_equations_factor(self->dense, at, self->held, per_load, least);
+        return;
+    }
     self->at = at;
     self->leader_count = 0;
     memcpy(self->springs, at->springs, (size_t)of->branch_count * sizeof *self->springs);
@@ -164,6 +169,10 @@ static void solve_leaders(normal_equations *self, double *steps, const double *s
 }
 
 void equations_solve(normal_equations *self, double *steps, const double *slopes, double scale) {
+    if (self->dense) {
+        dense_equations_solve(self->dense, steps, slopes, scale);
+        return;
+    }
     if (self->leader_count > 0) {
         solve_leaders(self, steps, slopes, scale);
     }

@@ -4,11 +4,12 @@
 #ifndef IKBENCH_JUDGE_NORMAL_EQUATIONS_H
 #define IKBENCH_JUDGE_NORMAL_EQUATIONS_H
 
-#include "bench/judge/posture.h"
+#include "bench/judge/dense_equations.h"
 
 typedef struct normal_equations {
     const posture *at;
     bool *held; /* per freedom, set by the caller: its step is given rather than solved for */
+    dense_equations *dense; /* takes over if any goal is relative; else NULL */
     struct pivot *pivots;
     stiffness *springs; /* per branch */
     screw *screws;      /* per branch */

@@ -5,6 +5,8 @@ void posture_init(posture *self, const model *of, const goal_weights *weights, a
     self->joints = TRY_NEW(memory, joint_state, of->body_count);
     self->links = TRY_NEW(memory, placement, of->body_count);
     self->goals = TRY_NEW(memory, goal_state, of->goal_count);
+    self->residuals = TRY_NEW(memory, goal_residuals, of->goal_count);
+    self->goal_springs = TRY_NEW(memory, stiffness, of->has_relative_goals ? of->goal_count : 0);
     self->freedoms = TRY_NEW(memory, freedom_state, of->freedom_count);
     self->slopes = TRY_NEW(memory, double, of->freedom_count);
     self->wrenches = TRY_NEW(memory, screw, of->branch_count);
@@ -76,26 +78,35 @@ double posture_step_size(const posture *self, const double *steps) {
 
 /* ---- Errors ---- */
 
-/* The shortest turn from the line of sight to `facing`. None if the target is at the tip. */
-static vector aim_turn(vector sight, vector facing) {
-    double size = largest_part(sight);
-    if (size == 0) {
-        return sight;
-    }
-    sight = divided(sight, size);
-    vector axis = cross(sight, facing);
-    double sine = norm(axis);
-    double angle = atan2(sine, dot(sight, facing));
-    if (sine > 0) {
-        return scaled(axis, angle / sine);
-    }
-    matrix sides = frame_around(facing);
-    return scaled(plus(sides.x, sides.y), angle * M_SQRT1_2);
-}
-
 matrix posture_link_frame(const posture *self, int link) {
     matrix to_working = transposed(&self->model->bodies[link].basis);
     return product(&self->links[link].frame, &to_working);
+}
+
+stance posture_target(const posture *self, const ikb_goal *goal, const ikb_target *target) {
+    stance given = {
+        vector_at(goal->match == IKB_MATCH_ORIENTATION ? (double[3]){0} : target->position),
+        goal_reads_rotation(goal) ? matrix_at(target->rotation) : IDENTITY_MATRIX};
+    if (goal->relative_to < 0) {
+        return given;
+    }
+    matrix carrier = posture_link_frame(self, goal->relative_to);
+    return (stance){plus(self->links[goal->relative_to].position, apply(&carrier, given.position)),
+                    product(&carrier, &given.axes)};
+}
+
+static goal_state measure_special_goal(posture *self, int index, const ikb_target *given) {
+    const ikb_goal *goal = ikb_task_goal(self->model->task, index);
+    stance tip = {self->links[goal->tip].position, posture_link_frame(self, goal->tip)};
+    stance target = posture_target(self, goal, given);
+    if (goal->match == IKB_MATCH_AIM) {
+        vector sight = minus(target.position, tip.position);
+        return (goal_state){scaled(sight, -1),
+                            aim_turn(sight, apply(&tip.axes, vector_at(goal->forward)))};
+    }
+    goal_residuals *found = &self->residuals[index];
+    measure_residuals(found, goal, &tip, &target);
+    return (goal_state){vector_at(found->values), vector_at(found->values + ROTATION_RANGES)};
 }
 
 static goal_state measure_goal(const posture *self, const ikb_goal *goal,
@@ -134,11 +145,14 @@ void posture_evaluate(posture *self, const ikb_target *targets) {
     const model *of = self->model;
     posture_place(self);
     bool finite = true;
+    bool within_tolerances = true;
     double energy = 0;
     self->merit = self->position_error = self->rotation_error = 0;
     for (int g = 0; g < of->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(of->task, g);
-        goal_state state = measure_goal(self, goal, &targets[g]);
+        const goal_terms *terms = &of->goals[g];
+        goal_state state = terms->is_special ? measure_special_goal(self, g, &targets[g])
+                                             : measure_goal(self, goal, &targets[g]);
         double distance = wants_position(goal) ? norm(state.miss) : 0;
         double reaches = distance / of->reach;
         double angle = norm(state.turn);
@@ -150,31 +164,36 @@ void posture_evaluate(posture *self, const ikb_target *targets) {
         self->merit += (self->weights[g].position * reaches * reaches +
                         self->weights[g].rotation * angle * angle) /
                        2;
+        within_tolerances = within_tolerances && distance <= terms->position_tolerance &&
+                            angle <= terms->rotation_tolerance;
         energy += (distance * distance + angle * angle) / 2;
     }
     if (!finite) {
         self->position_error = self->rotation_error = NAN;
     }
     const ikb_task_config *settings = ikb_task_settings(of->task);
-    bool within_tolerances = self->position_error <= settings->position_tolerance &&
-                             self->rotation_error <= settings->rotation_tolerance;
     self->solved =
         settings->energy_tolerance > 0 ? energy < settings->energy_tolerance : within_tolerances;
 }
 
 /* ---- Slopes ---- */
 
+/* Where a goal's slopes and stiffness are summed. */
+typedef struct goal_sums {
+    screw *wrench;
+    stiffness *spring;
+} goal_sums;
+
 /* One residual of a goal, which changes by `row` times the motion of the tip's link. */
-static void add_residual(posture *self, int branch, screw row, double residual, double weight) {
-    screw_add(&self->wrenches[branch], &row, weight * residual);
+static void add_residual(goal_sums sums, screw row, double residual, double weight) {
+    screw_add(sums.wrench, &row, weight * residual);
     for (int i = 0; i < 6; i++) {
-        screw_add(&self->springs[branch].rows[i], &row, weight * row.at[i]);
+        screw_add(&sums.spring->rows[i], &row, weight * row.at[i]);
     }
 }
 
 /* An aim's error grows with the tip's own turning, and as its travel swings the line of sight. */
-static void add_aim(posture *self, int branch, const goal_state *state, vector lever,
-                    double weight) {
+static void add_aim(goal_sums sums, const goal_state *state, vector lever, double weight) {
     double distance = norm(state->miss);
     if (distance == 0) {
         return;
@@ -183,26 +202,66 @@ static void add_aim(posture *self, int branch, const goal_state *state, vector l
     const vector sides[] = {sight.x, sight.y};
     for (int i = 0; i < 2; i++) {
         vector travel = scaled(cross(sides[i], sight.z), 1 / distance);
-        add_residual(self, branch, screw_of(plus(sides[i], cross(lever, travel)), travel),
+        add_residual(sums, screw_of(plus(sides[i], cross(lever, travel)), travel),
                      dot(sides[i], state->turn), weight);
     }
 }
 
-static void add_goal(posture *self, const ikb_goal *goal, goal_weights weights,
-                     const goal_state *state, vector lever) {
+static void add_whole_goal(goal_sums sums, const ikb_goal *goal, goal_weights weights,
+                           const goal_state *state, vector lever) {
     static const vector axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    int branch = model_tip_branch(self->model, goal->tip);
-    self->loads[branch] += weights.rotation * state->angle + weights.position * state->distance;
     for (int i = 0; i < 3 && wants_position(goal); i++) {
-        add_residual(self, branch, screw_of(cross(lever, axes[i]), axes[i]),
-                     dot(axes[i], state->miss), weights.position);
+        add_residual(sums, screw_of(cross(lever, axes[i]), axes[i]), dot(axes[i], state->miss),
+                     weights.position);
     }
     for (int i = 0; i < 3 && wants_orientation(goal); i++) {
-        self->wrenches[branch].at[i] += weights.rotation * dot(axes[i], state->turn);
-        self->springs[branch].rows[i].at[i] += weights.rotation;
+        sums.wrench->at[i] += weights.rotation * dot(axes[i], state->turn);
+        sums.spring->rows[i].at[i] += weights.rotation;
     }
+}
+
+static void add_residuals(goal_sums sums, const goal_residuals *found, goal_weights weights,
+                          vector lever, double reach) {
+    for (int i = 0; i < 3; i++) {
+        add_residual(sums, screw_of(cross(lever, found->rows[i]), found->rows[i]),
+                     found->values[i] / reach, weights.position);
+        add_residual(sums, screw_of(found->rows[ROTATION_RANGES + i], (vector){0, 0, 0}),
+                     found->values[ROTATION_RANGES + i], weights.rotation);
+    }
+}
+
+static void sum_goal(goal_sums sums, const posture *self, int index, vector lever) {
+    const ikb_goal *goal = ikb_task_goal(self->model->task, index);
+    goal_weights weights = self->weights[index];
     if (goal->match == IKB_MATCH_AIM) {
-        add_aim(self, branch, state, lever, weights.rotation);
+        add_aim(sums, &self->goals[index], lever, weights.rotation);
+    } else if (self->model->goals[index].is_special) {
+        add_residuals(sums, &self->residuals[index], weights, lever, self->model->reach);
+    } else {
+        add_whole_goal(sums, goal, weights, &self->goals[index], lever);
+    }
+}
+
+/* A relative goal pulls as hard the other way on the link that carries its target. */
+static void add_goal(posture *self, int index, vector lever) {
+    const model *of = self->model;
+    const ikb_goal *goal = ikb_task_goal(of->task, index);
+    int branch = model_tip_branch(of, goal->tip);
+    double load = self->weights[index].rotation * self->goals[index].angle +
+                  self->weights[index].position * self->goals[index].distance;
+    self->loads[branch] += load;
+    if (!of->has_relative_goals) {
+        sum_goal((goal_sums){&self->wrenches[branch], &self->springs[branch]}, self, index, lever);
+        return;
+    }
+    screw wrench = {{0}};
+    self->goal_springs[index] = (stiffness){0};
+    sum_goal((goal_sums){&wrench, &self->goal_springs[index]}, self, index, lever);
+    screw_add(&self->wrenches[branch], &wrench, 1);
+    if (goal->relative_to >= 0) {
+        int carrier = model_tip_branch(of, goal->relative_to);
+        screw_add(&self->wrenches[carrier], &wrench, -1);
+        self->loads[carrier] += load;
     }
 }
 
@@ -226,8 +285,7 @@ void posture_linearise(posture *self) {
     memset(self->loads, 0, (size_t)of->branch_count * sizeof *self->loads);
     memset(self->slopes, 0, (size_t)of->freedom_count * sizeof *self->slopes);
     for (int g = 0; g < of->goal_count; g++) {
-        const ikb_goal *goal = ikb_task_goal(of->task, g);
-        add_goal(self, goal, self->weights[g], &self->goals[g], lever_of(self, goal->tip));
+        add_goal(self, g, lever_of(self, ikb_task_goal(of->task, g)->tip));
     }
     for (int i = of->freedom_count - 1; i >= 0; i--) {
         const freedom *each = &of->freedoms[i];

@@ -41,6 +41,9 @@ typedef struct proof {
     posture *at;
     const ikb_goal *goal;
     const ikb_target *target;
+    /* What the goal asks at the least, with its ranges counted as tolerance. */
+    bool fixes_point, fixes_axis, fixes_roll;
+    matrix basis; /* in the tip's frame; its z is the axis that is fixed */
     double position_tolerance, rotation_tolerance;
     int count, boxes;
     hinge hinges[MOST_HINGES];
@@ -88,7 +91,7 @@ static bool find_hinges(proof *self, const double *held) {
 }
 
 static vector from_target(const proof *self, int link) {
-    vector target = wants_position(self->goal) ? vector_at(self->target->position) : (vector){0};
+    vector target = self->fixes_point ? vector_at(self->target->position) : (vector){0};
     return scaled(minus(self->at->links[link].position, target), 1 / self->at->model->reach);
 }
 
@@ -151,7 +154,11 @@ static void set_feature(feature *out, const proof *self, vector at, bool is_poin
 static void place_features(proof *self) {
     place_hinges(self);
     matrix tip_frame = posture_link_frame(self->at, self->goal->tip);
-    matrix wanted = wants_orientation(self->goal) ? matrix_at(self->target->rotation) : tip_frame;
+    matrix wanted = self->fixes_axis ? matrix_at(self->target->rotation) : tip_frame;
+    if (self->fixes_axis && !self->fixes_roll) {
+        tip_frame = product(&tip_frame, &self->basis);
+        wanted = product(&wanted, &self->basis);
+    }
     matrix undo_tip = transposed(&tip_frame);
     const hinge tip = {.origin = from_target(self, self->goal->tip), .frame = &tip_frame};
     crossing onwards = {.turn = product(&wanted, &undo_tip)};
@@ -279,15 +286,14 @@ static bool equation_fails(const proof *self, equation tried, choice *best) {
     return false;
 }
 
-/* Without an orientation a goal fixes only the tip's point, and without a position no point. */
+/* While the roll is free, only the tip's own point and axis are known across the gap. */
 static bool some_equation_fails(const proof *self, choice *best) {
     int tip = self->count;
-    int kinds = wants_position(self->goal) ? FEATURE_KINDS : POINT;
-    bool oriented = wants_orientation(self->goal);
-    for (int j = tip; j >= (oriented ? 1 : tip); j--) {
+    int kinds = self->fixes_point ? FEATURE_KINDS : POINT;
+    for (int j = tip; j >= (self->fixes_roll ? 1 : tip); j--) {
         for (int i = 0; i < (j == tip ? j + 1 : j); i++) {
             for (int u_kind = 0; u_kind < kinds; u_kind++) {
-                for (int v_kind = oriented ? DIRECTION : POINT; v_kind < kinds; v_kind++) {
+                for (int v_kind = self->fixes_axis ? DIRECTION : POINT; v_kind < kinds; v_kind++) {
                     if (equation_fails(self, (equation){i, j, u_kind, v_kind}, best)) {
                         return true;
                     }
@@ -323,6 +329,36 @@ static bool box_is_empty(proof *self, const equation *likeliest, int depth) {
     return is_empty;
 }
 
+/* A rotation vector tilts an axis by no more than its part across that axis. So one wide range
+ * leaves the roll about its axis free, and the other two add to the tolerance. Gives what is added.
+ */
+static double relax_rotation(proof *self) {
+    const double wide = 0.1;
+    const double(*ranges)[2] = self->goal->within + ROTATION_RANGES;
+    int widest = 0;
+    for (int axis = 1; axis < 3; axis++) {
+        widest = range_extent(ranges[axis]) > range_extent(ranges[widest]) ? axis : widest;
+    }
+    self->fixes_roll = wants_orientation(self->goal) && range_extent(ranges[widest]) < wide;
+    self->basis = frame_around(self->goal->match == IKB_MATCH_AXIS
+                                   ? vector_at(self->goal->forward)
+                                   : (vector){widest == 0, widest == 1, widest == 2});
+    return self->fixes_roll ? goal_leeway(self->goal, ROTATION_RANGES)
+                            : hypot(range_extent(ranges[(widest + 1) % 3]),
+                                    range_extent(ranges[(widest + 2) % 3]));
+}
+
+/* Widens the goal to one that the equations can state. False if nothing of it is left. */
+static bool relax_goal(proof *self, const goal_terms *terms) {
+    double distance = terms->position_tolerance + goal_leeway(self->goal, POSITION_RANGES);
+    double tilt = relax_rotation(self);
+    self->fixes_point = wants_position(self->goal) && isfinite(distance);
+    self->fixes_axis = goal_matches_rotation(self->goal) && tilt < 2;
+    self->position_tolerance = self->fixes_point ? distance / self->at->model->reach : 0;
+    self->rotation_tolerance = self->fixes_axis ? terms->rotation_tolerance + tilt : 0;
+    return self->goal->relative_to < 0 && (self->fixes_point || self->fixes_axis);
+}
+
 bool reach_disprove(posture *scratch, const double *held, const ikb_target *targets) {
     const model *of = scratch->model;
     proof self;
@@ -330,10 +366,8 @@ bool reach_disprove(posture *scratch, const double *held, const ikb_target *targ
     for (int g = 0; g < of->goal_count; g++) {
         self.goal = ikb_task_goal(of->task, g);
         self.target = &targets[g];
-        self.position_tolerance = of->position_tolerance / of->reach;
-        self.rotation_tolerance = wants_orientation(self.goal) ? of->rotation_tolerance : 0;
         self.boxes = 0;
-        if (self.goal->match != IKB_MATCH_AIM && find_hinges(&self, held)) {
+        if (relax_goal(&self, &of->goals[g]) && find_hinges(&self, held)) {
             choose_points(&self);
             if (box_is_empty(&self, NULL, 0)) {
                 return true;

@@ -37,16 +37,19 @@ bool warn_of_rounding(const scenario *of, ikb_precision precision) {
     double epsilon = precision == IKB_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
     double position = 0;
     double rotation = 0;
+    double position_tolerance = settings->position_tolerance;
+    double rotation_tolerance = settings->rotation_tolerance;
     for (int g = 0; g < settings->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(of->task, g);
         position = wants_position(goal) ? epsilon * ikb_task_reach(of->task) : position;
         rotation = wants_rotation(goal) ? epsilon : rotation;
+        position_tolerance = lesser(goal_position_tolerance(of->task, goal), position_tolerance);
+        rotation_tolerance = lesser(goal_rotation_tolerance(of->task, goal), rotation_tolerance);
     }
     position = position > 0 ? greater(position, DBL_EPSILON * extent_of(of->task)) : 0;
-    return warn_if_below(of, precision, "position", settings->position_tolerance,
+    return warn_if_below(of, precision, "position", position_tolerance,
                          LEAST_EPSILONS * position) ||
-           warn_if_below(of, precision, "rotation", settings->rotation_tolerance,
-                         LEAST_EPSILONS * rotation);
+           warn_if_below(of, precision, "rotation", rotation_tolerance, LEAST_EPSILONS * rotation);
 }
 
 bool rounding_spares_f32(const scenario *of) {

@@ -6,9 +6,9 @@
 #define ALIKE 4.0         /* weights within this factor lead the same way */
 
 /* In reaches and radians, and within bounds that keep their squares finite. */
-static goal_weights tolerances_of(const model *of) {
-    return (goal_weights){clamped(of->position_tolerance / of->reach, 1e-30, 1e30),
-                          clamped(of->rotation_tolerance, 1e-30, 1e30)};
+static goal_weights tolerances_of(const model *of, int goal) {
+    return (goal_weights){clamped(of->goals[goal].position_tolerance / of->reach, 1e-30, 1e30),
+                          clamped(of->goals[goal].rotation_tolerance, 1e-30, 1e30)};
 }
 
 static bool is_by_energy(const model *of) {
@@ -40,8 +40,8 @@ void weights_from_goals(goal_weights *weights, const model *of) {
 }
 
 static void weigh_by_tolerances(goal_weights *weights, const model *of, double least) {
-    goal_weights allowed = tolerances_of(of);
     for (int g = 0; g < of->goal_count; g++) {
+        goal_weights allowed = tolerances_of(of, g);
         weights[g] = (goal_weights){1 / (allowed.position * allowed.position),
                                     1 / (allowed.rotation * allowed.rotation)};
     }
@@ -65,10 +65,10 @@ bool weights_from_tolerances(goal_weights *weights, const model *of) {
 }
 
 double weights_most_solved_merit(const goal_weights *weights, const model *of) {
-    goal_weights allowed = tolerances_of(of);
     double sum = 0;
     double largest = 0;
     for (int g = 0; g < of->goal_count; g++) {
+        goal_weights allowed = tolerances_of(of, g);
         double position = weights[g].position * allowed.position * allowed.position / 2;
         double rotation = weights[g].rotation * allowed.rotation * allowed.rotation / 2;
         sum += position + rotation;
@@ -85,8 +85,8 @@ void weights_rebalance(goal_weights *weights, const posture *at) {
         weigh_by_tolerances(weights, of, 0);
         return;
     }
-    goal_weights allowed = tolerances_of(of);
     for (int g = 0; g < of->goal_count; g++) {
+        goal_weights allowed = tolerances_of(of, g);
         const goal_state *errors = &at->goals[g];
         weights[g].position *=
             clamped(errors->distance / allowed.position, 1 / MOST_CHANGE, MOST_CHANGE);

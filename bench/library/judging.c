@@ -4,6 +4,7 @@
 #include "scenarios/distance/clearance.h"
 #include "scenarios/formats/rotations.h"
 #include "scenarios/loader/labels.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/sized.h"
 
 _Static_assert((int)IKBS_COLLIDING + 1 == (int)OUTCOME_COUNT, "ikbs_outcome lists every outcome");
@@ -53,7 +54,7 @@ ikb_status ikbs_judge_problems(const ikbs_verdicts *verdicts, const ikbs_problem
 /* Copies what the goal uses of a target. A rotation that is of unit length keeps its bits. */
 static ikb_status copy_target(ikb_target *copy, const ikb_target *given, const ikb_goal *goal,
                               ikb_error *error) {
-    bool has_rotation = goal->match == IKB_MATCH_POSE || goal->match == IKB_MATCH_ORIENTATION;
+    bool has_rotation = goal_reads_rotation(goal);
     vec3 position =
         goal->match == IKB_MATCH_ORIENTATION ? (vec3){0, 0, 0} : vec3_read(given->position);
     quat rotation = has_rotation ? quat_read(given->rotation) : QUAT_IDENTITY;

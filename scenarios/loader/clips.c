@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
-#include "solvers/core/goal.h"
+#include "scenarios/loader/goal_targets.h"
+#include "solvers/core/miss.h"
 
 #define POLE_DISTANCE 0.4 /* from the elbow or knee */
 #define AIM_DISTANCE 1.5
@@ -107,10 +108,11 @@ static vec3 find_pole(const character_scene *scene, const ikb_transform *links, 
 }
 
 /* `links` are those of the task's rig, in the true pose. */
-static ikb_target read_target(const character_scene *scene, const ikb_goal *goal,
-                              const ikb_transform *links) {
+static ikb_target read_target(const character_scene *scene, int index, const ikb_transform *links,
+                              freedom_draw draw) {
+    const ikb_goal *goal = ikb_task_goal(scene->binding.task, index);
     ikb_target target = {0};
-    frame tip = frame_read(&links[goal->tip]);
+    frame tip = target_around(goal_tip_frame(goal, links), scene->binding.task, index, draw);
     if (goal->match == IKB_MATCH_AIM) {
         double distance = AIM_DISTANCE * scene->recording.stage.units_per_metre;
         vec3_write(target.pole, frame_apply(tip, vec3_scale(vec3_read(goal->up), distance)));
@@ -164,10 +166,10 @@ static void read_clip(problem_set *set, size_t first_row, const scenario *from,
         animated_values_copy(start, true_pose, animated);
         ikb_forward_kinematics(links, rig, true_pose);
         random_stream stream = random_start(random_mix(from->seed), set->first + row);
+        freedom_draw draw = {from->seed, (set->first + row) / (uint64_t)from->frames};
         for (int g = 0; g < goal_count; g++) {
-            const ikb_goal *goal = ikb_task_goal(from->task, g);
             ikb_target *target = &set->targets[row * (size_t)goal_count + (size_t)g];
-            *target = read_target(from->character, goal, links);
+            *target = read_target(from->character, g, links, draw);
             if (is_noisy) {
                 add_noise(target, from->character, &stream);
             }

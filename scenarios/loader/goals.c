@@ -13,7 +13,7 @@ enum { GOAL_LIMIT = 1024, LEAVES_SHOWN = 12 };
 
 #define GOAL_KEYS                                                                                  \
     "tip", "match", "position_weight", "rotation_weight", "pole", "pole_angle", "chain_length",    \
-        "soften", "stretch", "forward", "up", "offset"
+        "soften", "stretch", "forward", "up", "offset", "relative_to", "tolerance", "within"
 
 ikb_status draft_find_link(int *joint, const task_draft *draft, const setting *name,
                            ikb_error *error) {
@@ -158,9 +158,9 @@ static ikb_status read_match(ikb_goal *goal, const problem_config *config, int i
     bool lacks_rotation = config->source == FROM_FILE && !config->table.has_rotation[index];
     int match =
         lacks_rotation || source_is_volume(config->source) ? IKB_MATCH_POSITION : IKB_MATCH_POSE;
-    TRY(setting_choice(&match, value, WORDS("position", "pose", "orientation", "aim"), error));
+    TRY(setting_choice(&match, value, WORDS(MATCH_NAMES), error));
     goal->match = (ikb_match)match;
-    if (lacks_rotation && (match == IKB_MATCH_POSE || match == IKB_MATCH_ORIENTATION)) {
+    if (lacks_rotation && goal_matches_rotation(goal)) {
         return SETTING_FAIL(value, error, "the table of targets has no rotation for this goal");
     }
     return IKB_OK;
@@ -183,6 +183,12 @@ static ikb_status read_pole(ikb_goal *goal, const task_draft *draft, int index,
     return IKB_OK;
 }
 
+static ikb_status read_reference(ikb_goal *goal, const task_draft *draft, const setting *name,
+                                 ikb_error *error) {
+    TRY(draft_find_link(&goal->relative_to, draft, name, error));
+    return name ? check_route(draft, goal->relative_to, name, error) : IKB_OK;
+}
+
 static ikb_status read_goal(task_draft *draft, int index, ikb_error *error) {
     const setting *keys = draft->goals[index].keys;
     ikb_goal *goal = &draft->goals[index].goal;
@@ -191,6 +197,7 @@ static ikb_status read_goal(task_draft *draft, int index, ikb_error *error) {
     }
     TRY(read_match(goal, draft->owner->config, index, setting_get(keys, "match"), error));
     TRY(goal_read_offset(goal, setting_get(keys, "offset"), draft->units, error));
+    TRY(read_reference(goal, draft, setting_get(keys, "relative_to"), error));
     TRY(read_pole(goal, draft, index, setting_get(keys, "pole"), error));
     TRY(setting_number(&goal->position_weight, setting_get(keys, "position_weight"), 1e-9, 1e9,
                        error));

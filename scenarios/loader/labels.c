@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
 
 /* A share of the reach, well above rounding, by which a proof must clear the tolerance. */
 #define PROOF_MARGIN 1e-10
@@ -33,6 +34,8 @@ void labeller_set_start(labeller *self, const double *start) {
         goal_bounds *bounds = &self->goals[g];
         survey_trace(survey, goal->tip, (vec3){0, 0, 0});
         bounds->tip = reach_bound_of(survey);
+        bounds->leeway = goal_leeway(goal, POSITION_RANGES);
+        bounds->turn_leeway = fmin(goal_leeway(goal, ROTATION_RANGES), 2);
         if (goal->match == IKB_MATCH_POSE) {
             frame to_tip = frame_inverse(frame_read(&survey->frames[goal->tip]));
             bounds->wrist_local = frame_apply(to_tip, wrist_point(survey));
@@ -42,9 +45,10 @@ void labeller_set_start(labeller *self, const double *start) {
     }
 }
 
+/* The bounds are in the base's frame, and so say nothing of a relative goal. */
 static bool matches_position(const ikb_task *task, int goal) {
-    ikb_match match = ikb_task_goal(task, goal)->match;
-    return match == IKB_MATCH_POSITION || match == IKB_MATCH_POSE;
+    const ikb_goal *own = ikb_task_goal(task, goal);
+    return goal_matches_position(own) && own->relative_to < 0;
 }
 
 /* Two tips on one floating body can be only so far apart, and at best they share the rest. */
@@ -56,6 +60,7 @@ static double spread_error(const labeller *self, const ikb_target *targets, int 
         if (other->floating == own->floating && matches_position(self->survey.task, g)) {
             double apart =
                 vec3_distance(vec3_read(targets[g].position), vec3_read(targets[goal].position));
+            apart -= self->goals[g].leeway + self->goals[goal].leeway;
             error = fmax(error, (apart - own->shell.outer - other->shell.outer) / 2);
         }
     }
@@ -67,43 +72,46 @@ static double wrist_error(const goal_bounds *bounds, const ikb_target *target,
                           double rotation_tolerance) {
     frame wanted = {vec3_read(target->position), quat_unit(quat_read(target->rotation))};
     return reach_bound_gap(&bounds->wrist, frame_apply(wanted, bounds->wrist_local)) -
-           rotation_tolerance * vec3_length(bounds->wrist_local);
+           (rotation_tolerance + bounds->turn_leeway) * vec3_length(bounds->wrist_local) -
+           bounds->leeway;
 }
 
 /* Whether a gap of zero proves that some pose reaches the targets. */
 static bool inside_means_reachable(const labeller *self) {
     const ikb_task *task = self->survey.task;
     const reach_bound *tip = &self->goals[0].tip;
-    return ikb_task_settings(task)->goal_count == 1 &&
+    const ikb_goal *goal = ikb_task_goal(task, 0);
+    return ikb_task_settings(task)->goal_count == 1 && goal->relative_to < 0 &&
            (tip->floating >= 0 ||
-            (tip->is_exact && ikb_task_goal(task, 0)->match == IKB_MATCH_POSITION));
+            (tip->is_exact && goal->match == IKB_MATCH_POSITION && !goal_has_ranges(goal)));
 }
 
 target_label labeller_label(const labeller *self, const ikb_target *targets) {
     const ikb_task *task = self->survey.task;
     const ikb_task_config *settings = ikb_task_settings(task);
     double by_energy = sqrt(2 * settings->energy_tolerance);
-    double position_tolerance = by_energy > 0 ? by_energy : settings->position_tolerance;
-    double rotation_tolerance = by_energy > 0 ? by_energy : settings->rotation_tolerance;
+    double margin = PROOF_MARGIN * ikb_task_reach(task);
     double least = 0;
-    double least_if_turned_right = 0;
+    bool is_out = false;
     for (int g = 0; g < settings->goal_count; g++) {
         if (!matches_position(task, g)) {
             continue;
         }
-        least = fmax(least, reach_bound_gap(&self->goals[g].tip, vec3_read(targets[g].position)));
-        least = fmax(least, spread_error(self, targets, g));
-        if (ikb_task_goal(task, g)->match == IKB_MATCH_POSE) {
-            least_if_turned_right =
-                fmax(least_if_turned_right,
-                     wrist_error(&self->goals[g], &targets[g], rotation_tolerance));
+        const ikb_goal *goal = ikb_task_goal(task, g);
+        const goal_bounds *bounds = &self->goals[g];
+        double gap = reach_bound_gap(&bounds->tip, vec3_read(targets[g].position)) - bounds->leeway;
+        least = fmax(fmax(least, gap), spread_error(self, targets, g));
+        if (goal->match == IKB_MATCH_POSE) {
+            double turn = by_energy > 0 ? by_energy : goal_rotation_tolerance(task, goal);
+            gap = fmax(gap, wrist_error(bounds, &targets[g], turn));
         }
+        is_out |= gap > (by_energy > 0 ? by_energy : goal_position_tolerance(task, goal)) + margin;
     }
     least = fmin(least, sqrt(DBL_MAX) / 2); /* a distance whose square overflowed is no less */
-    double margin = PROOF_MARGIN * ikb_task_reach(task);
-    if (fmax(least, least_if_turned_right) > position_tolerance + margin) {
+    double loosest = by_energy > 0 ? by_energy : settings->position_tolerance;
+    if (is_out || least > loosest + margin) {
         return (target_label){REACH_UNREACHABLE, least};
     }
-    bool is_reachable = inside_means_reachable(self) && least <= position_tolerance / 2;
+    bool is_reachable = inside_means_reachable(self) && least <= loosest / 2;
     return (target_label){is_reachable ? REACH_REACHABLE : REACH_UNKNOWN, least};
 }

@@ -11,6 +11,7 @@ typedef struct goal_bounds {
      */
     vec3 wrist_local;
     reach_bound wrist;
+    double leeway, turn_leeway; /* how far its ranges let the tip stray, and a unit lever on it */
 } goal_bounds;
 
 /* Holds a workspace: one per thread. */

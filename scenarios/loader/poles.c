@@ -2,6 +2,7 @@
 
 #include "base/warnings.h"
 #include "scenarios/characters/poses.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/joint.h"
 
 #define MUCH_LONGER 1.35
@@ -63,7 +64,7 @@ static bool is_ball(const goal_chain *chain, int joint) {
 
 /* The last two bones, or two higher ones that are much longer. */
 static pole_limb find_two_bones(const goal_chain *chain, bool needs_ball) {
-    bool has_rotation = chain->goal->match == IKB_MATCH_POSE;
+    bool has_rotation = goal_matches_position(chain->goal) && goal_matches_rotation(chain->goal);
     int tip = chain->goal->tip;
     pole_limb best = {-1, -1, -1, 0};
     int middle = own_joint(chain, tip);
@@ -82,7 +83,8 @@ static pole_limb find_two_bones(const goal_chain *chain, bool needs_ball) {
 /* From the topmost ball, with the joint that is nearest to half way for a middle. */
 static pole_limb find_whole_chain(const goal_chain *chain) {
     int last = own_joint(chain, chain->goal->tip);
-    bool ends_in_ball = chain->goal->match == IKB_MATCH_POSE && is_ball(chain, last);
+    bool ends_in_ball = goal_matches_position(chain->goal) && goal_matches_rotation(chain->goal) &&
+                        is_ball(chain, last);
     pole_limb found = {-1, -1, ends_in_ball ? last : chain->goal->tip};
     for (int i = own_joint_above(chain, last); i >= 0; i = own_joint_above(chain, i)) {
         found.root = is_ball(chain, i) ? i : found.root;
@@ -191,8 +193,7 @@ void poles_check(const scenario *of) {
     const ikb_rig *rig = ikb_task_rig(of->task);
     for (int g = 0; g < ikb_task_settings(of->task)->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(of->task, g);
-        if (!goal->has_pole || goal->chain_length == 0 ||
-            (goal->match != IKB_MATCH_POSITION && goal->match != IKB_MATCH_POSE)) {
+        if (!goal->has_pole || goal->chain_length == 0 || !goal_matches_position(goal)) {
             continue;
         }
         goal_chain chain = {of->task, rig, goal, .counts_frozen = true};

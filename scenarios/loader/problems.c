@@ -6,6 +6,7 @@
 #include "scenarios/loader/collisions.h"
 #include "scenarios/loader/generated_scenes.h"
 #include "scenarios/loader/grid.h"
+#include "scenarios/loader/goal_targets.h"
 #include "scenarios/loader/halton.h"
 #include "scenarios/loader/joint_path.h"
 #include "scenarios/loader/labels.h"
@@ -16,6 +17,7 @@
 #include "scenarios/loader/problem_scenes.h"
 #include "scenarios/loader/tracking.h"
 #include "scenarios/loader/witnesses.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/random.h"
 
 /* How many poses, or paths, are drawn in search of one that is free of collisions. */
@@ -147,7 +149,12 @@ static void take_targets_from_pose(const problem *each, generator *self) {
     for (size_t g = 0; g < self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(self->task, (int)g);
         ikb_target *target = &each->targets[g];
-        frame tip = self->sampler.frames[goal->tip];
+        const frame *links = self->sampler.frames;
+        frame tip = goal->relative_to < 0
+                        ? links[goal->tip]
+                        : frame_mul(frame_inverse(links[goal->relative_to]), links[goal->tip]);
+        freedom_draw draw = {self->from->seed, each->id / (uint64_t)self->from->frames};
+        tip = target_around(tip, self->task, (int)g, draw);
         vec3_write(target->position, tip.position);
         quat_write(target->rotation, tip.rotation);
         if (goal->match == IKB_MATCH_AIM) {
@@ -156,7 +163,6 @@ static void take_targets_from_pose(const problem *each, generator *self) {
                        frame_apply(tip, vec3_scale(vec3_read(goal->forward), 2 * reach)));
             vec3_write(target->pole, frame_apply(tip, vec3_scale(vec3_read(goal->up), 2 * reach)));
         } else if (goal->has_pole) {
-            const frame *links = self->sampler.frames;
             vec3_write(target->pole, self->from->config->source == FROM_PATH
                                          ? pole_of_frame(self->task, goal, links, each->true_pose)
                                          : pole_of_pose(self->task, goal, links));
@@ -164,7 +170,8 @@ static void take_targets_from_pose(const problem *each, generator *self) {
     }
 }
 
-/* Uniform by volume, between two spheres about each chain's first pivot. */
+/* Uniform by volume, between two spheres about each chain's first pivot; or, in reaches, about the
+ * link that a goal is relative to. */
 static void draw_targets_in_volume(const problem *each, const generator *self) {
     const double *shares = self->from->config->radius;
     double inner_cubed = shares[0] * shares[0] * shares[0];
@@ -175,11 +182,12 @@ static void draw_targets_in_volume(const problem *each, const generator *self) {
         const reach_bound *bound = &self->labeller.goals[g].tip;
         ikb_target *target = &each->targets[g];
         double extent = bound->shell.outer + bound->slide;
-        extent = isnormal(extent) ? extent : ikb_task_reach(self->task);
+        extent = isnormal(extent) && goal->relative_to < 0 ? extent : ikb_task_reach(self->task);
+        vec3 centre = goal->relative_to < 0 ? bound->centre : (vec3){0, 0, 0};
         double radius = extent * cbrt(random_between(&stream, inner_cubed, outer_cubed));
         vec3_write(target->position,
-                   vec3_add(bound->centre, vec3_scale(random_direction(&stream), radius)));
-        bool has_rotation = goal->match == IKB_MATCH_POSE || goal->match == IKB_MATCH_ORIENTATION;
+                   vec3_add(centre, vec3_scale(random_direction(&stream), radius)));
+        bool has_rotation = goal_matches_rotation(goal);
         quat_write(target->rotation, has_rotation ? random_orientation(&stream) : QUAT_IDENTITY);
         if (goal->has_pole) {
             vec3_write(target->pole,

@@ -11,6 +11,7 @@
 #include "scenarios/loader/run_options.h"
 #include "scenarios/loader/task_draft.h"
 #include "scenarios/settings/document.h"
+#include "solvers/core/goal_check.h"
 
 #define SCENARIO_KEYS                                                                              \
     "name", "description", "extends", "rig", "base", "root", "limits", "joints", "goals",          \
@@ -58,26 +59,35 @@ static ikb_status read_series(scenario *self, const setting *series, ikb_error *
 
 static ikb_status read_tolerance(ikb_task_config *config, const setting *tolerance,
                                  length_units units, ikb_error *error) {
-    const setting *given[] = {setting_get(tolerance, "position"),
-                              setting_get(tolerance, "rotation"), setting_get(tolerance, "energy")};
+    const setting *energy = setting_get(tolerance, "energy");
     TRY(setting_keys(tolerance, WORDS("position", "rotation", "energy"), error));
-    TRY(setting_length(&config->position_tolerance, given[0], units, error));
-    TRY(setting_angle(&config->rotation_tolerance, given[1], error));
-    TRY(setting_number(&config->energy_tolerance, given[2], -HUGE_VAL, HUGE_VAL, error));
-    const double values[] = {config->position_tolerance, config->rotation_tolerance,
-                             config->energy_tolerance};
-    for (size_t i = 0; i < COUNT_OF(given); i++) {
-        if (given[i] && values[i] <= 0) {
-            return SETTING_FAIL(given[i], error, "must be positive, not %s", given[i]->text);
-        }
+    TRY(tolerance_read_pair(&config->position_tolerance, &config->rotation_tolerance, tolerance,
+                            units, error));
+    TRY(setting_number(&config->energy_tolerance, energy, -HUGE_VAL, HUGE_VAL, error));
+    if (energy && config->energy_tolerance <= 0) {
+        return SETTING_FAIL(energy, error, "must be positive, not %s", energy->text);
     }
-    if (given[2] && (given[0] || given[1])) {
-        return SETTING_FAIL(given[2], error, "it replaces position and rotation; give one kind");
+    if (energy && config->position_tolerance + config->rotation_tolerance > 0) {
+        return SETTING_FAIL(energy, error, "it replaces position and rotation; give one kind");
     }
     return IKB_OK;
 }
 
-/* With how its problems are made, and its collisions, which both need the task. */
+/* Refuses a goal at its own place in the file, which ikb_task_create() does not know. */
+static ikb_status check_goals(const task_draft *draft, const ikb_rig *rig,
+                              const ikb_task_config *config, ikb_error *error) {
+    for (int g = 0; g < draft->goal_count; g++) {
+        ikb_goal goal = config->goals[g];
+        const char *fault = goal_fault(&goal, rig, config);
+        if (fault) {
+            const setting *keys = draft->goals[g].keys;
+            return SETTING_FAIL(keys ? keys : draft->root, error, "the goal on '%s': %s",
+                                ikb_rig_joint(rig, goal.tip)->link, fault);
+        }
+    }
+    return IKB_OK;
+}
+
 static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *error) {
     ikb_task **task = &draft->owner->task;
     ikb_goal *goals = TRY_NEW(draft->memory, ikb_goal, draft->goal_count);
@@ -94,10 +104,15 @@ static ikb_status create_task(task_draft *draft, const ikb_rig *rig, ikb_error *
     config.goals = goals;
     config.goal_count = draft->goal_count;
     config.ignore_limits = !has_limits;
+    TRY(check_goals(draft, rig, &config, error));
     /* A tolerance may be a share of the reach, which only a task knows. */
     SETTING_TRY(draft->root, error, ikb_task_create(task, rig, &config, error));
     draft->units.reach = ikb_task_reach(*task);
     TRY(read_tolerance(&config, setting_get(draft->root, "tolerance"), draft->units, error));
+    for (int g = 0; g < draft->goal_count; g++) {
+        TRY(goal_read_bounds(&goals[g], draft->goals[g].keys, draft->units, error));
+    }
+    TRY(check_goals(draft, rig, &config, error));
     ikb_task_destroy(*task);
     TRY(ikb_task_create(task, rig, &config, error));
     TRY(problem_config_read(draft->owner, draft->root, draft->units, error));
@@ -116,6 +131,8 @@ static bool names_roles(const setting *root, const ikb_rig *rig) {
         SETTING_EACH_OF(tip, setting_get(keys, "tip")) {
             found |= is_role(tip->text, rig);
         }
+        const setting *reference = setting_get(keys, "relative_to");
+        found |= reference && is_role(reference->text, rig);
     }
     SETTING_EACH(entry, setting_get(root, "joints")) {
         found |= is_role(entry->key, rig);

@@ -33,6 +33,13 @@ ikb_status goals_read(task_draft *draft, ikb_error *error);
 ikb_status goal_read_offset(ikb_goal *goal, const setting *value, length_units units,
                             ikb_error *error);
 
+/* A goal's `tolerance` and `within`, which may be given in reaches. */
+ikb_status goal_read_bounds(ikb_goal *goal, const setting *keys, length_units units,
+                            ikb_error *error);
+/* The `position` and `rotation` of a task's or a goal's tolerance. */
+ikb_status tolerance_read_pair(double *position, double *rotation, const setting *tolerance,
+                               length_units units, ikb_error *error);
+
 /* Makes the rig that `root`, `joints` and the goals' stretch ask for, and moves the draft's base
  * and goals onto it. */
 ikb_status controls_apply(ikb_rig **rig, task_draft *draft, ikb_error *error);

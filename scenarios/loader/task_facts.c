@@ -3,6 +3,7 @@
 #include "scenarios/loader/task_facts.h"
 
 #include "scenarios/loader/tracking.h"
+#include "solvers/core/goal.h"
 
 typedef struct fact_walk {
     uint64_t hash;
@@ -26,6 +27,22 @@ static void add_joint(fact_walk *walk, const ikb_joint *joint) {
     add_group(walk, FACTS_PLAIN, joint->preferred, joint->has_preferred ? 4 : 0);
 }
 
+/* A negative number tells the groups apart. Tolerances would round to zero as they are. */
+static void add_later_goal_facts(fact_walk *walk, const ikb_goal *goal) {
+    if (goal->relative_to >= 0) {
+        add_group(walk, FACTS_PLAIN, (double[]){-1, goal->relative_to}, 2);
+    }
+    if (goal->position_tolerance > 0 || goal->rotation_tolerance > 0) {
+        const double facts[] = {-2, log(goal_position_tolerance(walk->task, goal)),
+                                log(goal_rotation_tolerance(walk->task, goal))};
+        add_group(walk, FACTS_PLAIN, facts, COUNT_OF(facts));
+    }
+    for (int axis = 0; axis < 6 && goal_has_ranges(goal); axis++) {
+        add_group(walk, axis < ROTATION_RANGES ? FACTS_LENGTHS : FACTS_PLAIN, goal->within[axis],
+                  2);
+    }
+}
+
 static void add_goal(fact_walk *walk, const ikb_goal *goal) {
     const double facts[] = {
         goal->tip,      goal->match,      goal->position_weight, goal->rotation_weight,
@@ -33,6 +50,7 @@ static void add_goal(fact_walk *walk, const ikb_goal *goal) {
     add_group(walk, FACTS_GOAL, facts, COUNT_OF(facts));
     add_group(walk, FACTS_PLAIN, goal->forward, 3);
     add_group(walk, FACTS_PLAIN, goal->up, 3);
+    add_later_goal_facts(walk, goal);
 }
 
 uint64_t shape_facts_hash(uint64_t hash, const ikb_shape *shape, const ikb_task *task,

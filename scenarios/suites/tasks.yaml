@@ -11,6 +11,32 @@ scenarios:
     targets: {from: poses, count: 2000}
     start: mid
     solvers: ["dls:restarts=100", "lm:restarts=100", analytic-6r, auto]
+  - name: ur5-weld
+    description: The UR5 placing and pointing a welding torch, whose roll is free
+    extends: ur5-tool
+    goals: {match: axis}
+    solvers: [ccd, jt, dls, lm, pinv, svd-dls, sdls, halley, "lm:restarts=100", auto]
+  - name: five-joint-weld
+    description: An arm of five joints placing and pointing a torch, with no freedom to spare
+    extends: ur5-weld
+    rig: wrist-arm
+    joints: {joint6: locked}
+  - name: panda-ranges
+    description: The Panda gripping a bar anywhere along it, from a range of directions
+    rig: panda
+    goals: {match: pose, within: {x: 5cm, z: [-5mm, 0], rx: 40deg, ry: 3deg}}
+    targets: {from: poses, count: 2000}
+    start: mid
+    solvers: [jt, dls, lm, pinv, svd-dls, sdls, halley, "lm:restarts=100", auto]
+  - name: biped-box
+    description: A humanoid robot carrying a box, placed roughly by one hand and gripped exactly
+    rig: biped
+    goals:
+      - {tip: left_hand, match: pose, tolerance: {position: 1mm, rotation: 0.5deg}}
+      - {tip: right_hand, match: pose, relative_to: left_hand}
+    targets: {from: poses, count: 1000}
+    start: mid
+    solvers: [dls, lm, svd-dls, "dls:restarts=100", "lm:restarts=100", auto]
   - name: biped-foot-to-hand
     description: A humanoid robot that stands on its left foot and places its right hand
     rig: biped

@@ -12,6 +12,9 @@
     (IKB_TAKES_AXIS_GOALS | IKB_TAKES_GOAL_RANGES | IKB_TAKES_GOAL_TOLERANCES |                    \
      IKB_TAKES_RELATIVE_GOALS)
 
+/* In the order of ikb_goal.within. */
+#define RANGE_NAMES "x", "y", "z", "rx", "ry", "rz"
+
 /* Where each part's three ranges begin in ikb_goal.within. */
 enum { POSITION_RANGES = 0, ROTATION_RANGES = 3 };
 

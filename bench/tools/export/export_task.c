@@ -76,11 +76,20 @@ static json_t *describe_joint(const ikb_task *task, int index) {
     /* clang-format on */
 }
 
+static json_t *describe_ranges(const ikb_goal *goal) {
+    json_t *list = goal_has_ranges(goal) ? json_array() : json_null();
+    for (int axis = 0; axis < 6 && json_is_array(list); axis++) {
+        json_array_append_new(
+            list, json_pack("[oo]", bound(goal->within[axis][0]), bound(goal->within[axis][1])));
+    }
+    return list;
+}
+
 static json_t *describe_goal(const ikb_task *task, int index) {
-    static const char *const matches[] = {"position", "pose", "orientation", "aim"};
+    static const char *const matches[] = {MATCH_NAMES};
     const ikb_goal *goal = ikb_task_goal(task, index);
     /* clang-format off */
-    return json_pack("{si ss sf sf so so sb sf sf}",
+    return json_pack("{si ss sf sf so so sb sf sf so so s{sf sf}}",
                      "tip", goal->tip,
                      "match", matches[goal->match],
                      "position_weight", goal->position_weight,
@@ -89,7 +98,11 @@ static json_t *describe_goal(const ikb_task *task, int index) {
                      "up", numbers(goal->up, 3),
                      "has_pole", goal->has_pole,
                      "pole_angle", goal->pole_angle,
-                     "soften", goal->soften);
+                     "soften", goal->soften,
+                     "relative_to", index_or_null(goal->relative_to),
+                     "within", describe_ranges(goal),
+                     "tolerance", "position", goal_position_tolerance(task, goal),
+                                  "rotation", goal_rotation_tolerance(task, goal));
     /* clang-format on */
 }
 
