@@ -162,4 +162,5 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
 static const algorithm steps = {sizeof(last_resort), prepare, step};
 
 const ikb_method METHOD(last_resort) = {ITERATIVE(&steps), .name = "last-resort",
-                                        .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE, .options = options};
+                                        .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
+                                        .options = options};

@@ -49,7 +49,8 @@ bool goal_bounds_admit(const goal_bound *bounds, const ikb_task *task, const ikb
             continue;
         }
         double slack = by_energy > 0 ? by_energy : goal_position_tolerance(task, goal);
-        slack += goal_part_has_ranges(goal, POSITION_RANGES) ? goal_leeway(goal, POSITION_RANGES) : 0;
+        slack +=
+            goal_part_has_ranges(goal, POSITION_RANGES) ? goal_leeway(goal, POSITION_RANGES) : 0;
         double distance = vec3_length(vec3_sub(vec3_read(targets[g].position), bounds[g].centre));
         if (!(distance <= bounds[g].radius + slack && distance >= bounds[g].hollow - slack)) {
             return false;

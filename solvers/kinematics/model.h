@@ -55,7 +55,7 @@ typedef struct goal {
     real forward[3], up[3]; /* in the node's frame */
     bool has_pole;
     real pole_angle;
-    real position_tolerance, rotation_tolerance; /* tightened as the model's are */
+    real position_tolerance, rotation_tolerance;         /* tightened as the model's are */
     real squared_distance, squared_angle, squared_chord; /* the most that those allow */
 
     bool is_partial; /* it matches an axis or has ranges, and so has a shape; see wave.shapes */

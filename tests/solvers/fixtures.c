@@ -118,7 +118,7 @@ trial trial_create(sketch *from, size_t count) {
     self.batch.results = test_calloc(count, sizeof(ikb_result));
     for (size_t i = 0; i < count; i++) {
         double pose[SKETCH_VALUES];
-        ikb_transform frames[SKETCH_JOINTS];
+        ikb_transform frames[TASK_JOINTS];
         ikb_pose_mid(self.starts + i * self.pose_size, rig);
         ikb_pose_random(pose, rig, 7, i);
         ikb_forward_kinematics(frames, rig, pose);
@@ -174,7 +174,7 @@ const double *trial_answer(const trial *self, size_t problem) {
 }
 
 static void worst_errors(double *position, double *rotation, const trial *self, size_t problem) {
-    ikb_transform frames[SKETCH_JOINTS];
+    ikb_transform frames[TASK_JOINTS];
     ikb_forward_kinematics(frames, ikb_task_rig(self->task), trial_answer(self, problem));
     *position = *rotation = 0;
     for (size_t g = 0; g < self->goal_count; g++) {

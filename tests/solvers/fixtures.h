@@ -9,6 +9,9 @@
 
 enum { SKETCH_JOINTS = 40, SKETCH_GOALS = 6, SKETCH_VALUES = 7 * SKETCH_JOINTS };
 
+/* A task's rig may have more, for its reversed joints and its tools. */
+enum { TASK_JOINTS = 2 * SKETCH_JOINTS + SKETCH_GOALS };
+
 /* A rig and a task under construction. Start from sketch_begin(). */
 typedef struct sketch {
     ikb_joint joints[SKETCH_JOINTS];

@@ -4,6 +4,7 @@
 
 #include "solvers/core/error.h"
 #include "solvers/core/joint.h"
+#include "solvers/core/miss.h"
 #include "solvers/core/random.h"
 
 typedef struct designer {
@@ -128,6 +129,80 @@ static void design_rig(designer *self) {
     }
 }
 
+static void draw_range(designer *self, double range[2], double size) {
+    double kind = between(self, 0, 1);
+    double width = size * pow(10, between(self, -3, 0));
+    double middle = chance(self, 0.7) ? 0 : size * between(self, -0.5, 0.5);
+    if (kind < 0.65) {
+        range[0] = kind < 0.2 ? -HUGE_VAL : middle - width;
+        range[1] = kind < 0.15 ? HUGE_VAL : middle + width;
+    }
+}
+
+static void add_ranges(designer *self, ikb_goal *goal) {
+    goal->match = goal->match == IKB_MATCH_AIM ? IKB_MATCH_POSE : goal->match;
+    bool turns = goal->match == IKB_MATCH_POSE || goal->match == IKB_MATCH_ORIENTATION;
+    for (int axis = 0; axis < 3; axis++) {
+        if (goal_matches_position(goal)) {
+            draw_range(self, goal->within[POSITION_RANGES + axis], self->size);
+        }
+        if (turns) {
+            draw_range(self, goal->within[ROTATION_RANGES + axis], 1);
+        }
+    }
+}
+
+/* Any link but a tip or the mount; or -1. */
+static int any_other_link(designer *self) {
+    const sketch *s = &self->sketch;
+    int link = 1 + below(self, s->count - 1);
+    for (int g = 0; g < s->config.goal_count; g++) {
+        link = s->goals[g].tip == link ? -1 : link;
+    }
+    return link;
+}
+
+static bool goal_gets(designer *self, unsigned extras, unsigned extra) {
+    return extras == extra || ((extras & extra) && chance(self, 0.4));
+}
+
+static void add_extras(designer *self, ikb_goal *goal, unsigned extras) {
+    if (goal_gets(self, extras, WITH_TOOLS)) {
+        frame_write(&goal->offset,
+                    (frame){any_vector(self, 0, self->size), quat_exp(any_vector(self, 0, PI))});
+    }
+    if (goal_gets(self, extras, WITH_AXES)) {
+        goal->match = IKB_MATCH_AXIS;
+        vec3_write(goal->forward, rig_direction(self));
+    }
+    if (goal_gets(self, extras, WITH_RANGES)) {
+        add_ranges(self, goal);
+    }
+    if (goal_gets(self, extras, WITH_TOLERANCES)) {
+        goal->position_tolerance = self->size * pow(10, between(self, -6, -1));
+        goal->rotation_tolerance = pow(10, between(self, -6, -0.5));
+    }
+    bool stays_plain = goal == self->sketch.goals && self->sketch.config.goal_count > 1;
+    if (!stays_plain && goal_gets(self, extras, WITH_RELATIVE_GOALS)) {
+        int link = below(self, self->sketch.count);
+        goal->relative_to = link == goal->tip ? -1 : link;
+        goal->has_pole = false;
+    }
+}
+
+/* Anywhere but on the link that the first tip is fixed to; or at that tip, with the arm reversed.
+ */
+static void choose_base(designer *self) {
+    sketch *s = &self->sketch;
+    int base = any_other_link(self);
+    int last = s->joints[s->goals[0].tip].parent;
+    s->config.base = base == last ? -1 : base;
+    if (s->config.goal_count == 1 && chance(self, 0.5)) {
+        s->config.base = s->goals[0].tip;
+        s->goals[0].tip = 0;
+    }
+}
+
 /* Unlike ikb_pose_random(), this also moves unbounded translations, and may put a joint on a limit
  * or at zero, which is often singular. */
 static void draw_pose(designer *self, double *pose, const ikb_rig *rig) {
@@ -146,21 +221,49 @@ static void draw_pose(designer *self, double *pose, const ikb_rig *rig) {
     }
 }
 
+/* Within three ranges, and often on a bound. */
+static vec3 draw_within(designer *self, const double (*ranges)[2], double size) {
+    double parts[3];
+    for (int k = 0; k < 3; k++) {
+        double lower = fmax(ranges[k][0], -1.55 * size);
+        double upper = fmin(ranges[k][1], 1.55 * size);
+        parts[k] = chance(self, 0.2) ? upper : between(self, lower, upper);
+    }
+    return vec3_read(parts);
+}
+
+/* Where a partial goal's tip may be in its target's frame, with errors of up to these. */
+static frame draw_leeway(designer *self, const ikb_goal *goal, double shift, double turn) {
+    vec3 position = draw_within(self, goal->within + POSITION_RANGES, self->size);
+    vec3 rotation = draw_within(self, goal->within + ROTATION_RANGES, 1);
+    position = vec3_add(position, any_vector(self, 0, shift));
+    quat off = quat_exp(vec3_add(rotation, any_vector(self, 0, turn)));
+    double roll = goal->match == IKB_MATCH_AXIS ? between(self, -PI, PI) : 0;
+    return (frame){position, quat_mul(off, quat_about(vec3_read(goal->forward), roll))};
+}
+
 /* Targets that the witness misses by up to `share` of each tolerance. */
 static void draw_targets(designer *self, ikb_target *targets, const ikb_task *task,
                          const double *witness, double share) {
     const ikb_task_config *settings = ikb_task_settings(task);
-    ikb_transform frames[SKETCH_JOINTS];
+    ikb_transform frames[TASK_JOINTS];
     ikb_forward_kinematics(frames, ikb_task_rig(task), witness);
     for (int g = 0; g < settings->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(task, g);
-        frame tip = frame_read(&frames[goal->tip]);
-        tip.rotation = quat_mul(
-            tip.rotation, quat_exp(any_vector(self, 0, share * settings->rotation_tolerance)));
-        vec3 offset =
-            goal->match == IKB_MATCH_AIM
-                ? vec3_scale(vec3_read(goal->forward), self->size * between(self, 0.5, 20))
-                : any_vector(self, 0, share * settings->position_tolerance);
+        frame tip = goal_tip_frame(goal, frames);
+        double turn = share * goal_rotation_tolerance(task, goal);
+        double shift = share * goal_position_tolerance(task, goal);
+        if (goal_has_ranges(goal) || goal->match == IKB_MATCH_AXIS) {
+            frame target = frame_mul(tip, frame_inverse(draw_leeway(self, goal, shift, turn)));
+            vec3_write(targets[g].position, target.position);
+            quat_write(targets[g].rotation, target.rotation);
+            vec3_write(targets[g].pole, frame_apply(tip, any_vector(self, 0, 3 * self->size)));
+            continue;
+        }
+        tip.rotation = quat_mul(tip.rotation, quat_exp(any_vector(self, 0, turn)));
+        vec3 offset = goal->match == IKB_MATCH_AIM ? vec3_scale(vec3_read(goal->forward),
+                                                                self->size * between(self, 0.5, 20))
+                                                   : any_vector(self, 0, shift);
         vec3_write(targets[g].position, frame_apply(tip, offset));
         quat_write(targets[g].rotation, tip.rotation);
         vec3_write(targets[g].pole, frame_apply(tip, any_vector(self, 0, 3 * self->size)));
@@ -187,7 +290,7 @@ static void draw_problem(designer *self, random_task *made, size_t problem) {
                  made->is_exact ? 0 : 0.98);
 }
 
-random_task random_task_create(uint64_t number, size_t problems) {
+random_task random_task_create(uint64_t number, size_t problems, unsigned extras) {
     static const double sizes[] = {0.3, 0.3, 0.3, 0.01, 300};
     designer self = {.stream = random_start(13, number)};
     self.size = sizes[below(&self, COUNT_OF(sizes))];
@@ -199,6 +302,12 @@ random_task random_task_create(uint64_t number, size_t problems) {
     sketch_begin(&self.sketch, has_own_tolerances ? position : 0,
                  has_own_tolerances ? rotation : 0);
     design_rig(&self);
+    if (extras & WITH_ANY_BASE) {
+        choose_base(&self);
+    }
+    for (int g = 0; g < self.sketch.config.goal_count; g++) {
+        add_extras(&self, &self.sketch.goals[g], extras);
+    }
     random_task made = {.trial = trial_create(&self.sketch, problems),
                         .is_exact = chance(&self, 0.5)};
     made.witnesses = test_calloc(problems * made.trial.pose_size, sizeof(double));
@@ -214,7 +323,7 @@ void random_task_destroy(random_task *self) {
 }
 
 void random_task_print(const random_task *self) {
-    static const char *const matches[] = {"position", "pose", "orientation", "aim"};
+    static const char *const matches[] = {MATCH_NAMES};
     const ikb_task *task = self->trial.task;
     const ikb_rig *rig = ikb_task_rig(task);
     const ikb_task_config *settings = ikb_task_settings(task);
@@ -225,7 +334,12 @@ void random_task_print(const random_task *self) {
                joint -> leader >= 0 ? "'" : "");
     }
     for (int g = 0; g < settings->goal_count; g++) {
-        printf(", %s at %d", matches[ikb_task_goal(task, g)->match], ikb_task_goal(task, g)->tip);
+        const ikb_goal *goal = ikb_task_goal(task, g);
+        printf(", %s%s at %d", goal_has_ranges(goal) ? "ranged " : "", matches[goal->match],
+               goal->tip);
+        if (goal->relative_to >= 0) {
+            printf(" from %d", goal->relative_to);
+        }
     }
     printf("; within %.1e reaches and %.1e rad%s\n",
            settings->position_tolerance / ikb_task_reach(task), settings->rotation_tolerance,

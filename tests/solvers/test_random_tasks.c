@@ -9,7 +9,7 @@
 #include "solvers/core/joint.h"
 #include "tests/solvers/random_tasks.h"
 
-enum { USUAL_TASKS = 400, PROBLEMS = 25, MOST_VARIANTS = 16 };
+enum { USUAL_TASKS = 400, TASKS_OF_A_KIND = 100, PROBLEMS = 25, MOST_VARIANTS = 16 };
 
 typedef struct tally {
     size_t problems, solved, wrong_claims;
@@ -98,8 +98,9 @@ static size_t count_from_environment(const char *name, size_t otherwise) {
     return asked ? strtoull(asked, NULL, 10) : otherwise;
 }
 
-TEST(auto_solves_what_is_reachable_and_stays_near_its_start) {
-    size_t tasks = count_from_environment("IKBENCH_TEST_TASKS", USUAL_TASKS);
+/* Adds to the tally, and prints what each precision added. */
+static void solve_tasks(tally *total, const char *name, unsigned extras, size_t usual) {
+    size_t tasks = count_from_environment("IKBENCH_TEST_TASKS", usual);
     size_t first = count_from_environment("IKBENCH_TEST_FIRST_TASK", 0);
     variant_walk variants[MOST_VARIANTS];
     size_t variant_count = 0;
@@ -110,24 +111,55 @@ TEST(auto_solves_what_is_reachable_and_stays_near_its_start) {
     tally sums[2] = {{0}};
     for (size_t number = first; variant_count > 0 && number < first + tasks; number++) {
         const variant_walk *variant = &variants[number % variant_count];
-        random_task made = random_task_create(number, PROBLEMS);
+        random_task made = random_task_create(number, PROBLEMS, extras);
         assert_true(trial_solve(&made.trial, &variant->config));
         judge_task(&sums[variant->config.precision], &made, variant, number);
         assert_true(is_repeated_alone(&made.trial, &variant->config));
         random_task_destroy(&made);
     }
     for (size_t i = 0; i < COUNT_OF(sums); i++) {
-        printf("%s: solved %zu of %zu, with %zu wrong claims\n", i == IKB_F32 ? "f32" : "f64",
-               sums[i].solved, sums[i].problems, sums[i].wrong_claims);
+        printf("%s, %s: solved %zu of %zu, with %zu wrong claims\n", name,
+               i == IKB_F32 ? "f32" : "f64", sums[i].solved, sums[i].problems,
+               sums[i].wrong_claims);
+        total->problems += sums[i].problems;
+        total->solved += sums[i].solved;
+        total->wrong_claims += sums[i].wrong_claims;
     }
-    size_t problems = sums[0].problems + sums[1].problems;
-    assert_true(problems > 0 && 1000 * (sums[0].solved + sums[1].solved) >= 999 * problems);
-    assert_true(10000 * (sums[0].wrong_claims + sums[1].wrong_claims) <= problems);
+}
+
+static void assert_nearly_all_solved(tally sum) {
+    assert_true(sum.problems > 0 && 1000 * sum.solved >= 999 * sum.problems);
+    assert_true(10000 * sum.wrong_claims <= sum.problems);
+}
+
+TEST(auto_solves_what_is_reachable_and_stays_near_its_start) {
+    tally sum = {0};
+    solve_tasks(&sum, "whole goals", 0, USUAL_TASKS);
+    assert_nearly_all_solved(sum);
+}
+
+TEST(auto_solves_every_further_kind_of_goal_alone_and_mixed) {
+    static const struct {
+        const char *name;
+        unsigned extras;
+    } kinds[] = {{"tools", WITH_TOOLS},
+                 {"any base", WITH_ANY_BASE},
+                 {"axes", WITH_AXES},
+                 {"ranges", WITH_RANGES},
+                 {"tolerances", WITH_TOLERANCES},
+                 {"relative goals", WITH_RELATIVE_GOALS},
+                 {"mixed", WITH_EVERYTHING}};
+    tally sum = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        solve_tasks(&sum, kinds[i].name, kinds[i].extras, TASKS_OF_A_KIND);
+    }
+    assert_nearly_all_solved(sum);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_solves_what_is_reachable_and_stays_near_its_start),
+        cmocka_unit_test(auto_solves_every_further_kind_of_goal_alone_and_mixed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 #include "solvers/core/random.h"
 #include "tests/solvers/fixtures.h"
 
-enum { RIGS = 300, TASK_JOINTS = 3 * SKETCH_JOINTS };
+enum { RIGS = 300 };
 
 typedef struct rerooted {
     sketch sketch;
