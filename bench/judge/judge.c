@@ -95,6 +95,16 @@ joint_standing judge_joint_standing(const judge *self, int joint) {
     return joint_near_limit(state, described, AT_LIMIT_MARGIN) ? JOINT_AT_LIMIT : JOINT_CLEAR;
 }
 
+measurement judge_goal_standing(const judge *self, int goal) {
+    const goal_state *state = &self->descent.here.goals[goal];
+    const goal_terms *terms = &self->model.goals[goal];
+    double distance = state->distance * self->model.reach;
+    return (measurement){.position_error = distance,
+                         .rotation_error = state->angle,
+                         .solved = distance <= terms->position_tolerance &&
+                                   state->angle <= terms->rotation_tolerance};
+}
+
 measurement judge_measure_from(judge *self, const double *start, const ikb_target *targets,
                                const double *answer) {
     const measurement not_finite = {.position_error = NAN, .rotation_error = NAN, .clearance = NAN};

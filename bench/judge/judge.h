@@ -85,5 +85,7 @@ typedef enum joint_standing {
 /* How a joint stands in the finite answer that was last measured. JOINT_MOVED is for one that had
  * to keep its start value. */
 joint_standing judge_joint_standing(const judge *self, int joint);
+/* The same for a goal: its two errors, and in `solved` whether they are within its tolerances. */
+measurement judge_goal_standing(const judge *self, int goal);
 
 #endif

@@ -8,6 +8,8 @@
 #include "scenarios/loader/collisions.h"
 #include "scenarios/loader/tracking.h"
 #include "solvers/core/error.h"
+#include "solvers/core/features.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/registry.h"
 
 static ikb_status unknown_scenario(store *from, const char *name, ikb_error *error) {
@@ -155,7 +157,8 @@ static void add_targets(store *into, int64_t id, const ikb_task *task, const pro
     double root[3];
     find_chain_root(root, task);
     size_t goals = (size_t)ikb_task_settings(task)->goal_count;
-    for (size_t i = 0; i < set->count; i++) {
+    /* A relative target has no place in the workspace. */
+    for (size_t i = 0; i < set->count && ikb_task_goal(task, 0)->relative_to < 0; i++) {
         const double *at = set->targets[i * goals].position;
         sql_do(into, "INSERT OR IGNORE INTO targets VALUES (?, ?, ?, ?, ?)",
                SQL_VALUES(SQL_INT(id), SQL_INT(i), SQL_REAL(at[0] - root[0]),
@@ -192,8 +195,8 @@ static int64_t insert_scenario(store *into, const scenario *added, uint64_t iden
     sql_do(into,
            "INSERT INTO scenarios (name, description, yaml, problems, frames, seed, goals,"
            " freedoms, reach, tol_pos, tol_rot, tol_energy, series, series_axis, series_value,"
-           " identity, recording_frames, mimic_joints, collision_model)"
-           " VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " identity, recording_frames, goal_features, mimic_joints, collision_model)"
+           " VALUES (?, IFNULL(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            SQL_VALUES(SQL_TEXT(added->name), SQL_TEXT(added->description), SQL_TEXT(added->text),
                       SQL_INT(added->count), SQL_INT(added->frames), SQL_INT(added->seed),
                       SQL_INT(settings->goal_count), SQL_INT(count_freedoms(added->task)),
@@ -203,6 +206,7 @@ static int64_t insert_scenario(store *into, const scenario *added, uint64_t iden
                       added->series ? SQL_REAL(added->series_value) : SQL_TEXT(NULL),
                       SQL_TEXT(hash_to_text(text, identity)),
                       recorded > 0 ? SQL_INT(recorded) : SQL_TEXT(NULL),
+                      SQL_INT(features_of_task(added->task) & EVERY_GOAL_FEATURE),
                       SQL_INT(count_mimics(ikb_task_rig(added->task))),
                       SQL_TEXT(added->collision_model)));
     return sql_inserted_id(into);

@@ -67,7 +67,7 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
                              "SELECT id, name, description, problem_hash, series,"
                              " IFNULL(series_axis, 'size'), problems, seed, goals, freedoms,"
                              " reach, tol_pos, tol_rot, tol_energy, series_value, MAX(frames, 1),"
-                             " recording_frames, mimic_joints, collision_model"
+                             " recording_frames, mimic_joints, collision_model, goal_features"
                              " FROM scenarios ORDER BY id",
                              NULL);
     while (sql_next(&row)) {
@@ -90,7 +90,8 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
                                  .frames = (int)column_integer(&row, 15),
                                  .recording_frames = column_number(&row, 16),
                                  .mimic_joints = column_number(&row, 17),
-                                 .collision_model = copy_text(memory, &row, 18, NULL)});
+                                 .collision_model = copy_text(memory, &row, 18, NULL),
+ .goal_features = (uint64_t)column_integer(&row, 19)});
     }
     for (int i = 0; i < all.count; i++) {
         all.items[i].grid = store_read_grid(memory, from, all.items[i].id);

@@ -32,6 +32,7 @@ typedef struct stored_scenario {
     const char *collision_model; /* or NULL */
     double problems, seed, goals, freedoms, reach, tol_pos, tol_rot, tol_energy, series_value;
     int frames;
+    uint64_t goal_features; /* IKB_TAKES_ bits */
     double recording_frames, mimic_joints;
     const struct grid_layout *grid; /* of a reach map, or NULL */
 } stored_scenario;

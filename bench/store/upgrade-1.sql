@@ -1,5 +1,6 @@
 -- From format 1 to format 2. schema.sql says what each addition holds.
 ALTER TABLE scenarios ADD COLUMN recording_frames INTEGER;
+ALTER TABLE scenarios ADD COLUMN goal_features INTEGER;
 ALTER TABLE scenarios ADD COLUMN collision_model TEXT;
 ALTER TABLE scenarios ADD COLUMN mimic_joints INTEGER;
 -- Format 1 says only in a scenario's description that it follows a recording.

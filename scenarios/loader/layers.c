@@ -2,6 +2,7 @@
 #include "scenarios/loader/layers.h"
 
 #include "scenarios/loader/rigs.h"
+#include "scenarios/loader/task_draft.h"
 #include "scenarios/settings/document.h"
 
 static void resolve_path(arena *memory, setting *path, const char *beside) {
@@ -167,6 +168,18 @@ static void put_in_goals(setting *flat, arena *memory, const char *key, const se
             setting_put((setting *)goal, key, setting_copy(memory, value));
         }
     }
+}
+
+ikb_status offset_from_flag(ikb_transform *offset, const char *text, double metres_per_unit,
+                            ikb_error *error) {
+    arena memory = {0};
+    ikb_goal goal = ikb_default_goal();
+    ikb_status status = goal_read_offset(&goal, flag_split(&memory, "--offset", text),
+                                         (length_units){metres_per_unit}, error);
+    status = status == IKB_OK ? arena_status(&memory, error) : status;
+    arena_free(memory);
+    *offset = goal.offset;
+    return status;
 }
 
 static void put_bvh_positions(setting *flat, arena *memory, const char *choice) {

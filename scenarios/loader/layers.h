@@ -16,4 +16,8 @@ ikb_status layer_apply(setting *flat, arena *memory, const setting *over, const 
 ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_overrides *overrides,
                                  ikb_error *error);
 
+/* `--offset` where there is no scenario. The identity if `text` is NULL. */
+ikb_status offset_from_flag(ikb_transform *offset, const char *text, double metres_per_unit,
+                            ikb_error *error);
+
 #endif

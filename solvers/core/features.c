@@ -114,6 +114,14 @@ static const char *find_feature(const task_feature *feature, const ikb_task *tas
     return NULL;
 }
 
+uint64_t features_of_task(const ikb_task *task) {
+    uint64_t found = 0;
+    for (size_t i = 0; i < COUNT_OF(task_features); i++) {
+        found |= find_feature(&task_features[i], task) ? task_features[i].bit : 0;
+    }
+    return found;
+}
+
 static void append_alternatives(ikb_error *error, const task_feature *refused, uint64_t takes) {
     const char *lead = ", only";
     for (size_t i = 0; i < COUNT_OF(task_features); i++) {

@@ -109,6 +109,10 @@ static void draw_targets(cell *self, const frame *links) {
         const ikb_goal *goal = ikb_task_goal(played->task, g);
         vec3 point = replay_target_point(played, self->frame_index,
                                          replay_target(played, self->frame_index, g)->position);
+        if (goal->relative_to >= 0) {
+            point = frame_apply(links[played->binding.whole_joints[goal->relative_to]],
+                                vec3_read(replay_target(played, self->frame_index, g)->position));
+        }
         if (goal->match == IKB_MATCH_AIM) { /* drawn nearer, to stay in the cell */
             point = vec3_mix(
                 links[played->binding.whole_joints[goal_stated_tip(played->task, goal)]].position,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "bench/report/data/timings.h"
+#include <ikbench/plugin.h>
+
 #include "bench/report/format.h"
 
 enum { NAMES_SHOWN = 4 };
@@ -17,10 +19,11 @@ const char *scenario_outline(const scenario_result *scenario) {
         tolerance = formatted(memory, "%s and %s rad", tolerance,
                               chosen_number_text(memory, scenario->stored.tol_rot));
     }
-    return formatted(memory, "%s, %s of freedom, %s, tolerance %s",
+    return formatted(memory, "%s, %s of freedom, %s, %stolerance %s",
                      evidence_text(scenario, scenario->stored.problems),
                      counted(memory, scenario->stored.freedoms, "degree"),
-                     counted(memory, scenario->stored.goals, "goal"), tolerance);
+                     counted(memory, scenario->stored.goals, "goal"),
+                     scenario->stored.goal_features & IKB_TAKES_GOAL_TOLERANCES ? "loosest " : "", tolerance);
 }
 
 static const char *achievement(const ranking *ranks, const variant_result *result) {

@@ -58,6 +58,7 @@ typedef struct coverage {
     text_list solvers, builds, external;
     double fewest_rounds, most_rounds;
     bool latency, tracking, recorded, mimics, maps;
+    uint64_t goal_features;
 } coverage;
 
 static coverage survey(const results *all) {
@@ -65,6 +66,7 @@ static coverage survey(const results *all) {
     for (int s = 0; s < all->scenarios.count; s++) {
         const scenario_result *scenario = all->scenarios.items[s];
         found.tracking = found.tracking || scenario->stored.frames > 1;
+        found.goal_features |= scenario->stored.goal_features;
         found.recorded = found.recorded || scenario_is_recorded(scenario);
         found.maps = found.maps || scenario_is_undiagnosed(scenario);
         found.mimics = found.mimics || scenario->stored.mimic_joints != 0; /* or unknown */
@@ -137,6 +139,28 @@ static void add_collision_sentences(text_list *sentences, const results *all) {
     }
 }
 
+static void add_goal_sentences(text_list *sentences, arena *memory, coverage found) {
+    static const struct {
+        uint64_t feature;
+        const char *sentence;
+    } kinds[] = {
+        {IKB_TAKES_AXIS_GOALS, "An axis goal's rotation error was the angle between the tool's "
+                               "axis and the target's, whatever the roll about it."},
+        {IKB_TAKES_GOAL_RANGES,
+         "Where a goal had ranges, its errors were the distances by which the tool's offset and "
+         "rotation vector, in the target's frame, lay outside them."},
+        {IKB_TAKES_RELATIVE_GOALS,
+         "A relative goal's target was in the frame of another link, wherever the answer put that."},
+        {IKB_TAKES_GOAL_TOLERANCES,
+         "Where goals had different tolerances, each was judged by its own; the errors shown are "
+         "the largest of any goal, and are set against the loosest tolerance."}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (found.goal_features & kinds[i].feature) {
+            APPEND(memory, *sentences, kinds[i].sentence);
+        }
+    }
+}
+
 static const char *tracking_sentences(arena *memory, coverage found) {
     text_list margins = {0};
     for (const motion_fault *fault = motion_faults; fault < motion_faults + MOTION_FAULTS;
@@ -178,6 +202,7 @@ const char *methods_paragraph(const results *all) {
     }
     APPEND(memory, sentences, problems_sentence(all));
     APPEND(memory, sentences, judging_sentences(memory, found));
+    add_goal_sentences(&sentences, memory, found);
     add_collision_sentences(&sentences, all);
     APPEND(
         memory, sentences,

@@ -10,7 +10,10 @@
 #include "bench/store/verdict_cursor.h"
 #include "bench/tools/explain/rerun.h"
 #include "scenarios/loader/run_options.h"
+#include "scenarios/settings/setting.h"
 #include "solvers/core/error.h"
+#include "solvers/core/features.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/registry.h"
 
 typedef struct inquiry {
@@ -131,8 +134,9 @@ static void print_record(const inquiry *self, const stored_verdict *stored) {
     if (settings->energy_tolerance > 0) {
         printf("tolerance   energy %.3g\n", settings->energy_tolerance);
     } else {
-        printf("tolerance   position %.3g, rotation %.3g rad\n", settings->position_tolerance,
-               settings->rotation_tolerance);
+        bool differ = features_of_task(self->from->task) & IKB_TAKES_GOAL_TOLERANCES;
+        printf("tolerance   position %.3g, rotation %.3g rad%s\n", settings->position_tolerance,
+               settings->rotation_tolerance, differ ? ", at the loosest" : "");
     }
     if (self->from->collision_model) {
         printf("collisions  %s\n", self->from->collision_model);
@@ -172,6 +176,27 @@ static void print_joints(const rerun *shown) {
     fputs(shown->verdict.trapped_count > 0 ? " (where the judge's descent stops)\n" : "", stdout);
 }
 
+/* Where the worst errors and the loosest tolerance do not tell the whole story. */
+static void print_goals(const rerun *shown) {
+    const ikb_task *task = shown->from->task;
+    bool is_needed = features_of_task(task) & EVERY_GOAL_FEATURE;
+    for (int g = 0; is_needed && g < ikb_task_settings(task)->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(task, g);
+        measurement own = judge_goal_standing(shown->judge, g);
+        printf("%-11s %s, %s%s", g == 0 ? "goals" : "", goal_name(task, goal),
+               WORDS(MATCH_NAMES)[goal->match], goal_has_ranges(goal) ? " with ranges" : "");
+        if (goal->relative_to >= 0) {
+            printf(", relative to %s", ikb_rig_joint(ikb_task_rig(task), goal->relative_to)->link);
+        }
+        printf(": position %.3g, rotation %.3g rad", own.position_error, own.rotation_error);
+        if (ikb_task_settings(task)->energy_tolerance == 0) {
+            printf("; %s its tolerance of %.3g and %.3g rad", own.solved ? "within" : "outside",
+                   goal_position_tolerance(task, goal), goal_rotation_tolerance(task, goal));
+        }
+        putchar('\n');
+    }
+}
+
 static void print_steps(const rerun *shown) {
     bool has_collisions = judge_probe(shown->judge);
     printf("\niterations  search  position error  rotation error%s\n",
@@ -208,6 +233,7 @@ static ikb_status explain_by_replay(inquiry *self, const stored_verdict *stored,
     }
     if (!isnan(again)) {
         rerun_print_contact(shown);
+        print_goals(shown);
         print_joints(shown);
     }
     print_steps(shown);

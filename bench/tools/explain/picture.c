@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/warnings.h"
+#include "bench/judge/algebra.h"
 #include "bench/report/charts/chart.h"
 #include "bench/tools/explain/rerun.h"
 #include "solvers/core/error.h"
@@ -47,6 +48,19 @@ static void add_limited_joints(drawing *self) {
     }
 }
 
+/* A relative target is drawn where the pose that was drawn last carries it. */
+static void add_target(drawing *self, layer *to, const ikb_goal *goal, const ikb_target *target) {
+    vector at = vector_at(target->position);
+    if (goal->relative_to >= 0) {
+        const ikb_transform *link = &self->frames[goal->relative_to];
+        matrix axes = matrix_at(link->rotation);
+        at = plus(vector_at(link->position), apply(&axes, at));
+    }
+    if (goal->match != IKB_MATCH_ORIENTATION) {
+        add_point(self, to, (double[]){at.x, at.y, at.z});
+    }
+}
+
 static void add_view(drawing *self) {
     const rerun *shown = self->shown;
     chart *figure = self->figure;
@@ -71,9 +85,7 @@ static void add_view(drawing *self) {
     layer *targets =
         chart_add_series(figure, MARK_POINTS, (look){INK, .shape = CROSS, .size = 2}, "target");
     for (int g = 0; g < ikb_task_settings(shown->from->task)->goal_count; g++) {
-        if (ikb_task_goal(shown->from->task, g)->match != IKB_MATCH_ORIENTATION) {
-            add_point(self, targets, shown->problem.targets[g].position);
-        }
+        add_target(self, targets, ikb_task_goal(shown->from->task, g), &shown->problem.targets[g]);
     }
 }
 
