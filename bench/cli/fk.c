@@ -84,8 +84,7 @@ static ikb_status print_rest(const frame_printer *self, ikb_error *error) {
     return IKB_OK;
 }
 
-static ikb_status print_table(const frame_printer *self, const arguments *given,
-                              ikb_error *error) {
+static ikb_status print_table(const frame_printer *self, const arguments *given, ikb_error *error) {
     const asset *loaded = self->loaded;
     table_options options = {.columns = flag_text(given, "columns"),
                              .metres_per_unit = loaded->metres_per_unit};
@@ -116,8 +115,7 @@ static ikb_status read_instant(double *seconds, const clip *played, const argume
     return IKB_OK;
 }
 
-static ikb_status print_clip(const frame_printer *self, const arguments *given,
-                             ikb_error *error) {
+static ikb_status print_clip(const frame_printer *self, const arguments *given, ikb_error *error) {
     const asset *loaded = self->loaded;
     int index = 0;
     if (flag_given(given, "clip")) {

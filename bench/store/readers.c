@@ -91,7 +91,7 @@ stored_scenario_list store_read_scenarios(arena *memory, store *from) {
                                  .recording_frames = column_number(&row, 16),
                                  .mimic_joints = column_number(&row, 17),
                                  .collision_model = copy_text(memory, &row, 18, NULL),
- .goal_features = (uint64_t)column_integer(&row, 19)});
+                                 .goal_features = (uint64_t)column_integer(&row, 19)});
     }
     for (int i = 0; i < all.count; i++) {
         all.items[i].grid = store_read_grid(memory, from, all.items[i].id);

@@ -1,6 +1,8 @@
 /* Everything here follows from the triangle inequality and the law of cosines. */
 #include "scenarios/loader/reach_bound.h"
 
+#include <float.h>
+
 static span widened(double inner, double outer, double slide) {
     return (span){fmax(inner - slide, 0), outer + slide};
 }
@@ -128,17 +130,19 @@ static double ring_gap(const reach_bound *bound, vec3 offset) {
                     hypot(height, radius + bound->ring_radius));
 }
 
-/* The outer shell, swept along the rail, is a capsule. */
+/* The outer shell, swept along the rail, is a capsule. A rail of 1e16 may have rounded the other
+ * sliders' travel away. */
 static double rail_gap(const reach_bound *bound, vec3 offset) {
     double travel = vec3_length(bound->rail);
     vec3 direction = vec3_unit(bound->rail);
     double along = fmin(fmax(vec3_dot(offset, direction), -travel), travel);
     return vec3_distance(offset, vec3_scale(direction, along)) - bound->shell.outer -
-           (bound->slide - travel);
+           (bound->slide * (1 + 8 * DBL_EPSILON) - travel);
 }
 
 double reach_bound_gap(const reach_bound *bound, vec3 point) {
-    if (bound->floating >= 0 || !isfinite(bound->slide)) {
+    /* Limits such as 1e300 stand for none, and overflow when they are squared. */
+    if (bound->floating >= 0 || !isfinite(bound->slide * bound->slide)) {
         return 0;
     }
     vec3 offset = vec3_sub(point, bound->centre);

@@ -3,8 +3,8 @@
 #include "solvers/algorithms/auto.h"
 
 #include "solvers/core/error.h"
-#include "solvers/core/list_one.h"
 #include "solvers/core/goal.h"
+#include "solvers/core/list_one.h"
 #include "solvers/core/search_options.h"
 
 static const ikb_option options[] = {

@@ -122,7 +122,6 @@ static void try_to_disprove(const sample *each, void *context) {
     labeller_set_start(&geometry, each->start);
     target_label label = labeller_label(&geometry, each->targets);
     labeller_free(&geometry);
-if(label.reach==REACH_UNREACHABLE){const ikb_rig*r=ikb_task_rig(each->task);for(int i=0;i<ikb_rig_joint_count(r);i++){const ikb_joint*j=ikb_rig_joint(r,i);print_message("%d p%d k%d l%d %g %g mv%d\n",i,j->parent,j->kind,j->leader,j->lower,j->upper,ikb_task_joint_moves(each->task,i));}for(int g=0;g<each->descent->here.model->goal_count;g++){const ikb_goal*o=ikb_task_goal(each->task,g);print_message("g %d m%d lee %g\n",o->tip,o->match,goal_leeway(o,0));}print_message("least %g reach %g tol %g\n",label.least_error,ikb_task_reach(each->task),ikb_task_settings(each->task)->position_tolerance);}//DBG
     assert_int_not_equal(label.reach, REACH_UNREACHABLE);
     assert_true(label.least_error <= ikb_task_settings(each->task)->position_tolerance);
     assert_false(reach_disprove(&each->descent->trial, each->start, each->targets));

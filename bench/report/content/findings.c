@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "bench/report/data/timings.h"
 #include <ikbench/plugin.h>
 
+#include "bench/report/data/timings.h"
 #include "bench/report/format.h"
 
 enum { NAMES_SHOWN = 4 };
@@ -23,7 +23,8 @@ const char *scenario_outline(const scenario_result *scenario) {
                      evidence_text(scenario, scenario->stored.problems),
                      counted(memory, scenario->stored.freedoms, "degree"),
                      counted(memory, scenario->stored.goals, "goal"),
-                     scenario->stored.goal_features & IKB_TAKES_GOAL_TOLERANCES ? "loosest " : "", tolerance);
+                     scenario->stored.goal_features & IKB_TAKES_GOAL_TOLERANCES ? "loosest " : "",
+                     tolerance);
 }
 
 static const char *achievement(const ranking *ranks, const variant_result *result) {

@@ -149,8 +149,8 @@ static void add_goal_sentences(text_list *sentences, arena *memory, coverage fou
         {IKB_TAKES_GOAL_RANGES,
          "Where a goal had ranges, its errors were the distances by which the tool's offset and "
          "rotation vector, in the target's frame, lay outside them."},
-        {IKB_TAKES_RELATIVE_GOALS,
-         "A relative goal's target was in the frame of another link, wherever the answer put that."},
+        {IKB_TAKES_RELATIVE_GOALS, "A relative goal's target was in the frame of another link, "
+                                   "wherever the answer put that."},
         {IKB_TAKES_GOAL_TOLERANCES,
          "Where goals had different tolerances, each was judged by its own; the errors shown are "
          "the largest of any goal, and are set against the loosest tolerance."}};

@@ -110,8 +110,8 @@ static ikb_status add_degenerate(trial_list *list, const degenerate_case *shape,
 }
 
 ikb_status trials_create(trial_list *list, text_list sources, ikb_error *error) {
-    static const char *usual[] = {"two-bone", "chain-10", "chain-tight",
-                                  "ur5",      "panda",    "humanoid", "ur5-weld", "panda-ranges", "biped-box"};
+    static const char *usual[] = {"two-bone", "chain-10", "chain-tight",  "ur5",      "panda",
+                                  "humanoid", "ur5-weld", "panda-ranges", "biped-box"};
     sources = sources.count > 0 ? sources : (text_list){usual, COUNT_OF(usual)};
     for (int i = 0; i < sources.count; i++) {
         TRY(scenarios_load(&list->scenarios, sources.items[i], &(scenario_overrides){0}, error));
