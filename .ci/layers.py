@@ -38,6 +38,7 @@ LAYERS = [
     "python/extension",
 ]
 USERS = ("examples/", "tests/")  # these may include any layer, and no layer includes them
+PUBLIC_ONLY = ("python/extension",)
 STORE = "bench/store"
 SOURCES = ["*.c", "*.cc", "*.h", "*.sql"]
 
@@ -72,7 +73,10 @@ def include_faults(path: str, layer: str, sources: dict[str, str]) -> Iterator[s
     for found in INCLUDE.finditer(sources[path]):
         name = included_file(found[1], path, sources)
         other = layer_of(name)
-        if name.startswith(USERS) or (other and LAYERS.index(other) > LAYERS.index(layer)):
+        is_private = other not in (None, layer) and "/include/ikbench/" not in name
+        if layer in PUBLIC_ONLY and is_private:
+            yield f"{place(path, sources[path], found)}: {layer} may include only public headers"
+        elif name.startswith(USERS) or (other and LAYERS.index(other) > LAYERS.index(layer)):
             yield f"{place(path, sources[path], found)}: {layer} may not include {name}"
 
 

@@ -2,7 +2,7 @@
 embed = [find_program('embed.sh'), '@OUTPUT@', '@INPUT@']
 
 sources = files('csv.c', 'files.c', 'fresh_files.c', 'interrupts.c', 'list.c', 'memory.c',
-  'numbers.c', 'or_exit.c', 'output_file.c', 'process.c', 'progress.c', 'text.c', 'text_file.c',
-  'unicode.c', 'units.c', 'warnings.c')
+  'numbers.c', 'or_exit.c', 'output_file.c', 'process.c', 'progress.c', 'sockets.c', 'text.c',
+  'text_file.c', 'unicode.c', 'units.c', 'warnings.c')
 folders += {'base': sources}
 harness_deps += dependency('libutf8proc')

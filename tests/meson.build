@@ -17,6 +17,7 @@ if get_option('harness')
   test_env.set('IKBENCH', ikbench.full_path())
   # Debian's interpreter is the one that sees Debian's NumPy and SciPy.
   python = find_program('/usr/bin/python3', 'python3')
+  test_env.set('IKBENCH_PYTHON', python.full_path())
   areas += ['base', 'distance', 'formats', 'loader', 'scenario-library', 'judge', 'run', 'report',
     'characters', 'plugins', 'tune', 'install', 'release']
   areas += ['models']

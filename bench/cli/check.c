@@ -5,7 +5,7 @@
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     if (!flag_given(given, "plugin")) {
-        return FAIL(error, IKB_BAD_INPUT, "give the plugin to check with --plugin FILE.so");
+        return FAIL(error, IKB_BAD_INPUT, "give the plugin to check with --plugin FILE");
     }
     long long timeout = 30;
     TRY(flag_integer(&timeout, given, "timeout", 1, 86400, error));
@@ -23,7 +23,7 @@ static ikb_status run(const arguments *given, ikb_error *error) {
 }
 
 static const flag own_flags[] = {
-    {"plugin", "FILE.so", "the plugin to check", .repeats = true},
+    {"plugin", "FILE", "the plugin to check", .repeats = true},
     {"solver", "NAME[:key=value,...]", "check only this solver, with these options",
      .repeats = true},
     {"timeout", "SECONDS", "how long one check may take before it counts as a hang (default: 30)"},
@@ -31,7 +31,7 @@ static const flag own_flags[] = {
 
 const command check_command = {
     .name = "check",
-    .usage = "--plugin FILE.so [SCENARIO...]",
+    .usage = "--plugin FILE [SCENARIO...]",
     .summary = "Test a plugin's contract, determinism and degenerate cases",
     .details =
         "Each variant is tried on a few problems of each scenario (by default, from two bones\n"

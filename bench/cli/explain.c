@@ -32,7 +32,7 @@ static const flag own_flags[] = {
     {"problem", "N", "from 0; without it, the unsolved problems are listed"},
     {"isa", "NAME", "the variant's instruction set (default: that of the run's first)"},
     {"precision", "f32|f64", "the variant's precision (default: likewise)"},
-    {"plugin", "FILE.so", "the solver's plugin, if it has moved since the run", .repeats = true},
+    {"plugin", "FILE", "the solver's plugin, if it has moved since the run", .repeats = true},
     {"out", "DIR", "where to put the pictures (default: RUN/explain)"},
     {0}};
 

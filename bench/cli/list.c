@@ -199,7 +199,7 @@ static ikb_status run(const arguments *given, ikb_error *error) {
 }
 
 static const flag own_flags[] = {
-    {"plugin", "FILE.so", "list its solvers too", .repeats = true},
+    {"plugin", "FILE", "list its solvers too", .repeats = true},
     {"markdown", NULL, "print tables for a document: of all solvers, or of named ones' options"},
     {0}};
 

@@ -24,13 +24,14 @@ const flag task_flags[] = {
     {"bvh-positions", "replace|add", "whether BVH position channels replace OFFSET or add to it"},
     {0}};
 
-const flag how_flags[] = {{"solver", "[LABEL=]NAME[:key=value,...]",
-                           "a solver to use; see 'ikbench list solvers'", .repeats = true},
-                          {"isa", "LIST", "instruction sets, or best; see 'ikbench list isas'"},
-                          {"precision", "LIST", "f32, f64 or both"},
-                          {"threads", "LIST", "thread counts"},
-                          {"plugin", "FILE.so", "load further solvers", .repeats = true},
-                          {0}};
+const flag how_flags[] = {
+    {"solver", "[LABEL=]NAME[:key=value,...]", "a solver to use; see 'ikbench list solvers'",
+     .repeats = true},
+    {"isa", "LIST", "instruction sets, or best; see 'ikbench list isas'"},
+    {"precision", "LIST", "f32, f64 or both"},
+    {"threads", "LIST", "thread counts"},
+    {"plugin", "FILE", "load further solvers: a .so, a .py or a peer's name", .repeats = true},
+    {0}};
 
 const flag sample_flags[] = {
     {"count", "N", "problems in each scenario"},

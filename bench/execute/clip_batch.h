@@ -14,7 +14,7 @@
 #include "scenarios/loader/clips.h"
 
 /* What `activity` holds when it is not the place of the one problem being solved. */
-enum { ACTIVITY_STARTING = -3, ACTIVITY_CREATING = -2, ACTIVITY_BATCH = -1 };
+enum { ACTIVITY_WARMING = -4, ACTIVITY_STARTING = -3, ACTIVITY_CREATING = -2, ACTIVITY_BATCH = -1 };
 
 enum { NO_BUDGET = -1 };
 

@@ -12,15 +12,18 @@
 #include "base/files.h"
 #include "bench/execute/declaration.h"
 #include "bench/execute/places.h"
+#include "bench/execute/python/python.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
 
 static char *find_peer(const char *name) {
     static const char *const folders[] = {"../peers", INSTALLED_PLUGINS};
+    static const char *const endings[] = {".so", "_peer.py"};
     char *found = NULL;
-    for (size_t i = 0; !found && i < COUNT_OF(folders); i++) {
+    for (size_t i = 0; !found && i < COUNT_OF(folders) * COUNT_OF(endings); i++) {
         char relative[PATH_MAX];
-        (void)snprintf(relative, sizeof relative, "%s/%s.so", folders[i], name);
+        (void)snprintf(relative, sizeof relative, "%s/%s%s", folders[i / COUNT_OF(endings)], name,
+                       endings[i % COUNT_OF(endings)]);
         found = path_from_program(relative);
     }
     return found;
@@ -39,8 +42,9 @@ static ikb_status locate(char **absolute, const char *path, ikb_error *error) {
         return FAIL(error, IKB_BAD_INPUT, "%s",
                     bare ? "no such file, and no peer of that name was built" : strerror(errno));
     }
-    return is_file(*absolute) ? IKB_OK
-                              : FAIL(error, IKB_BAD_INPUT, "not a file; give the plugin's .so");
+    return is_file(*absolute)
+               ? IKB_OK
+               : FAIL(error, IKB_BAD_INPUT, "not a file; give the plugin's .so or .py");
 }
 
 /* The dynamic loader maps segments without looking, and a short file kills the process. */
@@ -66,6 +70,12 @@ static bool is_cut_short(const char *path) {
 }
 
 static ikb_status open_plugin(const ikb_plugin **plugin, const char *path, ikb_error *error) {
+    if (python_is_plugin(path)) {
+        const python_plugin *loaded;
+        TRY(python_load(&loaded, path, error));
+        *plugin = &loaded->plugin;
+        return plugin_validate(*plugin, error);
+    }
     if (is_cut_short(path)) {
         return FAIL(error, IKB_BAD_INPUT, "the file is cut short; build or copy it again");
     }
@@ -101,7 +111,7 @@ static ikb_status add_plugin(plugin_set *set, const char *path, ikb_error *error
     if (text_index(set->paths, path) >= 0) {
         return IKB_OK;
     }
-    const ikb_plugin *plugin;
+    const ikb_plugin *plugin = NULL;
     TRY(open_plugin(&plugin, path, error));
     TRY(check_names_free(set, plugin, error));
     const char *copy = text_print(&set->memory, "%s", path);

@@ -38,11 +38,16 @@ static void shift_targets(ikb_target *shifted, const problem_set *like, const sc
     }
 }
 
-ikb_status find_remembered_answers(ikb_error *why, const scenario *of, const problem_set *like,
-                                   pass_timer *time_pass, void *context, ikb_error *error) {
+problem_set unseen_sample(const problem_set *like, const scenario *of) {
     size_t frames = (size_t)of->frames;
     size_t count = least_of(like->count, most_of(1, MOST_PROBLEMS / frames) * frames);
-    problem_set seen = problem_rows(like, of, 0, count);
+    return problem_rows(like, of, 0, count);
+}
+
+ikb_status find_remembered_answers(ikb_error *why, const scenario *of, const problem_set *like,
+                                   pass_timer *time_pass, void *context, ikb_error *error) {
+    problem_set seen = unseen_sample(like, of);
+    size_t count = seen.count;
     problem_set unseen = seen;
     unseen.targets = TRY_NEW(NULL, ikb_target, count * scenario_goal_count(of));
     ikb_status status = unseen.targets ? IKB_OK : FAIL_MEMORY(error);

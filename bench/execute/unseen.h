@@ -14,5 +14,7 @@ typedef ikb_status pass_timer(double *ns, void *context, const problem_set *set,
  * its message is empty. */
 ikb_status find_remembered_answers(ikb_error *why, const scenario *of, const problem_set *like,
                                    pass_timer *time_pass, void *context, ikb_error *error);
+/* The part of `like` that it makes those problems from. */
+problem_set unseen_sample(const problem_set *like, const scenario *of);
 
 #endif

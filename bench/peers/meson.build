@@ -36,3 +36,9 @@ if peers.allowed() and not meson.is_cross_build()
     include_directories: includes, override_options: peer_settings,
     gnu_symbol_visibility: 'hidden')}
 endif
+
+# Pink's is in Python, and needs Pink only when it is loaded.
+if has_python and peers.allowed()
+  peer_plugins += {'pink': import('fs').copyfile('pink_peer.py', install: true,
+    install_dir: peers_dir)}
+endif

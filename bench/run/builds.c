@@ -5,12 +5,19 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "bench/execute/python/python.h"
 #include "bench/run/sources_hash.h"
 #include "bench/store/results.h"
 
 static ikb_status identify(const char **build, arena *memory, const char *file, ikb_error *error) {
     if (!file) {
         *build = SOLVER_SOURCES_HASH;
+        return IKB_OK;
+    }
+    if (python_is_plugin(file)) {
+        const python_plugin *loaded;
+        TRY(python_load(&loaded, file, error));
+        *build = formatted(memory, "%016" PRIx64, loaded->build);
         return IKB_OK;
     }
     char *bytes;

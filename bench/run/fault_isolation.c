@@ -39,9 +39,14 @@ static ikb_status record_fault(attempt *self, size_t place, const char *cause, i
                                                                          : FAIL_MEMORY(error);
 }
 
+static const char *cause_of(const job_reply *reply) {
+    return reply->error.message[0] ? reply->error.message : reply->fault;
+}
+
 static void weigh_giving_up(attempt *self, size_t place, const job_reply *reply) {
     bool answered_any = place + 1 > (size_t)self->answers->faults.count;
-    self->patience -= reply->hung ? HANG_COST : 1;
+    int timeouts = *self->batch->activity == ACTIVITY_WARMING ? WARM_UP_TIMEOUTS : 1;
+    self->patience -= reply->hung ? HANG_COST * timeouts : 1;
     if (!answered_any && self->patience <= 0) {
         snprintf(self->given_up, sizeof self->given_up,
                  "not tried: the solver answered none of the %zu problems before", place + 1);
@@ -64,7 +69,7 @@ static ikb_status solve_singly(attempt *self, size_t first_clip, size_t clips, i
             break;
         }
         place = struck > (long long)place && struck < (long long)end ? (size_t)struck : place;
-        TRY(record_fault(self, place, reply.fault, error));
+        TRY(record_fault(self, place, cause_of(&reply), error));
         weigh_giving_up(self, place++, &reply);
     }
     for (; place < end; place++) {
@@ -86,8 +91,10 @@ static ikb_status solve_slice(attempt *self, size_t first, size_t clips, ikb_err
     }
     TRY(solve_singly(self, first, clips, error));
     if (self->answers->faults.count == 0 && !reply.hung) {
-        warn_user("%s %s in a batch, but on none of its problems alone; is it safe on %d threads?",
-                  self->together.solver, reply.fault, self->together.threads);
+        warn_user(
+            "%s %s in a batch, but on none of its problems alone; is it safe on %d threads?%s",
+            self->together.solver, reply.fault, self->together.threads,
+            strchrnul(reply.error.message, '\n'));
     }
     return IKB_OK;
 }
@@ -107,6 +114,9 @@ static ikb_status solve_slices(attempt *self, ikb_error *error) {
         first += clips;
         double fitting = self->clip_seconds > 0 ? SLICE_SECONDS / self->clip_seconds : 0;
         size = most_of(smallest, (size_t)fmin(fitting, (double)clips * SLICE_GROWTH));
+        if (python_is_plugin(solver->plugin)) { /* which may compile anew for every size */
+            size = (size_t)solver->threads << ilogb((double)size / solver->threads);
+        }
     }
     return IKB_OK;
 }

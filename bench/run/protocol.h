@@ -9,6 +9,8 @@
 
 #include <limits.h>
 
+#include "base/sockets.h"
+#include "bench/execute/python/python.h"
 #include "bench/run/counters.h"
 #include "bench/run/stopwatch.h"
 
@@ -51,7 +53,7 @@ typedef struct job {
 typedef struct job_reply {
     ikb_status status;
     ikb_error error;
-    char fault[CAUSE_SIZE]; /* how the worker died, written by the parent; otherwise empty */
+    char fault[CAUSE_SIZE]; /* how the worker died, written by the parent; see python_reply */
     bool hung;
 
     unsigned method_flags;
@@ -66,8 +68,11 @@ typedef struct job_reply {
 _Static_assert(sizeof(sent_variant) == 5136 && sizeof(job) == 64 && sizeof(job_reply) == 1248,
                "the messages of release 0.1");
 
-/* Both are false once the other end has gone. */
-bool socket_send(int socket, const void *bytes, size_t count);
-bool socket_receive(int socket, void *bytes, size_t count);
+/* Follows a reply with IKB_OK about a plugin in Python, which release 0.1 cannot load. If that
+ * raised an exception, the reply's `fault` sums it up, and its `error` has the traceback. */
+typedef struct python_reply {
+    char runtime[PYTHON_RUNTIME_SIZE];
+    python_tally spent; /* in the job as it was timed, but for `warm_up_ns`, which is all of it */
+} python_reply;
 
 #endif

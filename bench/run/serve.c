@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -32,6 +33,7 @@ typedef struct server {
     cache_sweeper sweeper;
     kept_solver *kept;
     size_t kept_bytes;
+    long long suspended; /* the activity that a warm-up has interrupted */
 } server;
 
 static void drop_solver(kept_solver *kept) {
@@ -152,7 +154,8 @@ static double clock_cost_ns(void) {
 static void serve_singles(clip_batch *shared, pool *solver, const job *asked) {
     pool_wake(solver);
     double clock_cost = clock_cost_ns();
-    for (size_t place = asked->first; place < asked->first + asked->count; place++) {
+    for (size_t place = asked->first; place < asked->first + asked->count && !python_has_fault();
+         place++) {
         double ns = clip_batch_solve_one(shared, solver, place, NO_BUDGET);
         shared->latencies[place] = (float)fmax(1, ns - clock_cost);
     }
@@ -202,6 +205,61 @@ static ikb_status serve_job(job_reply *reply, server *self, const sent_variant *
     return IKB_OK;
 }
 
+static void note_warm_up(void *context, bool begins) {
+    server *self = context;
+    self->suspended =
+        atomic_exchange(self->batch.activity, begins ? ACTIVITY_WARMING : self->suspended);
+}
+
+/* A method that takes problems singly meets a new budget on one clip, and not in a whole job. */
+static ikb_status rehearse(job_reply *reply, server *self, const sent_variant *sent, job asked) {
+    pool *solver;
+    TRY(find_solver(&solver, self, sent, &reply->error));
+    if (asked.kind == JOB_BATCHES && asked.has_budget && pool_method(solver)->solve_one) {
+        *self->batch.activity = ACTIVITY_BATCH;
+        clip_batch_solve(&self->batch, solver, (clip_span){asked.first, 1, asked.budget});
+    }
+    return IKB_OK;
+}
+
+/* Does the job again for as long as it holds a first call, so that no time counts a warm-up. */
+static ikb_status serve_python_job(job_reply *reply, python_reply *more, server *self,
+                                   const sent_variant *sent, const job *asked) {
+    python_tally at_first = python_tally_now();
+    TRY(rehearse(reply, self, sent, *asked));
+    python_tally now = python_tally_now();
+    do {
+        python_tally before = now;
+        TRY(serve_job(reply, self, sent, asked));
+        now = python_tally_now();
+        more->spent = python_tally_add(now, -1, before);
+    } while (more->spent.first_calls > 0 && !python_has_fault());
+    more->spent.warm_up_ns = now.warm_up_ns - at_first.warm_up_ns;
+    reply->reading.cpu_ns += asked->repeats > 0 ? more->spent.cpu_ns / (double)asked->repeats : NAN;
+    reply->counts = (counter_reading){NAN, NAN}; /* those of this process alone would mislead */
+    if (python_take_fault(&reply->error)) {
+        const char *account = reply->error.message;
+        snprintf(reply->fault, sizeof reply->fault, "%.*s", (int)strcspn(account, "\n"), account);
+    }
+    const python_plugin *plugin;
+    TRY(python_load(&plugin, sent->plugin, &reply->error));
+    snprintf(more->runtime, sizeof more->runtime, "%s", plugin->runtime);
+    return IKB_OK;
+}
+
+static void answer(job_reply reply, server *self, const sent_variant *sent, const job *asked) {
+    bool is_python = python_is_plugin(sent->plugin);
+    python_reply more = {0};
+    if (reply.status == IKB_OK) {
+        reply.status = is_python ? serve_python_job(&reply, &more, self, sent, asked)
+                                 : serve_job(&reply, self, sent, asked);
+    }
+    socket_send(PROCESS_CHANNEL, &reply, sizeof reply);
+    if (is_python && reply.status == IKB_OK) {
+        socket_send(PROCESS_CHANNEL, &more, sizeof more);
+    }
+}
+
 static ikb_status set_up(server *self, const greeting *hello, ikb_error *error) {
     char *text = calloc(hello->text_length + 1, 1);
     ikb_status status = text && socket_receive(PROCESS_CHANNEL, text, hello->text_length)
@@ -231,17 +289,14 @@ ikb_status worker_serve(ikb_error *error) {
     }
     warnings_send_to((warning_sink){0}); /* the parent has given them already */
     server self = {.counters = counters_open()};
+    python_supervise(note_warm_up, &self);
     job_reply ready = {0};
     ready.status = set_up(&self, &hello, &ready.error);
     sent_variant sent;
     job asked;
     while (socket_receive(PROCESS_CHANNEL, &sent, sizeof sent) &&
            socket_receive(PROCESS_CHANNEL, &asked, sizeof asked)) {
-        job_reply reply = ready;
-        if (ready.status == IKB_OK) {
-            reply.status = serve_job(&reply, &self, &sent, &asked);
-        }
-        socket_send(PROCESS_CHANNEL, &reply, sizeof reply);
+        answer(ready, &self, &sent, &asked);
     }
     drop_solvers(&self);
     shared_batch_release(&self.batch);

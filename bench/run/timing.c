@@ -30,6 +30,7 @@ typedef struct schedule {
     size_t query_clips; /* solved one problem at a time, over all rounds */
     int stride;
     uint64_t lane_slots, busy_lane_slots;
+    python_tally in_batches, in_queries;
 } schedule;
 
 typedef struct posting {
@@ -65,6 +66,7 @@ static ikb_status ask(job_reply *reply, timing_run *self, timed_variant *entry, 
     solver.pinned = solver.pinned || (self->settings.compares_builds && solver.threads == 1);
     asked.call_size = (size_t)solver.batch;
     TRY(worker_ask(reply, entry->host, &solver, asked, error));
+    entry->timing.python.warm_up_ns += entry->host->python.spent.warm_up_ns;
     if (reply->fault[0]) {
         error_set(&entry->untimed, "it %s", reply->fault);
     }
@@ -89,7 +91,9 @@ static ikb_status refuse_remembering(timing_run *self, timed_variant *entry, ikb
     problem_set sound =
         problem_rows(self->set, of, first * (size_t)of->frames, (end - first) * (size_t)of->frames);
     ikb_error why;
+    double warm_up_before = entry->host->warm_up_ns;
     TRY(worker_find_remembered(&why, entry->host, entry->variant, &sound, error));
+    entry->timing.python.warm_up_ns += entry->host->warm_up_ns - warm_up_before;
     posting_of(self, entry)->host = NULL;
     if (why.message[0]) {
         error_set(&entry->untimed, "it %s", why.message);
@@ -183,6 +187,9 @@ static ikb_status time_throughput(schedule *plan, timing_run *self, timed_varian
     }
     plan->seconds = fmax(reply.reading.real_ns, 1) * 1e-9;
     plan->stride = round == 0 ? stride_for(plan->seconds, self->settings) : plan->stride;
+    plan->in_batches = python_tally_add(plan->in_batches, 1, entry->host->python.spent);
+    memcpy(entry->timing.python.runtime, entry->host->python.runtime,
+           sizeof entry->timing.python.runtime);
     plan->lane_slots += reply.usage.lane_slots;
     plan->busy_lane_slots += reply.usage.busy_lane_slots;
     if (entry->has_answer_hash && clip_batch_hash(shared, plan->clips) != entry->answer_hash) {
@@ -204,8 +211,8 @@ static ikb_status time_throughput(schedule *plan, timing_run *self, timed_varian
     return IKB_OK;
 }
 
-static ikb_status time_queries(const schedule *plan, timing_run *self, timed_variant *entry,
-                               int round, ikb_error *error) {
+static ikb_status time_queries(schedule *plan, timing_run *self, timed_variant *entry, int round,
+                               ikb_error *error) {
     const clip_batch *shared = &entry->host->executor.batch;
     size_t rounds = (size_t)self->settings.rounds;
     size_t first = plan->query_clips * (size_t)round / rounds * shared->frames;
@@ -219,7 +226,16 @@ static ikb_status time_queries(const schedule *plan, timing_run *self, timed_var
     memcpy(&entry->timing.latencies[asked.first], &shared->latencies[asked.first],
            asked.count * sizeof(float));
     entry->timing.latency_count += asked.count;
+    plan->in_queries = python_tally_add(plan->in_queries, 1, entry->host->python.spent);
     return IKB_OK;
+}
+
+static void note_overhead(python_costs *costs, const schedule *plan) {
+    const python_tally *calls = plan->in_queries.calls > 0 ? &plan->in_queries : &plan->in_batches;
+    if (plan->in_batches.calls > 0) {
+        costs->call_overhead_ns = calls->overhead_ns / calls->calls;
+        costs->overhead_share = plan->in_batches.overhead_ns / plan->in_batches.call_ns;
+    }
 }
 
 static ikb_status run_rounds(timed_variant *variants, schedule *plans, int count, timing_run *self,
@@ -242,6 +258,7 @@ static ikb_status run_rounds(timed_variant *variants, schedule *plans, int count
         }
     }
     for (int i = 0; i < count; i++) {
+        note_overhead(&variants[i].timing.python, &plans[i]);
         variants[i].timing.lane_utilisation =
             plans[i].lane_slots > 0 ? (double)plans[i].busy_lane_slots / (double)plans[i].lane_slots
                                     : NAN;

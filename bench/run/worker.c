@@ -86,6 +86,8 @@ static double patience_seconds(const worker *self, const job *asked, long long a
         return START_SECONDS;
     case ACTIVITY_CREATING:
         return fmax(LEAST_CREATE_SECONDS, CREATE_TIMEOUTS * self->timeout);
+    case ACTIVITY_WARMING:
+        return WARM_UP_TIMEOUTS * self->timeout + EXPECTED_MARGIN * asked->expected_seconds;
     case ACTIVITY_BATCH:
         return self->timeout + EXPECTED_MARGIN * asked->expected_seconds;
     default:
@@ -136,10 +138,21 @@ static ikb_status pack(sent_variant *sent, const variant *solver, ikb_error *err
     return IKB_OK;
 }
 
+static bool receive_reply(job_reply *reply, worker *self, const variant *solver) {
+    if (!socket_receive(self->socket, reply, sizeof *reply) ||
+        (reply->status == IKB_OK && python_is_plugin(solver->plugin) &&
+         !socket_receive(self->socket, &self->python, sizeof self->python))) {
+        return false;
+    }
+    self->warm_up_ns += self->python.spent.warm_up_ns;
+    return true;
+}
+
 ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job asked,
                       ikb_error *error) {
     sent_variant sent;
     TRY(pack(&sent, solver, error));
+    self->python = (python_reply){0};
     cores_rest();
     if (self->process) {
         *self->executor.batch.activity = ACTIVITY_BATCH;
@@ -151,7 +164,7 @@ ikb_status worker_ask(job_reply *reply, worker *self, const variant *solver, job
     /* A whole clip is one call, however long it is. */
     double frames = solver->whole_path ? (double)self->executor.batch.frames : 1;
     bool answered = await_reply(self, &asked, fmax(1, frames / FRAMES_PER_TIMEOUT));
-    if (answered && socket_receive(self->socket, reply, sizeof *reply)) {
+    if (answered && receive_reply(reply, self, solver)) {
         return reply->status == IKB_OK ? IKB_OK
                                        : FAIL(error, reply->status, "%s", reply->error.message);
     }
@@ -186,6 +199,11 @@ ikb_status worker_find_remembered(ikb_error *why, worker *self, const variant *s
                                   const problem_set *like, ikb_error *error) {
     variant alone = *solver; /* or a problem might meet another thread's memory */
     alone.threads = 1;
-    return find_remembered_answers(why, self->executor.batch.scenario, like, time_pass,
-                                   &(timed_solver){self, &alone}, error);
+    timed_solver timed = {self, &alone};
+    const scenario *of = self->executor.batch.scenario;
+    if (python_is_plugin(solver->plugin)) { /* or its first pass would be done twice */
+        problem_set seen = unseen_sample(like, of);
+        TRY(time_pass(&(double){0}, &timed, &seen, error));
+    }
+    return find_remembered_answers(why, of, like, time_pass, &timed, error);
 }

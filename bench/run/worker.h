@@ -8,7 +8,10 @@
 #include "bench/execute/executor.h"
 #include "bench/run/protocol.h"
 
-enum { USUAL_TIMEOUT = 10 };
+enum {
+    USUAL_TIMEOUT = 10,
+    WARM_UP_TIMEOUTS = 6 /* the first call of a solver in Python may compile it */
+};
 
 typedef struct worker {
     executor executor; /* comes first; the worker shares its batch */
@@ -17,6 +20,8 @@ typedef struct worker {
     double timeout;      /* seconds on one problem that count as a hang */
     pid_t process;       /* or 0 */
     int socket;
+    python_reply python; /* of the latest job; zero unless its solver is in Python */
+    double warm_up_ns;   /* of all jobs */
 } worker;
 
 /* The scenario must outlive the worker. Destroy it even after a failure. */

@@ -153,7 +153,8 @@ static const char *const PLAN_TABLES[] = {"run", "scenarios", "targets", "scene_
 static const char *const RESULT_TABLES[] = {"units",          "faults",           "trapped_joints",
                                             "traces",         "sketches",         "motion_figures",
                                             "motion_tallies", "recording_tallies"};
-static const char *const MACHINE_TABLES[] = {"timings", "latencies", "throughput_points"};
+static const char *const MACHINE_TABLES[] = {"timings", "latencies", "throughput_points",
+                                             "python_costs"};
 
 /* How a shard's rows change on the way: its machine gets a new id, and its rounds new numbers. */
 typedef struct renumbering {

@@ -317,6 +317,22 @@ stored_round_list store_read_rounds(arena *memory, store *from, int64_t variant_
     return all;
 }
 
+stored_python_costs store_read_python_costs(arena *memory, store *from, int64_t variant_id,
+                                            int64_t machine_id) {
+    stored_python_costs costs = {NULL, NAN, NAN, NAN};
+    sql_rows row =
+        sql_query(from,
+                  "SELECT runtime, warm_up_ns, call_overhead_ns, overhead_share FROM "
+                  "python_costs WHERE variant = ? AND machine = ? ORDER BY rowid LIMIT 1",
+                  SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id)));
+    while (sql_next(&row)) {
+        costs = (stored_python_costs){formatted(memory, "%s", column_text(&row, 0, "")),
+                                      column_number(&row, 1), column_number(&row, 2),
+                                      column_number(&row, 3)};
+    }
+    return costs;
+}
+
 number_list store_read_latencies(arena *memory, store *from, int64_t variant_id,
                                  int64_t machine_id) {
     number_list all = {0};

@@ -156,6 +156,15 @@ stored_round_list store_read_rounds(arena *memory, store *from, int64_t variant_
 /* Nanoseconds for each of the first problems. */
 number_list store_read_latencies(arena *memory, store *from, int64_t variant_id,
                                  int64_t machine_id);
+
+/* NULL and NaN for a solver that is not in Python. */
+typedef struct stored_python_costs {
+    const char *runtime;
+    double warm_up_ns, call_overhead_ns, overhead_share;
+} stored_python_costs;
+
+stored_python_costs store_read_python_costs(arena *memory, store *from, int64_t variant_id,
+                                            int64_t machine_id);
 /* Both are in the order of condition and setting. The first has warm caches and the largest batch,
  * and its condition is 1 when pinned. The second has the fewest threads that were tried at several
  * sizes, and its condition is 1 with cold caches. */

@@ -321,6 +321,13 @@ void results_add_timing(store *into, int64_t variant_id, int64_t machine_id, int
                           SQL_REAL(round->cycles), SQL_REAL(round->instructions),
                           SQL_REAL(round->fastest_ns), SQL_REAL(round->probe_ns)));
     }
+    const python_costs *python = &added->python;
+    if (python->runtime[0]) {
+        sql_do(into, "INSERT INTO python_costs VALUES (?, ?, ?, ?, ?, ?)",
+               SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id), SQL_TEXT(python->runtime),
+                          SQL_REAL(python->warm_up_ns), SQL_REAL(python->call_overhead_ns),
+                          SQL_REAL(python->overhead_share)));
+    }
     if (added->latency_count > 0) {
         sql_do(into, "INSERT INTO latencies VALUES (?, ?, ?)",
                SQL_VALUES(SQL_INT(variant_id), SQL_INT(machine_id),

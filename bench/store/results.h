@@ -4,6 +4,7 @@
 #define IKBENCH_STORE_RESULTS_H
 
 #include "bench/execute/judged_answers.h"
+#include "bench/execute/python/python.h"
 #include "bench/store/records.h"
 #include "bench/store/store.h"
 
@@ -81,6 +82,12 @@ typedef struct timed_round {
 
 typedef enum match { MATCH_UNKNOWN, MATCH_NO, MATCH_YES } match;
 
+/* See python_costs in schema.sql. `runtime` is empty for other solvers. */
+typedef struct python_costs {
+    char runtime[PYTHON_RUNTIME_SIZE];
+    double warm_up_ns, call_overhead_ns, overhead_share;
+} python_costs;
+
 typedef struct variant_timing {
     timed_round *rounds;
     int round_count;
@@ -88,6 +95,7 @@ typedef struct variant_timing {
     size_t latency_count;
     match answers_match;     /* whether the timed answers were the judged ones */
     double lane_utilisation; /* NaN if unknown */
+    python_costs python;
 } variant_timing;
 
 void variant_timing_free(variant_timing *self);

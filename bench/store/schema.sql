@@ -129,6 +129,15 @@ CREATE TABLE latencies (
     ns BLOB NOT NULL
 );
 
+-- Of a solver in Python, while it was timed.
+CREATE TABLE python_costs (
+    variant INTEGER NOT NULL REFERENCES variants, machine INTEGER NOT NULL REFERENCES machines,
+    runtime TEXT NOT NULL, -- the versions of the interpreter and its packages
+    warm_up_ns REAL NOT NULL, -- importing and first calls, which no timing counts
+    call_overhead_ns REAL NOT NULL, -- the mean time of a call outside the solver's own code
+    overhead_share REAL NOT NULL -- the share of the batch time that was so spent
+);
+
 -- Throughput against threads, pinning and batch size.
 CREATE TABLE throughput_points (
     variant INTEGER NOT NULL REFERENCES variants, machine INTEGER NOT NULL REFERENCES machines,

@@ -23,6 +23,13 @@ CREATE TABLE grids (
     orientations INTEGER NOT NULL, stride INTEGER NOT NULL,
     diagnosed INTEGER NOT NULL, metres_per_unit REAL NOT NULL
 );
+CREATE TABLE python_costs (
+    variant INTEGER NOT NULL REFERENCES variants, machine INTEGER NOT NULL REFERENCES machines,
+    runtime TEXT NOT NULL,
+    warm_up_ns REAL NOT NULL,
+    call_overhead_ns REAL NOT NULL,
+    overhead_share REAL NOT NULL
+);
 ALTER TABLE variants ADD COLUMN label TEXT;
 ALTER TABLE variants ADD COLUMN form TEXT;
 ALTER TABLE variants ADD COLUMN departures TEXT;

@@ -7,7 +7,7 @@ sources += files('explain/contact.c', 'explain/scene.c', 'export/export_collisio
 sources += custom_target(output: 'plugin_templates.c', command: embed,
   input: files('scaffold/templates/entry.c.in', 'scaffold/templates/lanes.c.in',
     'scaffold/templates/lanes.mk.in', 'scaffold/templates/plain.c.in',
-    'scaffold/templates/plain.mk.in'))
+    'scaffold/templates/plain.mk.in', 'scaffold/templates/solver.py'))
 subdir('spheres')
 folders += {'tools': sources}
 

@@ -13,8 +13,8 @@
 #include <ikbench/scenarios.h>
 
 /* Each file's functions; module.c adds them to the module. */
-extern PyMethodDef describing_functions[], judging_functions[], kinematics_functions[],
-    solving_functions[], task_functions[];
+extern PyMethodDef describing_functions[], hosting_functions[], judging_functions[],
+    kinematics_functions[], solving_functions[], task_functions[];
 
 /* Raises the exception that stands for `status`, and gives NULL. */
 PyObject *raise_status(ikb_status status, const ikb_error *error);

@@ -65,8 +65,8 @@ void widen_targets(ikb_target *targets, const double *rows, size_t count, int wi
 }
 
 static bool fill_module(PyObject *module) {
-    PyMethodDef *const lists[] = {describing_functions, judging_functions, kinematics_functions,
-                                  solving_functions, task_functions};
+    PyMethodDef *const lists[] = {describing_functions, hosting_functions, judging_functions,
+                                  kinematics_functions, solving_functions, task_functions};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(lists); i++) {
         if (PyModule_AddFunctions(module, lists[i]) != 0) {
             return false;

@@ -2,7 +2,26 @@
 
 from ._core import Unsupported
 from ._core import version as __version__
+from .options import Choice, Flag, Integer, Number
+from .plugin import Answer, Batch, Problem, Solver, Takes
 from .rig import Goal, Joint
 from .task import Answers, Task, Verdicts
 
-__all__ = ["Answers", "Goal", "Joint", "Task", "Unsupported", "Verdicts", "__version__"]
+__all__ = [
+    "Answer",
+    "Answers",
+    "Batch",
+    "Choice",
+    "Flag",
+    "Goal",
+    "Integer",
+    "Joint",
+    "Number",
+    "Problem",
+    "Solver",
+    "Takes",
+    "Task",
+    "Unsupported",
+    "Verdicts",
+    "__version__",
+]

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import Floats, floats, rows_of
+from ._velocities import Velocities
 from .rig import goal_from, joint_from
 
 _OUTCOMES = np.array(list(itertools.takewhile(bool, map(_core.outcome_name, itertools.count()))))
@@ -91,6 +92,8 @@ class Task:
         self.goals = tuple(map(goal_from, facts["goals"]))
         self.joint_names = [name for joint in self.joints for name in joint.value_names]
         self.freedoms: int = facts["freedoms"]
+        self._velocities = Velocities(self.joints)
+        self.movable = self._velocities.movable  # for each freedom, whether it may change
         self.reach: float = facts["reach"]
         self.tol_pos: float = facts["tol_pos"]
         self.tol_rot: float = facts["tol_rot"]
@@ -120,6 +123,12 @@ class Task:
         jacobians = np.empty((*poses.shape[:-1], *self._tips, 6, self.freedoms))
         _core.tip_jacobians(self._handle, poses, jacobians)
         return jacobians
+
+    def integrate(self, poses: ArrayLike, velocities: ArrayLike) -> Floats:
+        """The poses after a unit of time at `velocities`, which have a rate for each freedom."""
+        return self._velocities.integrate(
+            rows_of(poses, "poses", self._size), rows_of(velocities, "velocities", self.freedoms)
+        )
 
     def clamp(self, poses: ArrayLike) -> Floats:
         """The nearest poses within the limits."""

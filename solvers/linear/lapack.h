@@ -4,8 +4,9 @@
 
 #include "solvers/lanes/wide.h"
 
-/* A plugin compiles the lane layer without our build's configuration, and so without LAPACK. */
-#if __has_include("solvers/built.h")
+/* A plugin compiles the lane layer without our build's configuration, and so without LAPACK.
+ * The Python package leaves it out too. */
+#if __has_include("solvers/built.h") && !defined(WITHOUT_LAPACK)
 #include "solvers/built.h"
 #else
 #define BUILT_LAPACK 0

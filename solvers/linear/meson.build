@@ -1,2 +1,2 @@
-lane_sources += {'linear': files('damped.c', 'damped_dense.c', 'damped_structured.c', 'svd.c')}
-lane_sources += {'linear': lane_sources['linear'] + files('box_qp.c')}
+lapack_sources = files('damped_dense.c', 'svd.c') # those that call it, where the build has it
+lane_sources += {'linear': files('box_qp.c', 'damped.c', 'damped_structured.c') + lapack_sources}

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -26,6 +27,17 @@ def output(*words, cwd=None, **variables):
     if done.returncode != 0:
         raise AssertionError(f"{words} gave {done.returncode}:\n{done.stdout}\n{done.stderr}")
     return done.stdout
+
+
+def commit_working_files(repository):
+    listed = output("git", "ls-files", "-z", "--cached", "-o", "--exclude-standard", cwd=SOURCE)
+    for name in listed.split("\0"):
+        if (SOURCE / name).is_file():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(SOURCE / name, repository / name)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for words in (["init"], ["add", "--all"], [*identity, "commit", "--no-gpg-sign", "-m", "Copy"]):
+        output("git", *words, cwd=repository)
 
 
 class InstallTest(unittest.TestCase):

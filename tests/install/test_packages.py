@@ -6,8 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from ikbench_testing import SOURCE, build_option
-from installing import EXAMPLE, EXAMPLE_PRINTS, InstallTest, output
+from ikbench_testing import build_option
+from installing import EXAMPLE, EXAMPLE_PRINTS, InstallTest, commit_working_files, output
 
 # Compiled as the build under test was, so that ccache, where installed, already has the objects.
 QUICK = ["-Disas=scalar", f"-Dwerror={str(build_option('werror')).lower()}"]
@@ -16,17 +16,6 @@ PARENT_PROJECT = """\
 project('parent', 'c')
 executable('example', 'solve_batch.c', dependencies: dependency('ikbench', fallback: 'ikbench'))
 """
-
-
-def commit_working_files(repository):
-    listed = output("git", "ls-files", "-z", "--cached", "-o", "--exclude-standard", cwd=SOURCE)
-    for name in listed.split("\0"):
-        if (SOURCE / name).is_file():
-            (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(SOURCE / name, repository / name)
-    identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
-    for words in (["init"], ["add", "--all"], [*identity, "commit", "--no-gpg-sign", "-m", "Copy"]):
-        output("git", *words, cwd=repository)
 
 
 class Packages(InstallTest):

@@ -6,7 +6,8 @@ listed = {
   'test_loading_and_check.py': {'needs': [flawed]},
   'test_new_solver.py': {},
   'test_export.py': {},
-  'test_tutorial.py': {},
+  'test_tutorial.py': {'needs': has_python ? python_package : [],
+    'args': has_python ? [] : ['Tutorial']},
 }
 peer_cases = []
 foreach name, cases : {'kdl': 'KdlTest', 'pinocchio': 'PinocchioTest', 'textbook': 'TextbookTest'}

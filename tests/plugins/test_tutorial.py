@@ -11,10 +11,13 @@ from ikbench_testing import IKBENCH, SOURCE, CommandTest
 
 
 class Tutorial(CommandTest):
+    in_python = False
+
     def test_the_commands_lead_to_a_pdf_figure_and_a_latex_table(self):
         if not shutil.which("gnuplot"):
             self.skipTest("gnuplot is not installed")
         page = (SOURCE / "docs/tutorial.md").read_text(encoding="utf-8")
+        page = page.partition("\n## In Python\n")[2 if self.in_python else 0]
         script = "".join(re.findall(r"^```sh\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
         done = subprocess.run(
             ["bash", "-euc", script],
@@ -31,6 +34,10 @@ class Tutorial(CommandTest):
         contents = [path.read_bytes() for path in named.values()]
         self.assertTrue(any(data.startswith(b"%PDF") for data in contents))
         self.assertTrue(any(rb"\toprule" in data and b"mine" in data for data in contents))
+
+
+class PythonTutorial(Tutorial):
+    in_python = True
 
 
 if __name__ == "__main__":

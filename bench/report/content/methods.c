@@ -55,8 +55,8 @@ static const char *problems_sentence(const results *all) {
 }
 
 typedef struct coverage {
-    text_list solvers, builds, external;
-    double fewest_rounds, most_rounds;
+    text_list solvers, builds, external, in_python;
+    double fewest_rounds, most_rounds, most_overhead_share;
     bool latency, tracking, recorded, mimics, maps;
     uint64_t goal_features;
 } coverage;
@@ -87,6 +87,12 @@ static coverage survey(const results *all) {
             if (result->speed.round_count > 0) {
                 found.fewest_rounds = fmin(found.fewest_rounds, result->speed.round_count);
                 found.most_rounds = fmax(found.most_rounds, result->speed.round_count);
+            }
+            const stored_python_costs *python = &result->speed.python;
+            if (python->runtime) {
+                text_intern(all->memory, &found.in_python,
+                            formatted(all->memory, "%s (%s)", result->family, python->runtime));
+                found.most_overhead_share = fmax(found.most_overhead_share, python->overhead_share);
             }
             found.latency = found.latency || !isnan(result->speed.latency_p50);
         }
@@ -214,6 +220,14 @@ const char *methods_paragraph(const results *all) {
     }
     if (found.most_rounds > 0) {
         APPEND(memory, sentences, timing_sentences(memory, found));
+    }
+    if (found.in_python.count > 0) {
+        APPEND(memory, sentences,
+               formatted(memory,
+                         "The times of %s leave out warm-up and compilation, and include ikbench's "
+                         "own overhead, which was at most %s of a batch's time.",
+                         listed(memory, found.in_python, 8),
+                         quantity_text(memory, QUANTITY_RATE, found.most_overhead_share)));
     }
     if (found.external.count > 0) {
         APPEND(memory, sentences,

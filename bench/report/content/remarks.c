@@ -183,6 +183,29 @@ static const char *unknown_remark(arena *memory, const quality_result *quality) 
                          : "there is no local-minima rate");
 }
 
+static void remark_on_python(text_list *sentences, const ranking *ranks) {
+    arena *memory = ranks->scenario->run->memory;
+    text_list costs = {0};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        const variant_result *result = ranks->shown.items[i];
+        const stored_python_costs *python = &result->speed.python;
+        if (python->runtime) {
+            APPEND(memory, costs,
+                   formatted(memory, "%s (overhead %s a call, or %s of its batch time; warm-up %s)",
+                             result->name,
+                             quantity_text(memory, QUANTITY_TIME, python->call_overhead_ns),
+                             quantity_text(memory, QUANTITY_RATE, python->overhead_share),
+                             quantity_text(memory, QUANTITY_TIME, python->warm_up_ns)));
+        }
+    }
+    if (costs.count > 0) {
+        APPEND(memory, *sentences,
+               formatted(memory,
+                         "In Python, with ikbench's overhead counted and warm-up left out: %s.",
+                         listed(memory, costs, NAMES_SHOWN)));
+    }
+}
+
 text_list scenario_remarks(const ranking *ranks) {
     arena *memory = ranks->scenario->run->memory;
     text_list sentences = {0};
@@ -206,6 +229,7 @@ text_list scenario_remarks(const ranking *ranks) {
                QUANTITY_COUNT);
     name_those(&sentences, ranks, "Timed on another CPU, so speed is not ranked", timed_elsewhere,
                QUANTITY_TEXT);
+    remark_on_python(&sentences, ranks);
     remark_on_absent(&sentences, ranks->scenario);
     return sentences;
 }

@@ -96,6 +96,14 @@ static const metric fixed[] = {
     {"lane_utilisation", "Lane use", RATE, VARIANT(lane_utilisation),
      "The share of SIMD lanes that held an unfinished problem, over all steps."},
     {"setup_ns", "Set-up", TIME, DESCRIBED(setup_ns), "Time to create the solver and its tables."},
+    {"warm_up_ns", "Warm-up", TIME, VARIANT(speed.python.warm_up_ns),
+     "Of a solver in Python: importing it, and what its first call with each size of batch took "
+     "beyond a repetition, summed over threads. No other time counts it."},
+    {"call_overhead_ns", "Overhead per call", TIME, VARIANT(speed.python.call_overhead_ns),
+     "What ikbench adds to a call of a solver in Python: the mean over single queries, or on "
+     "several threads, over batches. Its times include this."},
+    {"overhead_share", "Overhead", RATE, VARIANT(speed.python.overhead_share),
+     "The share of that solver's batch time which is ikbench's overhead."},
     {"workspace_bytes", "Workspace", BYTES, DESCRIBED(workspace_bytes), "Memory of one solver."},
     {"table_bytes", "Tables", BYTES, DESCRIBED(table_bytes), "Memory of precomputed pose tables."},
     {"timed_answers_match", "Timed answers match", COUNT, VARIANT(timed_answers_match),

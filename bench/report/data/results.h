@@ -51,6 +51,7 @@ typedef struct speed_result {
     estimate ns; /* the median round, the fastest and the slowest */
     double per_second, cpu_ns, cycles, instructions;
     double queries, latency_p50, latency_p99, latency_worst;
+    stored_python_costs python;
 } speed_result;
 
 typedef struct motion_result {

@@ -19,12 +19,14 @@ static double median_of(number_list values) {
 speed_result timings_on(const variant_result *result, const stored_machine *machine) {
     enum { WALL, CPU, CYCLES, INSTRUCTIONS, KINDS };
     arena scratch = {0};
-    speed_result speed = {0};
+    speed_result speed = {.python = {NULL, NAN, NAN, NAN}};
     number_list values[KINDS] = {0};
     machine = result->variant.untimed ? NULL : machine;
     if (machine) {
         speed.rounds = store_read_rounds(result->run->memory, &result->run->store,
                                          result->variant.id, machine->id);
+        speed.python = store_read_python_costs(result->run->memory, &result->run->store,
+                                               result->variant.id, machine->id);
     }
     for (int i = 0; i < speed.rounds.count; i++) {
         const stored_round *each = &speed.rounds.items[i];

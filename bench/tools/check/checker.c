@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "bench/execute/python/python.h"
 #include "bench/tools/check/contract.h"
 #include "scenarios/loader/run_options.h"
 #include "solvers/core/error.h"
@@ -18,6 +19,7 @@ typedef struct finding {
     ikb_error reason;
     int trial; /* the one under way, or that the reason is about */
     bool finished;
+    bool raised; /* an exception, in Python */
 } finding;
 
 typedef struct checker {
@@ -40,6 +42,7 @@ static void grade_trials(void *shared, const void *context) {
     const grading *asked = context;
     const checker *self = asked->checker;
     finding gravest = {.trial = -1};
+    python_supervise(NULL, NULL);
     for (int i = 0; i < self->trials.count && gravest.grade != GRADE_FAILED; i++) {
         if (self->trials.items[i].degeneracy != asked->degeneracy) {
             continue;
@@ -48,6 +51,11 @@ static void grade_trials(void *shared, const void *context) {
         found->trial = i;
         alarm(self->request->timeout);
         each.grade = rule_apply(asked->by, &self->trials.items[i], asked->solver, &each.reason);
+        each.raised = python_take_fault(&each.reason);
+        if (each.raised) {
+            each.grade = GRADE_FAILED;
+            error_prefix(&each.reason, "it ");
+        }
         gravest = gravest.trial < 0 || each.grade > gravest.grade ? each : gravest;
     }
     gravest.finished = true;
@@ -102,7 +110,7 @@ static ikb_status check_variant(checker *self, const ikb_method *method, const c
     printf("%s, %s %s\n", spec, ikb_isa_name(method->isa), precision_name(method->precision));
     for (const rule *each = contract_rules; each->name; each++) {
         TRY(run_rule(self, each, NULL, &solver, error));
-        if (each == contract_rules && !self->found.finished) {
+        if (each == contract_rules && (!self->found.finished || self->found.raised)) {
             return IKB_OK; /* every other rule starts with the same batch */
         }
     }
@@ -141,7 +149,7 @@ static ikb_status check_solver(checker *self, const char *spec, ikb_error *error
     return known ? IKB_OK
                  : FAIL(error, IKB_BAD_INPUT,
                         "'%s' names no solver of the plugin; see 'ikbench list solvers --plugin "
-                        "FILE.so'",
+                        "FILE'",
                         spec);
 }
 

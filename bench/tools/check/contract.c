@@ -4,12 +4,14 @@
 
 #include "base/clock.h"
 #include "bench/execute/clip_batch.h"
+#include "bench/execute/python/python.h"
 #include "bench/execute/split.h"
 #include "bench/execute/unseen.h"
 #include "bench/judge/judge.h"
 #include "solvers/core/error.h"
 
 enum { UNWRITTEN = 0xfe, THREADS = 4 };
+enum { INTERPRETER_SLACK = 512 }; /* bytes, by which its own caches may grow in a batch */
 
 typedef struct examination {
     const trial *on;
@@ -217,7 +219,10 @@ static grade keeps_to_budgets(examination *self) {
     return GRADE_PASSED;
 }
 
-static size_t heap_in_use(void) {
+static size_t heap_in_use(bool is_python) {
+    if (is_python) {
+        return python_heap_bytes();
+    }
 #ifdef __GLIBC__
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
@@ -227,16 +232,18 @@ static size_t heap_in_use(void) {
 }
 
 static grade keeps_no_memory(examination *self) {
-    size_t before = heap_in_use();
+    bool is_python = python_is_plugin(self->variant->plugin);
+    size_t slack = is_python ? INTERPRETER_SLACK : 0;
+    size_t before = heap_in_use(is_python);
     if (before == 0) {
         return FAIL(self->reason, GRADE_SKIPPED, "this build cannot see the heap");
     }
     /* The allocator's caches count as in use, and may still be filling at the first repeat. */
     pool_solve(self->solver, &self->again);
-    size_t middle = heap_in_use();
+    size_t middle = heap_in_use(is_python);
     pool_solve(self->solver, &self->again);
-    size_t after = heap_in_use();
-    return before < middle && middle < after
+    size_t after = heap_in_use(is_python);
+    return before + slack < middle && middle + slack < after
                ? BROKEN(self, "the heap grows by %zu bytes with each batch", after - middle)
                : GRADE_PASSED;
 }
@@ -246,9 +253,9 @@ static ikb_status time_pass(double *ns, void *context, const problem_set *set, i
     examination *self = context;
     ikb_batch batch = self->again;
     batch.targets = set->targets;
-    double began = clock_cpu_ns();
+    double began = clock_cpu_ns() + python_tally_now().cpu_ns;
     pool_solve(self->solver, &batch);
-    *ns = clock_cpu_ns() - began;
+    *ns = clock_cpu_ns() + python_tally_now().cpu_ns - began;
     return IKB_OK;
 }
 

@@ -96,9 +96,14 @@ static ikb_status fill_in(fresh_files *set, const char *folder, const char *file
     return IKB_OK;
 }
 
-static ikb_status write_files(fresh_files *set, const char *folder, const char *name, bool on_lanes,
-                              ikb_error *error) {
+static ikb_status write_files(fresh_files *set, const char *folder, const char *name,
+                              scaffold_kind kind, ikb_error *error) {
     blanks values = {.name = name, .isas = "scalar"};
+    if (kind == SCAFFOLD_PYTHON) {
+        return fill_in(set, folder, formatted(&set->memory, "%s.py", name), "solver.py", &values,
+                       error);
+    }
+    bool on_lanes = kind == SCAFFOLD_LANES;
     if (isa_best() != IKB_ISA_SCALAR) {
         values.isas = formatted(&set->memory, "scalar %s", ikb_isa_name(isa_best()));
     }
@@ -109,8 +114,9 @@ static ikb_status write_files(fresh_files *set, const char *folder, const char *
     return on_lanes ? fill_in(set, folder, "ikb_entry.c", "entry.c.in", &values, error) : IKB_OK;
 }
 
-ikb_status scaffold_write(const char *folder, const char *name, bool on_lanes, ikb_error *error) {
+ikb_status scaffold_write(const char *folder, const char *name, scaffold_kind kind,
+                          ikb_error *error) {
     TRY(check_name(name, error));
     fresh_files set = {0};
-    return fresh_finish(&set, write_files(&set, folder, name, on_lanes, error), error);
+    return fresh_finish(&set, write_files(&set, folder, name, kind, error), error);
 }

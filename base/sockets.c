@@ -1,4 +1,4 @@
-#include "bench/run/protocol.h"
+#include "base/sockets.h"
 
 #include <errno.h>
 #include <sys/socket.h>
