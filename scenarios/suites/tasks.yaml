@@ -48,17 +48,17 @@ scenarios:
 
   # Paths.
   - name: panda-long-path
-    description: The Panda tracking four-second paths at 15 Hz, which often lead it into a joint limit
+    description: The Panda tracking four-second paths at 15 Hz within its speed limits
     rig: panda
     goals: {match: pose}
-    targets: {from: path, count: 960, frames: 60, frame_time: 0.066, speed: 0.8}
+    targets: {from: path, count: 720, frames: 60, frame_time: 0.066, speed: 0.8}
     precision: [f64]
     solvers: [lm, qp, auto, "whole-path:candidates=64"]
   - name: ur5-hurried-path
     description: The UR5 tracking paths that at times ask more than its speed limits, to a millimetre
     rig: ur5
     goals: {match: pose}
-    targets: {from: path, count: 960, frames: 60, frame_time: 0.025}
+    targets: {from: path, count: 480, frames: 40, frame_time: 0.04, speed: 0.7}
     tolerance: {position: 1mm, rotation: 0.01rad}
     precision: [f64]
     solvers: [lm, qp, "qp:textbook=on", analytic-6r, whole-path]

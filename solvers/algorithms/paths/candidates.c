@@ -3,7 +3,9 @@
  *   - each candidate of the frame before, which carries every branch along;
  *   - the arm's listed solutions, where it has finitely many, and otherwise random poses;
  *   - for a redundant arm, a step aside from a candidate that has needed the fewest
- *     reconfigurations. Such candidates die at joint limits, and these steps steer clear. */
+ *     reconfigurations. Such candidates die at joint limits, and these steps steer clear.
+ *
+ * An arm with finitely many solutions then gets each of them at every whole turn of its hinges. */
 #include "solvers/algorithms/paths/candidates.h"
 
 #include <stdio.h>
@@ -101,13 +103,18 @@ static void copy_poses(const candidate_finder *self, double *to, const double *f
 
 /* ---- Admitting candidates ---- */
 
-static void admit(candidate_finder *self, const double *pose, way there) {
+static void append(candidate_finder *self, const double *pose, way there) {
     layer *found = self->found;
-    if (found->count < self->lattice.room &&
-        !lattice_has_like(&self->lattice, found, pose, found->spacing[there.breaks])) {
+    if (found->count < self->lattice.room) {
         copy_poses(self, pose_at(self, found->poses, found->count), pose, 1);
         found->ways[found->count++] = there;
         self->unbroken += there.breaks == 0;
+    }
+}
+
+static void admit(candidate_finder *self, const double *pose, way there) {
+    if (!lattice_has_like(&self->lattice, self->found, pose, self->found->spacing[there.breaks])) {
+        append(self, pose, there);
     }
 }
 
@@ -127,37 +134,41 @@ static void admit_solved(candidate_finder *self, int count) {
     }
 }
 
-/* The pose in `copy`, at every whole turn of the joints from `first` on. */
-static void admit_turns(candidate_finder *self, int first) {
+/* The pose in `copy` at every whole turn of the joints from `first` on, but for the pose itself. */
+static void admit_turns(candidate_finder *self, int first, bool is_turned) {
     const lattice *graph = &self->lattice;
     if (first == graph->joint_count) {
-        if (!lattice_has_like(graph, self->found, self->copy, 1)) {
-            admit(self, self->copy, lattice_way_to(graph, self->copy));
+        if (is_turned) {
+            append(self, self->copy, lattice_way_to(graph, self->copy));
         }
         return;
     }
     const path_joint *joint = &graph->joints[first];
     double *value = &self->copy[joint->value];
     double given = *value;
-    bool has_turns = joint->turns && !joint->endless;
-    int fewest = has_turns ? (int)ceil((joint->lower - given) / TURN) : 0;
-    int most = has_turns ? (int)floor((joint->upper - given) / TURN) : 0;
-    for (int turns = fewest; turns <= most && self->found->count < graph->room; turns++) {
-        *value = has_turns ? fmin(fmax(given + turns * TURN, joint->lower), joint->upper) : given;
-        admit_turns(self, first + 1);
+    admit_turns(self, first + 1, is_turned);
+    for (int way_round = -1; way_round <= 1 && joint->turns && !joint->endless; way_round += 2) {
+        *value = given + way_round * TURN;
+        while (*value >= joint->lower && *value <= joint->upper &&
+               self->found->count < graph->room) {
+            admit_turns(self, first + 1, true);
+            *value += way_round * TURN;
+        }
     }
     *value = given;
 }
 
 /* ---- Trying starts ---- */
 
-/* An endless hinge is kept within one turn, which is where single precision is finest. */
+/* An endless hinge is kept within one turn, which is where single precision is finest. So is any
+ * other whose further turns are added afterwards. */
 static void wind_back(const candidate_finder *self, double *pose) {
     for (int j = 0; j < self->lattice.joint_count; j++) {
         const path_joint *joint = &self->lattice.joints[j];
-        if (joint->endless) {
+        if (joint->endless || (joint->turns && self->adds_turns)) {
             double middle = fmin(fmax(0, joint->lower + PI), joint->upper - PI);
-            pose[joint->value] = middle + remainder(pose[joint->value] - middle, TURN);
+            double wound = middle + remainder(pose[joint->value] - middle, TURN);
+            pose[joint->value] = fmin(fmax(wound, joint->lower), joint->upper);
         }
     }
 }
@@ -231,28 +242,21 @@ static void explore_branches(candidate_finder *self, bool is_opening) {
                       room < MOST_BRANCHES ? room : MOST_BRANCHES, &count, NULL) == IKB_OK) {
         try_starts(self, self->tracker, count);
     } else {
-        count = is_opening || self->unbroken == 0 || room < self->fresh ? room : self->fresh;
-        try_drawn(self, count, false);
-    }
-    for (int i = 0; i < count; i++) {
-        if (self->results[i].solved) {
-            copy_poses(self, self->copy, pose_at(self, self->poses, i), 1);
-            admit_turns(self, 0);
-        }
+        try_drawn(self, is_opening || room < self->fresh ? room : self->fresh, false);
     }
 }
 
 static void carry_on(candidate_finder *self) {
-    copy_poses(self, self->poses, self->before->poses, self->before->count);
-    try_starts(self, self->tracker, self->before->count);
+    copy_poses(self, self->poses, self->before->poses, self->before->carried);
+    try_starts(self, self->tracker, self->before->carried);
 }
 
 static void settle_for_misses(candidate_finder *self) {
     carry_on(self);
-    for (int i = 0; i < self->before->count; i++) {
+    for (int i = 0; i < self->before->carried; i++) {
         self->results[i].solved = true;
     }
-    admit_solved(self, self->before->count);
+    admit_solved(self, self->before->carried);
     if (self->found->count == 0) { /* nothing was finite */
         copy_poses(self, self->found->poses, self->before->poses, 1);
         self->found->ways[self->found->count++] = (way){0};
@@ -298,6 +302,7 @@ void finder_fill(candidate_finder *self, layer *found, const layer *before, fram
     self->found = found;
     self->before = before;
     self->unbroken = 0;
+    self->adds_turns = !self->is_redundant && !asked.only_carries;
     pose_frame(self, asked);
     lattice_follow(&self->lattice, before, asked.duration);
     choose_spacing(self, isinf(asked.duration));
@@ -312,5 +317,10 @@ void finder_fill(candidate_finder *self, layer *found, const layer *before, fram
     found->result.solved = found->count > 0;
     if (found->count == 0) {
         settle_for_misses(self);
+    }
+    found->carried = found->count;
+    for (int i = 0; self->adds_turns && i < found->carried; i++) {
+        copy_poses(self, self->copy, pose_at(self, found->poses, i), 1);
+        admit_turns(self, 0, false);
     }
 }

@@ -27,6 +27,7 @@ typedef struct candidate_finder {
     const layer *before;
     layer *found;
     int unbroken; /* those found that are reached with the fewest reconfigurations so far */
+    bool adds_turns;
     random_stream stream;
 } candidate_finder;
 

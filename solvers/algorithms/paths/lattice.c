@@ -35,6 +35,7 @@ void lattice_find_joints(lattice *self, const ikb_task *task, arena *memory) {
                               .max_speed = joint->max_speed,
                               .unit = joint->kind == IKB_SLIDER ? ikb_task_reach(task) : 1,
                               .turns = joint_turns_fully(joint) && !leads_a_mimic(rig, i)};
+        added->per_unit = (real)(1 / added->unit);
         added->endless = added->turns && joint->upper - joint->lower > ENDLESS_TURNS * TURN;
         ikb_rig_sampling_range(&added->draw_lower, &added->draw_upper, rig, i);
     }
@@ -59,6 +60,7 @@ layer *layers_create(const lattice *self, size_t count, arena *memory) {
 
 void layer_copy(const lattice *self, layer *to, const layer *from) {
     to->count = from->count;
+    to->carried = from->carried;
     to->result = from->result;
     memcpy(to->spacing, from->spacing, sizeof to->spacing);
     memcpy(to->poses, from->poses, (size_t)from->count * self->pose_size * sizeof *to->poses);
@@ -85,6 +87,10 @@ static double stride_of(const path_joint *joint, double duration) {
     return allowed * (1 - 1e-6) - 4 * REAL_EPSILON * size;
 }
 
+LANE_INLINE wide *wave_rows(const lattice *self, int wave) {
+    return self->rows + (size_t)wave * (size_t)(JOINT_ROWS + self->joint_count);
+}
+
 void lattice_follow(lattice *self, const layer *before, double duration) {
     way best = before->ways[layer_best(before)];
     self->waves = (before->count + LANES - 1) / LANES;
@@ -96,7 +102,7 @@ void lattice_follow(lattice *self, const layer *before, double duration) {
     for (int place = 0; place < self->waves * LANES; place++) {
         int i = place < before->count ? place : before->count - 1;
         const double *pose = before->poses + (size_t)i * self->pose_size;
-        wide *rows = self->rows + place / LANES * (JOINT_ROWS + self->joint_count);
+        wide *rows = wave_rows(self, place / LANES);
         lane_set(&rows[BREAKS], place % LANES, (real)(before->ways[i].breaks - best.breaks));
         lane_set(&rows[TRAVEL], place % LANES, (real)(before->ways[i].travel - best.travel));
         for (int j = 0; j < self->joint_count; j++) {
@@ -109,7 +115,7 @@ typedef struct wide_way {
     wide wave, breaks, travel;
 } wide_way;
 
-/* The first of equals, so that the number of lanes does not choose. */
+/* The first of equals. */
 static way best_of_lanes(wide_way ways) {
     way best = {0};
     for (int lane = 0; lane < LANES; lane++) {
@@ -123,29 +129,54 @@ static way best_of_lanes(wide_way ways) {
     return best;
 }
 
+LANE_INLINE wide step_from(const wide *rows, const path_joint *joint, const double *pose) {
+    wide step = *rows - (real)pose[joint->value];
+    return joint->endless ? nmadd(wround(step * REAL(1 / TURN)), splat(REAL(TURN)), step) : step;
+}
+
+/* The lanes of a wave from which the arm gets to the pose without a reconfiguration. */
+LANE_INLINE mask within_stride(const lattice *self, const wide *rows, const double *pose) {
+    mask lanes = mask_of(ALL_LANES);
+    for (int j = 0; j < self->joint_count && any(lanes); j++) {
+        wide step = step_from(rows + JOINT_ROWS + j, &self->joints[j], pose);
+        lanes &= less_equal(wabs(step), splat((real)self->joints[j].stride));
+    }
+    return lanes;
+}
+
+LANE_INLINE void offer_ways(wide_way *best, const lattice *self, int wave, mask lanes, real breaks,
+                            const double *pose) {
+    const wide *rows = wave_rows(self, wave);
+    wide squared = splat(0);
+    for (int j = 0; j < self->joint_count; j++) {
+        const path_joint *joint = &self->joints[j];
+        wide step = step_from(rows + JOINT_ROWS + j, joint, pose) * joint->per_unit;
+        squared = madd(step, step, squared);
+    }
+    wide_way own = {splat((real)wave), rows[BREAKS] + breaks, rows[TRAVEL] + wsqrt(squared)};
+    lanes &= less(own.breaks, best->breaks) |
+             (less_equal(own.breaks, best->breaks) & less(own.travel, best->travel));
+    *best = (wide_way){pick(lanes, own.wave, best->wave), pick(lanes, own.breaks, best->breaks),
+                       pick(lanes, own.travel, best->travel)};
+}
+
+/* Few candidates are within a stride. A jump can be best only if none of those is unbroken, and
+ * then only from one that is. */
 way lattice_way_to(const lattice *self, const double *pose) {
-    enum { TOO_MANY_BREAKS = 3 };
+    enum { TOO_MANY_BREAKS = 2 };
     wide_way best = {splat(0), splat(TOO_MANY_BREAKS), splat(0)};
-    const wide *rows = self->rows;
-    for (int wave = 0; wave < self->waves; wave++, rows += JOINT_ROWS + self->joint_count) {
-        mask is_too_far = mask_of(0);
-        wide squared = splat(0);
-        for (int j = 0; j < self->joint_count; j++) {
-            const path_joint *joint = &self->joints[j];
-            wide step = rows[JOINT_ROWS + j] - (real)pose[joint->value];
-            if (joint->endless) {
-                step = nmadd(wround(step * REAL(1 / TURN)), splat(REAL(TURN)), step);
-            }
-            is_too_far |= less(splat((real)joint->stride), wabs(step));
-            step = joint->unit == 1 ? step : step / (real)joint->unit;
-            squared = madd(step, step, squared);
+    for (int wave = 0; wave < self->waves; wave++) {
+        mask near = within_stride(self, wave_rows(self, wave), pose);
+        if (any(near)) {
+            offer_ways(&best, self, wave, near, 0, pose);
         }
-        wide breaks = rows[BREAKS] + pick(is_too_far, splat(1), splat(0));
-        wide travel = rows[TRAVEL] + wsqrt(squared);
-        mask wins = less(breaks, best.breaks) |
-                    (less_equal(breaks, best.breaks) & less(travel, best.travel));
-        best = (wide_way){pick(wins, splat((real)wave), best.wave), pick(wins, breaks, best.breaks),
-                          pick(wins, travel, best.travel)};
+    }
+    bool may_jump = !any(less(best.breaks, splat(1)));
+    for (int wave = 0; may_jump && wave < self->waves; wave++) {
+        mask unbroken = less(wave_rows(self, wave)[BREAKS], splat(1));
+        if (any(unbroken)) {
+            offer_ways(&best, self, wave, unbroken, 1, pose);
+        }
     }
     return best_of_lanes(best);
 }

@@ -12,6 +12,7 @@ typedef struct path_joint {
     double lower, upper, max_speed;
     double draw_lower, draw_upper; /* its sampling range */
     double unit;                   /* what counts as one radian of travel */
+    real per_unit;
     bool turns;    /* a whole turn gives the same pose, and may stay within its limits */
     bool endless;  /* it turns, and its limits are too far to matter */
     double alike;  /* within this of each other, two values are repeats */
@@ -27,6 +28,7 @@ typedef struct way {
 
 typedef struct layer {
     int count;
+    int carried; /* the first so many lead to all the rest, which are whole turns away */
     double *poses;
     way *ways;
     double spacing[2]; /* of the unbroken candidates and of the rest; see lattice_has_like() */

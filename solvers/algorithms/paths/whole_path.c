@@ -83,7 +83,7 @@ static void solve_clip(void *state, const ikb_clip *clip) {
     size_t pose_size = self->finder.lattice.pose_size;
     size_t windows = (clip->frames + self->window - 1) / self->window;
     size_t stretch = (windows + CHECKPOINTS - 1) / CHECKPOINTS * self->window;
-    self->checkpoints->count = 1;
+    self->checkpoints->count = self->checkpoints->carried = 1;
     memcpy(self->checkpoints->poses, clip->batch->starts + clip->first * pose_size,
            pose_size * sizeof(double));
 
@@ -119,7 +119,7 @@ static const ikb_option options[] = {
      .initial = 32,
      .least = 0,
      .most = 4096,
-     .help = "most new starts in a frame, and more where a reconfiguration looms",
+     .help = "most new starts in a frame; a redundant arm gets more where a reconfiguration looms",
      .tune_least = 4,
      .tune_most = 128},
     {.name = "iterations",
