@@ -91,6 +91,10 @@ static ikb_status measure_variant(budgeting *self, const variant *which, ikb_err
     if (which->threads > cores_usable()) {
         warn_user("%d threads share %d cores", which->threads, cores_usable());
     }
+    if (which->whole_path) {
+        warn_user("%s is left out: it needs a whole path in advance", which->solver);
+        return IKB_OK;
+    }
     crowd_answer found;
     ikb_error reason;
     ikb_status status = crowd_measure(&found, &self->asked, which, &reason);

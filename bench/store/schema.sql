@@ -177,7 +177,7 @@ CREATE TABLE recording_tallies (
 --   'knee': x in seconds, y in degrees, a line per knee;  'pop': the points of it that are pops
 --   'hinge', 'slider': x in seconds, y in degrees or the rig's units, a line per joint, whose
 --     number is its place among the joints that move, from 0
---   'reconfiguration': x in seconds, for each frame that is one
+--   'reconfiguration': x in seconds, for each frame that is one; in a long clip, a sample of them
 CREATE TABLE sketches (
     variant INTEGER NOT NULL REFERENCES variants,
     kind TEXT NOT NULL, frame INTEGER NOT NULL, line INTEGER NOT NULL,

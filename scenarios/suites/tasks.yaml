@@ -53,7 +53,7 @@ scenarios:
     goals: {match: pose}
     targets: {from: path, count: 720, frames: 60, frame_time: 0.066, speed: 0.8}
     precision: [f64]
-    solvers: [lm, qp, auto, "whole-path:candidates=64"]
+    solvers: [lm, qp, auto, "whole-path:candidates=32,fresh=8"]
   - name: ur5-hurried-path
     description: The UR5 tracking paths that at times ask more than its speed limits, to a millimetre
     rig: ur5

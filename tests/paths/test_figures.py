@@ -54,6 +54,15 @@ class Figures(PathTest):
         steps[[10, 11, 20]] /= 3  # the fastest joint takes 0.9 of its 2 rad/s
         self.assertEqual(self.counts(self.judged(POSES, times=np.cumsum(steps))), [1, 0, 3])
 
+    def test_the_gate_wants_manipulability_high(self):
+        near = POSES.copy()
+        near[20, 4] = 0
+        self.judged(POSES, out="clear")
+        self.judged(near, out="near")
+        for order, is_named in [(("clear", "near"), True), (("near", "clear"), False)]:
+            done = self.ikbench("compare", *order, "--fail-worse", status=int(is_named))
+            self.assertEqual("least_manipulability" in done.stdout + done.stderr, is_named)
+
 
 class Ranking(PathTest):
     def test_a_whole_path_solver_stands_apart(self):
@@ -75,6 +84,7 @@ class Ranking(PathTest):
 
     def test_it_is_refused_separate_problems(self):
         self.refused("solve", "ur5", "--solver", "whole-path", saying="needs a path")
+        self.refused("budget", "ur5-path", "--solver", "whole-path", saying="whole path in advance")
 
 
 if __name__ == "__main__":

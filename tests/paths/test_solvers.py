@@ -102,6 +102,19 @@ class WholePath(PathTest):
         answers, _ = self.solve(arm.names, *task, "--solver", "whole-path:keep-start=on")
         np.testing.assert_allclose(answers, wanted, atol=1e-4)
 
+    def test_spare_joints_make_up_for_a_slow_one(self):
+        offsets = [0.3 * Z, 0 * X, 0.3 * Z, 0.3 * Z, 0.3 * X, 0.1 * X, 0.1 * X, 0.1 * X]
+        arm = Arm(offsets, [Z, Y, Z, Y, X, Y, X], 3, [0.01, 2, 2, 2, 2, 2, 2])
+        times = np.arange(40) / 20
+        wanted = 0.7 + np.outer(times, [0, 0.2, 0.5, -0.2, 0.3, 0.1, 0.3])
+        self.table("start.csv", arm.names, wanted[:1])
+        task = [*self.task(arm, wanted, times), "--starts", "start.csv", "--solver"]
+        answers, solved = self.solve(arm.names, *task, "whole-path:keep-start=on")
+        self.assertTrue(solved.all())
+        self.assertEqual(reconfigurations(answers, times, arm.speeds), 0)
+        free, _ = self.solve(arm.names, *task, "lm")
+        self.assertGreater(reconfigurations(free, times, arm.speeds), 20)
+
     def test_threads_do_not_change_the_answers(self):
         self.write("s.yaml", "extends: panda-path\ntargets: {frames: 6, count: 30}")
         words = ["solve", "s.yaml", "--solver", "whole-path", "--threads"]

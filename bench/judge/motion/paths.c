@@ -154,11 +154,15 @@ void measure_branch_jumps(motion_tally *tally, const replay *played) {
     tally->weight += 1;
 }
 
+static int stretch_of(const replay *played) {
+    return (played->frames + MOST_DRAWN_STRETCHES - 1) / MOST_DRAWN_STRETCHES;
+}
+
 /* A long clip is drawn by the least and the greatest value of each stretch, which keeps jumps. */
 static void draw_joint(sketch_sink *sink, void *context, const replay *played, int index,
                        int number) {
     bool slides = moving_joint(played, index)->kind == IKB_SLIDER;
-    int stretch = (played->frames + MOST_DRAWN_STRETCHES - 1) / MOST_DRAWN_STRETCHES;
+    int stretch = stretch_of(played);
     double seconds = 0;
     for (int first = 0; first < played->frames; first += stretch) {
         int end = first + stretch < played->frames ? first + stretch : played->frames;
@@ -194,9 +198,10 @@ void sketch_joints(sketch_sink *sink, void *context, const replay *played) {
         }
     }
     double seconds = 0;
-    for (int f = 1; f < played->frames; f++) {
+    for (int f = 1, next = 1; f < played->frames; f++) {
         seconds += played->durations[f];
-        if (reconfigures(played, f)) {
+        if (f >= next && reconfigures(played, f)) {
+            next = f + stretch_of(played);
             sink(context, "reconfiguration", f, 0, seconds, 0);
         }
     }

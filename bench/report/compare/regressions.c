@@ -14,6 +14,9 @@ static const double MOTION_MARGIN = 0.1;
 /* Rises of a motion figure below these are not seen: a share, and then a unit of any other. */
 static const double LEAST_SHARE = 0.001;
 static const double LEAST_AMOUNT = 0.1;
+/* A figure that should be high is worse when it falls by this factor, from more than rounding. */
+static const double LEAST_FALL = 2;
+static const double LEAST_MANIPULABILITY = 1e-6;
 
 typedef enum counted_kind { ITERATIONS, FALSE_CLAIMS, FAULTS, COUNTED_KINDS } counted_kind;
 
@@ -137,7 +140,7 @@ static void compare_motion(change *self, const comparison *all) {
         bool is_share = strncmp(figure->unit, "share", 5) == 0;
         bool is_worse =
             strncmp(figure->name, "least_", strlen("least_")) == 0
-                ? before > (1 + MOTION_MARGIN) * after + LEAST_SHARE
+                ? before > LEAST_FALL * after && before > LEAST_MANIPULABILITY
                 : after > (1 + MOTION_MARGIN) * before + (is_share ? LEAST_SHARE : LEAST_AMOUNT);
         if (is_worse) {
             add_regression(self, formatted(all->memory, "its %s is", figure->name),

@@ -35,7 +35,10 @@ static void trace_budgets(rerun *self, size_t frame, rerun_step *answer) {
             self->steps[self->step_count++] = step;
         }
     }
-    answer->budget = flags & IKB_METHOD_ITERATIVE ? answer->budget : 0;
+    if (!(flags & IKB_METHOD_ITERATIVE)) {
+        answer->budget =
+            pool_method(self->executor.pool)->solve_clip ? answer->result.iterations : 0;
+    }
 }
 
 ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, const variant *solver,

@@ -1,10 +1,11 @@
-/* A frame's candidates are solutions that `lm` reaches, as one batch, from
+/* A frame's candidates are solutions that a batch of searches reaches from
  *
  *   - each candidate of the frame before, which carries every branch along;
  *   - the arm's listed solutions, where it has finitely many, and otherwise random poses;
  *   - for a redundant arm, a step aside from a candidate that has needed the fewest
  *     reconfigurations. Such candidates die at joint limits, and these steps steer clear.
  *
+ * The searches are `lm`, or `qp` where spare joints can make up for one that is at its speed limit.
  * An arm with finitely many solutions then gets each of them at every whole turn of its hinges. */
 #include "solvers/algorithms/paths/candidates.h"
 
@@ -16,6 +17,10 @@
 #include "solvers/core/geometry.h"
 
 #define TURN (2 * PI)
+/* Shares of a frame's time: for a step aside, and for all of a move, which leaves a little spare.
+ */
+#define ASIDE 0.5
+#define WHOLE_MOVE 0.99
 
 enum {
     MOST_BRANCHES = 16,
@@ -61,6 +66,21 @@ static ikb_status create_solver(ikb_solver **solver, const char *spec, const ikb
     return ikb_solver_create(solver, task, &config, error);
 }
 
+static ikb_status create_search(ikb_solver **solver, const char *name, int iterations,
+                                const ikb_task *task, ikb_error *error) {
+    char spec[64];
+    (void)snprintf(spec, sizeof spec, "%s:prefer=0,nudge=0,iterations=%d", name, iterations);
+    return create_solver(solver, spec, task, error);
+}
+
+static bool has_speed_limits(const lattice *graph) {
+    bool found = false;
+    for (int j = 0; j < graph->joint_count; j++) {
+        found |= isfinite(graph->joints[j].max_speed);
+    }
+    return found;
+}
+
 ikb_status finder_create(candidate_finder *self, const ikb_task *task, const ikb_options *options,
                          arena *memory, ikb_error *error) {
     const ikb_task_config *settings = ikb_task_settings(task);
@@ -75,21 +95,25 @@ ikb_status finder_create(candidate_finder *self, const ikb_task *task, const ikb
     self->poses = ARENA_NEW(memory, double, room * self->lattice.pose_size);
     self->targets = ARENA_NEW(memory, ikb_target, room * self->goal_count);
     self->obstacles = ARENA_NEW(memory, ikb_shape, room * self->obstacle_count);
+    self->durations = ARENA_NEW(memory, double, room);
     self->results = ARENA_NEW(memory, ikb_result, room);
     self->ways = ARENA_NEW(memory, way, room);
     self->copy = ARENA_NEW(memory, double, self->lattice.pose_size);
     if (memory->failed) {
         return FAIL_MEMORY(error);
     }
-    char spec[64];
-    (void)snprintf(spec, sizeof spec, "lm:prefer=0,nudge=0,iterations=%d",
-                   (int)ikb_option_value(options, "iterations"));
-    TRY(create_solver(&self->tracker, spec, task, error));
+    int iterations = (int)ikb_option_value(options, "iterations");
+    TRY(create_search(&self->tracker, "lm", iterations, task, error));
+    if (self->is_redundant && has_speed_limits(&self->lattice) &&
+        create_search(&self->steerer, "qp", iterations, task, error) == IKB_FAILED) {
+        return IKB_FAILED;
+    }
     return create_solver(&self->thorough, "auto", task, error);
 }
 
 void finder_destroy(candidate_finder *self) {
     ikb_solver_destroy(self->tracker);
+    ikb_solver_destroy(self->steerer);
     ikb_solver_destroy(self->thorough);
 }
 
@@ -180,6 +204,7 @@ static void try_starts(candidate_finder *self, ikb_solver *solver, int count) {
     tries.starts = tries.answers = self->poses;
     tries.targets = self->targets;
     tries.obstacles = self->obstacle_count > 0 ? self->obstacles : NULL;
+    tries.durations = solver == self->steerer ? self->durations : NULL;
     tries.results = self->results;
     tries.seed = random_bits(&self->stream);
     ikb_solve(solver, &tries);
@@ -189,6 +214,15 @@ static void try_starts(candidate_finder *self, ikb_solver *solver, int count) {
         wind_back(self, pose_at(self, self->poses, i));
     }
     admit_solved(self, count);
+}
+
+/* The same, moving for no more than a share of the frame's time where that can be arranged. */
+static void try_nearby(candidate_finder *self, int count, double share) {
+    bool steers = self->steerer && isfinite(self->duration);
+    for (int i = 0; steers && i < count; i++) {
+        self->durations[i] = share * self->duration;
+    }
+    try_starts(self, steers ? self->steerer : self->tracker, count);
 }
 
 static void draw_anywhere(candidate_finder *self, double *pose) {
@@ -212,25 +246,35 @@ static void draw_aside(candidate_finder *self, double *pose) {
     copy_poses(self, pose, pose_at(self, before->poses, chosen), 1);
     for (int j = 0; j < self->lattice.joint_count; j++) {
         const path_joint *joint = &self->lattice.joints[j];
-        double stride = fmin(joint->stride, joint->unit);
-        pose[joint->value] += random_between(&self->stream, -stride, stride);
+        double stride = ASIDE * fmin(joint->stride, joint->unit);
+        double moved = pose[joint->value] + random_between(&self->stream, -stride, stride);
+        pose[joint->value] = fmin(fmax(moved, joint->lower), joint->upper);
     }
 }
 
-static void try_drawn(candidate_finder *self, int count, bool steps_aside) {
+static void try_anywhere(candidate_finder *self, int count) {
     for (int i = 0; i < count; i++) {
-        (steps_aside && i % 2 == 1 ? draw_aside : draw_anywhere)(self,
-                                                                 pose_at(self, self->poses, i));
+        draw_anywhere(self, pose_at(self, self->poses, i));
     }
     try_starts(self, self->tracker, count);
+}
+
+static void try_aside(candidate_finder *self, int count) {
+    for (int i = 0; i < count; i++) {
+        draw_aside(self, pose_at(self, self->poses, i));
+    }
+    try_nearby(self, count, WHOLE_MOVE - ASIDE);
 }
 
 static void explore_freely(candidate_finder *self, bool is_opening) {
     for (int round = 0; round < FULL_ROUNDS; round++) {
         bool is_thorough = is_opening || self->unbroken == 0;
-        int free = self->lattice.room - self->found->count;
+        int spare = self->lattice.room - self->found->count;
+        int count = is_thorough || spare < self->fresh ? spare : self->fresh;
+        int aside = is_opening ? 0 : count / 2;
         if (is_thorough || round == 0) {
-            try_drawn(self, is_thorough || free < self->fresh ? free : self->fresh, !is_opening);
+            try_aside(self, aside);
+            try_anywhere(self, count - aside);
         }
     }
 }
@@ -242,13 +286,24 @@ static void explore_branches(candidate_finder *self, bool is_opening) {
                       room < MOST_BRANCHES ? room : MOST_BRANCHES, &count, NULL) == IKB_OK) {
         try_starts(self, self->tracker, count);
     } else {
-        try_drawn(self, is_opening || room < self->fresh ? room : self->fresh, false);
+        try_anywhere(self, is_opening || room < self->fresh ? room : self->fresh);
     }
 }
 
 static void carry_on(candidate_finder *self) {
     copy_poses(self, self->poses, self->before->poses, self->before->carried);
     try_starts(self, self->tracker, self->before->carried);
+}
+
+/* Where the path is too fast for every candidate, the nearest solutions are still the best. */
+static void carry_on_in_time(candidate_finder *self) {
+    if (self->steerer && isfinite(self->duration)) {
+        copy_poses(self, self->poses, self->before->poses, self->before->carried);
+        try_nearby(self, self->before->carried, WHOLE_MOVE);
+    }
+    if (self->unbroken == 0) {
+        carry_on(self);
+    }
 }
 
 static void settle_for_misses(candidate_finder *self) {
@@ -301,12 +356,13 @@ void finder_fill(candidate_finder *self, layer *found, const layer *before, fram
     *found = (layer){.poses = found->poses, .ways = found->ways};
     self->found = found;
     self->before = before;
+    self->duration = asked.duration;
     self->unbroken = 0;
     self->adds_turns = !self->is_redundant && !asked.only_carries;
     pose_frame(self, asked);
     lattice_follow(&self->lattice, before, asked.duration);
     choose_spacing(self, isinf(asked.duration));
-    carry_on(self);
+    carry_on_in_time(self);
     if (!asked.only_carries || found->count == 0) {
         (self->is_redundant ? explore_freely : explore_branches)(self, isinf(asked.duration));
     }

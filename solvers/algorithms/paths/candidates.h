@@ -10,6 +10,7 @@
 typedef struct candidate_finder {
     lattice lattice;
     ikb_solver *tracker;  /* one search from each start */
+    ikb_solver *steerer;  /* the same within the speed limits, for a redundant arm; or NULL */
     ikb_solver *thorough; /* lists solutions, and finds those that random starts miss */
     bool is_redundant;
     int fresh;
@@ -19,6 +20,7 @@ typedef struct candidate_finder {
     double *poses;
     ikb_target *targets;
     struct ikb_shape *obstacles;
+    double *durations;
     ikb_result *results;
     way *ways;
     double *copy; /* one pose */
@@ -26,6 +28,7 @@ typedef struct candidate_finder {
     /* Of the frame in hand. */
     const layer *before;
     layer *found;
+    double duration;
     int unbroken; /* those found that are reached with the fewest reconfigurations so far */
     bool adds_turns;
     random_stream stream;

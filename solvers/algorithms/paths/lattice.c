@@ -83,7 +83,8 @@ int layer_best(const layer *self) {
 static double stride_of(const path_joint *joint, double duration) {
     double allowed = joint->max_speed * duration;
     allowed = isfinite(allowed) || isinf(duration) ? allowed : JUMP * joint->unit;
-    double size = fmax(fabs(joint->draw_lower), fabs(joint->draw_upper)) + TURN * joint->unit;
+    double size =
+        fmax(fabs(joint->draw_lower), fabs(joint->draw_upper)) + (joint->turns ? TURN : 0);
     return allowed * (1 - 1e-6) - 4 * REAL_EPSILON * size;
 }
 

@@ -107,7 +107,7 @@ static void solve_batch(void *state, const ikb_batch *batch) {
 static const ikb_option options[] = {
     {.name = "candidates",
      .kind = IKB_OPTION_INTEGER,
-     .initial = 256,
+     .initial = 128,
      .least = 2,
      .most = 4096,
      .help = "most solutions kept for a frame; if not given, enough for every branch and whole "
@@ -187,11 +187,14 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
 
 static void usage(const void *state, ikb_usage *out) {
     const whole_path *self = state;
-    ikb_usage tracker = solver_usage(self->finder.tracker);
-    out->workspace_bytes = self->memory.bytes + tracker.workspace_bytes +
-                           solver_usage(self->finder.thorough).workspace_bytes;
-    out->lane_slots = tracker.lane_slots;
-    out->busy_lane_slots = tracker.busy_lane_slots;
+    const ikb_solver *parts[] = {self->finder.tracker, self->finder.steerer, self->finder.thorough};
+    out->workspace_bytes = self->memory.bytes;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        ikb_usage own = parts[i] ? solver_usage(parts[i]) : (ikb_usage){0};
+        out->workspace_bytes += own.workspace_bytes;
+        out->lane_slots += own.lane_slots;
+        out->busy_lane_slots += own.busy_lane_slots;
+    }
 }
 
 const ikb_method METHOD(whole_path) = {

@@ -8,9 +8,9 @@
 
 static const char *const names[] = {"a", "b", "c", "d"};
 
-static void read_targets(const char *path, int tip_count, const char *columns) {
+static void read_targets(const char *path, int tip_count, const char *columns, bool has_frames) {
     target_table table;
-    table_options options = {.columns = columns, .metres_per_unit = 0.01};
+    table_options options = {.columns = columns, .metres_per_unit = 0.01, .has_frames = has_frames};
     ikb_error error = {""};
     if (!fuzz_accepted(targets_read(&table, path, names, tip_count, &options, &error), &error,
                        path)) {
@@ -52,10 +52,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PROMISE(file >= 0 && write(file, data, size) == (ssize_t)size);
     char path[32];
     (void)snprintf(path, sizeof path, "/dev/fd/%d", file);
-    read_targets(path, 1, NULL);
-    read_targets(path, 1, "x,y,z,qw,qx,qy,qz");
-    read_targets(path, 2, NULL);
+    read_targets(path, 1, NULL, false);
+    read_targets(path, 1, NULL, true);
+    read_targets(path, 1, "x,y,z,qw,qx,qy,qz", false);
+    read_targets(path, 2, NULL, true);
     read_poses(path, TABLE_OF_JOINTS);
+    read_poses(path, TABLE_OF_STARTS);
     read_poses(path, TABLE_OF_ANSWERS);
     close(file);
     return 0;
