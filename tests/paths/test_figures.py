@@ -54,6 +54,18 @@ class Figures(PathTest):
         steps[[10, 11, 20]] /= 3  # the fastest joint takes 0.9 of its 2 rad/s
         self.assertEqual(self.counts(self.judged(POSES, times=np.cumsum(steps))), [1, 0, 3])
 
+    def test_manipulability_has_only_the_rows_that_are_matched(self):
+        self.table("answers.csv", ARM.names, POSES)
+        task = [*self.task(ARM, POSES, TIMES), "--answers", "answers.csv", "--name", "given"]
+        for match, count in [("position", 3), ("axis", 5)]:
+            self.ikbench("judge", *task, "--match", match, "--out", match)
+            least = min(
+                np.linalg.svd(np.r_[whole[:3], turn.as_matrix().T @ whole[3:]][:count])[1].prod()
+                for _, turn, whole in map(ARM.place, POSES)
+            )
+            found = float(self.summary(match)[0]["least_manipulability"])
+            self.assertAlmostEqual(found / least, 1, 5)
+
     def test_the_gate_wants_manipulability_high(self):
         near = POSES.copy()
         near[20, 4] = 0
@@ -73,7 +85,9 @@ class Ranking(PathTest):
         self.assertIn("-- Whole path, seen in advance --", done.stdout)
         found = {row["solver"]: row for row in self.summary()}
         whole = found["whole-path"]
-        self.assertEqual((whole["ranking"], found["lm"]["ranking"]), ("whole-path", "single-search"))
+        self.assertEqual(
+            (whole["ranking"], found["lm"]["ranking"]), ("whole-path", "single-search")
+        )
         self.assertEqual((whole["standing"], whole["latency_ns_p50"]), ("", ""))
         self.assertGreater(float(whole["ns_per_solve"]), 0)
         self.assertGreater(float(found["lm"]["latency_ns_p50"]), 0)

@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 from ikbench_testing import rows
-from paths_testing import Arm, PathTest, X, Y, Z, six_hinges
+from paths_testing import POSE, Arm, PathTest, X, Y, Z, six_hinges
 from scipy.optimize import lsq_linear
 from scipy.spatial.transform import Rotation
 
@@ -114,6 +114,27 @@ class WholePath(PathTest):
         self.assertEqual(reconfigurations(answers, times, arm.speeds), 0)
         free, _ = self.solve(arm.names, *task, "lm")
         self.assertGreater(reconfigurations(free, times, arm.speeds), 20)
+
+    def test_free_roll_spares_a_slow_wrist(self):
+        arm = six_hinges(speed=[2, 2, 2, 2, 2, 0.05])
+        times = np.arange(30) / 20
+        wanted = 0.7 + np.outer(times, [0.2, 0.1, -0.2, 0, 0.1, 1])
+        along_the_last_hinge = ["--offset", "0,0,0,0,0.7071067811865476,0,0.7071067811865476"]
+        self.table("start.csv", arm.names, wanted[:1])
+        task = [*self.task(arm, wanted, times), "--starts", "start.csv", *along_the_last_hinge]
+        tools = arm.targets(wanted)
+        tools[:, 3:] = (
+            Rotation.from_quat(tools[:, 3:]) * Rotation.from_rotvec(Y * np.pi / 2)
+        ).as_quat()
+        self.table("path.csv", ["time", *POSE], times, tools)
+        for match, solver, expected in [
+            ("pose", "whole-path", 29),
+            ("axis", "whole-path", 0),
+            ("axis", "qp", 0),
+        ]:
+            answers, solved = self.solve(arm.names, *task, "--match", match, "--solver", solver)
+            self.assertTrue(solved.all())
+            self.assertEqual(reconfigurations(answers, times, arm.speeds), expected)
 
     def test_threads_do_not_change_the_answers(self):
         self.write("s.yaml", "extends: panda-path\ntargets: {frames: 6, count: 30}")

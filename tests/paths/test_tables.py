@@ -36,7 +36,9 @@ class Frames(PathTest):
         ]:
             task = self.task(ARM, POSES, times, clips)
             out = f"out{len(list(self.folder.iterdir()))}"
-            printed = self.ikbench("run", *scenario, *task[: 4 if scenario else 7], *QUICK[:-1], out)
+            printed = self.ikbench(
+                "run", *scenario, *task[: 4 if scenario else 7], *QUICK[:-1], out
+            )
             self.assertIn(words, printed.stdout)
             row = self.summary(out)[0]
             self.assertEqual(float(row["evidence_units"]), units)
@@ -89,7 +91,9 @@ class Frames(PathTest):
 
     def test_explain_gives_the_answer_that_was_judged(self):
         task = self.task(ARM, POSES, TIMES)
-        self.ikbench("run", *task, *ONE_BUILD, "--no-timing", "--solver", "whole-path", "--out", "o")
+        self.ikbench(
+            "run", *task, *ONE_BUILD, "--no-timing", "--solver", "whole-path", "--out", "o"
+        )
         done = self.ikbench("explain", "o", "--solver", "whole-path", "--problem", 17)
         self.assertIn("solved", done.stdout)
         self.assertEqual(done.stderr, "")

@@ -2,6 +2,7 @@
  * the task moves. Where those are fewer than the rows it is sqrt(det(J'J)): either way, the product
  * of J's singular values, which is the volume that the rows or the columns span. */
 #include "bench/judge/motion/measures.h"
+#include "solvers/core/goal.h"
 
 /* Beyond this many rows or joints, the figure would cost more than solving. */
 enum { MOST_SIZE = 32 };
@@ -43,7 +44,7 @@ static int goal_rows(double *rows, const ikb_rig *rig, const ikb_transform *link
     velocity other = carried_by(rig, links, goal->relative_to, driver, tool.position);
     vec3 angular = vec3_sub(own.angular, other.angular);
     int count = 0;
-    if (goal->match != IKB_MATCH_ORIENTATION && goal->match != IKB_MATCH_AIM) {
+    if (goal_matches_position(goal)) {
         vec3_write(rows, vec3_sub(own.linear, other.linear));
         count = 3;
     }

@@ -11,6 +11,7 @@
  * repeated within the same box until the goals are met, and mu grows with the error as in `lm`. */
 #include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
 #include "solvers/kinematics/jacobian.h"
 #include "solvers/linear/box_qp.h"
 #include "solvers/linear/packed.h"
@@ -202,7 +203,7 @@ static const algorithm steps = {sizeof(qp), prepare, step};
 const ikb_method METHOD(qp) = {
     ITERATIVE_WITH_FLAGS(&steps, IKB_METHOD_KEEPS_SPEEDS),
     .name = "qp",
-    .takes = IKB_TAKES_V1,
+    .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
     .summary = "least-squares steps within the joints' ranges and speed limits, as a box QP",
     .source = "the differential IK of Pink and mink",
     .options = options,

@@ -10,6 +10,7 @@
 #include "solvers/algorithms/paths/candidates.h"
 #include "solvers/core/error.h"
 #include "solvers/core/geometry.h"
+#include "solvers/core/goal.h"
 #include "solvers/core/registry.h"
 
 enum { CHECKPOINTS = 32, WINDOW_BYTES = 24 << 20, LEAST_WINDOW = 2 };
@@ -201,8 +202,7 @@ const ikb_method METHOD(whole_path) = {
     METHOD_VARIANT,
     .name = "whole-path",
     .takes = (IKB_TAKES_V1 & ~(IKB_TAKES_BALLS | IKB_TAKES_FLOATING_JOINTS | IKB_TAKES_BUDGETS)) |
-             IKB_TAKES_AXIS_GOALS | IKB_TAKES_GOAL_RANGES | IKB_TAKES_GOAL_TOLERANCES |
-             IKB_TAKES_RELATIVE_GOALS | IKB_TAKES_COLLISIONS,
+             EVERY_GOAL_FEATURE | IKB_TAKES_COLLISIONS,
     .form = IKB_FORM_OWN,
     .summary = "sees a whole path, and picks its solutions for the fewest reconfigurations",
     .source = "after Wang, Sifferman and Gleicher 2024 (IKLink)",
