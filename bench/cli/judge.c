@@ -34,12 +34,51 @@ static ikb_status judge_unit(void *context, const problem_set *set, ikb_error *e
     return IKB_OK;
 }
 
-static ikb_status join_run(const judging *self, const arguments *given, ikb_error *error) {
+/* A problem's rows are its list. One that is not finite, or claims failure, is no entry. */
+static ikb_status gather_lists(external_answers *out, judging *self, const char *path,
+                               ikb_error *error) {
+    answer_table *table = &self->table;
+    size_t problems = (size_t)self->from->count;
+    size_t most = (size_t)self->from->lists.most;
+    size_t bytes = table->pose_size * sizeof(double);
+    double *firsts = NEW(&table->memory, double, problems * table->pose_size);
+    ikb_result *results = NEW(&table->memory, ikb_result, problems);
+    solution_lists lists = {NEW(&table->memory, double, problems *most * table->pose_size),
+                            NEW(&table->memory, int32_t, problems)};
+    for (size_t i = 0; i < table->count; i++) {
+        size_t problem = (size_t)table->problems[i];
+        size_t count = (size_t)lists.counts[problem];
+        const double *pose = table->poses + i * table->pose_size;
+        if (count == 0) {
+            memcpy(firsts + problem * table->pose_size, pose, bytes);
+            results[problem] = (ikb_result){table->results[i].iterations, 1, -1};
+        }
+        if (isnan(pose[0]) || table->results[i].solved == 0) {
+            continue;
+        }
+        if (count == most) {
+            return FAIL(
+                error, IKB_BAD_INPUT,
+                "%s: problem %zu has more than the %zu answers that a list of '%s' may hold", path,
+                problem, most, self->from->name);
+        }
+        memcpy(lists.poses + (problem * most + count) * table->pose_size, pose, bytes);
+        lists.counts[problem]++;
+    }
+    out->answers = firsts;
+    out->results = results;
+    out->lists = lists;
+    return IKB_OK;
+}
+
+static ikb_status join_run(judging *self, const arguments *given, ikb_error *error) {
     const answer_table *table = &self->table;
-    for (size_t i = 1; i < table->count; i++) {
+    bool has_lists = self->from->lists.most > 0;
+    for (size_t i = 1; !has_lists && i < table->count; i++) {
         if (table->problems[i] == table->problems[i - 1]) {
             return FAIL(error, IKB_BAD_INPUT,
-                        "%s: problem %" PRIu64 " has several answers, and a run takes one",
+                        "%s: problem %" PRIu64
+                        " has several answers, and a run takes one unless its scenario has 'lists'",
                         flag_text(given, "answers"), table->problems[i]);
         }
     }
@@ -48,6 +87,7 @@ static ikb_status join_run(const judging *self, const arguments *given, ikb_erro
                                 .results = table->results,
                                 .ns_per_solve = table->ns_per_solve,
                                 .command = arguments_words(given)};
+    TRY(has_lists ? gather_lists(&answers, self, flag_text(given, "answers"), error) : IKB_OK);
     return external_add(flag_text(given, "out"), self->from, &answers, error);
 }
 

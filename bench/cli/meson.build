@@ -2,7 +2,7 @@
 commands = ['run', 'report', 'compare', 'explain', 'solve', 'judge', 'export', 'fk', 'inspect',
   'spheres', 'list', 'budget', 'bake', 'tune', 'micro', 'merge', 'new_solver', 'check', 'worker', 'manual']
 
-cli_sources = files('arguments.c', 'main.c', 'shared_flags.c', 'workload.c')
+cli_sources = files('all_solutions.c', 'arguments.c', 'main.c', 'shared_flags.c', 'workload.c')
 cli_sources += custom_target(output: 'manual_files.c', command: embed,
   input: files('completion.bash'))
 command_list = []

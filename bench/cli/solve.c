@@ -2,21 +2,19 @@
 #include <math.h>
 
 #include "base/warnings.h"
+#include "bench/cli/all_solutions.h"
 #include "bench/cli/verdict_table.h"
 #include "bench/cli/workload.h"
 #include "bench/execute/executor.h"
 #include "bench/execute/problem_iterator.h"
 #include "bench/judge/judge.h"
 #include "scenarios/formats/tables.h"
-#include "solvers/core/registry.h"
-
-enum { SOLUTION_LIMIT = 256 };
 
 typedef struct solving {
     workload work;
     executor executor;
-    judge *judge;      /* for --all, */
-    double *solutions; /* with room for its answers */
+    all_solutions all;
+    judge *judge; /* for those */
     bool warned_of_mimic;
 } solving;
 
@@ -50,34 +48,24 @@ static void print_row(solving *self, uint64_t problem, brief_verdict judged, int
     putchar('\n');
 }
 
-/* For --all. Negative if the solver cannot list solutions on this rig. */
-static int list_solutions(solving *self, const problem_view *problem, size_t row) {
-    ikb_problem asked = {sizeof asked,     clip_batch_start(&self->executor.batch, row),
-                         problem->targets, self->work.from->seed,
-                         problem->id,      .obstacles = problem->obstacles};
-    return solver_solve_all(pool_solver(self->executor.pool), &asked, self->solutions,
-                            SOLUTION_LIMIT);
-}
-
 /* False if the solver finds no exact solution. */
 static bool print_solutions(solving *self, const problem_set *set, size_t row) {
     problem_view problem = problem_at(set, self->work.from, row);
-    int count = list_solutions(self, &problem, row);
+    int count;
+    const double *list = all_solutions_of(&count, &self->all, &self->executor.batch, set, row);
     for (int i = 0; i < count; i++) {
-        const double *answer = self->solutions + (size_t)i * self->executor.batch.pose_size;
+        const double *answer = list + (size_t)i * self->executor.batch.pose_size;
         verdict judged = judge_problem(self->judge, &problem, answer);
         print_row(self, problem.id, verdict_in_brief(&judged), 0, answer);
     }
     return count > 0;
 }
 
-static ikb_status begin_table(solving *self, const problem_set *set, ikb_error *error) {
-    problem_view first = problem_at(set, self->work.from, 0);
-    if (self->solutions && list_solutions(self, &first, 0) < 0) {
-        return FAIL(error, IKB_BAD_INPUT,
-                    "--all needs a closed form that lists every solution, such as analytic-6r; %s "
-                    "has none for this rig",
-                    pool_method(self->executor.pool)->name);
+static ikb_status begin_table(solving *self, const problem_set *set, const judged_answers *answers,
+                              ikb_error *error) {
+    if (self->all.is_asked) {
+        TRY(all_solutions_prepare(&self->all, self->work.from, set, answers, error));
+        TRY(judge_create(&self->judge, self->work.from->task, error));
     }
     verdict_print_header(self->work.from->task);
     fputs(",iterations", stdout);
@@ -92,10 +80,10 @@ static ikb_status solve_unit(void *context, const problem_set *set, ikb_error *e
     ikb_status status =
         execute(&answers, &self->executor, self->work.variants.items, set, JUDGE_OUTCOMES, error);
     if (status == IKB_OK && set->first == 0) {
-        status = begin_table(self, set, error);
+        status = begin_table(self, set, &answers, error);
     }
     for (size_t row = 0; status == IKB_OK && row < set->count; row++) {
-        if (!self->solutions || !print_solutions(self, set, row)) {
+        if (!self->all.is_asked || !print_solutions(self, set, row)) {
             print_row(self, set->first + row, answers.verdicts[row],
                       answers.results[row].iterations,
                       answers.poses + row * self->executor.batch.pose_size);
@@ -107,19 +95,16 @@ static ikb_status solve_unit(void *context, const problem_set *set, ikb_error *e
 
 static ikb_status solve(solving *self, const arguments *given, ikb_error *error) {
     TRY(workload_read_one(&self->work, given, error));
-    const scenario *from = self->work.from;
+    scenario *from = self->work.from;
+    TRY(all_solutions_read(&self->all, from, self->work.variants.items, given, error));
     TRY(executor_create(&self->executor, from, unit_size(from), self->work.variants.items, error));
-    if (flag_given(given, "all")) {
-        self->solutions = NEW(NULL, double, SOLUTION_LIMIT *scenario_pose_size(from));
-        TRY(judge_create(&self->judge, from->task, error));
-    }
     return problems_visit(from, all_problems(from), solve_unit, self, error);
 }
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     solving self = {0};
     ikb_status status = solve(&self, given, error);
-    free(self.solutions);
+    all_solutions_free(&self.all);
     judge_destroy(self.judge);
     executor_destroy(&self.executor);
     workload_free(&self.work);
@@ -127,7 +112,9 @@ static ikb_status run(const arguments *given, ikb_error *error) {
 }
 
 static const flag own_flags[] = {
-    {"all", NULL, "a row for every solution within limits, nearest to the start first"}, {0}};
+    {"all", NULL, "a row for every solution within limits, nearest to the start first"},
+    {"most", "N", "with --all: at most N rows each; by default 16 varied ones of endlessly many"},
+    {0}};
 
 const command solve_command = {
     .name = "solve",
@@ -139,7 +126,8 @@ const command solve_command = {
         "and one thread. Without --targets, the targets come from random poses. With\n"
         "collisions on, the column clearance has the least signed distance.\n\n"
         "  ikbench solve --rig ur5.urdf --base base_link --tip tool0 --targets poses.csv\n"
-        "  ikbench solve ur5 --count 3 --all",
+        "  ikbench solve ur5 --count 3 --all\n"
+        "  ikbench solve panda --count 3 --all --most 8",
     .flags = {task_flags, how_flags, sample_flags, own_flags},
     .most_operands = 1,
     .run = run};

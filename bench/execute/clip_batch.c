@@ -37,6 +37,10 @@ size_t clip_batch_lay_out(clip_batch *self, const scenario *of, size_t capacity,
     self->results = carve(self, &used, capacity * sizeof *self->results);
     self->latencies = carve(self, &used, capacity * sizeof *self->latencies);
     self->durations = carve(self, &used, capacity * sizeof *self->durations);
+    if (of->lists.most > 0) {
+        self->lists.poses = carve(self, &used, poses * (size_t)of->lists.most);
+        self->lists.counts = carve(self, &used, capacity * sizeof *self->lists.counts);
+    }
     return used;
 }
 
@@ -131,12 +135,23 @@ ikb_batch clip_batch_frame(const clip_batch *self, size_t frame) {
     return frame_of(self, frame, (clip_span){.count = self->contents->clips});
 }
 
+void clip_batch_add_lists(ikb_batch *frame, const clip_batch *self, const pool *solver) {
+    if (pool_lists(solver)) {
+        frame->solutions = self->lists.poses;
+        frame->solution_counts = self->lists.counts;
+        frame->most_solutions = (size_t)self->scenario->lists.most;
+    }
+}
+
 static void erase_rows(clip_batch *self, size_t row, size_t count) {
     double *values = clip_batch_answer(self, row);
     for (size_t i = 0; i < count * self->pose_size; i++) {
         values[i] = NAN;
     }
     memset(&self->results[row], 0, count * sizeof *self->results);
+    if (self->lists.counts) {
+        memset(&self->lists.counts[row], 0, count * sizeof *self->lists.counts);
+    }
 }
 
 void clip_batch_erase(clip_batch *self, clip_span span) {
@@ -170,6 +185,7 @@ void clip_batch_solve(clip_batch *self, pool *solver, clip_span span) {
     for (size_t frame = 0; frame < self->frames; frame++) {
         ikb_batch whole = frame_of(self, frame, span);
         whole.budget = span.budget;
+        clip_batch_add_lists(&whole, self, solver);
         for (size_t done = 0; done < span.count; done += call_size) {
             ikb_batch part = ikb_default_batch();
             ikb_batch_slice(&part, &whole, self->scenario->task, span.first + done,
@@ -216,6 +232,7 @@ double clip_batch_solve_one(clip_batch *self, pool *solver, size_t place, int32_
         return solve_clip_of(self, solver, place);
     }
     ikb_batch whole = frame_of(self, place % self->frames, (clip_span){0});
+    clip_batch_add_lists(&whole, self, solver);
     ikb_batch one = ikb_default_batch();
     ikb_batch_slice(&one, &whole, self->scenario->task, place / self->frames, 1);
     one.starts = clip_batch_start(self, place);
@@ -247,12 +264,22 @@ uint64_t answer_hash(uint64_t problem, const double *answer, size_t pose_size) {
     return hash_numbers(problem * 0xd1342543de82ef95U, answer, pose_size);
 }
 
+uint64_t list_hash(uint64_t problem, solution_lists all, const scenario *of, size_t row) {
+    if (!all.poses) {
+        return 0;
+    }
+    int count;
+    const double *poses = solution_list(&count, all, of, row);
+    return answer_hash(~problem, poses, (size_t)count * scenario_pose_size(of));
+}
+
 uint64_t clip_batch_hash(const clip_batch *self, size_t clips) {
     uint64_t sum = 0;
     for (size_t frame = 0; frame < self->frames; frame++) {
         size_t first = frame * self->contents->clips;
         for (size_t row = first; row < first + clips; row++) {
-            sum += answer_hash(self->ids[row], clip_batch_answer(self, row), self->pose_size);
+            sum += answer_hash(self->ids[row], clip_batch_answer(self, row), self->pose_size) +
+                   list_hash(self->ids[row], self->lists, self->scenario, row);
         }
     }
     return sum;

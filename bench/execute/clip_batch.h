@@ -11,6 +11,7 @@
 #include <stdatomic.h>
 
 #include "bench/execute/pool.h"
+#include "bench/execute/solution_lists.h"
 #include "scenarios/loader/clips.h"
 
 /* What `activity` holds when it is not the place of the one problem being solved. */
@@ -43,8 +44,9 @@ typedef struct clip_batch {
     double *carried; /* there, per clip: the answer before, with a frame's own held values */
     double *answers;
     ikb_result *results;
-    float *latencies;  /* nanoseconds, by place */
-    double *durations; /* part of the problems, but last, where older workers do not look */
+    float *latencies;     /* nanoseconds, by place */
+    double *durations;    /* part of the problems, but last, where older workers do not look */
+    solution_lists lists; /* takes no room where the scenario asks for none */
 } clip_batch;
 
 /* Points the arrays into `block`, and gives the bytes that it needs. With NULL, only the latter. */
@@ -63,6 +65,8 @@ size_t clip_batch_row(const clip_batch *self, size_t place);
 double *clip_batch_answer(const clip_batch *self, size_t row);
 /* One frame of every clip, started from the answers to the frame before. */
 ikb_batch clip_batch_frame(const clip_batch *self, size_t frame);
+/* Gives such a batch its room for lists, if the solver was made for them. */
+void clip_batch_add_lists(ikb_batch *frame, const clip_batch *self, const pool *solver);
 
 typedef struct clip_span {
     size_t first, count; /* clips */
@@ -86,6 +90,8 @@ const double *clip_batch_start(const clip_batch *self, size_t place);
 
 /* Hashes of answers add up, so the order and the split do not matter. */
 uint64_t answer_hash(uint64_t problem, const double *answer, size_t pose_size);
+/* What a row's list adds to that; 0 where there are none. */
+uint64_t list_hash(uint64_t problem, solution_lists all, const scenario *of, size_t row);
 /* Of the answers to the first clips. */
 uint64_t clip_batch_hash(const clip_batch *self, size_t clips);
 

@@ -14,7 +14,9 @@ static ikb_status solve_here(judged_answers *answers, executor *self, const vari
 ikb_status executor_create(executor *self, const scenario *of, size_t capacity,
                            const variant *solver, ikb_error *error) {
     *self = (executor){.solve = solve_here};
-    TRY(pool_create(&self->pool, of->task, solver, error));
+    variant asked = *solver;
+    asked.lists = of->lists;
+    TRY(pool_create(&self->pool, of->task, &asked, error));
     return clip_batch_create(&self->batch, of, capacity, &self->memory, error);
 }
 
@@ -42,8 +44,12 @@ static ikb_status collect(judged_answers *answers, const clip_batch *batch, cons
             poses[problem * pose_size + i] = is_posted ? clip_batch_answer(batch, row)[i] : NAN;
         }
         results[problem] = is_posted ? batch->results[row] : (ikb_result){0};
+        if (batch->lists.poses) { /* a solver claims its entries, and never that they are all */
+            results[problem].solved = -1;
+        }
         place += is_posted;
     }
+    answers->lists = batch->lists;
     answers->poses = poses;
     answers->results = results;
     return IKB_OK;

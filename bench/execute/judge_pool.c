@@ -5,6 +5,7 @@
 #include "base/interrupts.h"
 #include "bench/execute/clip_batch.h"
 #include "bench/execute/cores.h"
+#include "bench/execute/list_judges.h"
 #include "bench/execute/split.h"
 #include "bench/judge/judge.h"
 
@@ -15,6 +16,7 @@ struct judge_pool {
     const scenario *scenario;
     size_t frames, pose_size;
     int size;
+    list_judges *of_lists; /* made when first needed */
     judge *judges[];
 };
 
@@ -44,7 +46,15 @@ void judge_pool_destroy(judge_pool *self) {
     for (int thread = 0; self && thread < self->size; thread++) {
         judge_destroy(self->judges[thread]);
     }
+    list_judges_destroy(self ? self->of_lists : NULL);
     free(self);
+}
+
+void count_trapped_joints(int *trapped, const verdict *found) {
+    for (int k = 0; found->outcome == OUTCOME_LIMIT_TRAPPED && k < found->trapped_count; k++) {
+#pragma omp atomic
+        trapped[found->trapped[k]]++;
+    }
 }
 
 static brief_verdict judge_row(judge *by, int *trapped, const problem_view *problem,
@@ -55,10 +65,7 @@ static brief_verdict judge_row(judge *by, int *trapped, const problem_view *prob
                                found.rotation_error, .clearance = found.clearance};
     }
     verdict found = judge_problem(by, problem, answer);
-    for (int k = 0; found.outcome == OUTCOME_LIMIT_TRAPPED && k < found.trapped_count; k++) {
-#pragma omp atomic
-        trapped[found.trapped[k]]++;
-    }
+    count_trapped_joints(trapped, &found);
     return verdict_in_brief(&found);
 }
 
@@ -108,7 +115,8 @@ static uint64_t hash_clip(const judged_answers *answers, const judge_pool *self,
             return 0;
         }
         sum +=
-            answer_hash(set->first + row, &answers->poses[row * self->pose_size], self->pose_size);
+            answer_hash(set->first + row, &answers->poses[row * self->pose_size], self->pose_size) +
+            list_hash(set->first + row, answers->lists, self->scenario, row);
     }
     return sum;
 }
@@ -119,7 +127,12 @@ ikb_status judge_pool_judge(judged_answers *answers, judge_pool *self, const pro
     answers->verdicts = TRY_NEW(&answers->memory, brief_verdict, set->count);
     answers->trapped = TRY_NEW(&answers->memory, int, joints);
     TRY(arena_status(&answers->memory, error));
-    judge_rows(answers, self, set, depth);
+    if (answers->lists.poses) {
+        TRY(self->of_lists ? IKB_OK : list_judges_create(&self->of_lists, self->scenario, error));
+        TRY(list_judges_judge(answers, self->of_lists, set, error));
+    } else {
+        judge_rows(answers, self, set, depth);
+    }
     TRY(interrupts_check(error));
     for (int i = 0; i < answers->faults.count; i++) {
         answers->verdicts[answers->faults.items[i].problem - set->first].outcome = OUTCOME_CRASHED;

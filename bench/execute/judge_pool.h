@@ -14,6 +14,9 @@ void judge_pool_destroy(judge_pool *self);
 ikb_status judge_pool_judge(judged_answers *answers, judge_pool *self, const problem_set *set,
                             judging_depth depth, ikb_error *error);
 
+/* Adds a verdict to judged_answers.trapped, from any thread. */
+void count_trapped_joints(int *trapped, const verdict *found);
+
 /* judge_settle_label() for every problem of a set, for those who keep or count labels. */
 ikb_status problems_settle_labels(const problem_set *set, const scenario *of, ikb_error *error);
 

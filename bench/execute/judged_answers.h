@@ -3,7 +3,9 @@
 #define IKBENCH_EXECUTE_JUDGED_ANSWERS_H
 
 #include "base/list.h"
+#include "bench/execute/solution_lists.h"
 #include "bench/judge/judge.h"
+#include "bench/judge/list_score.h"
 #include "bench/judge/motion/motion.h"
 
 typedef struct fault {
@@ -34,13 +36,15 @@ typedef enum judging_depth {
 typedef struct judged_answers {
     const double *poses;       /* NaN for those in `faults` */
     const ikb_result *results; /* or NULL; a negative `solved` makes no claim */
-    LIST(fault) faults;        /* the crashes and hangs */
-    double lane_utilisation;   /* NaN if unknown */
+    solution_lists lists;
+    LIST(fault) faults;      /* the crashes and hangs */
+    double lane_utilisation; /* NaN if unknown */
 
     brief_verdict *verdicts;
-    int *trapped;          /* how many answers each joint of the task's rig held back */
-    motion_tally *tallies; /* one per figure for each block of block_size(), or NULL */
-    uint64_t answer_hash;  /* of the clips that no answer spoils */
+    int *trapped;            /* how many answers each joint of the task's rig held back */
+    motion_tally *tallies;   /* one per figure for each block of block_size(), or NULL */
+    list_score *list_scores; /* or NULL */
+    uint64_t answer_hash;    /* of the clips that no answer spoils */
     arena memory;
 } judged_answers;
 

@@ -16,5 +16,6 @@ configure_file(output: 'places.h', configuration: places)
 sources = files('clip_batch.c', 'cores.c', 'declaration.c', 'executor.c', 'judge_pool.c',
   'labels.c', 'plugins.c', 'pool.c', 'problem_iterator.c', 'split.c', 'unseen.c', 'variant.c')
 sources += files('python/host.c', 'python/loading.c', 'python/methods.c', 'python/task_message.c')
+sources += files('list_batch.c', 'list_judges.c')
 folders += {'execute': sources}
 harness_deps += [dependency('openmp', language: 'c'), dependency('dl'), dependency('threads')]

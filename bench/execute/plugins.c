@@ -152,6 +152,8 @@ ikb_solver_config plugins_config_of(const plugin_set *set, const variant *solver
     config.spec = solver->solver;
     config.isa = solver->isa;
     config.precision = solver->precision;
+    config.most_solutions = (size_t)solver->lists.most;
+    config.list_searches = solver->lists.searches;
     return config;
 }
 

@@ -16,7 +16,7 @@ struct pool {
     const ikb_task *task;
     int threads;
     size_t lanes;
-    bool pinned;
+    bool pinned, lists;
     double setup_ns;
     plugin_set plugin;
     ikb_solver *solvers[];
@@ -49,7 +49,10 @@ ikb_status pool_create(pool **out, const ikb_task *task, const variant *solver, 
     if (!self) {
         return FAIL_MEMORY(error);
     }
-    *self = (pool){.task = task, .threads = solver->threads, .pinned = solver->pinned};
+    *self = (pool){.task = task,
+                   .threads = solver->threads,
+                   .pinned = solver->pinned,
+                   .lists = solver->lists.most > 0};
     ikb_status status = create_solvers(self, solver, error);
     if (status != IKB_OK) {
         pool_destroy(self);
@@ -58,6 +61,10 @@ ikb_status pool_create(pool **out, const ikb_task *task, const variant *solver, 
     self->lanes = (size_t)isa_lane_count(pool_method(self)->isa, pool_method(self)->precision);
     *out = self;
     return IKB_OK;
+}
+
+bool pool_lists(const pool *self) {
+    return self->lists;
 }
 
 void pool_destroy(pool *self) {

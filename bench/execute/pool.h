@@ -26,6 +26,8 @@ void pool_rest(pool *self);
 
 /* That of the calling thread, for what takes one problem at a time. */
 ikb_solver *pool_solver(const pool *self);
+/* Whether it was made for lists of solutions. */
+bool pool_lists(const pool *self);
 const ikb_method *pool_method(const pool *self);
 /* Bytes are those of one thread; lane slots are summed over all. */
 ikb_usage pool_usage(const pool *self);

@@ -22,9 +22,10 @@ bool scenario_has_motion(const scenario *of) {
 
 static size_t most_clips(const scenario *of) {
     size_t frames = (size_t)of->frames;
-    size_t problem_bytes = 6 * scenario_pose_size(of) * sizeof(double) +
-                           2 * scenario_goal_count(of) * sizeof(ikb_target) +
-                           2 * problem_obstacle_count(of) * sizeof(ikb_shape);
+    size_t problem_bytes =
+        (6 + 3 * (size_t)of->lists.most) * scenario_pose_size(of) * sizeof(double) +
+        2 * scenario_goal_count(of) * sizeof(ikb_target) +
+        2 * problem_obstacle_count(of) * sizeof(ikb_shape);
     size_t wanted = most_of(UNIT_PROBLEMS / frames, UNIT_CLIPS);
     return most_of(1, least_of(wanted, UNIT_BYTES / (problem_bytes * frames)));
 }

@@ -3,6 +3,7 @@
 #define IKBENCH_EXECUTE_VARIANT_H
 
 #include "base/list.h"
+#include "scenarios/loader/list_request.h"
 
 typedef struct variant {
     const char *solver; /* the spec as typed */
@@ -11,7 +12,8 @@ typedef struct variant {
     ikb_precision precision;
     int threads;
     bool pinned;
-    int batch; /* problems per timed call; 0 for all at once */
+    int batch;          /* problems per timed call; 0 for all at once */
+    list_request lists; /* what its pool is made for; never stored, since it is the scenario's */
 
     /* What planning finds. */
     const char *label;      /* its name in figures and tables; NULL for the spec itself */

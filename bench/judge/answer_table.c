@@ -38,11 +38,14 @@ static ikb_result result_of(const pose_table *table, size_t row) {
                         .solved = isnan(claimed) ? -1 : claimed != 0};
 }
 
+/* The rows of a list may each repeat its time. */
 static double mean_time(const pose_table *table) {
     double sum = 0;
     size_t timed = 0;
+    uint64_t last = UINT64_MAX;
     for (size_t row = 0; table->ns && row < table->count; row++) {
-        if (table->ns[row] >= 0 && isfinite(table->ns[row])) {
+        if (table->ns[row] >= 0 && isfinite(table->ns[row]) && problem_of(table, row) != last) {
+            last = problem_of(table, row);
             sum += table->ns[row];
             timed++;
         }
@@ -102,8 +105,9 @@ ikb_status answer_table_read(answer_table *self, const char *path, const char *c
         free(places);
     }
     if (status == IKB_OK && self->count > table.count) {
-        warn_user("%s has no answer to %zu of the %" PRIu64 " problems; those count as invalid",
-                  path, self->count - table.count, of->count);
+        warn_user("%s has no answer to %zu of the %" PRIu64 " problems; those count as %s", path,
+                  self->count - table.count, of->count,
+                  of->lists.most > 0 ? "empty lists" : "invalid");
     }
     self->ns_per_solve = mean_time(&table);
     pose_table_free(&table);

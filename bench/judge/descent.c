@@ -108,6 +108,10 @@ void descent_accept_trial(descent *self) {
     self->trial = left;
 }
 
+static bool has_arrived(const descent *self) {
+    return self->rules.goes_to_rounding ? descent_is_exact(self) : self->here.solved;
+}
+
 /* Takes one step if that lowers the merit, and gives the next damping. */
 static double try_step(descent *self, double damping) {
     double *steps = self->vectors[0];
@@ -125,7 +129,7 @@ static double try_step(descent *self, double damping) {
         promised -= self->here.slopes[i] * steps[i] * factor;
     }
     descent_accept_trial(self);
-    if (!self->here.solved) {
+    if (!has_arrived(self)) {
         posture_linearise(&self->here);
     }
     return greater(damping * damping_change(gain / promised, excess), LEAST_DAMPING);
@@ -134,7 +138,7 @@ static double try_step(descent *self, double damping) {
 descent_end descent_minimise(descent *self) {
     posture_evaluate(&self->here, self->targets);
     posture_linearise(&self->here);
-    for (double damping = FIRST_DAMPING; !self->here.solved; self->steps++) {
+    for (double damping = FIRST_DAMPING; !has_arrived(self); self->steps++) {
         if (self->steps == self->rules.budget || !isfinite(self->here.merit)) {
             return DESCENT_UNDECIDED;
         }

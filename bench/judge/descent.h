@@ -14,8 +14,9 @@ enum { DESCENT_VECTORS = 4 };
 
 typedef struct descent_rules {
     double longest_step;
-    double level_slope; /* per unit of descent_scale(): below this, a freedom is at rest */
-    int budget;         /* of steps */
+    double level_slope;    /* per unit of descent_scale(): below this, a freedom is at rest */
+    int budget;            /* of steps */
+    bool goes_to_rounding; /* on through the tolerances, to the exact solution */
 } descent_rules;
 
 /* Those by which an answer is judged. */
@@ -60,6 +61,10 @@ bool descent_escapes_if_nudged(descent *self);
 /* The weighted length of all the errors. */
 static inline double descent_residual(const descent *self) {
     return sqrt(2 * self->here.merit);
+}
+
+static inline bool descent_is_exact(const descent *self) {
+    return descent_residual(self) < 1e-13;
 }
 
 /* What slopes and curvatures are measured against. They are the residual times a joint's lever, and

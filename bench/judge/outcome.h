@@ -14,13 +14,14 @@ typedef enum outcome {
     OUTCOME_INVALID,
     OUTCOME_CRASHED,
     OUTCOME_COLLIDING,
+    OUTCOME_INCOMPLETE, /* of a list of solutions */
     OUTCOME_COUNT
 } outcome;
 
 static inline const char *outcome_name(outcome value) {
     static const char *const names[OUTCOME_COUNT] = {
-        "solved",       "unfinished",  "saddle",  "limit-trapped", "local-minimum",
-        "undetermined", "unreachable", "invalid", "crashed",       "colliding"};
+        "solved",      "unfinished", "saddle",  "limit-trapped", "local-minimum", "undetermined",
+        "unreachable", "invalid",    "crashed", "colliding",     "incomplete"};
     return names[value];
 }
 

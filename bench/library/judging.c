@@ -7,7 +7,7 @@
 #include "solvers/core/goal.h"
 #include "solvers/core/sized.h"
 
-_Static_assert((int)IKBS_COLLIDING + 1 == (int)OUTCOME_COUNT, "ikbs_outcome lists every outcome");
+_Static_assert((int)IKBS_INCOMPLETE + 1 == (int)OUTCOME_COUNT, "ikbs_outcome lists every outcome");
 
 const char *ikbs_outcome_name(int32_t number) {
     return number >= 0 && number < OUTCOME_COUNT ? outcome_name((outcome)number) : NULL;

@@ -9,7 +9,8 @@ sources = files('compare.c', 'format.c', 'gnuplot.c', 'report.c', 'statistics.c'
   'figures/hardware.c', 'figures/motion.c', 'figures/parts.c', 'figures/quality.c',
   'figures/scaling.c', 'figures/speed.c', 'figures/sweeps.c', 'output/document.c',
   'output/formats.c', 'output/html.c', 'output/json.c', 'output/latex.c', 'output/markdown.c',
-  'output/table.c', 'output/terminal.c')
+  'output/table.c', 'output/terminal.c',
+  'content/lists.c', 'data/lists.c', 'figures/lists.c')
 sources += files('content/collision_tables.c', 'data/groups.c', 'figures/groups.c')
 sources += files('data/reach.c', 'figures/reach_map.c')
 sources += custom_target(output: 'page_files.c', command: embed,

@@ -24,6 +24,11 @@ static ikb_status add_unit(void *context, const problem_set *set, ikb_error *err
     results_relabel(self->store, self->scenario_id, set);
     judged_answers unit = {.poses = &given->answers[set->first * scenario_pose_size(of)],
                            .results = given->results ? &given->results[set->first] : NULL};
+    if (given->lists.poses) {
+        size_t values = set->first * (size_t)of->lists.most * scenario_pose_size(of);
+        unit.lists =
+            (solution_lists){given->lists.poses + values, given->lists.counts + set->first};
+    }
     ikb_status status = judge_pool_judge(&unit, self->judges, set, JUDGE_MOTION, error);
     if (status == IKB_OK) {
         results_add_unit(self->store, self->variant_id, of, set, &unit, problems_hash(set, of));

@@ -2,7 +2,7 @@
 #ifndef IKBENCH_RUN_EXTERNAL_H
 #define IKBENCH_RUN_EXTERNAL_H
 
-#include "scenarios/loader/scenario.h"
+#include "bench/execute/solution_lists.h"
 
 typedef struct external_answers {
     const char *solver;        /* its name in the report */
@@ -10,6 +10,7 @@ typedef struct external_answers {
     const ikb_result *results; /* one each, or NULL; a negative `solved` makes no claim */
     double ns_per_solve;       /* as its user measured it, or 0 */
     text_list command;         /* for the record: the words after "ikbench" */
+    solution_lists lists;      /* where the scenario asks for them */
 } external_answers;
 
 /* Judges the answers, stores them in the run in `folder`, which is made if there is none, and

@@ -56,7 +56,8 @@ static ikb_status run_passes(workbench *benches, int count, const run_settings *
     }
     problem_range range = benches->range;
     if (settings->timing.rounds > 0 && range.first < range.end) {
-        TRY(range.first == 0 ? convergence_pass(benches, error) : IKB_OK);
+        bool is_traced = range.first == 0 && benches->scenario->lists.most == 0;
+        TRY(is_traced ? convergence_pass(benches, error) : IKB_OK);
         TRY(timing_pass(benches, count, settings->timing, error));
     }
     /* A plugin may have been rebuilt meanwhile, and loaded by a later worker. */

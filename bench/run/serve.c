@@ -50,12 +50,13 @@ static void drop_solvers(server *self) {
     self->kept_bytes = 0;
 }
 
-static ikb_status create_solver(kept_solver *kept, const ikb_task *task, ikb_error *error) {
+static ikb_status create_solver(kept_solver *kept, const scenario *of, ikb_error *error) {
     const sent_variant *sent = &kept->sent;
     variant solver = {sent->solver,  sent->plugin[0] ? sent->plugin : NULL,
                       sent->isa,     sent->precision,
                       sent->threads, sent->pinned};
-    return pool_create(&kept->pool, task, &solver, error);
+    solver.lists = of->lists;
+    return pool_create(&kept->pool, of->task, &solver, error);
 }
 
 static ikb_status find_solver(pool **found, server *self, const sent_variant *sent,
@@ -76,7 +77,7 @@ static ikb_status find_solver(pool **found, server *self, const sent_variant *se
     *kept = (kept_solver){.next = self->kept};
     memcpy(&kept->sent, sent, sizeof *sent);
     *self->batch.activity = ACTIVITY_CREATING;
-    ikb_status status = create_solver(kept, self->scenario->task, error);
+    ikb_status status = create_solver(kept, self->scenario, error);
     if (status != IKB_OK) {
         drop_solver(kept);
         return status;
@@ -169,6 +170,7 @@ static double time_call(pool *solver, const ikb_batch *batch) {
 
 static ikb_status serve_cold(job_reply *reply, server *self, pool *solver, const job *asked) {
     ikb_batch frame = clip_batch_frame(&self->batch, self->batch.frames / 2);
+    clip_batch_add_lists(&frame, &self->batch, solver);
     ikb_batch batch = ikb_default_batch();
     ikb_batch_slice(&batch, &frame, self->scenario->task, asked->first, asked->count);
     double cold = INFINITY;

@@ -148,11 +148,11 @@ ikb_status merge_order(text_list folders, ikb_error *error) {
 /* ---- Copying ---- */
 
 /* The plan is the same in every shard. Each shard adds its own rows to the other tables. */
-static const char *const PLAN_TABLES[] = {"run", "scenarios", "targets", "scene_groups",
-                                          "grids", "variants"};
-static const char *const RESULT_TABLES[] = {"units",          "faults",           "trapped_joints",
-                                            "traces",         "sketches",         "motion_figures",
-                                            "motion_tallies", "recording_tallies"};
+static const char *const PLAN_TABLES[] = {"run",          "scenarios", "targets",
+                                          "scene_groups", "grids",     "variants"};
+static const char *const RESULT_TABLES[] = {
+    "units",    "lists",          "faults",         "trapped_joints",   "traces",
+    "sketches", "motion_figures", "motion_tallies", "recording_tallies"};
 static const char *const MACHINE_TABLES[] = {"timings", "latencies", "throughput_points",
                                              "python_costs"};
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "bench/execute/split.h"
+#include "bench/store/lists.h"
 #include "bench/store/sql.h"
 #include "solvers/core/error.h"
 #include "solvers/core/registry.h"
@@ -98,6 +99,9 @@ void results_add_unit(store *into, int64_t variant_id, const scenario *of, const
                               SQL_INT(unit->trapped[joint])));
         }
     }
+    if (unit->list_scores) {
+        lists_add_unit(into, variant_id, set->first, unit->list_scores, set->count);
+    }
     if (unit->tallies) {
         add_tallies(into, variant_id, set, block_size(of), unit->tallies);
     }
@@ -187,7 +191,7 @@ uint64_t results_problems_judged(store *from, int64_t variant_id) {
 }
 
 void results_start_again(store *into, int64_t variant_id, const char *build) {
-    static const char *const tables[] = {"units",  "faults",   "trapped_joints",
+    static const char *const tables[] = {"units",  "lists",    "faults",        "trapped_joints",
                                          "traces", "sketches", "motion_tallies"};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         char *deletion = formatted(NULL, "DELETE FROM %s WHERE variant = ?", tables[i]);

@@ -94,6 +94,12 @@ CREATE TABLE units (
     PRIMARY KEY (variant, first)
 );
 
+-- Where a scenario asks for lists of solutions, `scores` is a list_score for each of a unit's.
+CREATE TABLE lists (
+    variant INTEGER NOT NULL REFERENCES variants, first INTEGER NOT NULL, scores BLOB NOT NULL,
+    PRIMARY KEY (variant, first)
+);
+
 -- Why each `crashed` problem has that outcome.
 CREATE TABLE faults (
     variant INTEGER NOT NULL REFERENCES variants, problem INTEGER NOT NULL, cause TEXT NOT NULL,

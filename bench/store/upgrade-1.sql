@@ -30,6 +30,10 @@ CREATE TABLE python_costs (
     call_overhead_ns REAL NOT NULL,
     overhead_share REAL NOT NULL
 );
+CREATE TABLE lists (
+    variant INTEGER NOT NULL REFERENCES variants, first INTEGER NOT NULL, scores BLOB NOT NULL,
+    PRIMARY KEY (variant, first)
+);
 ALTER TABLE variants ADD COLUMN label TEXT;
 ALTER TABLE variants ADD COLUMN form TEXT;
 ALTER TABLE variants ADD COLUMN departures TEXT;

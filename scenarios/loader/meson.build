@@ -1,6 +1,6 @@
 sources = files('clip_memory.c', 'clips.c', 'controls.c', 'generators.c', 'goals.c',
   'goal_shape.c', 'goal_targets.c',
-  'humanoid.c', 'joint_path.c', 'joints.c', 'labels.c', 'layers.c', 'pivots.c', 'poles.c',
+  'humanoid.c', 'joint_path.c', 'joints.c', 'labels.c', 'layers.c', 'lists.c', 'pivots.c', 'poles.c',
   'pose_sampler.c', 'problem_config.c',
   'problems.c', 'problems_hash.c', 'reach_bound.c', 'rigs.c', 'run_options.c', 'scenario.c',
   'singular.c', 'suites.c', 'task_facts.c')

@@ -7,6 +7,7 @@
 #include "scenarios/loader/collisions.h"
 #include "scenarios/loader/generated_scenes.h"
 #include "scenarios/loader/layers.h"
+#include "scenarios/loader/lists.h"
 #include "scenarios/loader/poles.h"
 #include "scenarios/loader/run_options.h"
 #include "scenarios/loader/task_draft.h"
@@ -15,7 +16,7 @@
 
 #define SCENARIO_KEYS                                                                              \
     "name", "description", "extends", "rig", "base", "root", "limits", "joints", "goals",          \
-        "targets", "start", "blend", "tolerance", "character", "series", "collisions",             \
+        "targets", "start", "blend", "tolerance", "character", "series", "collisions", "lists",    \
         RUN_OPTION_KEYS
 
 static ikb_status copy_text(char **copy, scenario *self, const setting *value, ikb_error *error) {
@@ -194,6 +195,7 @@ static ikb_status fill_scenario(scenario *self, arena *memory, const setting *ro
     TRY(rig_from_setting(&self->asset, memory, rig, error));
     TRY(collisions_prepare_asset(self, root, error));
     TRY(read_problems(&(task_draft){.owner = self, .root = root, .memory = memory}, error));
+    TRY(lists_read(self, setting_get(root, "lists"), error));
     TRY(series ? read_series(self, series, error) : IKB_OK);
     return document_write(&self->text, root, error);
 }

@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "scenarios/formats/asset.h"
+#include "scenarios/loader/list_request.h"
 
 /* What the command line may put in place of a scenario's values, as typed. NULL or empty leaves a
  * value alone. */
@@ -35,6 +36,8 @@ typedef struct scenario {
     uint64_t seed;
     int frames;
     double frame_time; /* seconds */
+
+    list_request lists;
 
     text_list solvers;
     char *solvers_place; /* "FILE:LINE: solvers: ", for a message about one of them */

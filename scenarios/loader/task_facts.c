@@ -120,5 +120,8 @@ uint64_t task_facts_hash(uint64_t hash, const scenario *of, fact_hasher *add) {
         add_collisions(&walk, settings->collisions);
     }
     add_speeds(&walk, of);
+    if (of->lists.most > 0) {
+        add_group(&walk, FACTS_PLAIN, (const double[]){of->lists.most, of->lists.searches}, 2);
+    }
     return walk.hash;
 }

@@ -1,2 +1,3 @@
 builtin_rigs = custom_target(output: 'builtin_rigs.c', command: embed,
-  input: files('biped.yaml', 'leg.yaml', 'panda.yaml', 'ur5.yaml', 'wrist-arm.yaml'))
+  input: files('biped.yaml', 'leg.yaml', 'offset-wrist-arm.yaml', 'panda.yaml',
+    'ur5.yaml', 'wrist-arm.yaml'))

@@ -67,3 +67,26 @@ scenarios:
     description: Where the UR5 can put its flange, in 16 orientations on a coarse grid
     rig: ur5
     targets: {from: grid, step: 16cm, orientations: 16}
+
+  # Lists of solutions.
+  - name: offset-wrist-all
+    description: Every solution of an arm with an offset wrist, by elimination and by restarts
+    rig: offset-wrist-arm
+    goals: {match: pose}
+    lists: {most: 16}
+    targets: {from: poses, count: 256}
+    start: mid
+    tolerance: {position: 1e-8, rotation: 1e-8rad}
+    precision: f64
+    isa: best
+    solvers: [auto, "lm:restarts=24", "lm:restarts=99", "lm:restarts=399"]
+  - name: panda-varied
+    description: Eight varied solutions of the Panda, which has endlessly many
+    rig: panda
+    goals: {match: pose}
+    lists: {most: 8}
+    targets: {from: poses, count: 128}
+    start: mid
+    precision: f64
+    isa: best
+    solvers: [auto, "lm:restarts=15", "lm:restarts=199", "analytic-7r:restarts=15"]

@@ -6,6 +6,7 @@ listed = {
   'test_closed_forms.c': on_arms,
   'test_singular.c': on_arms,
   'test_steps.c': on_arms,
+  'test_lists.c': on_arms,
   'test_auto.c': on_arms,
   'test_robots.c': on_arms + {'suite': 'harness'},
 }

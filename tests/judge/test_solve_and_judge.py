@@ -72,7 +72,7 @@ class PlanarArm(CommandTest):
         self.refused("solve", *TASK, "--solver", "lm", "--solver", "dls", saying="one solver")
         self.refused("solve", *TASK, "--solver", "fabric", saying="'fabrik'")
         self.refused("solve", *TASK, "--isa", "mmx", saying="mmx")
-        self.refused("solve", *TASK, "--solver", "lm", "--all", saying="every solution")
+        self.refused("solve", *TASK, "--most", 4, saying="goes with --all")
         self.refused("judge", *TASK, saying="--answers")
 
 

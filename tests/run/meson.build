@@ -7,6 +7,7 @@ listed = {
   'test_collisions.py': {},
   'test_formats.py': {},
   'test_run.py': {'needs': [faulty]},
+  'test_lists.py': {'needs': [faulty]},
   'test_faults.py': {'needs': [faulty]},
   'test_recovery.py': {'needs': [faulty]},
   'test_fairness.py': {'needs': [faulty, memo]},

@@ -1,6 +1,7 @@
 #include "bench/report/content/contents.h"
 
 #include "bench/report/content/findings.h"
+#include "bench/report/content/lists.h"
 #include "bench/report/content/methods.h"
 #include "bench/report/content/tables.h"
 #include "bench/report/figures/figures.h"
@@ -28,6 +29,10 @@ static void add_tabs(section *into, const results *all, const ranking *ranks) {
     section_add_chart(into, "groups", groups_chart(ranks));
     section_add_table(into, "groups", groups_table(ranks));
     section_add_reach_map(into, ranks);
+    into->tab = "Lists";
+    section_add_table(into, "lists", lists_table(ranks));
+    section_add_chart(into, "completeness", completeness_chart(ranks));
+    section_add_chart(into, "spread", spread_chart(ranks));
     into->tab = "Sweeps";
     add_sweeps(into, ranks);
     into->tab = "Motion";
@@ -81,6 +86,7 @@ static void add_scenario(section *findings, const results *all, const ranking *r
     }
     into->folded = minor;
     section_add_text(into, BLOCK_REMARK, scenario->stored.description);
+    section_add_text(into, BLOCK_REMARK, lists_remark(scenario));
     section_add_text(into, BLOCK_CAUTION, faults);
     section_add_table(into, "results", ranking_table(ranks));
     section_add_sentences(into, BLOCK_REMARK, scenario_remarks(ranks));

@@ -37,7 +37,10 @@ static const char *achievement(const ranking *ranks, const variant_result *resul
         return formatted(memory, "has a median error of %s the tolerance",
                          quantity_text(memory, QUANTITY_RATIO, result->quality.miss.p50));
     default:
-        return formatted(memory, "solves %s",
+        return formatted(memory,
+                         scenario_has_lists(ranks->scenario)
+                             ? "gives a complete list for %s of the problems"
+                             : "solves %s",
                          quantity_text(memory, QUANTITY_RATE, result->quality.solved.value));
     }
 }
@@ -48,9 +51,9 @@ static const char *performance(const ranking *ranks, const variant_result *resul
     if (!time_counts(result)) {
         return achievement(ranks, result);
     }
-    return formatted(memory, "%s at %s per solve in a batch (%s)", achievement(ranks, result),
+    return formatted(memory, "%s at %s per %s in a batch (%s)", achievement(ranks, result),
                      quantity_text(memory, QUANTITY_TIME, result->speed.ns.value),
-                     variant_build(result));
+                     scenario_has_lists(ranks->scenario) ? "list" : "solve", variant_build(result));
 }
 
 /* "takes 2.00× as long (4.00 µs in avx2 f64 against 2.00 µs in avx2 f32)". */

@@ -1,6 +1,7 @@
 #include "bench/report/content/methods.h"
 
 #include "bench/report/content/findings.h"
+#include "bench/report/content/lists.h"
 #include "bench/report/data/reach.h"
 #include "bench/report/format.h"
 #include "solvers/core/registry.h"
@@ -209,6 +210,7 @@ const char *methods_paragraph(const results *all) {
     APPEND(memory, sentences, problems_sentence(all));
     APPEND(memory, sentences, judging_sentences(memory, found));
     add_goal_sentences(&sentences, memory, found);
+    APPEND(memory, sentences, lists_method(all));
     add_collision_sentences(&sentences, all);
     APPEND(
         memory, sentences,

@@ -99,6 +99,13 @@ static void put_ranked_row(table *self, const ranking *ranks, const placing *ent
         {"wrong_claim_rate", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
         {"iterations_mean", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
         {NULL}};
+    static const column_choice of_lists[] = {
+        {"list_completeness", COLUMN_DETAILED_INTERVAL},
+        {"list_wrong_rate", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
+        {"list_duplicate_rate", COLUMN_DETAILED_INTERVAL | COLUMN_UNLESS_ZERO},
+        {"list_spread", COLUMN_DETAILED_INTERVAL},
+        {"iterations_mean_all", COLUMN_UNLESS_ZERO},
+        {NULL}};
     static const column_choice latency[] = {
         {"latency_ns_p50", COLUMN_DETAIL}, {"latency_ns_p99", COLUMN_DETAIL}, {NULL}};
     const variant_result *result = entry->result;
@@ -106,8 +113,12 @@ static void put_ranked_row(table *self, const ranking *ranks, const placing *ent
     put_metric(self, metric_named("standing"), COLUMN_STANDING, result);
     put_text(self, "build", "Build", variant_build(result));
     put_chosen_columns(self, leading[ranks->by], result);
-    put_chosen_columns(self, quality, result);
-    put_budgets(self, ranks, result);
+    if (scenario_has_lists(ranks->scenario)) {
+        put_chosen_columns(self, of_lists, result);
+    } else {
+        put_chosen_columns(self, quality, result);
+        put_budgets(self, ranks, result);
+    }
     put_times(self, result, builds_differ(ranks->scenario->variants));
     put_chosen_columns(self, latency, result);
     put_text(self, "motion_fault", "Motion fault", entry->fault ? entry->fault->name : "");

@@ -40,6 +40,7 @@ table *outcomes_table(const ranking *ranks) {
         {"unreachable", COLUMN_UNLESS_ZERO},
         {"invalid", COLUMN_UNLESS_ZERO},
         {"crashed", COLUMN_UNLESS_ZERO},
+        {"incomplete", COLUMN_UNLESS_ZERO},
         {"known_reachable"},
         {"local_minimum_rate"},
         {"invalid_rate", COLUMN_UNLESS_ZERO | COLUMN_NO_INTERVAL},

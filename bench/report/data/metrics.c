@@ -167,6 +167,21 @@ static const metric fixed[] = {
      "The least over solved and colliding answers: below 0, the deepest collision."},
     {"collision_model", "Collision model", TEXT, SCENARIO(collision_model),
      "The shapes, pairs and obstacles that were judged; empty without collisions."},
+    {"incomplete", "Incomplete", COUNT, VARIANT(quality.outcomes[OUTCOME_INCOMPLETE]),
+     "A list of solutions has no wrong entry, but lacks one that it needs."},
+    {"list_completeness", "Completeness", RATE, ESTIMATE(lists.completeness),
+     "Solutions that the lists hold, over those that complete lists would."},
+    {"list_generating_rate", "Generating pose", RATE, ESTIMATE(lists.generating),
+     "Lists that hold the pose that their target was made from, over those that need to."},
+    {"list_wrong_rate", "Wrong entries", RATE, ESTIMATE(lists.wrong),
+     "Entries of lists that the judge does not accept, over all entries."},
+    {"list_duplicate_rate", "Duplicates", RATE, ESTIMATE(lists.duplicates),
+     "Right entries that stand for the same solution as an earlier one, over all entries."},
+    {"list_spread", "Spread", ANGLE, ESTIMATE(lists.spread),
+     "Mean distance in joint space from a listed solution to its nearest neighbour in the list."},
+    {"list_length_mean", "Entries", NUMBER, VARIANT(lists.length), "Mean length of a list."},
+    {"list_needed_mean", "Needed", NUMBER, VARIANT(lists.needed),
+     "Mean length of a complete list."},
 };
 
 int metric_count(const results *all) {

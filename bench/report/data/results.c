@@ -73,6 +73,10 @@ bool scenario_has_rotations(const scenario_result *scenario) {
     return false;
 }
 
+bool scenario_has_lists(const scenario_result *scenario) {
+    return scenario->variants.count > 0 && !isnan(scenario->variants.items[0]->lists.length);
+}
+
 bool scenario_is_recorded(const scenario_result *scenario) {
     return scenario->stored.recording_frames >= 0;
 }
@@ -244,8 +248,11 @@ static void measure_scenario(const results *all, scenario_result *scenario) {
             APPEND(all->memory, scenario->absent, result);
             continue;
         }
+        result->lists = lists_summarise(&result->run->store, result->variant.quality_from);
+        /* Lists are ranked together, however they were found. */
         bool restarts =
-            variant_option_number(result, "restarts") > 0 || result->quality.searches_mean > 1;
+            isnan(result->lists.length) &&
+            (variant_option_number(result, "restarts") > 0 || result->quality.searches_mean > 1);
         result->league = result->variant.whole_path ? WHOLE_PATH
                          : restarts                 ? WITH_RESTARTS
                                                     : SINGLE_SEARCH;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "bench/judge/outcome.h"
+#include "bench/report/data/lists.h"
 #include "bench/report/statistics.h"
 #include "bench/store/readers.h"
 
@@ -77,6 +78,7 @@ typedef struct variant_result {
     int league;
     double lane_utilisation, timed_answers_match;
     quality_result quality;
+    list_result lists;
     speed_result speed;
     /* Per motion figure of the results: as reports show it, and its value over the scenario's own
      * clips, which any two runs of that scenario can be compared on. */
@@ -127,6 +129,8 @@ bool run_is_complete(const run_result *run);
 bool scenario_in_series(const scenario_result *scenario, const char *series);
 /* Whether any goal has a rotation, as shown by the errors of the answers. */
 bool scenario_has_rotations(const scenario_result *scenario);
+/* Whether its answers are lists of solutions. */
+bool scenario_has_lists(const scenario_result *scenario);
 /* Whether its clips are windows of one recording, and so one unit of evidence together. */
 bool scenario_is_recorded(const scenario_result *scenario);
 /* How many problems in a row make a unit of evidence. */

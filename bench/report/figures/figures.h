@@ -21,6 +21,9 @@ chart *threads_chart(const scenario_result *scenario);
 chart *batch_chart(const scenario_result *scenario);
 chart *kernels_chart(const results *all);
 
+chart *completeness_chart(const ranking *ranks);
+chart *spread_chart(const ranking *ranks);
+
 chart *strips_chart(const ranking *ranks);
 chart *knee_chart(const ranking *ranks);
 /* The hinges of a robot against time, or else its sliders. */

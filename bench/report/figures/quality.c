@@ -13,6 +13,7 @@ static const look outcome_looks[OUTCOME_COUNT] = {
     [OUTCOME_UNREACHABLE] = {"#8B929B", .shape = PLUS, .pattern = 5},
     [OUTCOME_INVALID] = {"#1F4E79", .shape = CROSS, .pattern = 2},
     [OUTCOME_CRASHED] = {"#000000", .shape = STAR},
+    [OUTCOME_INCOMPLETE] = {"#4E9A8A", .shape = SQUARE, .pattern = 6},
     [OUTCOME_COLLIDING] = {"#C2408F", .shape = DIAMOND, .pattern = 1}};
 
 /* A solver that ignores limits is never trapped by one, so its invalid answers stand beside. */

@@ -118,7 +118,8 @@ static void print_record(const inquiry *self, const stored_verdict *stored) {
         [OUTCOME_UNREACHABLE] = "geometry proves that no pose is within tolerance",
         [OUTCOME_INVALID] = "not finite, outside a limit, or a joint moved that may not",
         [OUTCOME_CRASHED] = "the solver crashed or hung",
-        [OUTCOME_COLLIDING] = "every goal is within tolerance, but the pose collides"};
+        [OUTCOME_COLLIDING] = "every goal is within tolerance, but the pose collides",
+        [OUTCOME_INCOMPLETE] = "the list lacks a solution; what follows is of its first entry"};
     static const char *const reachabilities[] = {"not known to be reachable", "reachable",
                                                  "unreachable"};
     static const char *const claims[] = {"claimed failure", "claimed success", "made no claim"};

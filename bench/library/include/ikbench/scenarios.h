@@ -111,7 +111,8 @@ typedef enum ikbs_outcome {
     IKBS_UNREACHABLE,
     IKBS_INVALID,
     IKBS_CRASHED, /* only a run gives this */
-    IKBS_COLLIDING
+    IKBS_COLLIDING,
+    IKBS_INCOMPLETE /* only a run gives this, to a list of solutions */
 } ikbs_outcome;
 
 /* As `ikbench judge` prints it, such as "limit-trapped". NULL for a number that is no outcome. */
