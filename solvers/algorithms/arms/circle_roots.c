@@ -7,17 +7,22 @@
 #include "solvers/core/pose_distance.h"
 #include "solvers/lanes/angles.h"
 
-enum { MOST_ZOOMS = 6 };
+enum { MOST_ZOOMS = 8 };
 
 /* An extremum that is this many times the rounding has a sign that can be trusted. */
 #define CLEAR_OF_NOISE 300
-#define ZOOM 0.08
+#define MOST_NOISE 1e-6
+
+/* A short arc's scale over that of the arc before, and the step to its neighbour in half widths. */
+#define ZOOM 0.1
+#define STRIDE 1.8
 #define LEAST_SCALE 1e-4
 
 /* The angles middle + 2 atan(scale t). */
 typedef struct arc {
     wide middle, scale;
-    wide noise; /* of its polynomial, whose largest sample is 1 */
+    wide size;  /* the largest sample, which its polynomial has been divided by */
+    wide noise; /* of that polynomial */
 } arc;
 
 typedef enum mark_kind { ROOT, BESIDE_NEAR_MISS, UNCLEAR } mark_kind;
@@ -26,6 +31,8 @@ typedef struct mark {
     mark_kind kind;
     double angle;
     double scale; /* of the arc that showed it */
+    double doubt; /* that arc cannot tell the sign of a smaller value */
+    int side;     /* -1 or 1 if all is known on the other side of it; otherwise 0 */
 } mark;
 
 typedef struct lane_marks {
@@ -100,6 +107,7 @@ static void fit_arc(wide *terms, arc *over, const circle_function *function) {
         beyond.sine = madd(samples[j], splat(table->sines[turn]), beyond.sine);
         size = wmax(size, wabs(samples[j]));
     }
+    over->size = size;
     wide share = 1 / size;
     over->noise = (wabs(beyond.cosine) + wabs(beyond.sine)) * share * 0.25 + 2 * REAL_EPSILON;
     for (int i = 0; i <= ROOT_DEGREE; i++) {
@@ -111,18 +119,33 @@ static void fit_arc(wide *terms, arc *over, const circle_function *function) {
     }
 }
 
+/* The function's value where the arc's polynomial has this one. */
+static wide function_value(const arc *over, wide t, wide value) {
+    wide tangent = over->scale * t;
+    return value * over->size / eighth_power(madd(tangent, tangent, splat(1)));
+}
+
+/* The least value of the arc's polynomial whose sign can be trusted. */
+static wide doubt_at(const arc *over, wide t) {
+    return over->noise * eighth_power(madd(t, t, splat(1))) * CLEAR_OF_NOISE;
+}
+
+static void add_mark(lane_marks *own, mark added) {
+    if (own->count < MOST_CIRCLE_MARKS) {
+        own->items[own->count++] = added;
+    }
+}
+
 static void add_marks(lane_marks *marks, mark_kind kind, const arc *over, wide t, mask lanes) {
     if (!any(lanes)) {
         return;
     }
     wide angle = madd(watan2(over->scale * t, splat(1)), splat(2), over->middle);
+    wide doubt = kind == UNCLEAR ? function_value(over, t, doubt_at(over, t)) : splat(0);
     for (unsigned bits = mask_bits(lanes); bits; bits &= bits - 1) {
         int lane = __builtin_ctz(bits);
-        lane_marks *own = &marks[lane];
-        if (own->count < MOST_CIRCLE_MARKS) {
-            own->items[own->count++] =
-                (mark){kind, lane_get(&angle, lane), lane_get(&over->scale, lane)};
-        }
+        add_mark(&marks[lane], (mark){kind, lane_get(&angle, lane), lane_get(&over->scale, lane),
+                                      lane_get(&doubt, lane)});
     }
 }
 
@@ -137,8 +160,7 @@ static void mark_arc(lane_marks *marks, interval_polynomial *fitted, const arc *
         mask is_there = lanes_with_slot(fitted->extrema.counts, slot);
         wide t = fitted->extrema.at[slot];
         wide value = polynomial_at(fitted->terms, ROOT_DEGREE, t);
-        wide doubt = over->noise * eighth_power(madd(t, t, splat(1))) * CLEAR_OF_NOISE;
-        add_marks(marks, UNCLEAR, over, t, is_there & less_equal(wabs(value), doubt));
+        add_marks(marks, UNCLEAR, over, t, is_there & less_equal(wabs(value), doubt_at(over, t)));
         /* NaN unless the parabola here curves away from zero. */
         wide imaginary = wsqrt(value / polynomial_at(fitted->bend, ROOT_DEGREE - 2, t));
         mask is_near = is_there & less(imaginary * over->scale, splat(nearness / 2));
@@ -184,16 +206,37 @@ static void forget_arc(lane_marks *own, double middle, double scale) {
     own->count = kept;
 }
 
+/* Where the function is still in doubt at an end of a short arc, the next one goes on from there.
+ */
+static void mark_ends(lane_marks *marks, const mark *unclear, const wide *terms, const arc *close,
+                      unsigned lanes) {
+    for (int side = -1; side <= 1; side += 2) {
+        wide end =
+            function_value(close, splat(side), polynomial_at(terms, ROOT_DEGREE, splat(side)));
+        for (unsigned bits = lanes; bits; bits &= bits - 1) {
+            int lane = __builtin_ctz(bits);
+            mark next = unclear[lane];
+            if (next.side != -side && fabs(lane_get(&end, lane)) <= next.doubt) {
+                next.angle += side * STRIDE * 2 * atan(next.scale * ZOOM);
+                next.side = side;
+                add_mark(&marks[lane], next);
+            }
+        }
+    }
+}
+
 /* Marks a short arc about an unclear mark of each lane afresh. False if no lane has one. */
 static bool zoom_in(int *zooms, lane_marks *marks, const circle_function *function) {
     arc close = {splat(0), splat(1)};
+    mark unclear[LANES];
     unsigned lanes = 0;
     for (int lane = 0; lane < LANES; lane++) {
-        const mark *unclear = next_unclear(&marks[lane]);
-        if (unclear) {
-            lane_set(&close.middle, lane, unclear->angle);
-            lane_set(&close.scale, lane, unclear->scale * ZOOM);
-            forget_arc(&marks[lane], unclear->angle, unclear->scale * ZOOM);
+        const mark *next = next_unclear(&marks[lane]);
+        if (next) {
+            unclear[lane] = *next;
+            lane_set(&close.middle, lane, next->angle);
+            lane_set(&close.scale, lane, next->scale * ZOOM);
+            forget_arc(&marks[lane], next->angle, next->scale * ZOOM);
             lanes |= 1U << lane;
             zooms[lane]++;
         }
@@ -202,8 +245,9 @@ static bool zoom_in(int *zooms, lane_marks *marks, const circle_function *functi
         interval_polynomial fitted;
         fit_arc(fitted.terms, &close, function);
         mark_arc(marks, &fitted, &close, function->nearness, mask_of(lanes));
+        mark_ends(marks, unclear, fitted.terms, &close, lanes);
         add_marks(marks, UNCLEAR, &close, splat(0),
-                  mask_of(lanes) & unless(less(close.noise, splat(1e-6))));
+                  mask_of(lanes) & unless(less(close.noise, splat(MOST_NOISE))));
     }
     return lanes != 0;
 }
@@ -231,5 +275,5 @@ void circle_roots_find(circle_roots *out, const circle_function *function, mask 
         bool is_amiss = out->crossings[lane] % 2 || marks[lane].count == MOST_CIRCLE_MARKS;
         unclear |= (unsigned)is_amiss << lane;
     }
-    out->is_clear = less(out->noise, splat(1e-6)) & unless(mask_of(unclear));
+    out->is_clear = less(out->noise, splat(MOST_NOISE)) & unless(mask_of(unclear));
 }
