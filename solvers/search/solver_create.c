@@ -112,6 +112,10 @@ static ikb_status bind_method(ikb_solver *solver, const ikb_task *task, const ik
 /* The lister makes the restarts, around a solver that searches once. */
 static ikb_status bind_lister(ikb_solver *solver, const ikb_task *task, ikb_options *options,
                               const ikb_solver_config *config, ikb_error *error) {
+    if (solver->method.solve_clip) {
+        return FAIL(error, IKB_UNSUPPORTED, "%s solves whole paths, and lists no solutions",
+                    solver->method.name);
+    }
     int searches;
     TRY(lister_take_restarts(&searches, options, config, error));
     ikb_solver *inner = calloc(1, sizeof *inner);

@@ -123,7 +123,7 @@ TEST(every_variant_lists_the_generating_pose_of_a_general_arm) {
     sketch_begin(&s, 1e-8, 1e-8);
     sketch_pattern(&s, "sssss", 1, 1000);
     listing made = listing_create(&s, 101);
-    EACH_VARIANT(walk, "auto", NULL) {
+    EACH_VARIANT(walk, "auto", "") {
         list(&made, walk.config, "auto");
         assert_for(walk, count_lacking(&made) == 0);
     }

@@ -6,8 +6,10 @@ import math
 import unittest
 from collections import Counter
 
+import numpy as np
 from ikbench_testing import SOURCE, rows
 from run_testing import BRIEFLY, ONE_BUILD, PLUGIN, UNTIMED, RunTest
+from scipy.spatial.transform import Rotation
 
 CASES = SOURCE / "tests/run/cases"
 TIGHT = {"position": 1e-8, "rotation": "1e-8rad"}
@@ -118,8 +120,7 @@ class Scoring(ListTest):
         self.assertAlmostEqual(float(score["list_completeness"]), len(kept) / len(table), places=5)
         for name in ["list_duplicate_rate", "list_wrong_rate"]:
             self.assertAlmostEqual(float(score[name]), 1 / (len(kept) + 2), places=5)
-        self.write("long.csv", (self.folder / "lists.csv").read_text())
-        words = ["--answers", "long.csv", "--out", "short", "--name", "long"]
+        words = ["--answers", "lists.csv", "--out", "short", "--name", "long"]
         self.refused("judge", self.scenario(5, most=1), *words, saying="more than the 1 answers")
 
     def test_spread_is_the_mean_distance_to_the_nearest_neighbour(self):
@@ -140,12 +141,16 @@ class Scoring(ListTest):
     def test_lists_of_a_path_or_of_no_length_are_refused(self):
         path = {"from": "path", "count": 20, "frames": 10}
         self.refused("run", self.scenario(1, targets=path), saying=["lists", "separate problems"])
-        self.refused("run", self.scenario(1, most=0), saying=["lists.most", "256"])
+        self.refused("run", self.scenario(1, most=0), saying="most: must be from 1 to 256")
+
+
+def numbers(row, letter):
+    return [float(value) for name, value in row.items() if name[0] == letter]
 
 
 def rig_of(row):
     """An arm of IK-Geo's tables: its axes H and offsets P, in the base's frame at the zero pose."""
-    axes, offsets = ([float(row[name]) for name in row if name[0] == kind] for kind in "HP")
+    axes, offsets = numbers(row, "H"), numbers(row, "P")
     links = [{"name": "base", "type": "fixed"}]
     for i in range(6):
         links.append({"name": f"j{i}", "type": "hinge", "axis": axes[3 * i : 3 * i + 3]})
@@ -163,12 +168,12 @@ class PublicArms(ListTest):
         self.assertEqual(len(arms), 30)
         for row in arms:
             self.write("arm.yaml", json.dumps({"version": 1} | rig_of(row)))
-            pose = [float(row[f"Q_{i}"]) for i in range(1, 7)]
-            self.write("pose.csv", "j0,j1,j2,j3,j4,j5\n" + ",".join(map(repr, pose)))
+            turn = Rotation.from_matrix(np.reshape(numbers(row, "R"), (3, 3), order="F"))
+            target = [*numbers(row, "T"), *turn.as_quat()]
+            self.write("target.csv", "x,y,z,qx,qy,qz,qw\n" + ",".join(map(str, target)))
             task = ["--rig", "arm.yaml", "--tip", "tool"]
-            self.write("target.csv", self.ikbench("fk", *task, "--joints", "pose.csv").stdout)
             listed = self.solve(*task, "--targets", "target.csv", "--all", "--tol-pos", 1e-8)
-            self.assertLess(min(apart(pose, joints(each)) for each in listed), 1e-8)
+            self.assertLess(min(apart(numbers(row, "Q"), joints(one)) for one in listed), 1e-8)
 
     def test_offset_wrists_have_complete_lists(self):
         tips = {"fanuc_crx10ial": "tool0", "kinova_jaco2_j2n6s300": "j2n6s300_end_effector"}
