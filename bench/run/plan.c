@@ -223,7 +223,8 @@ static ikb_status add_spec(planner *self, const char *entry, ikb_error *error) {
 /* Much of a map is out of reach, where every search is spent in full. After a closed form has tried
  * every branch, one is enough. */
 static text_list map_solvers(const ikb_task *task) {
-    static const char *specs[] = {"auto:restarts=0,iterations=30", "auto:restarts=10,iterations=30"};
+    static const char *specs[] = {"auto:restarts=0,iterations=30",
+                                  "auto:restarts=10,iterations=30"};
     const char *const closed_forms[] = {"analytic-6r", "analytic-3r"};
     for (size_t i = 0; i < COUNT_OF(closed_forms) && !ikb_task_settings(task)->collisions; i++) {
         ikb_solver_config config = ikb_default_solver_config();

@@ -1,6 +1,7 @@
 """What the tests of MJCF share: the helper programs' rows, and random models."""
 
 import collections
+import itertools
 import subprocess
 
 import numpy as np
@@ -171,10 +172,10 @@ class RandomModel:
         return element("body", self.INERTIA, text, name="holder", **self.placement())
 
     def equalities(self):
-        names = list(self.random.permutation(self.scalars))[:4]
+        names = list(self.random.permutation(self.scalars))[:3]
         return [
             element("joint", joint1=one, joint2=other, polycoef=self.maybe(self.vector(2)))
-            for one, other in zip(names[:2], names[1:3], strict=False)
+            for one, other in itertools.pairwise(names)
         ]
 
     def model(self):

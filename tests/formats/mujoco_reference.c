@@ -61,6 +61,13 @@ static void print_model(const mjModel *model) {
             print_geom(model, (size_t)geom);
         }
     }
+    for (int equality = 0; equality < model->neq; equality++) {
+        if (model->eq_type[equality] == mjEQ_JOINT) {
+            printf("follower");
+            print_name(model, mjOBJ_JOINT, "joint", model->eq_obj1id[equality]);
+            putchar('\n');
+        }
+    }
     printf("rest");
     print_numbers(model->qpos0, (int)model->nq);
     putchar('\n');
@@ -105,7 +112,8 @@ static void print_pose(const mjModel *model, mjData *data, int pose) {
     putchar('\n');
 }
 
-/* Between spheres with a margin that spans the model, every pair that MuJoCo checks is a contact. */
+/* Between spheres with a margin that spans the model, every pair that MuJoCo checks is a contact.
+ */
 static void print_checked_pairs(mjModel *model, mjData *data) {
     for (int geom = 0; geom < model->ngeom; geom++) {
         model->geom_type[geom] = mjGEOM_SPHERE;

@@ -102,6 +102,7 @@ class MujocoTest(FormatTest):
     def compare(self, path, given_to_mujoco=None):
         theirs = rows_by_kind(REFERENCE, given_to_mujoco or path)
         ours = rows_by_kind(LIST_GEOMETRY, path)
+        self.assertCountEqual([joint[:1] for joint in ours["joint"] if joint[1]], theirs["follower"])
         self.compare_ranges(theirs, ours)
         self.compare_geoms(theirs, ours)
         gap = self.compare_frames(path, theirs, {joint[0]: joint[1] for joint in ours["joint"]})
@@ -145,13 +146,30 @@ class MujocoTest(FormatTest):
     def test_a_whole_model_or_one_frame_can_be_attached(self):
         arm = '<body name="a" pos="1 0 0"><joint name="j"/><geom size="1"/></body>'
         frame = element("frame", arm, name="f", euler="0 30 0", pos="0 0 1")
-        self.write("parts/arm.xml", element("mujoco", element("worldbody", frame)))
+        self.write("parts/arm.xml", element("mujoco", element("worldbody", frame), model="m"))
         for part in ({}, {"frame": "f"}, {"body": "a"}):
             with self.subTest(part):
-                attach = element("attach", model="arm", prefix="x", **part)
-                assets = element("asset", '<model name="arm" file="parts/arm.xml"/>')
+                attach = element("attach", model="m", prefix="x", **part)
+                assets = element("asset", '<model file="parts/arm.xml"/>')
                 world = element("worldbody", element("body", attach, name="root", pos="0 2 0"))
                 self.compare(self.write("scene.xml", element("mujoco", assets, world)))
+
+    def test_each_copy_has_the_equalities_and_exclusions_within_it(self):
+        solid = '<body name="{0}" pos="1 0 0"><joint name="{0}"/><geom size="1"/></body>'.format
+        copies = element("replicate", solid("a"), solid("b"), count=3, offset="0 1 0")
+        rules = """<equality><joint joint1="a" joint2="b" polycoef="0.1 2"/></equality>
+            <contact><exclude body1="a" body2="b"/></contact>"""
+        path = self.write("copies.xml", element("mujoco", element("worldbody", copies), rules))
+        _, theirs, ours = self.compare(path)
+        self.compare_pairs(theirs, ours)
+        self.assertEqual((len(theirs["follower"]), len(ours["excluded"])), (3, 3))
+
+    def test_an_include_may_be_beside_the_file_that_includes_it(self):
+        link = '<body pos="1 2 3"><joint/><geom size="1"/></body>'
+        self.write("arm/links.xml", element("mujoco", link))
+        world = element("worldbody", element("include", file="links.xml"))
+        self.write("arm/arm.xml", element("mujoco", world))
+        self.compare(self.write("scene.xml", element("mujoco", '<include file="arm/arm.xml"/>')))
 
 
 if __name__ == "__main__":

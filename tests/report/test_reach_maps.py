@@ -57,6 +57,13 @@ class ReachMapTest(CommandTest):
         np.testing.assert_allclose(drawn, np.c_[x, y, reached][proved == 0])
         self.assertIn("x (m)", (self.folder / "map/figures/ring-reach.svg").read_text())
 
+    def test_explain_diagnoses_one_miss(self):
+        behind = PLANAR.replace("x: [-1.95, 1.95], y: [-1.95, 1.95]", "x: -1.4, y: 0.1")
+        self.run_map(behind, "map")
+        done = self.ikbench("explain", "map", "--problem", 0)
+        self.assertRegex(done.stdout, "(?s)does not ask why.*diagnosis +limit-trapped")
+        self.assertNotIn("another answer", done.stderr)
+
     def test_misses_are_diagnosed_on_request(self):
         diagnosed = PLANAR.replace("step: 0.1", "step: 0.3, diagnose: true")
         self.assertNotIn("seeks neither", " ".join(self.run_map(diagnosed, "map").stdout.split()))

@@ -34,8 +34,8 @@ static double cell_width(const map_view *view, int which) {
     const grid_axis *axes = view->map->grid->axes;
     double other = fmax(axes[view->across].step, axes[view->up].step);
     return axes[which].step > 0 ? axes[which].step
-           : other > 0         ? other
-                               : view->map->ranks->scenario->stored.reach / 10;
+           : other > 0          ? other
+                                : view->map->ranks->scenario->stored.reach / 10;
 }
 
 static axis length_axis(const map_view *view, int which) {

@@ -9,6 +9,7 @@
 #include "bench/store/results.h"
 #include "bench/store/verdict_cursor.h"
 #include "bench/tools/explain/rerun.h"
+#include "scenarios/loader/grid_layout.h"
 #include "scenarios/loader/run_options.h"
 #include "scenarios/settings/setting.h"
 #include "solvers/core/error.h"
@@ -106,20 +107,26 @@ static bool crashed_on(void *context, uint64_t problem) {
     return crashed;
 }
 
+static const char *const meanings[OUTCOME_COUNT] = {
+    [OUTCOME_SOLVED] = "every goal is within tolerance, and every joint within its limits",
+    [OUTCOME_UNFINISHED] = "the judge's descent solves it from here; try more iterations",
+    [OUTCOME_SADDLE] = "the slope vanishes, but a small push leads down; try a nudge or restarts",
+    [OUTCOME_LIMIT_TRAPPED] = "the only way down is through a joint limit; try restarts",
+    [OUTCOME_LOCAL_MINIMUM] = "every small move makes it worse; try restarts",
+    [OUTCOME_UNDETERMINED] = "the judge's descent ran out of steps, or ends in a collision",
+    [OUTCOME_UNREACHABLE] = "geometry proves that no pose is within tolerance",
+    [OUTCOME_INVALID] = "not finite, outside a limit, or a joint moved that may not",
+    [OUTCOME_CRASHED] = "the solver crashed or hung",
+    [OUTCOME_COLLIDING] = "every goal is within tolerance, but the pose collides",
+    [OUTCOME_INCOMPLETE] = "the list lacks a solution; what follows is of its first entry"};
+
+/* The judge left it at that on a reach map, and the replay goes on to the cause. */
+static bool was_only_measured(const inquiry *self, const stored_verdict *stored) {
+    const grid_layout *grid = self->from->grid;
+    return grid && !grid->diagnoses && stored->outcome == OUTCOME_UNDETERMINED;
+}
+
 static void print_record(const inquiry *self, const stored_verdict *stored) {
-    static const char *const meanings[OUTCOME_COUNT] = {
-        [OUTCOME_SOLVED] = "every goal is within tolerance, and every joint within its limits",
-        [OUTCOME_UNFINISHED] = "the judge's descent solves it from here; try more iterations",
-        [OUTCOME_SADDLE] =
-            "the slope vanishes, but a small push leads down; try a nudge or restarts",
-        [OUTCOME_LIMIT_TRAPPED] = "the only way down is through a joint limit; try restarts",
-        [OUTCOME_LOCAL_MINIMUM] = "every small move makes it worse; try restarts",
-        [OUTCOME_UNDETERMINED] = "the judge's descent ran out of steps, or ends in a collision",
-        [OUTCOME_UNREACHABLE] = "geometry proves that no pose is within tolerance",
-        [OUTCOME_INVALID] = "not finite, outside a limit, or a joint moved that may not",
-        [OUTCOME_CRASHED] = "the solver crashed or hung",
-        [OUTCOME_COLLIDING] = "every goal is within tolerance, but the pose collides",
-        [OUTCOME_INCOMPLETE] = "the list lacks a solution; what follows is of its first entry"};
     static const char *const reachabilities[] = {"not known to be reachable", "reachable",
                                                  "unreachable"};
     static const char *const claims[] = {"claimed failure", "claimed success", "made no claim"};
@@ -129,7 +136,9 @@ static void print_record(const inquiry *self, const stored_verdict *stored) {
     printf("solver      %s, %s %s; it %s after %d iterations\n", self->chosen->solver,
            variant_isa_name(self->chosen), precision_name(self->chosen->precision),
            claims[stored->claimed < 2 ? stored->claimed : 2], stored->iterations);
-    printf("outcome     %s: %s\n", outcome_name(stored->outcome), meanings[stored->outcome]);
+    printf("outcome     %s: %s\n", outcome_name(stored->outcome),
+           was_only_measured(self, stored) ? "it misses, and a reach map does not ask why"
+                                           : meanings[stored->outcome]);
     printf("errors      position %.3g, rotation %.3g rad\n", stored->position_error,
            stored->rotation_error);
     if (settings->energy_tolerance > 0) {
@@ -226,8 +235,12 @@ static ikb_status explain_by_replay(inquiry *self, const stored_verdict *stored,
     TRY(rerun_problem(shown, self->from, (uint64_t)request->problem, &solver, crashed_on, self,
                       error));
     float again = (float)shown->verdict.position_error;
-    if (shown->verdict.outcome != stored->outcome ||
-        (again != stored->position_error && !isnan(again))) {
+    outcome found = shown->verdict.outcome;
+    if (was_only_measured(self, stored) && found != OUTCOME_SOLVED) {
+        printf("diagnosis   %s: %s\n", outcome_name(found), meanings[found]);
+        found = stored->outcome;
+    }
+    if (found != stored->outcome || (again != stored->position_error && !isnan(again))) {
         warn_user("the replay gives another answer (%s, position error %.3g); has the solver "
                   "changed since the run?",
                   outcome_name(shown->verdict.outcome), again);

@@ -58,6 +58,7 @@ ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, co
             clip_batch_solve_one(batch, self->executor.pool, earlier, NO_BUDGET);
         }
     }
+    self->clip.labels[frame].measure_only = false;
     self->problem = problem_at(&self->clip, from, frame);
     self->problem.start = clip_batch_start(batch, frame);
     rerun_step answer = solve_frame(self, frame, NO_BUDGET);

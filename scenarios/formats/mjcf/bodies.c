@@ -124,22 +124,36 @@ static ikb_status read_replicate(mjcf_builder *self, const mjcf_node *node, mjcf
     return IKB_OK;
 }
 
-static ikb_status load_submodel(mjcf_model **loaded, mjcf_builder *self, const mjcf_node *attach,
+static ikb_status load_submodel(mjcf_builder *self, mjcf_model *within, int index,
+                                ikb_error *error) {
+    if (within->attached[index]) {
+        return IKB_OK;
+    }
+    const mjcf_node *root;
+    TRY(mjcf_tree_open(&root, &self->files, within->submodels.items[index], within->root, error));
+    within->attached[index] = TRY_NEW(self->memory, mjcf_model, 1);
+    return within->attached[index]
+               ? mjcf_model_read(within->attached[index], self->memory, root, error)
+               : FAIL_MEMORY(error);
+}
+
+/* A <model> asset without a name goes by the one that its file gives itself. */
+static ikb_status find_submodel(mjcf_model **found, mjcf_builder *self, const mjcf_node *attach,
                                 mjcf_model *within, ikb_error *error) {
     const char *name;
-    int index;
     TRY(mjcf_require(&name, attach, "model", error));
-    TRY(mjcf_look_up(&index, within->submodel_names, name, "<model> asset", attach, error));
-    if (!within->attached[index]) {
-        const mjcf_node *root;
-        TRY(mjcf_tree_open(&root, &self->files, within->submodels.items[index], within->root,
-                           error));
-        mjcf_model *model = TRY_NEW(self->memory, mjcf_model, 1);
-        TRY(model ? mjcf_model_read(model, self->memory, root, error) : FAIL_MEMORY(error));
-        within->attached[index] = model;
+    for (int index = 0; index < within->submodels.count; index++) {
+        const char *own = mjcf_attribute(within->submodels.items[index], "name");
+        TRY(mjcf_step(self, attach, error));
+        TRY(own ? IKB_OK : load_submodel(self, within, index, error));
+        own = own ? own : mjcf_attribute(within->attached[index]->root, "model");
+        if (own && strcmp(own, name) == 0) {
+            TRY(load_submodel(self, within, index, error));
+            *found = within->attached[index];
+            return IKB_OK;
+        }
     }
-    *loaded = within->attached[index];
-    return IKB_OK;
+    return MJCF_FAIL(attach, error, "there is no <model> asset '%.200s'", name);
 }
 
 /* Leaves `found` alone if there is no such element below `parent`. */
@@ -169,7 +183,7 @@ static ikb_status read_attach(mjcf_builder *self, const mjcf_node *node, mjcf_pl
     const char *kind = mjcf_attribute(node, "frame") ? "frame" : "body";
     const char *name = mjcf_attribute(node, kind);
     mjcf_scope inner = {.prefix = prefix ? prefix : "", .suffix = ""};
-    TRY(load_submodel(&inner.model, self, node, at.scope.model, error));
+    TRY(find_submodel(&inner.model, self, node, at.scope.model, error));
     TRY(open_scope(&at, self, inner, node, error));
     if (!name || !*name) {
         return read_worldbodies(self, at, error);

@@ -136,7 +136,7 @@ static ikb_status read_equalities(mjcf_builder *self, mjcf_scope scope, ikb_erro
         TRY(mjcf_flag(&is_active, &element, "active", error));
         if (is_active && mjcf_is(node, "joint")) {
             TRY(read_joint_equality(self, scope, &element, error));
-        } else if (is_active && !*scope.suffix) {
+        } else if (is_active) {
             warn_of_other(node);
         }
     }

@@ -101,8 +101,8 @@ static ikb_status read_main_class(mjcf_model *self, const mjcf_node *node, ikb_e
     return read_class(self, 0, node, error);
 }
 
-/* An asset without a name goes by that of its file, less the folder and the ending. */
-static const char *asset_name(arena *memory, const mjcf_node *node) {
+/* A mesh without a name goes by that of its file, less the folder and the ending. */
+static const char *mesh_name(arena *memory, const mjcf_node *node) {
     const char *name = mjcf_attribute(node, "name");
     const char *file = mjcf_attribute(node, "file");
     if ((name && *name) || !file) {
@@ -115,13 +115,12 @@ static const char *asset_name(arena *memory, const mjcf_node *node) {
 
 static ikb_status read_assets(mjcf_model *self, const mjcf_node *section, ikb_error *error) {
     MJCF_EACH(node, section) {
-        bool is_mesh = mjcf_is(node, "mesh");
-        if (is_mesh || mjcf_is(node, "model")) {
-            mjcf_node_list *assets = is_mesh ? &self->meshes : &self->submodels;
-            mjcf_name_list *names = is_mesh ? &self->mesh_names : &self->submodel_names;
-            (void)TRY_APPEND(self->memory, *names,
-                             (named){asset_name(self->memory, node), assets->count});
-            (void)TRY_APPEND(self->memory, *assets, node);
+        if (mjcf_is(node, "mesh")) {
+            (void)TRY_APPEND(self->memory, self->mesh_names,
+                             (named){mesh_name(self->memory, node), self->meshes.count});
+            (void)TRY_APPEND(self->memory, self->meshes, node);
+        } else if (mjcf_is(node, "model")) {
+            (void)TRY_APPEND(self->memory, self->submodels, node);
         }
     }
     return arena_status(self->memory, error);
@@ -182,11 +181,6 @@ ikb_status mjcf_model_read(mjcf_model *self, arena *memory, const mjcf_node *roo
     const named *again = sort_names(self->class_names);
     if (again) {
         return MJCF_FAIL(self->classes.items[again->index].node, error, "duplicate class '%.200s'",
-                         again->name);
-    }
-    again = sort_names(self->submodel_names);
-    if (again) {
-        return MJCF_FAIL(self->submodels.items[again->index], error, "duplicate model '%.200s'",
                          again->name);
     }
     sort_names(self->mesh_names);

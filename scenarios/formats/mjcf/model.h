@@ -44,8 +44,8 @@ typedef struct mjcf_model {
     bool is_replicated;                   /* some part of it is, so that names may have changed */
     LIST(mjcf_class) classes;
     mjcf_node_list meshes, submodels, equalities, contacts;
-    mjcf_name_list class_names, mesh_names, submodel_names; /* sorted */
-    struct mjcf_model **attached;                           /* per submodel: NULL until needed */
+    mjcf_name_list class_names, mesh_names; /* sorted */
+    struct mjcf_model **attached;           /* per submodel: NULL until needed */
 } mjcf_model;
 
 ikb_status mjcf_model_read(mjcf_model *self, arena *memory, const mjcf_node *root,
