@@ -107,3 +107,14 @@ ikb_status capsules_as_geometry(asset *skeleton, const humanoid *body, ikb_error
     skeleton->spheres.lists_pairs = true;
     return exclude_pairs(&self, memory, error);
 }
+
+void capsules_hold_rest(double *pose, const ikb_rig *rig, const asset *skeleton,
+                        const humanoid *body) {
+    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
+        int own = ikb_rig_find_link(skeleton->rig, ikb_rig_joint(rig, joint)->link);
+        if (own >= 0 && ikb_rig_joint(rig, joint)->kind == IKB_BALL) {
+            quat_write(pose + ikb_rig_pose_offset(rig, joint),
+                       pose_rotation(skeleton->rig, body->rest_pose, own));
+        }
+    }
+}

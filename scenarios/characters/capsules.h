@@ -27,4 +27,9 @@ static inline int capsule_rivals(int index) {
  * out. The trunk's is cut at each joint of the spine, so that it bends with it. */
 ikb_status capsules_as_geometry(asset *skeleton, const humanoid *body, ikb_error *error);
 
+/* Gives the ball joints of `pose` the turns of the rest pose, since a skeleton's zero pose may be a
+ * heap of bones. `rig` is the skeleton's, or one made from it with the same links. */
+void capsules_hold_rest(double *pose, const ikb_rig *rig, const asset *skeleton,
+                        const humanoid *body);
+
 #endif

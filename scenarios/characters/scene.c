@@ -124,19 +124,22 @@ void character_scene_destroy(character_scene *self) {
     }
 }
 
-ikb_status character_add_capsules(asset *skeleton, const character_scene *self, ikb_error *error) {
-    if (self && self->body) {
-        return capsules_as_geometry(skeleton, self->body, error);
+ikb_status character_add_capsules(asset *skeleton, double *held, const ikb_rig *rig,
+                                  const character_scene *self, ikb_error *error) {
+    const humanoid *body = self ? self->body : NULL;
+    humanoid *found = NULL;
+    ikb_status status = IKB_OK;
+    if (!body) { /* unless the scenario says that it is a character, its bones' names must */
+        int roles[ROLE_COUNT];
+        TRY(character_options_read_roles(roles, NULL, skeleton->rig, error));
+        status = humanoid_create(&found, skeleton, roles, &(ikb_error){""});
+        body = status == IKB_OK && is_whole_by_name(found) ? found : NULL;
     }
-    /* Unless the scenario says that it is a character, its bones' names must. */
-    int roles[ROLE_COUNT];
-    humanoid *body = NULL;
-    TRY(character_options_read_roles(roles, NULL, skeleton->rig, error));
-    ikb_status status = humanoid_create(&body, skeleton, roles, &(ikb_error){""});
-    if (status == IKB_OK && is_whole_by_name(body)) {
+    if (body) {
+        capsules_hold_rest(held, rig, skeleton, body);
         status = capsules_as_geometry(skeleton, body, error);
     }
-    humanoid_destroy(body);
+    humanoid_destroy(found);
     return status == IKB_FAILED ? FAIL_MEMORY(error) : IKB_OK;
 }
 

@@ -27,9 +27,10 @@ ikb_status character_find_role(int *joint, const character_scene *self, const ch
 /* The rig's units in one metre of a 1.8 m figure, by which lengths with a unit are scaled; 0 if the
  * skeleton is no humanoid. */
 double character_units_per_metre(const character_scene *self);
-/* Gives a skeleton that is a humanoid the capsules of a body as its collision shapes. `self` is its
- * scene, or NULL. */
-ikb_status character_add_capsules(asset *skeleton, const character_scene *self, ikb_error *error);
+/* Gives a skeleton that is a humanoid the capsules of a body as its collision shapes, and stands it
+ * at rest in `held`, a pose of `rig`. `self` is the skeleton's scene, or NULL. */
+ikb_status character_add_capsules(asset *skeleton, double *held, const ikb_rig *rig,
+                                  const character_scene *self, ikb_error *error);
 
 /* Edits a copy of the rig's joints, before the scenario's own `joints:` apply. */
 void character_prepare_joints(const character_scene *self, ikb_joint *joints);

@@ -285,7 +285,7 @@ ikb_status collisions_read(const task_draft *task, const ikb_rig *rig, ikb_task_
     ikb_pose_zero(draft.around.pose, rig);
     ikb_pose_clamp(draft.around.pose, rig);
     if (owner->asset->geometry.shape_count == 0) {
-        TRY(character_add_capsules(owner->asset, owner->character, error));
+        TRY(character_add_capsules(owner->asset, draft.around.pose, rig, owner->character, error));
     }
     TRY(read_files(&draft, error));
     TRY(scene_generator_read(&draft, error));

@@ -111,6 +111,19 @@ TEST(a_humanoid_has_its_capsules_at_any_height) {
     }
 }
 
+/* In this file's zero pose every bone points the same way, and the legs lie beside the arms. */
+TEST(limbs_outside_the_task_are_held_as_the_character_stands) {
+    const scenario *from =
+        load("limb-pole",
+             &(scenario_overrides){.rig = path_under("IKBENCH_TEST_RIGS", "bvh/rokoko_dance.bvh"),
+                                   .count = "120",
+                                   .self_collision = true});
+    problem_set set = problems_of(from);
+    for (size_t row = 0; row < 10; row++) {
+        assert_true(closest_in(from, &set, row).clearance > 0);
+    }
+}
+
 TEST(what_cannot_be_generated_is_refused) {
     assert_text_refused(PANDA "\ncollisions: {generate: {scene: shelves}}", "shelf");
     assert_text_refused(PANDA "\ncollisions: {generate: {scene: cage, gap: 0}}", "of the reach");
@@ -132,6 +145,7 @@ int main(void) {
         cmocka_unit_test(a_table_is_level_whichever_way_is_up),
         cmocka_unit_test(a_folded_answer_is_free_but_within_the_gap),
         cmocka_unit_test(a_humanoid_has_its_capsules_at_any_height),
+        cmocka_unit_test(limbs_outside_the_task_are_held_as_the_character_stands),
         cmocka_unit_test(what_cannot_be_generated_is_refused),
     };
     return RUN_TESTS(tests);

@@ -49,7 +49,8 @@ static void gather_obstacles(scene_drawing *self) {
     }
 }
 
-/* The least turn about z that puts the largest upright box square to the views. */
+/* A turn about z that puts the largest upright box square to the views, and ahead of the base. It
+ * is 0 if the box is square to them already. */
 static double furniture_heading(const scene_drawing *self) {
     double heading = 0;
     double largest = 0;
@@ -60,7 +61,10 @@ static double furniture_heading(const scene_drawing *self) {
             bool is_obstacle = role == ROLE_OBSTACLE || self->shown->contact.pair.obstacle >= 0;
             if (is_obstacle && each->half.x > 0 && axes->z.z > 0.999 && each->bound > largest) {
                 largest = each->bound;
-                heading = remainder(atan2(axes->x.y, axes->x.x), M_PI / 2);
+                double facing = atan2(axes->x.y, axes->x.x);
+                double bearing = atan2(each->place.position.y, each->place.position.x);
+                bool is_square = fabs(remainder(facing, M_PI / 2)) < 1e-3;
+                heading = is_square ? 0 : bearing + remainder(facing - bearing, M_PI / 2);
             }
         }
     }
@@ -163,7 +167,7 @@ chart *scene_chart(arena *memory, const rerun *shown, const char *title) {
            formatted(memory, "Clearance %s, between %s and %s.%s",
                      quantity_text(memory, QUANTITY_NUMBER, shown->verdict.clearance),
                      shown->contact.names[0], shown->contact.names[1],
-                     fabs(heading) > 1e-3
+                     heading != 0
                          ? formatted(memory, " The axes are the base's, turned %.0f° about z.",
                                      heading * 180 / M_PI)
                          : ""));
