@@ -42,10 +42,6 @@ static fcl::Transform3d place_of(const ikb_shape &shape) {
     return place;
 }
 
-bool fcl_is_present() {
-    return true;
-}
-
 /* FCL's own signed distance stops the program with a failed assertion on some overlaps. */
 double fcl_distance(const ikb_shape *first, const ikb_shape *second) {
     auto one = geometry_of(*first);

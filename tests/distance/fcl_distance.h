@@ -8,7 +8,6 @@
 extern "C" {
 #endif
 
-bool fcl_is_present(void);
 /* Their distance, or minus the depth of the deepest contact. */
 double fcl_distance(const ikb_shape *first, const ikb_shape *second);
 

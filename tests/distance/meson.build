@@ -1,10 +1,7 @@
 listed = {'test_shapes.c': {}}
 
-fcl = dependency('fcl', include_type: 'system', required: false)
+fcl = dependency('fcl', include_type: 'system', required: get_option('tests'))
 if fcl.found()
   listed += {'test_fcl.c': {'link': static_library('fcl_distance', 'fcl_distance.cc',
     dependencies: fcl, include_directories: includes, override_options: ['optimization=0'])}}
-else
-  listed += {'test_fcl.c': {'link': static_library('fcl_distance', 'fcl_absent.c',
-    include_directories: includes)}}
 endif

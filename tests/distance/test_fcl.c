@@ -20,9 +20,6 @@ static void compare_overlap(const ikb_shape *first, ikb_shape second) {
 }
 
 TEST(every_pair_of_kinds_agrees_with_fcl) {
-    if (!fcl_is_present()) {
-        skip();
-    }
     uint64_t random = 4;
     for (int kinds = 0; kinds < 16; kinds++) {
         int overlaps = 0;
