@@ -146,7 +146,7 @@ class Runs(StoreTest):
             "short": "UPDATE units SET verdicts = substr(verdicts, 1, 30)",
             "miscounted": "UPDATE units SET count = 7",
             "tableless": "DROP TABLE traces",
-            "outcome": "UPDATE units SET count = 1, verdicts = x'" + "00" * 16 + "09000000'",
+            "outcome": "UPDATE units SET count = 1, verdicts = x'" + "00" * 16 + "7f000000'",
             "reach": "UPDATE units SET count = 1, verdicts = x'" + "00" * 16 + "00030000'",
         }.items():
             store = self.store(name).scenario()

@@ -34,11 +34,12 @@ class FormatOne(RunTest):
         self.assertEqual(self.file.read_bytes(), (FORMAT_1 / "results.db").read_bytes())
 
     def test_adding_to_it_gives_the_layout_of_a_new_run_and_keeps_its_rows(self):
-        before = self.query("old", "SELECT * FROM units")
+        units = "SELECT variant, first, count, problem_hash, answer_hash, verdicts FROM units"
+        before = self.query("old", units)
         self.ikbench("run", "--add", "--solver", "sdls", *UNTIMED, "--out", "old")
         self.ikbench("run", "limb.yaml", *UNTIMED, "--out", "new")
         self.assertEqual(layout(self.file), layout(self.folder / "new/results.db"))
-        self.assertEqual(self.query("old", "SELECT * FROM units")[: len(before)], before)
+        self.assertEqual(self.query("old", units)[: len(before)], before)
 
     def test_an_added_solver_settles_the_labels_that_were_stored_as_unknown(self):
         ball = "rig: ur5\ngoals: [{tip: tool0, match: pose}]\ntargets: {from: ball, count: 60}"
