@@ -68,7 +68,9 @@ class SphereTest(ModelTest):
 
 class Shapes(SphereTest):
     def test_a_box_is_held_and_the_stated_bulge_is_true(self):
-        printed = self.fit(gantry(head=collision('<box size="0.4 0.1 0.1"/>')), "--count", 4, draws=True)
+        printed = self.fit(
+            gantry(head=collision('<box size="0.4 0.1 0.1"/>')), "--count", 4, draws=True
+        )
         # Four cubes' own spheres would stand out by 36.6 mm.
         bulge = self.assert_fits_box([-0.2, -0.05, -0.05], [0.2, 0.05, 0.05], 0.039)
         count, covered, gap, stated = self.figures(printed, "head")
@@ -135,7 +137,18 @@ class Meshes(SphereTest):
     def test_a_mesh_may_be_open_and_inside_out(self):
         self.write("a.obj", box_obj([0.4, 0.1, 0.1], [face[::-1] for face in FACES[1:]]))
         self.fit(self.mesh("a.obj"), "--count", 4)
-        self.assert_fits_box([0, 0, 0], [0.4, 0.1, 0.1], 0.045)  # the hole has no surface
+        self.assert_holds("head", CORNERS * [0.4, 0.1, 0.1])
+        spheres = self.spheres(
+            "head"
+        )  # the end at x = 0 is open, and has nothing to stand out from
+        depths = np.minimum(spheres[:, 1:3], 0.1 - spheres[:, 1:3]).min(axis=1)
+        self.assertLessEqual((spheres[:, 3] - depths).max(), 0.039)
+
+    def test_a_hollow_mesh_is_fitted_as_a_solid(self):
+        self.write("a.obj", box_obj([0.4, 0.1, 0.1]))
+        inner = collision('<mesh filename="a.obj" scale="0.95 0.8 -0.8"/>', "0.01 0.01 0.09")
+        self.fit(gantry(head=collision('<mesh filename="a.obj"/>') + inner), "--count", 4)
+        self.assert_fits_box([0, 0, 0], [0.4, 0.1, 0.1], 0.039)
 
     def test_collada_keeps_its_axes_and_applies_its_unit_and_nodes(self):
         corners = " ".join(map(str, (CORNERS * [10, 10, 20]).flat))

@@ -11,13 +11,9 @@ static double gap_at(ball_list spheres, vec3 point) {
     return least;
 }
 
-/* On a spiral that turns by the golden angle. */
 static double bulge_of(const surface *skin, ball sphere, double so_far) {
     for (int i = 0; i < SPHERE_POINTS; i++) {
-        double height = 1 - (2 * i + 1.0) / SPHERE_POINTS;
-        double angle = i * PI * (3 - sqrt(5));
-        double across = sqrt(1 - height * height);
-        vec3 direction = {across * cos(angle), across * sin(angle), height};
+        vec3 direction = spread_direction(i, SPHERE_POINTS);
         vec3 point = vec3_add(sphere.centre, vec3_scale(direction, sphere.radius));
         double distance = distance_between(point, surface_nearest(skin, point));
         so_far = distance > so_far && !surface_encloses(skin, point) ? distance : so_far;

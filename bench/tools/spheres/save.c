@@ -4,6 +4,7 @@
 #include "bench/report/format.h"
 #include "bench/tools/spheres/never_touch.h"
 #include "bench/tools/spheres/spheres.h"
+#include "scenarios/formats/notices.h"
 #include "scenarios/loader/collisions.h"
 #include "scenarios/loader/pose_checker.h"
 #include "scenarios/loader/whole_robot.h"
@@ -114,18 +115,23 @@ static int reason_to_ignore(const ikb_task *task, ikb_part_pair pair, contact_co
                                     carries_directly(task, pair.second, pair.first))) {
         return PAIR_NEIGHBOURS;
     }
-    if (contacts.of_spheres - contacts.of_shapes >= CONTACT_POSES / 10) {
-        warn_user("the spheres of '%s' and '%s' overlap in %d of %d random poses, but their shapes "
-                  "in only %d; "
-                  "more spheres would rule out fewer poses",
-                  ikb_task_part(task, pair.first)->name, ikb_task_part(task, pair.second)->name,
-                  contacts.of_spheres, CONTACT_POSES, contacts.of_shapes);
-    }
     return PAIR_CHECKED;
 }
 
+static void note_false_contacts(notice_list *notices, ignored_pair pair, contact_count contacts) {
+    if (contacts.of_spheres - contacts.of_shapes >= CONTACT_POSES / 10) {
+        notices_add(notices, 0, formatted(&notices->memory, "%s with %s", pair.first, pair.second),
+                    "the spheres of '%s' and '%s' overlap in %d of %d random poses, and their "
+                    "shapes in %d; "
+                    "more spheres would rule out fewer poses",
+                    pair.first, pair.second, contacts.of_spheres, CONTACT_POSES,
+                    contacts.of_shapes);
+    }
+}
+
 /* Gives how many pairs are left to check. */
-static int list_ignored(ignored_list *ignored, fitted_robot *robot, const scenario *whole) {
+static int list_ignored(ignored_list *ignored, notice_list *notices, fitted_robot *robot,
+                        const scenario *whole) {
     arena *memory = &robot->memory;
     const ikb_task *task = whole->task;
     const ikb_rig *rig = whole->asset->rig;
@@ -150,6 +156,7 @@ static int list_ignored(ignored_list *ignored, fitted_robot *robot, const scenar
         if (pair.reason != PAIR_CHECKED) {
             APPEND(memory, *ignored, pair);
         } else {
+            note_false_contacts(notices, pair, contacts[i]);
             checked++;
         }
     }
@@ -188,9 +195,10 @@ ikb_status spheres_save(fitted_robot *robot, ikb_error *error) {
     warnings_send_to(sink);
     if (status == IKB_OK) {
         ignored_list ignored = {0};
-        int checked = list_ignored(&ignored, robot, loaded.items[0]);
+        notice_list notices = {0};
+        int checked = list_ignored(&ignored, &notices, robot, loaded.items[0]);
         print_pairs(&robot->memory, &ignored, checked);
-        status = write_file(robot, &ignored, error);
+        status = notices_finish(&notices, request->out, write_file(robot, &ignored, error), error);
     } else {
         error_prefix(error, "%s is written, but lists no pairs: ", request->out);
     }

@@ -1,5 +1,6 @@
 #include "bench/tools/spheres/spheres.h"
 
+#include "base/progress.h"
 #include "base/warnings.h"
 #include "bench/report/format.h"
 #include "bench/tools/spheres/meshes.h"
@@ -26,12 +27,10 @@ static ikb_status add_triangles(triangle_list *triangles, fitted_robot *robot,
     } else {
         shape_triangles(triangles, &robot->memory, &shape->shape, encloses);
     }
-    bool mirrors = scale.x * scale.y * scale.z < 0;
     for (triangle *each = triangles->items + first; each < triangles->items + triangles->count;
          each++) {
-        triangle own = *each;
         for (int i = 0; i < 3; i++) {
-            vec3 p = own.corners[mirrors ? 2 - i : i];
+            vec3 p = each->corners[i];
             p = frame_apply(frame_read(&shape->shape.frame),
                             (vec3){p.x * scale.x, p.y * scale.y, p.z * scale.z});
             each->corners[i] = vec3_scale(p, robot->asset->metres_per_unit);
@@ -96,8 +95,10 @@ static ikb_status read_robot(fitted_robot *robot, ikb_error *error) {
         return FAIL(error, IKB_BAD_INPUT, "%s: it has more than %d collision shapes",
                     robot->request->rig, IKB_SHAPE_LIMIT);
     }
+    progress_stage(ikb_rig_joint_count(robot->asset->rig), "reading shapes");
     for (int j = 0; j < ikb_rig_joint_count(robot->asset->rig); j++) {
         TRY(robot->asset->metres_per_unit > 0 ? read_link(robot, j, error) : IKB_OK);
+ progress_advance(1);
     }
     if (robot->links.count == 0 || robot->links.count > IKB_PART_LIMIT) {
         return FAIL(
@@ -171,9 +172,11 @@ static ikb_status fit_links(fitted_robot *robot, ikb_error *error) {
         return FAIL(error, IKB_BAD_INPUT, "this robot needs at least %d spheres, not %d", count,
                     most);
     }
+    progress_stage(most - count, "fitting spheres");
     for (sphere_fit *fit; count < most && (fit = worst_fit(robot)) && fit->bulge > request->bulge;
          count++) {
         fit_add_sphere(fit);
+ progress_advance(1);
     }
     measure_links(robot);
     while (request->bulge > 0 && count < most && add_where_bulging(robot)) {
@@ -239,6 +242,7 @@ static ikb_status run(fitted_robot *robot, ikb_error *error) {
     const sphere_request *request = robot->request;
     TRY(read_robot(robot, error));
     TRY(request->given ? take_given(robot, error) : fit_links(robot, error));
+    progress_clear();
     print_quality(robot);
     TRY(request->given ? IKB_OK : spheres_save(robot, error));
     return spheres_draw(robot, request->given ? request->given : request->out, error);
@@ -247,6 +251,7 @@ static ikb_status run(fitted_robot *robot, ikb_error *error) {
 ikb_status spheres_run(const sphere_request *request, ikb_error *error) {
     fitted_robot robot = {.request = request};
     ikb_status status = run(&robot, error);
+    progress_clear();
     asset_destroy(robot.asset);
     arena_free(robot.memory);
     return status;

@@ -1,14 +1,9 @@
 #include "bench/tools/spheres/surface.h"
 
-enum { LEAF_TRIANGLES = 4 };
-
-/* From more than this many of its radii away, a node's triangles count as one flat patch. */
-#define FAR_RADII 2.0
+enum { LEAF_TRIANGLES = 4, ENCLOSED_ESCAPES = SURFACE_RAYS / 4 };
 
 typedef struct surface_node {
     vec3 lower, upper;
-    vec3 normal, centre; /* sums by area */
-    double radius;       /* about that centre */
     int first, count;
     int second_child; /* the first comes next in the list; 0 in a leaf */
 } surface_node;
@@ -32,12 +27,7 @@ static int compare_along(const void *one, const void *other, void *direction) {
 static surface_node bound_triangles(const triangle *triangles, int first, int count) {
     vec3 start = triangles[first].corners[0];
     surface_node node = {.lower = start, .upper = start, .first = first, .count = count};
-    double area = 0;
     for (const triangle *each = triangles + first; each < triangles + first + count; each++) {
-        vec3 normal = triangle_normal(each);
-        area += vec3_length(normal);
-        node.normal = vec3_add(node.normal, normal);
-        node.centre = vec3_add(node.centre, vec3_scale(triangle_centre(each), vec3_length(normal)));
         for (const vec3 *p = each->corners; p < each->corners + 3; p++) {
             node.lower = (vec3){fmin(node.lower.x, p->x), fmin(node.lower.y, p->y),
                                 fmin(node.lower.z, p->z)};
@@ -45,9 +35,6 @@ static surface_node bound_triangles(const triangle *triangles, int first, int co
                                 fmax(node.upper.z, p->z)};
         }
     }
-    node.centre = area > 0 ? vec3_scale(node.centre, 1 / area) : start;
-    node.radius = distance_between(node.centre, vec3_scale(vec3_add(node.lower, node.upper), 0.5)) +
-                  distance_between(node.lower, node.upper) / 2;
     return node;
 }
 
@@ -68,20 +55,24 @@ static void add_nodes(surface *self, arena *memory, int first, int count) {
     add_nodes(self, memory, first + count / 2, count - count / 2);
 }
 
-/* By its middle and by a point near each corner. */
+/* A large triangle is also tried near each corner. */
 static bool lies_buried(const surface *self, const triangle *face) {
     vec3 centre = triangle_centre(face);
-    vec3 step = vec3_scale(vec3_unit(triangle_normal(face)),
-                           1e-3 * distance_between(self->lower, self->upper));
-    for (int i = -1; i < 3; i++) {
-        vec3 point =
-            i < 0 ? centre : vec3_add(centre, vec3_scale(vec3_sub(face->corners[i], centre), 0.7));
-        if (!surface_encloses(self, vec3_add(point, step)) ||
-            !surface_encloses(self, vec3_sub(point, step))) {
+    bool is_large = vec3_length(triangle_normal(face)) > surface_area(self) / 2000;
+    for (int i = 0; is_large && i < 3; i++) {
+        if (!surface_encloses(
+                self, vec3_add(centre, vec3_scale(vec3_sub(face->corners[i], centre), 0.7)))) {
             return false;
         }
     }
-    return true;
+    return surface_encloses(self, centre);
+}
+
+vec3 spread_direction(int index, int count) {
+    double height = 1 - (2 * index + 1.0) / count;
+    double angle = (index + 0.5) * PI * (3 - sqrt(5));
+    double across = sqrt(1 - height * height);
+    return (vec3){across * cos(angle), across * sin(angle), height};
 }
 
 surface surface_create(arena *memory, triangle_list triangles) {
@@ -89,11 +80,17 @@ surface surface_create(arena *memory, triangle_list triangles) {
     add_nodes(&self, memory, 0, triangles.count);
     self.lower = self.nodes.items[0].lower;
     self.upper = self.nodes.items[0].upper;
-    self.is_buried = NEW(memory, bool, triangles.count);
     double sum = 0;
     for (int i = 0; i < triangles.count; i++) {
-        self.is_buried[i] = lies_buried(&self, &triangles.items[i]);
         self.areas[i] = sum += vec3_length(triangle_normal(&triangles.items[i]));
+    }
+    /* Out of order, so that the first few rays already go every way. */
+    for (int i = 0; i < SURFACE_RAYS; i++) {
+        self.rays[i] = spread_direction(i * 11 % SURFACE_RAYS, SURFACE_RAYS);
+    }
+    self.is_buried = NEW(memory, bool, triangles.count);
+    for (int i = 0; i < triangles.count; i++) {
+        self.is_buried[i] = lies_buried(&self, &triangles.items[i]);
     }
     return self;
 }
@@ -169,34 +166,62 @@ vec3 surface_nearest(const surface *self, vec3 point) {
     return search.best;
 }
 
-static double triangle_solid_angle(const triangle *self, vec3 point) {
-    vec3 a = vec3_unit(vec3_sub(self->corners[0], point));
-    vec3 b = vec3_unit(vec3_sub(self->corners[1], point));
-    vec3 c = vec3_unit(vec3_sub(self->corners[2], point));
-    return 2 * atan2(vec3_dot(a, vec3_cross(b, c)),
-                     1 + vec3_dot(a, b) + vec3_dot(b, c) + vec3_dot(c, a));
+typedef struct ray {
+    vec3 origin, direction;
+    vec3 inverse; /* of each of the direction's components */
+} ray;
+
+/* It does when it passes each edge on the same side, and the triangle's plane lies ahead. */
+static bool ray_hits_triangle(const ray *line, const triangle *face) {
+    vec3 a = vec3_sub(face->corners[0], line->origin);
+    vec3 b = vec3_sub(face->corners[1], line->origin);
+    vec3 c = vec3_sub(face->corners[2], line->origin);
+    vec3 across = vec3_cross(b, c);
+    double volume = vec3_dot(a, across);
+    return volume != 0 && volume * vec3_dot(line->direction, across) >= 0 &&
+           volume * vec3_dot(line->direction, vec3_cross(c, a)) >= 0 &&
+           volume * vec3_dot(line->direction, vec3_cross(a, b)) >= 0;
 }
 
-static double solid_angle(const surface *self, const surface_node *node, vec3 point) {
-    vec3 towards = vec3_sub(node->centre, point);
-    double distance = vec3_length(towards);
-    if (distance > FAR_RADII * node->radius) {
-        return vec3_dot(node->normal, towards) / (distance * distance * distance);
+static void narrow_span(double span[2], double one, double other) {
+    double enters = one < other ? one : other;
+    double leaves = one < other ? other : one;
+    span[0] = enters > span[0] ? enters : span[0];
+    span[1] = leaves < span[1] ? leaves : span[1];
+}
+
+static bool ray_hits(const ray *line, const surface *self, const surface_node *node) {
+    vec3 lower = vec3_sub(node->lower, line->origin);
+    vec3 upper = vec3_sub(node->upper, line->origin);
+    double span[] = {0, HUGE_VAL};
+    narrow_span(span, lower.x * line->inverse.x, upper.x * line->inverse.x);
+    narrow_span(span, lower.y * line->inverse.y, upper.y * line->inverse.y);
+    narrow_span(span, lower.z * line->inverse.z, upper.z * line->inverse.z);
+    if (span[0] > span[1]) {
+        return false;
     }
     if (node->second_child > 0) {
-        return solid_angle(self, node + 1, point) +
-               solid_angle(self, &self->nodes.items[node->second_child], point);
+        return ray_hits(line, self, node + 1) ||
+               ray_hits(line, self, &self->nodes.items[node->second_child]);
     }
-    double sum = 0;
     for (int i = node->first; i < node->first + node->count; i++) {
-        sum += triangle_solid_angle(&self->triangles.items[i], point);
+        if (ray_hits_triangle(line, &self->triangles.items[i])) {
+            return true;
+        }
     }
-    return sum;
+    return false;
 }
 
+/* Each ray starts just off the point, which may lie on a triangle. */
 bool surface_encloses(const surface *self, vec3 point) {
-    return square_to_box(self->nodes.items, point) == 0 &&
-           fabs(solid_angle(self, self->nodes.items, point)) > 2 * PI;
+    double lead = 1e-5 * distance_between(self->lower, self->upper);
+    int escapes = square_to_box(self->nodes.items, point) > 0 ? SURFACE_RAYS : 0;
+    for (int i = 0; i < SURFACE_RAYS && escapes <= ENCLOSED_ESCAPES; i++) {
+        vec3 way = self->rays[i];
+        ray line = {vec3_add(point, vec3_scale(way, lead)), way, {1 / way.x, 1 / way.y, 1 / way.z}};
+        escapes += !ray_hits(&line, self, self->nodes.items);
+    }
+    return escapes <= ENCLOSED_ESCAPES;
 }
 
 const triangle *surface_draw_triangle(const surface *self, random_stream *stream) {
