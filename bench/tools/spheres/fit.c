@@ -168,7 +168,12 @@ static void try_places(sphere_fit *self, int moved, holding *before) {
         }
         vec3 centres[LINK_SPHERE_LIMIT];
         memcpy(centres, old, sizeof old);
-        centres[moved] = self->inward[worst];
+        /* No ball inside touches a hole's rim, so there the holder is split. */
+        vec3 towards = vec3_sub(self->samples[worst], old[before->holders[worst]]);
+        bool has_inward = distance_between(self->inward[worst], self->samples[worst]) > 0;
+        centres[moved] = has_inward || moved == before->holders[worst]
+                             ? self->inward[worst]
+                             : vec3_add(old[before->holders[worst]], vec3_scale(towards, 0.2));
         descend(self, centres);
         for (int s = 0; s < FIT_SAMPLES; s++) {
             before->excesses[s] = fmin(

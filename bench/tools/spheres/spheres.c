@@ -98,7 +98,7 @@ static ikb_status read_robot(fitted_robot *robot, ikb_error *error) {
     progress_stage(ikb_rig_joint_count(robot->asset->rig), "reading shapes");
     for (int j = 0; j < ikb_rig_joint_count(robot->asset->rig); j++) {
         TRY(robot->asset->metres_per_unit > 0 ? read_link(robot, j, error) : IKB_OK);
- progress_advance(1);
+        progress_advance(1);
     }
     if (robot->links.count == 0 || robot->links.count > IKB_PART_LIMIT) {
         return FAIL(
@@ -176,7 +176,7 @@ static ikb_status fit_links(fitted_robot *robot, ikb_error *error) {
     for (sphere_fit *fit; count < most && (fit = worst_fit(robot)) && fit->bulge > request->bulge;
          count++) {
         fit_add_sphere(fit);
- progress_advance(1);
+        progress_advance(1);
     }
     measure_links(robot);
     while (request->bulge > 0 && count < most && add_where_bulging(robot)) {
