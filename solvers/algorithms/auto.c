@@ -38,12 +38,14 @@ static void destroy(void *state) {
     stage_destroy(&self->closed);
     stage_destroy(&self->numerical);
     stage_destroy(&self->last_resort);
+    stage_destroy(&self->term);
+    filter_destroy(self->filter);
+    ikb_task_destroy(self->bare);
     arena_free(self->memory);
 }
 
 static ikb_status create(void **state, const ikb_method *method, const ikb_task *task,
                          const ikb_options *given, ikb_error *error) {
-    (void)method;
     arena memory = {0};
     automatic *self = ARENA_NEW(&memory, automatic, 1);
     if (!self) {
@@ -51,7 +53,9 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
     }
     self->memory = memory;
     self->task = task;
-    ikb_status status = auto_prepare(self, given, error);
+    ikb_status status = ikb_task_settings(task)->collisions
+                            ? auto_prepare_clear(self, method, given, error)
+                            : auto_prepare(self, given, error);
     if (status != IKB_OK) {
         destroy(self);
         return status;
@@ -76,6 +80,7 @@ static void solve_leftovers(automatic *self, const stage *next, const ikb_batch 
     rest.results = self->results;
     rest.ids = self->ids;
     rest.durations = NULL; /* no stage keeps to speed limits */
+    rest.obstacles = NULL; /* these stages are blind to them */
     rest.seed = is_last ? ~batch->seed : batch->seed;
     rest.budget = batch->budget < 0 ? -1 : batch->budget > spent ? batch->budget - spent : 0;
     next->method->solve_batch(next->state, &rest);
@@ -161,7 +166,7 @@ static void run_stages(automatic *self, const ikb_batch *batch) {
     }
 }
 
-static void solve(void *state, const ikb_batch *batch) {
+void auto_solve_blindly(void *state, const ikb_batch *batch) {
     automatic *self = state;
     if (batch->answers != batch->starts || self->turns.count == 0) {
         run_stages(self, batch);
@@ -175,6 +180,15 @@ static void solve(void *state, const ikb_batch *batch) {
         slice.starts =
             memcpy(self->starts, slice.starts, slice.count * self->pose_size * sizeof(double));
         run_stages(self, &slice);
+    }
+}
+
+static void solve(void *state, const ikb_batch *batch) {
+    const automatic *self = state;
+    if (self->filter) {
+        filter_solve(self->filter, batch);
+    } else {
+        auto_solve_blindly(state, batch);
     }
 }
 
@@ -210,12 +224,16 @@ static void usage(const void *state, ikb_usage *out) {
     add_usage(out, &self->closed);
     ikb_usage rare = {.size = sizeof rare};
     add_usage(&rare, &self->last_resort);
+    add_usage(&rare, &self->term);
     out->workspace_bytes += rare.workspace_bytes;
+    if (self->filter) {
+        filter_add_usage(self->filter, out);
+    }
 }
 
 const ikb_method METHOD(auto) = {METHOD_VARIANT,
                                  .name = "auto",
-                                 .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
+                                 .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE | IKB_TAKES_COLLISIONS,
                                  .form = IKB_FORM_OWN,
                                  .summary = "a closed form where one applies, and lm with restarts",
                                  .source = "the solvers that it chooses from",

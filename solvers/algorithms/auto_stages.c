@@ -14,8 +14,7 @@ enum {
     LEFTOVER_ROOM = 256,       /* problems that are gathered for one call of a later stage */
     LEFTOVER_VALUES = 1 << 15, /* and fewer, if their poses would have more values than this */
     SPEC_SIZE = 96,
-    SPARE_ITERATIONS = 32, /* after these, `lm` finds a narrow window sooner than sampling does */
-    FEW_RESTARTS = 8       /* for what a closed form has all but proved to be out of reach */
+    SPARE_ITERATIONS = 32 /* after these, `lm` finds a narrow window sooner than sampling does */
 };
 
 /* A tolerance above this, in reaches or radians, admits poses that are far from any exact one. */
@@ -37,13 +36,12 @@ static ikb_status stage_create(stage *out, const ikb_method *method, const char 
     return IKB_OK;
 }
 
-/* Of a listed solver, in this variant. */
-static ikb_status stage_create_named(stage *out, const char *spec, const ikb_task *task,
-                                     ikb_error *error) {
+ikb_status stage_create_named(stage *out, const char *spec, const ikb_task *task,
+                              ikb_precision precision, ikb_error *error) {
     ikb_solver_config config = ikb_default_solver_config();
     config.spec = spec;
     config.isa = LANES_ISA;
-    config.precision = BY_PRECISION(IKB_F32, IKB_F64);
+    config.precision = precision;
     const ikb_method *method;
     TRY(registry_find(&method, &config, error));
     return stage_create(out, method, spec, task, error);
@@ -80,7 +78,8 @@ static ikb_status choose_closed_form(automatic *self, const ikb_options *given, 
         }
         char spec[SPEC_SIZE];
         closed_form_spec(spec, sizeof spec, closed_forms[i].name, given);
-        ikb_status status = stage_create_named(&self->closed, spec, self->task, error);
+        ikb_status status =
+            stage_create_named(&self->closed, spec, self->task, OWN_PRECISION, error);
         if (status != IKB_OK && status != IKB_UNSUPPORTED) {
             return status;
         }
@@ -111,17 +110,18 @@ static ikb_status add_lm(automatic *self, const ikb_options *given, ikb_error *e
                    (int)ikb_option_value(given, "iterations"),
                    few ? FEW_RESTARTS : (int)ikb_option_value(given, "restarts"),
                    (int)ikb_option_value(given, "race"), !has_goals_on_one_link(self->task));
-    return stage_create_named(&self->numerical, spec, self->task, error);
+    return stage_create_named(&self->numerical, spec, self->task, OWN_PRECISION, error);
 }
 
 static ikb_status add_last_resort(automatic *self, const ikb_options *given, ikb_error *error) {
     const ikb_task_config *settings = ikb_task_settings(self->task);
     int searches = (int)ikb_option_value(given, "last-resort");
+    bool is_loose = settings->rotation_tolerance > LOOSE ||
+                    settings->position_tolerance > LOOSE * ikb_task_reach(self->task);
+    self->is_exhaustive = self->is_complete && !is_loose;
     if (!ikb_option_given(given, "last-resort")) {
-        bool is_loose = settings->rotation_tolerance > LOOSE ||
-                        settings->position_tolerance > LOOSE * ikb_task_reach(self->task);
         searches = ikb_option_given(given, "restarts") ? 0
-                   : self->is_complete && !is_loose    ? FEW_RESTARTS + 1
+                   : self->is_exhaustive               ? FEW_RESTARTS + 1
                                                        : searches;
     }
     if (searches == 0) {

@@ -1,5 +1,5 @@
 methods = ['auto']
-lane_sources += {'algorithms': files('auto.c', 'auto_stages.c', 'last_resort.c')}
+lane_sources += {'algorithms': files('auto.c', 'auto_clear.c', 'auto_stages.c', 'last_resort.c')}
 subdir('numerical')
 subdir('characters')
 subdir('arms')

@@ -117,8 +117,8 @@ static void place_robot(collider *self) {
         angle = n->kind == NODE_HINGE ? wmax(angle, wabs(node_scalar(n, w->pose))) : angle;
         doubt = madd(size + w->frames[i].rotation.w, splat(0), doubt);
     }
-    wide roundings = madd(madd(angle, splat(REAL(0.25)), splat(1)), splat((real)w->model.depth),
-                          splat(8) + doubt);
+    wide roundings =
+        madd(madd(angle, splat(REAL(0.25)), splat(1)), splat((real)robot->depth), splat(8) + doubt);
     self->slack = roundings * REAL_EPSILON * (extent + robot->overhang);
     for (int i = 0; i < robot->part_count; i++) {
         const carried_part *part = &robot->parts[i];

@@ -159,6 +159,11 @@ static void add_part(hierarchy *self, const model *m, const ikb_part *given, dou
     part.bound.first = self->cluster_count;
     add_clusters(self, first_shape, self->shape_count);
     part.bound.end = self->cluster_count;
+    int depth = 0;
+    for (int i = part.node; i >= 0; i = m->nodes[i].parent) {
+        depth++;
+    }
+    self->depth = depth > self->depth ? depth : self->depth;
     ball swept = sweep(m, &part, -1);
     part.reach =
         (real)(ROOMY * (vec3_length(vec3_sub(swept.centre, widen(self->pivot))) + swept.radius));

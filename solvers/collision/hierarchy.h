@@ -41,6 +41,7 @@ typedef struct hierarchy {
     int *furthest_first; /* the parts, by their reach */
     checked_pair *pairs; /* the task's, less those that can never meet */
     int pair_count;
+    int depth;     /* the most nodes above any part */
     real pivot[3]; /* the first node's place */
     real margin;   /* against obstacles */
     real overhang; /* the furthest that any shape lies from its node */

@@ -6,20 +6,27 @@
 
 typedef struct filter filter;
 
-typedef struct filter_config {
-    const ikb_task *task; /* with collisions; it must outlive the filter */
+/* A method that has been created, and the way to run it over a batch. */
+typedef struct filter_stage {
     const ikb_method *method;
     void *state;
-    /* Runs the method over a batch. */
     void (*drive)(void *driver, const ikb_batch *batch);
     void *driver;
-    /* The method's options as the spec gave them, before filter_adjust_options(). */
+    int32_t restarts; /* the most that a problem may have had by the end of this stage */
+} filter_stage;
+
+typedef struct filter_config {
+    const ikb_task *task; /* with collisions; it must outlive the filter */
+    /* The blind method's options as the spec gave them, before filter_adjust_options(). */
     const ikb_options *options;
-    int restarts; /* in all; negative for those of the options */
-    /* The method keeps clear itself, but gives up early: it is the unsolved that start again. */
-    bool keeps_clear;
+    filter_stage blind; /* has the task without its collisions */
+    /* Optional: a method that keeps clear itself, for the problems that still collide. It goes on
+     * from their first answers, and then starts afresh. */
+    filter_stage aware;
 } filter_config;
 
+/* The restarts that a method's options allow. */
+int32_t filter_restarts(const ikb_options *options);
 /* Changes the options of a method that is to run in a filter. */
 void filter_adjust_options(ikb_options *options);
 

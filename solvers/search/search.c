@@ -188,6 +188,9 @@ static void measure(search *self) {
         poles_follow(w, self->schedule->limbs, self->iteration);
     }
     wave_compare(w);
+    if (self->term.state) {
+        self->term.measure(self);
+    }
 }
 
 static void keep_best(search *self) {

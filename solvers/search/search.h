@@ -22,6 +22,13 @@ typedef struct representation {
     bool measures_goals; /* `measure` sets each goal's too, so that limbs can restart alone */
 } representation;
 
+/* A cost beside the goals. */
+typedef struct search_term {
+    /* Follows the goals' measurement. Adds to the wave's `merit`, and may take from `solved`. */
+    void (*measure)(search *self);
+    void *state; /* NULL for none */
+} search_term;
+
 /* When a search gives up, and what it does then. Each is the option of the same name. */
 typedef struct search_rules {
     int iterations, restarts, patience;
@@ -41,6 +48,7 @@ struct search {
     /* For `prepare` to change. */
     search_rules rules;
     representation own; /* zero for joint values */
+    search_term term;
     void (*step)(search *self);
 
     struct schedule *schedule;

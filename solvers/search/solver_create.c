@@ -66,12 +66,9 @@ static ikb_status create_filtered_method(ikb_solver *solver, const ikb_task *tas
     TRY(collisions_strip(&solver->bare, task, error));
     TRY(create_method(solver, solver->bare, &adjusted, error));
     filter_config config = {.task = task,
-                            .method = &solver->method,
-                            .state = solver->state,
-                            .drive = solver->drive,
-                            .driver = solver->driver,
                             .options = options,
-                            .restarts = -1};
+                            .blind = {&solver->method, solver->state, solver->drive, solver->driver,
+                                      filter_restarts(options)}};
     TRY(filter_create(&solver->filter, &config, error));
     solver->drive = filter_solve;
     solver->driver = solver->filter;

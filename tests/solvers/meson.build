@@ -23,6 +23,8 @@ listed = {
   'test_judged_goals.c': {'link': [random_tasks, solver_fixtures]},
   'test_goal_commands.py': {},
   'test_valid_answers.c': {'link': solver_fixtures},
+  'test_collision_check.c': {'link': solver_fixtures},
+  'test_collision_solving.c': {'link': solver_fixtures},
   'test_trusted_answers.py': {},
   'test_real_arms.py': {},
   'test_documented.py': {},

@@ -12,6 +12,7 @@
 #include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
+#include "solvers/search/collision_term.h"
 #include "solvers/search/search.h"
 
 typedef struct dls {
@@ -31,6 +32,9 @@ static void step(search *base) {
     errors_clamp(w, self->longest_error);
     /* dq = J' (J J' + lambda^2 I)^-1 e */
     damped_step(&self->system, search_progress(base));
+    if (base->term.state) {
+        collision_term_push(base, &self->system);
+    }
     /* q = q + dq, no further than max-step, and within the limits */
     jacobian_advance(&self->system.jacobian, self->longest_step);
 }
@@ -48,18 +52,20 @@ static const ikb_option options[] = {
     MAX_STEP_OPTION(1),
     LIMITS_OPTION(LIMITS_DROP),
     DAMPED_OPTIONS,
+    AVOID_OPTION,
     PATIENCE_OPTION(5),
     JACOBIAN_OPTIONS,
     {0},
 };
 
-static const ikb_textbook_value textbook[] = {{"lambda", CHOSEN_LATER, IKB_TEXTBOOK_PARAMETER},
-                                              NO_DEPARTURES};
+static const ikb_textbook_value textbook[] = {
+    {"lambda", CHOSEN_LATER, IKB_TEXTBOOK_PARAMETER}, {"avoid", 0}, NO_DEPARTURES};
 
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     TRY(departures_apply(base, given, error));
     dls *self = (dls *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
+    collision_term_add(base);
     double lambda = departures_lambda(base, given);
     self->lambda_squared = (real)fmax(lambda * lambda * model_depth_scale(&base->wave.model),
                                       damped_least_damping(&self->system));
@@ -73,7 +79,7 @@ static const algorithm steps = {sizeof(dls), prepare, step};
 const ikb_method METHOD(dls) = {
     ITERATIVE(&steps),
     .name = "dls",
-    .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
+    .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE | IKB_TAKES_COLLISIONS,
     .summary = "damped least squares with constant damping",
     .source = "Wampler 1986; Buss and Kim 2005",
     .options = options,

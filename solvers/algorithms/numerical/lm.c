@@ -16,6 +16,7 @@
 #include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
+#include "solvers/search/collision_term.h"
 #include "solvers/search/search.h"
 
 typedef enum damping_rule {
@@ -44,6 +45,9 @@ static void step(search *base) {
     }
     /* dq = (J'WJ + mu I)^-1 J'We */
     damped_step(&self->system, search_progress(base));
+    if (base->term.state) {
+        collision_term_push(base, &self->system);
+    }
     /* q = q + dq, no further than max-step, and within the limits */
     jacobian_advance(&self->system.jacobian, self->longest_step);
 }
@@ -78,6 +82,7 @@ static const ikb_option options[] = {
     MAX_STEP_OPTION(0),
     LIMITS_OPTION(LIMITS_DROP),
     DAMPED_OPTIONS,
+    AVOID_OPTION,
     JACOBIAN_OPTIONS,
     {0},
 };
@@ -87,6 +92,7 @@ static const ikb_textbook_value textbook[] = {{"damping", DAMPING_CHAN, IKB_TEXT
                                               {"rotation", 1, IKB_TEXTBOOK_PARAMETER},
                                               {"per-goal", 0},
                                               {"floor", 0},
+                                              {"avoid", 0},
                                               NO_DEPARTURES};
 
 static void choose_damping(lm *self, const ikb_options *given) {
@@ -111,6 +117,7 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
     TRY(departures_apply(base, given, error));
     lm *self = (lm *)base;
     TRY(damped_init(&self->system, &base->wave, given, error));
+    collision_term_add(base);
     choose_damping(self, given);
     self->per_goal = ikb_option_value(given, "per-goal") != 0;
     self->longest_step = (real)ikb_option_value(given, "max-step");
@@ -122,7 +129,7 @@ static const algorithm steps = {sizeof(lm), prepare, step};
 const ikb_method METHOD(lm) = {
     ITERATIVE(&steps),
     .name = "lm",
-    .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE,
+    .takes = IKB_TAKES_V1 | EVERY_GOAL_FEATURE | IKB_TAKES_COLLISIONS,
     .summary = "Levenberg-Marquardt: least squares with adaptive damping",
     .source = "Chan and Lawrence 1988; Sugihara 2011",
     .options = options,
