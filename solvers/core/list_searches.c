@@ -2,6 +2,7 @@
 
 #include <ikbench/collisions.h>
 
+#include "solvers/core/goal.h"
 #include "solvers/core/joint.h"
 #include "solvers/core/pose_distance.h"
 #include "solvers/core/random.h"
@@ -41,11 +42,9 @@ static double same_distance_squared(const ikb_task *task) {
     double loosest = 0;
     for (int g = 0; g < settings->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(task, g);
-        double position =
-            goal->position_tolerance > 0 ? goal->position_tolerance : settings->position_tolerance;
-        double rotation =
-            goal->rotation_tolerance > 0 ? goal->rotation_tolerance : settings->rotation_tolerance;
-        if (goal->match != IKB_MATCH_ORIENTATION && goal->match != IKB_MATCH_AIM) {
+        double position = goal_position_tolerance(task, goal);
+        double rotation = goal_rotation_tolerance(task, goal);
+        if (goal_matches_position(goal)) {
             loosest = fmax(loosest, (by_energy > 0 ? by_energy : position) / ikb_task_reach(task));
         }
         if (goal->match != IKB_MATCH_POSITION) {

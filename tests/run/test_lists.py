@@ -90,6 +90,10 @@ class Scoring(ListTest):
         self.assertEqual({row["timed_answers_match"] for row in by_solver.values()}, {"1"})
         self.assertIn("complete list", " ".join(printed.split()))
 
+        replay = self.ikbench("explain", "whole", "--solver", "lm:restarts=1", "--problem", 0)
+        self.assertIn("incomplete", replay.stdout)
+        self.assertNotIn("another answer", replay.stderr)
+
         for index in range(2):
             self.ikbench(*words, "--no-timing", "--shard", f"{index}/2", "--out", f"s{index}")
         self.ikbench("merge", "s0", "s1", "--out", "merged")
@@ -137,6 +141,13 @@ class Scoring(ListTest):
         score = self.judged(scenario, table, "varied")
         self.assertEqual((score["solved"], score["list_generating_rate"]), ("3", ""))
         self.assertAlmostEqual(float(score["list_spread"]), sum(nearest) / 12, places=4)
+
+    def test_a_colliding_solution_is_neither_listed_nor_needed(self):
+        shelf = {"generate": {"scene": "shelf", "gap": "3cm"}}
+        scenario = self.scenario(12, rig="panda", joints={"panda_joint7": "locked"}, collisions=shelf)
+        self.ikbench("run", scenario, "--solver", "auto", *UNTIMED, "--out", "free")
+        score = self.summary("free")[0]
+        self.assertEqual((score["solved"], float(score["list_generating_rate"])), ("12", 1))
 
     def test_lists_of_a_path_or_of_no_length_are_refused(self):
         path = {"from": "path", "count": 20, "frames": 10}

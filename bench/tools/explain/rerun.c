@@ -41,6 +41,20 @@ static void trace_budgets(rerun *self, size_t frame, rerun_step *answer) {
     }
 }
 
+/* The verdict is that on the whole list, of which the answer is the first entry. */
+static ikb_status judge_whole_list(rerun *self, ikb_error *error) {
+    judged_answers judged = {0};
+    ikb_status status =
+        executor_judge(&judged, &self->executor, &self->clip, JUDGE_OUTCOMES, error);
+    if (status == IKB_OK) {
+        self->verdict.outcome = judged.verdicts->outcome;
+        self->verdict.position_error = judged.verdicts->position_error;
+        self->verdict.rotation_error = judged.verdicts->rotation_error;
+    }
+    arena_free(judged.memory);
+    return status;
+}
+
 ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, const variant *solver,
                          crash_test *crashed, void *context, ikb_error *error) {
     *self = (rerun){.from = from};
@@ -62,12 +76,15 @@ ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, co
     self->problem = problem_at(&self->clip, from, frame);
     self->problem.start = clip_batch_start(batch, frame);
     rerun_step answer = solve_frame(self, frame, NO_BUDGET);
-    trace_budgets(self, frame, &answer);
+    answer.budget = answer.result.iterations;
+    if (from->lists.most == 0) { /* the searches of a list follow no one path */
+        trace_budgets(self, frame, &answer);
+    }
     self->steps[self->step_count++] = answer;
     self->verdict = judge_problem(self->judge, &self->problem, answer.pose);
     judge_measure_problem(self->judge, &self->problem, answer.pose);
     rerun_find_contact(self);
-    return IKB_OK;
+    return from->lists.most > 0 ? judge_whole_list(self, error) : IKB_OK;
 }
 
 void rerun_free(rerun *self) {

@@ -1,6 +1,7 @@
 #include "solvers/algorithms/arms/branches.h"
 
 #include "solvers/core/error.h"
+#include "solvers/lanes/frames.h"
 
 /* Beyond any squared distance between branches. */
 #define MISSED REAL(1e3)
@@ -12,10 +13,6 @@ LANE_INLINE wvec spread_vector(vec3 v) {
 static wframe spread_frame(frame f) {
     return (wframe){spread_vector(f.position),
                     wquat_of(spread_vector(quat_vector(f.rotation)), splat((real)f.rotation.w))};
-}
-
-LANE_INLINE wframe compose(wframe a, wframe b) {
-    return (wframe){wframe_apply(a, b.position), wquat_mul(a.rotation, b.rotation)};
 }
 
 ikb_status branches_init(branches *self, const wave *measured, int hinge_count, ikb_error *error) {
@@ -71,7 +68,7 @@ static wframe without_spare(const branches *self, wframe target) {
     wquat back =
         wquat_about(spread_vector(shape->spare_axis.direction), -self->reference[shape->spare]);
     wframe undo = {wvec_sub(point, wquat_rotate(back, point)), back};
-    return shape->spare == 0 ? compose(undo, target) : compose(target, undo);
+    return shape->spare == 0 ? wframe_mul(undo, target) : wframe_mul(target, undo);
 }
 
 static wframe local_target(const branches *self) {
@@ -86,9 +83,9 @@ static wframe local_target(const branches *self) {
             target.rotation = wquat_inverse(target.rotation);
             target.position = wquat_rotate(target.rotation, wvec_scale(target.position, splat(-1)));
         }
-        target = compose(target, self->from_tool);
+        target = wframe_mul(target, self->from_tool);
     }
-    target = compose(self->from_base, target);
+    target = wframe_mul(self->from_base, target);
     target.position = wvec_scale(target.position, splat(1 / w->model.reach));
     return target;
 }

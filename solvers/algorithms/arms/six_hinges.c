@@ -1,5 +1,6 @@
 #include "solvers/algorithms/arms/six_hinges.h"
 
+#include "solvers/core/goal.h"
 #include "solvers/core/pose_distance.h"
 
 /* Two exact solutions that are nearer than this in every hinge are one. */
@@ -8,11 +9,8 @@
 #define USABLE_TOLERANCE 0.95
 
 static bool is_plain_pose(const ikb_goal *goal) {
-    bool has_range = false;
-    for (int axis = 0; axis < 6; axis++) {
-        has_range |= goal->within[axis][0] != 0 || goal->within[axis][1] != 0;
-    }
-    return goal->match == IKB_MATCH_POSE && !goal->has_pole && goal->relative_to < 0 && !has_range;
+    return goal->match == IKB_MATCH_POSE && !goal->has_pole && goal->relative_to < 0 &&
+           !goal_has_ranges(goal);
 }
 
 static bool find_hinges(six_hinges *self) {
@@ -35,10 +33,8 @@ static bool find_hinges(six_hinges *self) {
 static void read_tolerances(six_hinges *self) {
     const ikb_task_config *settings = ikb_task_settings(self->task);
     const ikb_goal *goal = ikb_task_goal(self->task, 0);
-    double position =
-        goal->position_tolerance > 0 ? goal->position_tolerance : settings->position_tolerance;
-    double rotation =
-        goal->rotation_tolerance > 0 ? goal->rotation_tolerance : settings->rotation_tolerance;
+    double position = goal_position_tolerance(self->task, goal);
+    double rotation = goal_rotation_tolerance(self->task, goal);
     if (settings->energy_tolerance > 0) {
         position = rotation = sqrt(settings->energy_tolerance);
     }
