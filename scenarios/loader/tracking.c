@@ -79,7 +79,7 @@ static ikb_status read_frames(scenario *self, const setting *frames, const char 
     }
     /* A count that ends within a table's only clip cuts it short. */
     size_t used = length == table->count ? self->count : length;
-    if (used < 2 || used > PATH_FRAME_LIMIT) {
+    if (length < 2 || used < 2 || used > PATH_FRAME_LIMIT) {
         return FAIL(error, IKB_BAD_INPUT, "%s: a path needs 2 to %d rows, and this has %zu", path,
                     PATH_FRAME_LIMIT, used);
     }

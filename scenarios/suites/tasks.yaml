@@ -51,7 +51,7 @@ scenarios:
     description: The Panda tracking four-second paths at 15 Hz within its speed limits
     rig: panda
     goals: {match: pose}
-    targets: {from: path, count: 720, frames: 60, frame_time: 0.066, speed: 0.8}
+    targets: {from: path, count: 480, frames: 60, frame_time: 0.066, speed: 0.8}
     precision: [f64]
     solvers: [lm, qp, auto, "whole-path:candidates=32,fresh=8"]
   - name: ur5-hurried-path

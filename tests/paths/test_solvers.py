@@ -136,6 +136,21 @@ class WholePath(PathTest):
             self.assertTrue(solved.all())
             self.assertEqual(reconfigurations(answers, times, arm.speeds), expected)
 
+    def test_an_obstacle_is_foreseen_and_never_jumped(self):
+        arm = six_hinges()
+        times = np.arange(30) / 20
+        wanted = np.array([0, 0, 0, 0.3, 0.6, 0.5]) + np.outer(times, [0.8, 0, 0, 0, 0, 0])
+        self.table("start.csv", arm.names, wanted[:1])
+        task = [*self.task(arm, wanted, times), "--starts", "start.csv", "--scene", "scene.yaml"]
+        ball = '<collision><geometry><sphere radius="0.03"/></geometry></collision></link>'
+        self.write("arm.urdf", arm.urdf().replace('name="l2"/>', f'name="l2">{ball}'))
+        on_the_elbows_way = "{type: sphere, radius: 0.01, position: [0.054, 0.084, 0.8]}"
+        self.write("scene.yaml", f"obstacles: [{on_the_elbows_way}]")
+        for solver, solves_all in [("whole-path", True), ("qp:restarts=20", False)]:
+            answers, solved = self.solve(arm.names, *task, "--solver", solver)
+            self.assertEqual(solved.all(), solves_all)
+            self.assertEqual(reconfigurations(answers, times, arm.speeds), 0)
+
     def test_threads_do_not_change_the_answers(self):
         self.write("s.yaml", "extends: panda-path\ntargets: {frames: 6, count: 30}")
         words = ["solve", "s.yaml", "--solver", "whole-path", "--threads"]
