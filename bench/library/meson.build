@@ -2,7 +2,8 @@
 # the solver library's helpers for messages.
 scenarios_includes = [includes, include_directories('include')]
 scenarios_api = static_library('scenarios_api', 'judging.c', 'loading.c', 'problems.c',
-  files('../../solvers/core/error.c', '../../solvers/core/suggest.c'),
+  files('../../solvers/core/error.c', '../../solvers/core/suggest.c',
+    '../../solvers/core/goal_check.c'),
   include_directories: scenarios_includes, gnu_symbol_visibility: 'hidden')
 scenarios_layers = []
 foreach name : ['judge', 'loader', 'characters', 'collisions', 'settings', 'formats',
