@@ -18,6 +18,9 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 Found = tuple[Array, bool, int]  # the pose, whether it is solved, and the steps taken
 
+ROUNDING = 1e-9  # of a frame's time, kept back so that rounding breaks no speed limit
+LEAST_SECONDS = 1e-7  # that are worth another step
+
 
 def placement(frame: ArrayLike) -> pin.SE3:
     return pin.XYZQUATToSE3(np.array(frame))
@@ -79,6 +82,7 @@ class Stepping(ikbench.Solver):
         | Takes.FLOATING_JOINTS
     )
 
+    iterations = Integer(30, most=10**7, help="most iterations in one search")
     qp = Choice(
         "quadprog",
         choices=("quadprog", "daqp", "proxqp", "osqp"),
@@ -86,10 +90,10 @@ class Stepping(ikbench.Solver):
         help="the solver of the quadratic program",
     )
     damping = Number(1e-12, most=1e3, tune=(1e-12, 1e-3), help="constant damping")
-    lm_damping = Number(0.01, most=1e3, tune=(1e-4, 1), help="damping per unit of squared error")
+    lm_damping = Number(0.1, most=1e3, tune=(1e-4, 1), help="damping per unit of squared error")
     gain = Number(1, most=1, tune=(0.5, 1), help="the share of the error that a step removes")
     limit_gain = Number(
-        1, least=0.01, most=1, tune=(0.3, 1), help="the share of the way to a limit in a step"
+        0.5, least=0.01, most=1, tune=(0.3, 1), help="the share of the way to a limit in a step"
     )
     orientation_cost = Number(
         0.3, least=1e-6, most=1e3, tune=(0.03, 3), help="of a radian, where a reach costs 1"
@@ -104,6 +108,7 @@ class Stepping(ikbench.Solver):
             pink.limits.ConfigurationLimit(model, self.limit_gain),
             pink.limits.VelocityLimit(model),
         ]
+        self.speeds = np.array(model.velocityLimit)
         self.frame_tasks = [
             pink.FrameTask(
                 f"goal {number}",
@@ -135,30 +140,29 @@ class Stepping(ikbench.Solver):
             energy += (distance**2 + angle**2) / 2
         return energy < task.tol_energy if task.tol_energy > 0 else met
 
-    def step(self, seconds: float) -> bool:
+    def step(self, seconds: float) -> float:
+        """Takes a step that fits in so long. Gives the time that is left, or 0 after a failure."""
         timed = math.isfinite(seconds)
+        dt = seconds if timed else 1
+        limits = self.limits if timed else self.limits[:1]
         try:
             velocity = pink.solve_ik(
-                self.configuration,
-                self.frame_tasks,
-                dt=seconds if timed else 1,
-                solver=self.qp,
-                damping=self.damping,
-                limits=self.limits if timed else self.limits[:1],
+                self.configuration, self.frame_tasks, dt, self.qp, self.damping, limits
             )
         except (pink.PinkError, qpsolvers.ProblemError):
-            return False
-        self.configuration.integrate_inplace(velocity, seconds if timed else 1)
-        return True
+            return 0
+        self.configuration.integrate_inplace(velocity, dt)
+        return seconds * (1 - float((abs(velocity) / self.speeds).max())) if timed else seconds
 
     def search(self, start: Array, frames: Array, steps: int, seconds: float) -> Found:
-        """Each step lasts so many seconds at the speed limits, which infinity lifts."""
+        """All its steps take at most so many seconds at the speed limits, which infinity lifts."""
         if not np.isfinite(frames).all():
             return start, False, 0
         targets = [placement(row) for row in frames.reshape(-1, 7)]
         self.configuration.update(start)
-        done = 0
-        while not (solved := self.aim(targets)) and done < steps and self.step(seconds):
+        done, left = 0, seconds * (1 - ROUNDING)
+        while not (solved := self.aim(targets)) and done < steps and left > LEAST_SECONDS:
+            left = self.step(left)
             done += 1
         return self.task.clamp(self.configuration.q), solved, done
 
@@ -168,7 +172,6 @@ class Pink(Stepping):
 
     name = "pink"
     title = "Pink"
-    iterations = Integer(30, most=10**7, help="most iterations in one search")
 
     def solve(self, problem: ikbench.Problem) -> ikbench.Answer:
         found = self.search(problem.start, problem.targets, problem.iterations, math.inf)
@@ -181,12 +184,11 @@ class TimedPink(Stepping):
     name = "pink-timed"
     title = "Pink (speed limits)"
     keeps_speeds = True
-    iterations = Integer(4, least=1, most=10**7, help="steps that a frame's time is cut into")
 
     def solve_batch(self, batch: ikbench.Batch) -> ikbench.Answer:
         durations = np.full(len(batch.ids), np.inf) if batch.durations is None else batch.durations
         found = [
-            self.search(start, targets, batch.iterations, duration / self.iterations)
+            self.search(start, targets, batch.iterations, duration)
             for start, targets, duration in zip(batch.starts, batch.targets, durations, strict=True)
         ]
         joints, solved, iterations = zip(*found, strict=True)
