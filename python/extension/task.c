@@ -21,7 +21,7 @@ PyObject *task_capsule(task_handle filled) {
     filled.goal_count = (size_t)ikb_task_settings(filled.task)->goal_count;
     task_handle *handle = PyMem_Malloc(sizeof *handle);
     PyObject *capsule = handle ? PyCapsule_New(handle, CAPSULE, destroy_capsule) : PyErr_NoMemory();
-    if (capsule) {
+    if (handle && capsule) {
         *handle = filled;
     } else {
         free_contents(&filled);

@@ -119,3 +119,15 @@ class Foreseeing(Relay):
             found = self.task.solve(clip.targets[frame], pose, solver="lm:restarts=100")
             pose = joints[frame] = found.joints
         return Answer(joints, True, searches=len(joints))
+
+
+class Counting(ikbench.Solver):
+    """Gives as its iterations how many obstacles its problem has, if they are well formed."""
+
+    name = "counting"
+    takes = Relay.takes
+
+    def solve(self, problem):
+        real = problem.obstacles[problem.obstacles["kind"] > 0]
+        np.testing.assert_allclose(np.linalg.norm(real["frame"][:, 3:], axis=1), 1)
+        return Answer(problem.start, False, len(real))

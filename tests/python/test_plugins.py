@@ -11,6 +11,7 @@ from ikbench_testing import SOURCE, rows
 from run_testing import BRIEFLY, ONE_BUILD, UNTIMED, RunTest
 
 ODD = ["--plugin", Path(__file__).with_name("odd_solvers.py")]
+MINE = ["--plugin", "mine/mine.py"]
 SOLVER = """\
 import ikbench
 class Own(ikbench.Solver):
@@ -88,7 +89,12 @@ class Environments(RunTest):
 
 class Solving(RunTest):
     def test_tasks_and_batches_arrive_whole(self):
-        for scenario, count in [("path.yaml", 70), ("humanoid", 4)]:
+        for scenario, count in [
+            ("path.yaml", 70),
+            ("humanoid", 4),
+            ("biped-box", 4),
+            ("panda-self", 4),
+        ]:
             words = ["solve", scenario, "--count", count, "--precision", "f64", *ODD, "--solver"]
             specs = ("lm:iterations=3", "relay:iterations=3")
             direct, relayed = (rows(self.ikbench(*words, spec).stdout) for spec in specs)
@@ -96,6 +102,18 @@ class Solving(RunTest):
                 self.assertEqual(ours.pop("outcome"), theirs.pop("outcome"))
                 for name, value in ours.items():
                     self.assertAlmostEqual(float(value), float(theirs[name]), 9, name)
+
+    def test_it_is_given_obstacles_or_is_restarted_until_it_is_clear_of_them(self):
+        words = ["solve", "panda-table", "--count", 12, "--solver"]
+        counted = rows(self.ikbench(*words, "counting", *ODD).stdout)
+        self.assertTrue(all(int(row["iterations"]) > 0 for row in counted))
+        self.ikbench("new-solver", "mine", "--python")
+        once, restarted = (
+            [row["outcome"] for row in rows(self.ikbench(*words, spec, *MINE).stdout)]
+            for spec in ("mine", "mine:restarts=100")
+        )
+        self.assertIn("colliding", once)
+        self.assertEqual(set(restarted), {"solved"})
 
     def test_it_can_take_whole_clips(self):
         self.ikbench("run", "path.yaml", *ODD, "--solver", "foreseeing", *UNTIMED, "--out", "run")
@@ -105,6 +123,11 @@ class Solving(RunTest):
     def test_it_can_list_solutions(self):
         listed = rows(self.ikbench("solve", "arm.yaml", *ODD, "--solver", "relay", "--all").stdout)
         self.assertEqual([row["outcome"] for row in listed], ["solved"] * 50)
+        self.ikbench("new-solver", "mine", "--python")
+        words = ["arm.yaml", "--count", 1, *MINE, "--solver", "mine:restarts=20", "--all"]
+        by_restarts = rows(self.ikbench("solve", *words).stdout)
+        self.assertGreater(len(by_restarts), 1)
+        self.assertEqual({row["outcome"] for row in by_restarts}, {"solved"})
 
     def test_the_template_gains_restarts_on_any_number_of_threads(self):
         self.ikbench("new-solver", "mine", "--python")
