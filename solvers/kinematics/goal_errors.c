@@ -16,6 +16,7 @@ LANE_INLINE wframe target_in_base(const wave *self, int index) {
         return target;
     }
     wframe carrier = self->frames[g->reference_node];
+    carrier.rotation = wquat_unit(carrier.rotation);
     wframe link = {wframe_apply(carrier, wvec_splat(g->reference_offset)),
                    wquat_mul(carrier.rotation, wquat_splat(g->reference_turn))};
     return (wframe){wframe_apply(link, target.position), wquat_mul(link.rotation, target.rotation)};
@@ -71,7 +72,8 @@ static wide compare_turn_ranges(const wave *self, int index, const wvec *axes) {
     return wvec_dot(way, way);
 }
 
-/* The shortest turn onto the wanted axis. The shape has the two directions across the tool's. */
+/* The shortest turn onto the wanted axis. The shape has the two directions across the tool's.
+ * `carrier` is of unit length: the drift of a chain's quaternion would show as a tilt. */
 LANE_INLINE wquat axis_turn(const wave *self, int index, wquat carrier, wquat wanted) {
     const goal *g = &self->model.goals[index];
     wvec *shape = self->shapes + 6 * index + ROTATION_RANGES;
@@ -111,7 +113,7 @@ void compare_special(squared_errors *squared, const wave *self, int index) {
     }
     if (g->has_rotation) {
         error->turn = g->match == IKB_MATCH_AXIS
-                          ? axis_turn(self, index, carrier.rotation, target.rotation)
+                          ? axis_turn(self, index, wquat_unit(carrier.rotation), target.rotation)
                           : goal_turn(g, carrier, target.rotation);
         error->rotation_weight = splat(g->rotation_weight * self->rotation_scale);
     }

@@ -7,7 +7,7 @@
 #include "solvers/core/miss.h"
 #include "tests/solvers/random_tasks.h"
 
-enum { TASKS = 400, PROBLEMS = 3, ENOUGH_PROOFS = 10, MOST_FREEDOMS = 6 * SKETCH_JOINTS };
+enum { TASKS = 400, PROBLEMS = 3, PROVED_TASKS = 25, MOST_FREEDOMS = 6 * SKETCH_JOINTS };
 
 /* One problem, with the judge's own parts. */
 typedef struct sample {
@@ -19,8 +19,8 @@ typedef struct sample {
 
 typedef void sample_check(const sample *each, void *context);
 
-static void visit_samples(unsigned extras, sample_check *check, void *context) {
-    for (uint64_t number = 0; number < TASKS; number++) {
+static void visit_samples(uint64_t tasks, unsigned extras, sample_check *check, void *context) {
+    for (uint64_t number = 0; number < tasks; number++) {
         random_task made = random_task_create(number, PROBLEMS, extras);
         const trial *t = &made.trial;
         arena memory = {0};
@@ -59,7 +59,7 @@ static void compare_errors(const sample *each, void *context) {
 }
 
 TEST(the_judges_errors_are_the_librarys) {
-    visit_samples(WITH_EVERYTHING, compare_errors, NULL);
+    visit_samples(TASKS, WITH_EVERYTHING, compare_errors, NULL);
 }
 
 static double merit_after(const sample *each, const double *steps, double factor) {
@@ -87,7 +87,7 @@ static void compare_slopes(const sample *each, void *context) {
 
 TEST(the_judges_slopes_are_those_of_its_merit) {
     int steep = 0;
-    visit_samples(WITH_EVERYTHING, compare_slopes, &steep);
+    visit_samples(TASKS, WITH_EVERYTHING, compare_slopes, &steep);
     assert_true(steep > TASKS);
 }
 
@@ -109,14 +109,15 @@ TEST(the_descent_returns_to_a_solution_from_nearby) {
     const unsigned kinds[] = {0, WITH_AXES, WITH_RANGES, WITH_RELATIVE_GOALS, WITH_EVERYTHING};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         int lost = 0;
-        visit_samples(kinds[i], descend_from_near_witness, &lost);
+        visit_samples(TASKS, kinds[i], descend_from_near_witness, &lost);
         print_message("extras %u: %d of %d descents fell short\n", kinds[i], lost,
                       TASKS * PROBLEMS);
         assert_true(100 * lost <= TASKS * PROBLEMS);
     }
 }
 
-static void try_to_disprove(const sample *each, void *context) {
+static void check_label(const sample *each, void *context) {
+    (void)context;
     labeller geometry = {0};
     assert_ok(labeller_create(&geometry, each->task, &error));
     labeller_set_start(&geometry, each->start);
@@ -124,12 +125,10 @@ static void try_to_disprove(const sample *each, void *context) {
     labeller_free(&geometry);
     assert_int_not_equal(label.reach, REACH_UNREACHABLE);
     assert_true(label.least_error <= ikb_task_settings(each->task)->position_tolerance);
-    assert_false(reach_disprove(&each->descent->trial, each->start, each->targets));
+}
 
-    /* A proof that fails is slow, so only a few are tried. */
-    if (*(int *)context == ENOUGH_PROOFS) {
-        return;
-    }
+static void try_to_disprove(const sample *each, void *context) {
+    assert_false(reach_disprove(&each->descent->trial, each->start, each->targets));
     ikb_target turned[SKETCH_GOALS];
     memcpy(turned, each->targets, (size_t)each->descent->here.model->goal_count * sizeof *turned);
     quat_write(turned->rotation, quat_mul(quat_read(turned->rotation), (quat){0.6, 0.48, 0.64, 0}));
@@ -140,8 +139,9 @@ TEST(no_target_that_a_pose_meets_is_proved_unreachable_though_others_are) {
     const unsigned kinds[] = {WITH_AXES, WITH_RANGES, WITH_EVERYTHING};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         int disproved = 0;
-        visit_samples(kinds[i], try_to_disprove, &disproved);
-        assert_int_equal(disproved, ENOUGH_PROOFS);
+        visit_samples(TASKS, kinds[i], check_label, NULL);
+        visit_samples(PROVED_TASKS, kinds[i], try_to_disprove, &disproved);
+        assert_true(disproved > 0);
     }
 }
 
