@@ -46,12 +46,38 @@ static size_t tips_size(const task_handle *of) {
     return of->goal_count * 7;
 }
 
+static void multiply(double *out, const double *a, const double *b) {
+    const double product[] = {a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+                              a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+                              a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+                              a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]};
+    memcpy(out, product, sizeof product);
+}
+
+/* Takes `tip` from the base's frame into the link's. */
+static void make_relative(ikb_transform *tip, const ikb_transform *link) {
+    const double *turn = link->rotation;
+    const double back[] = {-turn[0], -turn[1], -turn[2], turn[3]};
+    double offset[4] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = tip->position[axis] - link->position[axis];
+    }
+    multiply(offset, back, offset);
+    multiply(offset, offset, turn);
+    memcpy(tip->position, offset, sizeof tip->position);
+    multiply(tip->rotation, back, tip->rotation);
+}
+
 static void write_tips(void *out, const task_handle *of, const double *pose,
                        ikb_transform *frames) {
     ikb_transform *tips = out;
     ikb_forward_kinematics(frames, of->rig, pose);
     for (size_t goal = 0; goal < of->goal_count; goal++) {
-        tips[goal] = frames[ikb_task_goal(of->task, (int)goal)->tip];
+        const ikb_goal *own = ikb_task_goal(of->task, (int)goal);
+        tips[goal] = frames[own->tip];
+        if (own->relative_to >= 0) {
+            make_relative(&tips[goal], &frames[own->relative_to]);
+        }
     }
 }
 

@@ -111,14 +111,20 @@ class Task:
             self._widths = (7, 10)
 
     def fk(self, poses: ArrayLike) -> Floats:
-        """The frames of the tips: (n, joints) -> (n, 7), or (n, tips, 7) for several."""
+        """The frames of the tips: (n, joints) -> (n, 7), or (n, tips, 7) for several.
+
+        Like its targets, that of a relative goal is in the frame of the link that it follows.
+        """
         poses = rows_of(poses, "poses", self._size)
         frames = np.empty((*poses.shape[:-1], *self._tips, 7))
         _core.tip_frames(self._handle, poses, frames)
         return frames
 
     def jacobian(self, poses: ArrayLike) -> Floats:
-        """The tips' linear and then angular velocity for each freedom: (n, 6, freedoms)."""
+        """The tips' linear and then angular velocity for each freedom: (n, 6, freedoms).
+
+        Both are against the base, even for a relative goal.
+        """
         poses = rows_of(poses, "poses", self._size)
         jacobians = np.empty((*poses.shape[:-1], *self._tips, 6, self.freedoms))
         _core.tip_jacobians(self._handle, poses, jacobians)

@@ -275,7 +275,7 @@ int jacobian_row_count(const model *m) {
 }
 
 /* Adds the rows that a goal matches of `s`, weighted and times `factor`. */
-static int add_goal_rows(wide *rows, const wave *w, int g, screw s, wide factor) {
+LANE_INLINE int add_goal_rows(wide *rows, const wave *w, int g, screw s, wide factor) {
     int count = 0;
     if (w->model.goals[g].has_position) {
         wide weight = factor * wsqrt(w->errors[g].position_weight);

@@ -6,6 +6,23 @@ import ikbench
 import numpy as np
 from ikbench_testing import CommandTest, rows
 
+# Reports an iteration unless fk puts the right hand of auto's answer at its relative target.
+LENT = """
+import ikbench
+import numpy as np
+
+
+class Lent(ikbench.Solver):
+    name = "lent"
+    takes = ikbench.Takes(sum(ikbench.Takes))
+
+    def solve(self, problem):
+        pose = self.task.solve(problem.targets).joints
+        found, wanted = self.task.fk(pose)[1], problem.targets[1]
+        off = np.linalg.norm(found[:3] - wanted[:3]) + 1 - abs(found[3:] @ wanted[3:7])
+        return ikbench.Answer(pose, True, iterations=int(off > 2e-5))
+"""
+
 
 class Tasks(CommandTest):
     def setUp(self):
@@ -62,6 +79,12 @@ class Tasks(CommandTest):
         ]:
             with self.subTest(saying), self.assertRaisesRegex(kind, saying):
                 call()
+
+    def test_fk_gives_a_relative_goal_in_the_frame_of_its_targets(self):
+        self.write("lent.py", LENT)
+        words = ["biped-box", "--count", 5, "--plugin", "lent.py", "--solver", "lent"]
+        printed = rows(self.ikbench("solve", *words).stdout)
+        self.assertEqual([row["iterations"] for row in printed], ["0"] * 5)
 
 
 if __name__ == "__main__":

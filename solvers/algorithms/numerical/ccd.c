@@ -66,7 +66,7 @@ LANE_INLINE void pull_axis(pull *wanted, const wave *w, int g) {
     }
 }
 
-LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
+LANE_INLINE motion move_joint(wave *w, int index, wide gain, bool has_axes) {
     const node *n = &w->model.nodes[index];
     const int *below = w->model.goal_order + n->first_goal;
     wframe frame = w->frames[index];
@@ -83,7 +83,7 @@ LANE_INLINE motion move_joint(wave *w, int index, wide gain) {
         if (w->model.goals[*g].has_position) {
             pull_point(&wanted, error->effector, target_position(w, *g), error->position_weight);
         }
-        if (w->model.goals[*g].match == IKB_MATCH_AXIS) {
+        if (has_axes && w->model.goals[*g].match == IKB_MATCH_AXIS) {
             pull_axis(&wanted, w, *g);
         } else if (w->model.goals[*g].has_rotation) {
             pull_turn(&wanted, error->turn, error->rotation_weight);
@@ -104,30 +104,44 @@ LANE_INLINE void carry_effectors(wave *w, int index, motion made) {
     }
 }
 
-static void sweep_inwards(search *base) {
+LANE_INLINE void move_inwards(search *base, bool has_axes) {
     wave *w = &base->wave;
     wide relax = search_relaxation(base, ((ccd *)base)->relax);
     for (int i = w->model.node_count - 1; i >= 0; i--) {
         const node *n = &w->model.nodes[i];
         if (n->column >= 0) {
-            carry_effectors(w, i, move_joint(w, i, relax * n->mobility));
+            carry_effectors(w, i, move_joint(w, i, relax * n->mobility, has_axes));
         }
     }
 }
 
 /* Here each joint has been moved by those above it, and so is placed afresh. */
-static void sweep_outwards(search *base) {
+LANE_INLINE void move_outwards(search *base, bool has_axes) {
     wave *w = &base->wave;
     wide relax = search_relaxation(base, ((ccd *)base)->relax);
     for (int i = 0; i < w->model.node_count; i++) {
         const node *n = &w->model.nodes[i];
         w->frames[i] = node_place(n, w->frames[n->parent], w->pose);
         if (n->column >= 0) {
-            motion made = move_joint(w, i, relax * n->mobility);
+            motion made = move_joint(w, i, relax * n->mobility, has_axes);
             carry_effectors(w, i, made);
             w->frames[i] = motion_carry_link(made, w->frames[i]);
         }
     }
+}
+
+/* Axis goals have sweeps of their own, so that the others never test for one. */
+static void sweep_inwards(search *base) {
+    move_inwards(base, false);
+}
+static void sweep_outwards(search *base) {
+    move_outwards(base, false);
+}
+static void sweep_inwards_to_axes(search *base) {
+    move_inwards(base, true);
+}
+static void sweep_outwards_to_axes(search *base) {
+    move_outwards(base, true);
 }
 
 /* Wang and Chen move one hinge or slider at a time, towards one position and rotation. A ball that
@@ -153,8 +167,11 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
         base->wave.rotation_scale = (real)option_or(given, "rotation", ROTATION * reach * reach);
     }
     ((ccd *)base)->relax = (real)ikb_option_value(given, "relax");
+    bool has_axes = base->wave.model.has_partial;
     if (ikb_option_value(given, "order") == INWARDS) {
-        base->step = sweep_inwards;
+        base->step = has_axes ? sweep_inwards_to_axes : sweep_inwards;
+    } else if (has_axes) {
+        base->step = sweep_outwards_to_axes;
     }
     return IKB_OK;
 }
