@@ -162,6 +162,14 @@ TEST(crowded_roots_are_told_apart) {
     assert_complete(&s, 2000, "offset wrist");
 }
 
+TEST(a_simple_root_with_two_solutions_is_not_taken_for_one) {
+    sketch s;
+    sketch_begin(&s, 1e-8, 1e-8);
+    sketch_pattern(&s, "smMmMs", 0, 1); /* two spherical joints, on a locked one */
+    s.joints[0].stiffness = 1;
+    assert_complete(&s, 300, "two spherical joints");
+}
+
 TEST(a_locked_joint_keeps_each_problems_start_value) {
     for (int locked = 0; locked < 7; locked++) {
         sketch s;
@@ -342,6 +350,7 @@ int main(void) {
         cmocka_unit_test(special_geometries_without_a_closed_form_are_listed),
         cmocka_unit_test(arms_a_hair_off_a_special_geometry_are_listed),
         cmocka_unit_test(crowded_roots_are_told_apart),
+        cmocka_unit_test(a_simple_root_with_two_solutions_is_not_taken_for_one),
         cmocka_unit_test(a_locked_joint_keeps_each_problems_start_value),
         cmocka_unit_test(restarts_find_nothing_that_elimination_lacks_with_the_tool_upright),
         cmocka_unit_test(a_target_at_full_stretch_or_at_a_limit_is_listed_and_one_beyond_is_not),

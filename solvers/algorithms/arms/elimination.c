@@ -11,7 +11,6 @@
 enum {
     TRIAL_POSES = 16, /* a multiple of every count of lanes */
     READINGS = 2 * HINGES,
-    ENOUGH_WITNESSES = 2,
     MOST_EXACT_WAYS = 4,
     MOST_WAYS = MOST_EXACT_WAYS + 6
 };
@@ -174,35 +173,15 @@ static void load_problem(elimination *self, hinge_pose *starts, int lane, const 
     self->work.found[lane].count = 0;
 }
 
-/* Counts the formulations that have each found, by themselves, all that is known. Solutions come in
- * pairs, so an odd number is not all. Gives the lanes that have enough of them. */
-static mask count_witnesses(int *witnesses, int *known, const formulation_work *work) {
-    unsigned enough = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        int count = work->found[lane].count;
-        bool is_whole =
-            count > 0 && count % 2 == 0 && __builtin_popcountll(work->reached[lane]) == count;
-        witnesses[lane] = (count == known[lane] ? witnesses[lane] : 0) + is_whole;
-        known[lane] = count;
-        enough |= (unsigned)(witnesses[lane] >= ENOUGH_WITNESSES) << lane;
-    }
-    return mask_of(enough);
-}
-
 static void solve_wave(elimination *self, hinge_pose *starts, mask open) {
     wvec target = self->work.problem.target.position;
     open &= less(wvec_dot(target, target), splat(2)); /* the rest are out of reach, or not finite */
-    int witnesses[LANES] = {0};
-    int known[LANES] = {0};
     for (int i = 0; i < self->way_count && any(open); i++) {
         if (self->ways[i].bend == bends[0]) {
             /* Of the endless solutions that a singular target may have, this is one to list. */
             formulation_polish(&self->work, starts, &self->arm, open);
         }
         open &= unless(formulation_solve(&self->work, self->ways[i], &self->arm, open));
-        if (self->ways[i].bend > 0) { /* the others may all miss the same symmetric solutions */
-            open &= unless(count_witnesses(witnesses, known, &self->work));
-        }
     }
 }
 

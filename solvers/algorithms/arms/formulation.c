@@ -64,7 +64,7 @@ static wide determinant_at(const void *equations, wangle third) {
 
 mask formulation_solve(formulation_work *work, formulation way, const six_hinges *arm, mask lanes) {
     close_loop(&work->equations, &work->problem, way);
-    loop_eliminate(&work->equations);
+    mask is_decided = loop_eliminate(&work->equations);
     circle_function determinant = {&work->table, determinant_at, &work->equations,
                                    NEAR_MISS + 2 * sqrt(way.bend)};
     circle_roots_find(&work->roots, &determinant, lanes);
@@ -85,5 +85,5 @@ mask formulation_solve(formulation_work *work, formulation way, const six_hinges
         agreeing |= (unsigned)(__builtin_popcountll(work->reached[lane]) == roots->crossings[lane])
                     << lane;
     }
-    return lanes & roots->is_clear & mask_of(agreeing);
+    return lanes & is_decided & roots->is_clear & mask_of(agreeing);
 }

@@ -14,6 +14,8 @@
 
 enum { VECTORS = 4, LEFT = LOOP_EQUATIONS - NEAR_TERMS, BLOCK = 3 };
 
+#define LEAST_PIVOT 1e-9 /* of the near terms; any less may be rounding */
+
 typedef struct axis_line {
     wvec point, direction;
 } axis_line;
@@ -93,7 +95,7 @@ static void write_far_term(loop_equations *self, int term, const wide *numbers) 
     }
 }
 
-void loop_eliminate(loop_equations *self) {
+mask loop_eliminate(loop_equations *self) {
     /* The terms of one angle alone come last, and so are the first to be solved for. */
     static const int near_terms[NEAR_TERMS][2] = {{1, 1}, {1, 2}, {2, 1}, {2, 2},
                                                   {0, 1}, {0, 2}, {1, 0}, {2, 0}};
@@ -120,6 +122,11 @@ void loop_eliminate(loop_equations *self) {
         }
     }
     householder_reduce(self->columns[0], LOOP_EQUATIONS, NEAR_TERMS + 3 * FAR_TERMS, NEAR_TERMS);
+    mask has_full_rank = mask_of(ALL_LANES);
+    for (int term = 0; term < NEAR_TERMS; term++) {
+        has_full_rank &= less(splat(LEAST_PIVOT), wabs(self->columns[term][term]));
+    }
+    return has_full_rank;
 }
 
 LANE_INLINE wide far_coefficient(const loop_equations *self, int term, int row, wangle third) {

@@ -22,8 +22,9 @@ typedef struct loop_equations {
     wide columns[NEAR_TERMS + 3 * FAR_TERMS][LOOP_EQUATIONS];
 } loop_equations;
 
-/* Sets up the equations for the links, and eliminates angles 1, 2 and 6. */
-void loop_eliminate(loop_equations *self) PER_VARIANT(loop_eliminate);
+/* Sets up the equations for the links, and eliminates angles 1, 2 and 6. Gives the lanes in which
+ * the other angles decide those, so that a simple root is a single solution. */
+mask loop_eliminate(loop_equations *self) PER_VARIANT(loop_eliminate);
 /* Zero where the loop can close: a trigonometric polynomial of degree 8 in angle 3. */
 wide loop_determinant(const loop_equations *self, wangle third) PER_VARIANT(loop_determinant);
 /* All six angles, from a simple root. */
