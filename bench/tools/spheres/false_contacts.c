@@ -50,9 +50,8 @@ contact_count *contacts_count(fitted_robot *robot, const ikb_task *task) {
     double *pose = NEW(&robot->memory, double, ikb_rig_pose_size(rig));
     ikb_transform *links =
         NEW(&robot->memory, ikb_transform, ikb_rig_joint_count(robot->asset->rig));
-    pose_checker checker;
-    (void)pose_checker_create(&checker, task, &robot->memory, NULL);
-    memory_or_exit(checker.links ? checker.probe : NULL);
+    pose_checker checker = {task, memory_or_exit(clearance_probe_create(task, &robot->memory)),
+                            NEW(&robot->memory, ikb_transform, ikb_rig_joint_count(rig))};
     for (int index = 0; index < CONTACT_POSES; index++) {
         ikb_pose_random(pose, rig, 1, (uint64_t)index);
         pose_checker_place(&checker, pose);

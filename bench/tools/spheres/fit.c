@@ -94,8 +94,8 @@ static void assign(holding *out, const sphere_fit *self, const vec3 *centres) {
         double sign = surface_encloses(self->skin, centres[k]) ? 1 : -1;
         out->depths[k] = sign * vec3_length(away);
         out->deeper[k] = vec3_scale(vec3_unit(away), sign);
-        out->largest[k] = 0;
     }
+    memset(out->largest, 0, sizeof out->largest);
     out->bulge = 0;
     for (int s = 0; s < FIT_SAMPLES; s++) {
         double least = HUGE_VAL;
