@@ -160,6 +160,20 @@ static void fill_tolerances(ikb_task *task) {
     *rotation = share_tolerance(task, *rotation > 0 ? *rotation : DEFAULT_TOLERANCE, true);
 }
 
+/* Parts are placed by their links' names, and the world of the given rig has none. */
+static ikb_status check_world_is_still(const ikb_task *task, const ikb_rig *rig, ikb_error *error) {
+    int last = route_reversed_count(task->rig) - 1;
+    const ikb_joint *top =
+        last < 0 ? NULL : ikb_rig_joint(rig, ikb_rig_joint(task->rig, last)->source);
+    if (top && top->parent < 0 && top->kind != IKB_FIXED) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "with collisions, the base cannot move on '%s' against the world that a tip "
+                    "stands on; put both under one fixed link",
+                    top->name);
+    }
+    return IKB_OK;
+}
+
 static ikb_status fill_task(ikb_task *task, const ikb_rig *rig, const ikb_task_config *config,
                             ikb_error *error) {
     TRY(read_config(task, rig, config, error));
@@ -173,6 +187,7 @@ static ikb_status fill_task(ikb_task *task, const ikb_rig *rig, const ikb_task_c
     TRY(walk_chains(task, error));
     fill_tolerances(task);
     if (task->config.collisions) {
+        TRY(check_world_is_still(task, rig, error));
         TRY(collisions_create(&task->collisions, task, rig, config->base, error));
         task->config.collisions = &task->collisions->settings;
     }

@@ -7,9 +7,8 @@ import sys
 import unittest
 
 import numpy as np
-from scipy.spatial.transform import Rotation
-
 from ikbench_testing import SOURCE, CommandTest, rows
+from scipy.spatial.transform import Rotation
 
 POSE = ["x", "y", "z", "qx", "qy", "qz", "qw"]
 
