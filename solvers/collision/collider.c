@@ -2,8 +2,6 @@
  * far at one level takes no part in those below, and so never depends on its neighbours. */
 #include "solvers/collision/collider.h"
 
-enum { SHAPE_VALUES = sizeof(ikb_shape) / sizeof(double), KIND_ROW = SHAPE_VALUES - 1 };
-
 LANE_INLINE mask within(wide squared_distance, wide limit) {
     return less_equal(squared_distance, limit * limit);
 }
@@ -11,67 +9,6 @@ LANE_INLINE mask within(wide squared_distance, wide limit) {
 LANE_INLINE mask balls_meet(wvec a, wvec b, wide limit) {
     wvec apart = wvec_sub(a, b);
     return within(wvec_dot(apart, apart), limit);
-}
-
-/* ---- Obstacles ---- */
-
-/* The rows are those of an ikb_shape, with the kind as a number. */
-LANE_INLINE void obstacle_from_rows(obstacle *out, const hierarchy *robot, const wide *rows) {
-    wide kind = rows[KIND_ROW];
-    mask is_round = less(kind, splat(IKB_BOX));
-    mask is_cylinder = less(splat(IKB_BOX), kind);
-    mask lacks_sides = is_round | is_cylinder;
-    wvec centre = wvec_read(rows);
-    wquat rotation = wquat_read(rows + 3);
-    wshape *shape = &out->shape;
-    shape->frame = wbasis_of(centre, rotation, 2 / wquat_dot(rotation, rotation));
-    shape->half = (wvec){pick(lacks_sides, splat(0), rows[7]), pick(lacks_sides, splat(0), rows[8]),
-                         pick(less(kind, splat(IKB_CAPSULE)), splat(0), rows[9])};
-    shape->barrel = pick(is_cylinder, rows[10], splat(0));
-    shape->has_barrel = any(is_cylinder);
-    wide radius = pick(is_round, rows[10], splat(0));
-    shape->skin = madd(wvec_sum_of_sizes(centre), splat(6 * REAL_EPSILON), radius + robot->margin);
-    out->padding = wmax(splat(0), shape->skin);
-    wide away = wsqrt(wshape_squared_distance(shape, wvec_splat(robot->pivot), shape->has_barrel));
-    out->away = pick(less(splat(0), kind), away - out->padding, splat(REAL_INFINITY));
-}
-
-static void load_one(obstacle *out, const hierarchy *robot, const ikb_shape *shape) {
-    double values[SHAPE_VALUES];
-    memcpy(values, shape, sizeof values);
-    wide rows[SHAPE_VALUES];
-    UNROLLED
-    for (int row = 0; row < KIND_ROW; row++) {
-        rows[row] = splat((real)values[row]);
-    }
-    rows[KIND_ROW] = splat((real)(int32_t)shape->kind);
-    obstacle_from_rows(out, robot, rows);
-}
-
-void collider_load(collider *self, const ikb_shape *const obstacles[LANES]) {
-    obstacle *own = self->obstacles + self->shared_count;
-    bool is_one_problem = true;
-    for (int lane = 1; lane < LANES; lane++) {
-        is_one_problem &= obstacles[lane] == obstacles[0];
-    }
-    for (int i = 0; i < self->own_count && is_one_problem; i++) {
-        load_one(&own[i], &self->robot, &obstacles[0][i]);
-    }
-    for (int i = 0; i < self->own_count && !is_one_problem; i++) {
-        wide rows[SHAPE_VALUES];
-        real kinds[LANES];
-        int64_t any_kind = IKB_NO_SHAPE;
-        for (int lane = 0; lane < LANES; lane++) {
-            kinds[lane] = (real)(int32_t)obstacles[lane][i].kind;
-            any_kind |= obstacles[lane][i].kind;
-        }
-        own[i].away = splat(REAL_INFINITY);
-        if (any_kind != IKB_NO_SHAPE) {
-            rows_load(rows, (const double *const *)obstacles, i * SHAPE_VALUES, KIND_ROW);
-            memcpy(&rows[KIND_ROW], kinds, sizeof kinds);
-            obstacle_from_rows(&own[i], &self->robot, rows);
-        }
-    }
 }
 
 void collider_init(collider *self, wave *measured) {
@@ -82,21 +19,34 @@ void collider_init(collider *self, wave *measured) {
     self->wave = measured;
     self->own_count = settings->problem_obstacles;
     self->obstacles = ARENA_NEW(memory, obstacle, settings->obstacle_count + self->own_count);
+    self->dealt =
+        ARENA_NEW(memory, obstacle, (settings->obstacle_count + self->own_count) / LANES + 2);
     self->bases = ARENA_NEW(memory, wbasis, measured->model.node_count + 1);
     self->part_centres = ARENA_NEW(memory, wvec, robot->part_count);
     self->cluster_centres = ARENA_NEW(memory, wvec, robot->cluster_count);
     self->shape_centres = ARENA_NEW(memory, wvec, robot->shape_count);
-    self->is_placed = ARENA_NEW(memory, bool, robot->cluster_count);
+    self->is_open = ARENA_NEW(memory, bool, robot->part_count + robot->cluster_count);
     if (memory->failed) {
         return;
     }
     *self->bases++ = wbasis_of(wvec_zero(), wquat_identity(), splat(2));
-    for (int i = 0; i < settings->obstacle_count; i++) {
-        obstacle *next = &self->obstacles[self->shared_count];
-        load_one(next, robot, &settings->obstacles[i]);
-        self->shared_count +=
-            any(less_equal(next->away, splat(robot->parts[robot->furthest_first[0]].reach)));
+    self->shared =
+        obstacles_repeat(self->obstacles, robot, settings->obstacles, settings->obstacle_count);
+    self->dealt_shared =
+        obstacles_deal(self->dealt, robot, settings->obstacles, settings->obstacle_count);
+    self->loaded = self->shared;
+}
+
+void collider_load(collider *self, const ikb_shape *const obstacles[LANES]) {
+    obstacle *own = self->obstacles + self->shared;
+    bool is_one_problem = true;
+    for (int lane = 1; lane < LANES; lane++) {
+        is_one_problem &= obstacles[lane] == obstacles[0];
     }
+    self->loaded =
+        self->shared + (is_one_problem
+                            ? obstacles_repeat(own, &self->robot, obstacles[0], self->own_count)
+                            : obstacles_gather(own, &self->robot, obstacles, self->own_count));
 }
 
 /* ---- The robot ---- */
@@ -122,19 +72,28 @@ static void place_robot(collider *self) {
     self->slack = roundings * REAL_EPSILON * (extent + robot->overhang);
     for (int i = 0; i < robot->part_count; i++) {
         const carried_part *part = &robot->parts[i];
-        const wbasis *basis = &self->bases[part->node];
-        self->part_centres[i] = wbasis_apply(basis, wvec_splat(part->bound.centre));
+        self->part_centres[i] =
+            wbasis_apply(&self->bases[part->node], wvec_splat(part->bound.centre));
+    }
+    memset(self->is_open, 0, (size_t)robot->part_count + (size_t)robot->cluster_count);
+}
+
+/* Most parts and clusters come near nothing, and so what they hold is placed only on demand. */
+LANE_INLINE void open_part(collider *self, int index) {
+    if (!self->is_open[index]) {
+        self->is_open[index] = true;
+        const carried_part *part = &self->robot.parts[index];
         for (int c = part->bound.first; c < part->bound.end; c++) {
-            self->cluster_centres[c] = wbasis_apply(basis, wvec_splat(robot->clusters[c].centre));
+            self->cluster_centres[c] =
+                wbasis_apply(&self->bases[part->node], wvec_splat(self->robot.clusters[c].centre));
         }
     }
-    memset(self->is_placed, 0, (size_t)robot->cluster_count);
 }
 
 LANE_INLINE const bounding_ball *open_cluster(collider *self, const carried_part *part, int index) {
     const bounding_ball *cluster = &self->robot.clusters[index];
-    if (!self->is_placed[index]) {
-        self->is_placed[index] = true;
+    if (!self->is_open[self->robot.part_count + index]) {
+        self->is_open[self->robot.part_count + index] = true;
         wbasis basis = self->bases[part->node];
         for (int i = cluster->first, end = cluster->end; i < end; i++) {
             self->shape_centres[i] = wbasis_apply(&basis, wvec_splat(self->robot.shapes[i].centre));
@@ -259,6 +218,7 @@ LANE_INLINE void scan_obstacle(collider *self, const obstacle *other, bool has_b
             wshape_squared_distance(&other->shape, self->part_centres[index], has_barrel);
         mask near = reached & within(squared, padding + part->bound.radius);
         if (any(near)) {
+            open_part(self, index);
             scan_part(self, part, other, near, has_barrel);
         }
     }
@@ -308,6 +268,8 @@ LANE_INLINE void scan_pair(collider *self, const checked_pair *pair) {
     if (!any(near_parts)) {
         return;
     }
+    open_part(self, pair->first);
+    open_part(self, pair->second);
     for (int a = first->first; a < first->end; a++) {
         wvec centre = self->cluster_centres[a];
         wide limit = padding + robot->clusters[a].radius;
@@ -323,17 +285,11 @@ LANE_INLINE void scan_pair(collider *self, const checked_pair *pair) {
     conclude(self, robot->parts[pair->first].node, robot->parts[pair->second].node);
 }
 
-mask collider_list_contacts(collider *self, mask lanes, real range, contact_listener *listener,
-                            void *context) {
-    self->range = range;
-    self->listener = listener;
-    self->context = context;
-    self->deepest.distance = splat(range);
+static mask scan(collider *self, mask lanes, const obstacle *obstacles, int count) {
     place_robot(self);
     self->live = lanes & is_finite(self->slack);
     self->hit = lanes & unless(self->live);
-    const obstacle *end = self->obstacles + self->shared_count + self->own_count;
-    for (const obstacle *each = self->obstacles; each < end && any(self->live); each++) {
+    for (const obstacle *each = obstacles; each < obstacles + count && any(self->live); each++) {
         if (each->shape.has_barrel) {
             scan_obstacle(self, each, true);
         } else {
@@ -347,5 +303,18 @@ mask collider_list_contacts(collider *self, mask lanes, real range, contact_list
 }
 
 mask collider_check(collider *self, mask lanes) {
-    return collider_list_contacts(self, lanes, 0, NULL, NULL);
+    return scan(self, lanes, self->obstacles, self->loaded);
+}
+
+bool collider_check_one(collider *self, const ikb_shape *obstacles) {
+    int own =
+        obstacles_deal(self->dealt + self->dealt_shared, &self->robot, obstacles, self->own_count);
+    return any(scan(self, mask_of(ALL_LANES), self->dealt, self->dealt_shared + own));
+}
+
+void collider_listen(collider *self, real range, contact_listener *listener, void *context) {
+    self->range = range;
+    self->listener = listener;
+    self->context = context;
+    self->deepest.distance = splat(range);
 }

@@ -5,15 +5,8 @@
 #ifndef IKBENCH_COLLISION_COLLIDER_H
 #define IKBENCH_COLLISION_COLLIDER_H
 
-#include "solvers/collision/hierarchy.h"
-#include "solvers/collision/shapes.h"
+#include "solvers/collision/obstacle.h"
 #include "solvers/kinematics/wave.h"
-
-typedef struct obstacle {
-    wshape shape; /* whose skin includes the margin, and the slack of its own place */
-    wide padding; /* the skin, but not negative: what a bounding ball must keep clear of */
-    wide away;    /* from the pivot to the padding; infinite in a lane that has no shape */
-} obstacle;
 
 /* Receives the deepest contact of a part with an obstacle, or with another part, in the lanes where
  * that is within range. Its distance is from the margin. An obstacle's node is -1. */
@@ -24,18 +17,20 @@ typedef struct collider {
     const wave *wave;
     hierarchy robot;
     obstacle *obstacles; /* the shared ones that are within reach, and then each lane's own */
-    int shared_count, own_count;
+    obstacle *dealt;     /* the same, for collider_check_one() */
+    int shared, loaded, dealt_shared;
+    int own_count; /* places for obstacles in each problem */
 
     /* In the base's frame. */
     wbasis *bases; /* of each node; [-1] is the base */
     wvec *part_centres, *cluster_centres, *shape_centres;
-    bool *is_placed; /* per cluster: its shapes' centres are up to date */
+    bool *is_open; /* per part, and then per cluster: the centres of what it holds are placed */
 
     wide slack;
     mask live; /* lanes that are still looked at */
     mask hit;
 
-    /* For collider_list_contacts(). */
+    /* Set by collider_listen(). */
     real range;
     contact_listener *listener;
     void *context;
@@ -49,9 +44,11 @@ void collider_load(collider *self, const ikb_shape *const obstacles[LANES])
     PER_VARIANT(collider_load);
 /* Those of `lanes` that collide, or whose pose is not finite. */
 mask collider_check(collider *self, mask lanes) PER_VARIANT(collider_check);
-/* The same, but it goes on past the first collision, and reports all that are nearer than `range`.
- */
-mask collider_list_contacts(collider *self, mask lanes, real range, contact_listener *listener,
-                            void *context) PER_VARIANT(collider_list_contacts);
+/* The same for a wave that has one pose in every lane, with that problem's obstacles. Each lane
+ * takes some of them. */
+bool collider_check_one(collider *self, const ikb_shape *obstacles) PER_VARIANT(collider_check_one);
+/* Makes later checks go on past the first collision, and report all that is nearer than `range`. */
+void collider_listen(collider *self, real range, contact_listener *listener, void *context)
+    PER_VARIANT(collider_listen);
 
 #endif

@@ -210,6 +210,7 @@ void hierarchy_build(hierarchy *self, const model *m, arena *memory) {
         const ikb_part *part = ikb_task_part(m->task, i);
         add_part(self, m, part, settings->margin + fmin(part->self_margin, 0));
     }
+    self->furthest_reach = self->parts[self->furthest_first[0]].reach;
     for (const ikb_part_pair *pair = pairs; pair < pairs + pair_count; pair++) {
         double margin = settings->margin + ikb_task_part(m->task, pair->first)->self_margin +
                         ikb_task_part(m->task, pair->second)->self_margin;

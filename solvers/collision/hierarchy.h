@@ -43,6 +43,7 @@ typedef struct hierarchy {
     int pair_count;
     int depth;     /* the most nodes above any part */
     real pivot[3]; /* the first node's place */
+    real furthest_reach;
     real margin;   /* against obstacles */
     real overhang; /* the furthest that any shape lies from its node */
 } hierarchy;

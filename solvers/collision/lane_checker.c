@@ -30,6 +30,9 @@ static unsigned check(void *state, pose_wave *poses) {
         }
     }
     wave_place(w, w->pose);
+    if (poses->count == 1) {
+        return collider_check_one(&self->collider, poses->obstacles[0]);
+    }
     collider_load(&self->collider, poses->obstacles);
     return mask_bits(collider_check(&self->collider, mask_of((1U << poses->count) - 1)));
 }

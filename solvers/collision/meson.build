@@ -1,2 +1,3 @@
-lane_sources += {'collision': files('collider.c', 'contact.c', 'hierarchy.c', 'lane_checker.c')}
+lane_sources += {'collision': files('collider.c', 'contact.c', 'hierarchy.c', 'lane_checker.c',
+  'obstacle.c')}
 plain_sources += {'collision': files('solids.c')}

@@ -141,8 +141,7 @@ static void measure(search *base) {
     self->count = 0;
     mask lanes = base->schedule->occupied & engage(self, base);
     if (any(lanes)) {
-        w->solved &=
-            unless(collider_list_contacts(&self->collider, lanes, self->range, keep_contact, self));
+        w->solved &= unless(collider_check(&self->collider, lanes));
     }
     for (int k = 0; k < self->count; k++) {
         charge_goals(self, w, self->contacts[k]);
@@ -299,5 +298,6 @@ void collision_term_add(search *base) {
     self->pushes = ARENA_NEW(&w->memory, wide, CONTACTS * m->freedom_count);
     self->plain_step = ARENA_NEW(&w->memory, wide, m->freedom_count);
     choose_scales(self, m);
+    collider_listen(&self->collider, self->range, keep_contact, self);
     base->term = (search_term){measure, self};
 }

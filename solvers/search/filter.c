@@ -207,16 +207,24 @@ static void run_stage(filter *self, const filter_stage *stage, const ikb_batch *
     }
 }
 
+static void solve_slice(filter *self, const ikb_batch *slice) {
+    run_first(self, slice);
+    run_stage(self, &self->blind, slice);
+    if (self->aware.method) {
+        run_stage(self, &self->aware, slice);
+    }
+}
+
 void filter_solve(void *state, const ikb_batch *batch) {
     filter *self = state;
+    if (batch->count <= self->room) { /* slicing would show in a single query's time */
+        solve_slice(self, batch);
+        return;
+    }
     for (size_t first = 0; first < batch->count; first += self->room) {
         size_t left = batch->count - first;
         ikb_batch slice = ikb_default_batch();
         ikb_batch_slice(&slice, batch, self->task, first, left < self->room ? left : self->room);
-        run_first(self, &slice);
-        run_stage(self, &self->blind, &slice);
-        if (self->aware.method) {
-            run_stage(self, &self->aware, &slice);
-        }
+        solve_slice(self, &slice);
     }
 }

@@ -9,12 +9,20 @@ static const vec3 up = {0, 0, 1};
  * is further than `rounding` from one, in single precision, or a hundredth of that in double. */
 static void hold_to_exact(const ikb_task *task, const double *poses, const ikb_shape *obstacles,
                           const double *clearances, double rounding) {
+    size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(task));
     EACH_VARIANT(walk, "lm", "") {
         ikb_checker *checker;
         bool collides[POSES];
         assert_ok(
             ikb_checker_create(&checker, task, walk.config.isa, walk.config.precision, &error));
         assert_ok(ikb_check_poses(checker, poses, obstacles, POSES, collides, &error));
+        for (size_t i = 0; i < POSES; i++) { /* a lone pose has its obstacles across the lanes */
+            bool alone;
+            assert_ok(ikb_check_poses(checker, poses + i * pose_size,
+                                      obstacles + i * problem_obstacles_of(task), 1, &alone,
+                                      &error));
+            assert_for(walk, alone == collides[i]);
+        }
         ikb_checker_destroy(checker);
         double allowed = walk.config.precision == IKB_F32 ? rounding : rounding / 100;
         for (int i = 0; i < POSES; i++) {
