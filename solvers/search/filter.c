@@ -177,11 +177,20 @@ static void run_round(filter *self, const filter_stage *stage, const ikb_batch *
 
 /* ---- The stages ---- */
 
+/* An answer this near its start is a frame of some motion, which a restart would break. */
+static bool should_stay_near(const filter *self, const ikb_batch *slice, size_t place) {
+    const double near = 0.5; /* radians, over all joints */
+    size_t row = place * self->pose_size;
+    return self->aware.method && pose_distance_squared(&self->metric, slice->answers + row,
+                                                       self->starts + row) < near * near;
+}
+
 /* The numbers of its starts follow those that the method has drawn itself. */
 static void open_for_blind(filter *self, const ikb_batch *slice, size_t place) {
     ikb_result *result = &slice->results[place];
     result->searches = result->searches > 1 ? result->searches : 1;
-    if (!take_free_branch(self, slice, place) && may_restart(self, &self->blind, slice, place)) {
+    if (!take_free_branch(self, slice, place) && !should_stay_near(self, slice, place) &&
+        may_restart(self, &self->blind, slice, place)) {
         self->open[self->open_count++] = (open_problem){place, result->searches};
     }
 }

@@ -21,7 +21,8 @@ typedef struct filter_config {
     const ikb_options *options;
     filter_stage blind; /* has the task without its collisions */
     /* Optional: a method that keeps clear itself, for the problems that still collide. It goes on
-     * from their first answers, and then starts afresh. */
+     * from their first answers, and then starts afresh. One whose first answer is near its start
+     * comes here with no blind restarts. */
     filter_stage aware;
 } filter_config;
 

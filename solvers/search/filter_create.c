@@ -67,6 +67,7 @@ static void take_memory(filter *self) {
     }
     arena *memory = &self->memory;
     self->turns = turns_find(self->task, memory);
+    self->metric = pose_metric_find(self->task, memory);
     self->starts = ARENA_NEW(memory, double, self->room * self->pose_size);
     self->collides = ARENA_NEW(memory, bool, self->room);
     self->open = ARENA_NEW(memory, open_problem, self->room);

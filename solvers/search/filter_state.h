@@ -3,6 +3,7 @@
 #define IKBENCH_SEARCH_FILTER_STATE_H
 
 #include "solvers/core/checker.h"
+#include "solvers/core/pose_distance.h"
 #include "solvers/core/turns.h"
 #include "solvers/search/filter.h"
 #include "solvers/search/seeds.h"
@@ -22,6 +23,7 @@ struct filter {
     ikb_checker *checker;
     seeds *seeds;
     turns turns;
+    pose_metric metric;
     size_t pose_size, goal_count, own_obstacles;
     size_t room;         /* for problems in a slice, and for runs in a round */
     size_t aware_room;   /* for runs that take their obstacles with them */

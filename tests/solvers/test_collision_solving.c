@@ -112,7 +112,25 @@ TEST(the_term_solves_what_filtering_does_not) {
     trial_destroy(&c.trial);
 }
 
-/* Two limbs reach past each other in a plane, and can only lift an elbow to get clear. */
+TEST(auto_pushes_rather_than_jumps_when_the_start_is_near) {
+    cramped c;
+    cramp(&c, IKB_MATCH_POSITION, 0.002, 0);
+    for (size_t i = 0; i < COUNT; i++) {
+        ikb_pose_random(c.trial.starts + i * ARM_JOINTS, ikb_task_rig(c.trial.task), 7, i);
+        c.trial.starts[i * ARM_JOINTS + 4] += 0.2;
+    }
+    ikb_solver_config config = ikb_default_solver_config();
+    assert_true(solve_with(&c, config, "lm:avoid=off") < COUNT * 2 / 3);
+    assert_int_equal(solve_with(&c, config, "auto"), COUNT);
+    int restarted = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        restarted += c.trial.batch.results[i].searches > 1;
+    }
+    assert_in_range(restarted, 0, COUNT / 10);
+    trial_destroy(&c.trial);
+}
+
+/* Two limbs side by side meet their goals from the start, with their elbows overlapping. */
 TEST(the_term_parts_two_limbs_without_a_restart) {
     sketch tree;
     outfit worn;
@@ -298,6 +316,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_solver_claims_only_free_answers_and_gains_by_restarts),
         cmocka_unit_test(the_term_solves_what_filtering_does_not),
+        cmocka_unit_test(auto_pushes_rather_than_jumps_when_the_start_is_near),
         cmocka_unit_test(the_term_parts_two_limbs_without_a_restart),
         cmocka_unit_test(an_answer_does_not_depend_on_its_batch_and_keeps_to_the_budget),
         cmocka_unit_test(a_rig_far_from_the_origin_keeps_its_obstacles_in_place),
