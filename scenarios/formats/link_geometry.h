@@ -6,8 +6,8 @@
 #include <ikbench/collisions.h>
 
 typedef struct link_shape {
-    int joint;       /* that carries it; -1 for the world */
-    ikb_shape shape; /* in the link's frame. Of a mesh, only the frame is set */
+    int joint;        /* that carries it; -1 for the world */
+    ikb_shape shape;  /* in the link's frame. Of a mesh, only the frame is set */
     const char *mesh; /* as the file names it, such as package://arm/hand.stl; or NULL */
     double mesh_scale[3];
     const char *fault; /* "FILE:LINE: why it cannot be used", or NULL */

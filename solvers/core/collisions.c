@@ -142,8 +142,8 @@ static ikb_status adopt_parts(task_collisions *self, const ikb_task *task, const
 static ikb_status adopt_obstacles(task_collisions *self, ikb_error *error) {
     ikb_collisions *settings = &self->settings;
     const char *const *given = settings->obstacle_names;
-    const char **names = given ? ARENA_NEW(&self->memory, const char *, settings->obstacle_count)
-                               : NULL;
+    const char **names =
+        given ? ARENA_NEW(&self->memory, const char *, settings->obstacle_count) : NULL;
     for (int i = 0; names && i < settings->obstacle_count; i++) {
         names[i] = copy_name(&self->memory, given[i] ? given[i] : "");
     }
