@@ -1,13 +1,19 @@
+# Filtering checks each answer and restarts; the term pushes clear while solving. Both forms of a
+# method have the same budget of iterations and restarts.
 version: 1
 description: Arms at tables, shelves and cages, self-collision, and a ladder of ever tighter gaps
 
 defaults:
   rig: panda
   goals: [{tip: panda_link8, match: pose}]
-  targets: {from: poses, count: 500}
+  targets: {from: poses, count: 1000}
   start: mid
   tolerance: {position: 0.01mm, rotation: 1e-5rad}
-  solvers: [auto, "lm:restarts=30"]
+  solvers: ["LM+ filtering=lm:restarts=30,avoid=off", "LM+ with term=lm:restarts=30,avoid=on",
+            "DLS+ filtering=dls:restarts=30,avoid=off", "DLS+ with term=dls:restarts=30,avoid=on", auto]
+  isa: best
+  precision: f32
+  threads: 1
 
 scenarios:
   - name: panda-table
