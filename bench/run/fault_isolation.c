@@ -27,6 +27,7 @@ typedef struct attempt {
     int patience;
     double clip_seconds;           /* in the last batch; 0 before the first */
     char given_up[2 * CAUSE_SIZE]; /* why the remaining problems are not tried, or empty */
+    size_t call_size;
     uint64_t lane_slots, busy_lane_slots;
 } attempt;
 
@@ -80,8 +81,9 @@ static ikb_status solve_singly(attempt *self, size_t first_clip, size_t clips, i
 
 static ikb_status solve_slice(attempt *self, size_t first, size_t clips, ikb_error *error) {
     job_reply reply;
-    job asked = {JOB_BATCHES, first, clips, .repeats = 1,
-                 .expected_seconds = self->clip_seconds * (double)clips};
+    job asked = {JOB_BATCHES,  first,
+                 clips,        .call_size = self->call_size,
+                 .repeats = 1, .expected_seconds = self->clip_seconds * (double)clips};
     TRY(worker_ask(&reply, self->host, &self->together, asked, error));
     if (!reply.fault[0]) {
         self->clip_seconds = reply.reading.real_ns * 1e-9 / (double)clips;
@@ -112,11 +114,15 @@ static ikb_status solve_slices(attempt *self, ikb_error *error) {
         size_t clips = least_of(size, total - first);
         TRY(solve_slice(self, first, clips, error));
         first += clips;
+        /* Array libraries compile for each size of batch, and round differently in each. So once
+         * its speed is known, such a solver gets the whole batch, as it will when it is timed. */
+        if (self->host->python.takes_batches && self->answers->faults.count == 0 && clips < total &&
+            (first > smallest || first == total)) {
+            self->call_size = (size_t)solver->batch;
+            return solve_slice(self, 0, total, error);
+        }
         double fitting = self->clip_seconds > 0 ? SLICE_SECONDS / self->clip_seconds : 0;
         size = most_of(smallest, (size_t)fmin(fitting, (double)clips * SLICE_GROWTH));
-        if (python_is_plugin(solver->plugin)) { /* which may compile anew for every size */
-            size = (size_t)solver->threads << ilogb((double)size / solver->threads);
-        }
     }
     return IKB_OK;
 }

@@ -72,6 +72,7 @@ _Static_assert(sizeof(sent_variant) == 5136 && sizeof(job) == 64 && sizeof(job_r
  * raised an exception, the reply's `fault` sums it up, and its `error` has the traceback. */
 typedef struct python_reply {
     char runtime[PYTHON_RUNTIME_SIZE];
+    bool takes_batches;
     python_tally spent; /* in the job as it was timed, but for `warm_up_ns`, which is all of it */
 } python_reply;
 

@@ -213,22 +213,17 @@ static void note_warm_up(void *context, bool begins) {
         atomic_exchange(self->batch.activity, begins ? ACTIVITY_WARMING : self->suspended);
 }
 
-/* A method that takes problems singly meets a new budget on one clip, and not in a whole job. */
-static ikb_status rehearse(job_reply *reply, server *self, const sent_variant *sent, job asked) {
-    pool *solver;
-    TRY(find_solver(&solver, self, sent, &reply->error));
-    if (asked.kind == JOB_BATCHES && asked.has_budget && pool_method(solver)->solve_one) {
-        *self->batch.activity = ACTIVITY_BATCH;
-        clip_batch_solve(&self->batch, solver, (clip_span){asked.first, 1, asked.budget});
-    }
-    return IKB_OK;
-}
-
 /* Does the job again for as long as it holds a first call, so that no time counts a warm-up. */
 static ikb_status serve_python_job(job_reply *reply, python_reply *more, server *self,
                                    const sent_variant *sent, const job *asked) {
     python_tally at_first = python_tally_now();
-    TRY(rehearse(reply, self, sent, *asked));
+    pool *solver;
+    TRY(find_solver(&solver, self, sent, &reply->error));
+    more->takes_batches = pool_method(solver)->solve_batch != NULL;
+    if (asked->kind == JOB_BATCHES && asked->has_budget && !more->takes_batches) {
+        *self->batch.activity = ACTIVITY_BATCH; /* one clip is enough to meet a new budget */
+        clip_batch_solve(&self->batch, solver, (clip_span){asked->first, 1, asked->budget});
+    }
     python_tally now = python_tally_now();
     do {
         python_tally before = now;

@@ -57,7 +57,7 @@ class Faulty(ikbench.Solver):
 
 
 class Compiling(ikbench.Solver):
-    """Is slow at its first call with each size of batch."""
+    """Is slow at its first call with each size of batch, and rounds differently in each."""
 
     name = "compiling"
     iterative = False
@@ -69,7 +69,7 @@ class Compiling(ikbench.Solver):
         if len(batch.ids) not in self.sizes:
             self.sizes.add(len(batch.ids))
             time.sleep(COMPILE_SECONDS)
-        return Answer(batch.starts, False)
+        return Answer(batch.starts + 1e-15 * len(batch.ids), False)
 
 
 class Remembering(ikbench.Solver):

@@ -115,6 +115,14 @@ class Solving(RunTest):
         self.assertIn("colliding", once)
         self.assertEqual(set(restarted), {"solved"})
 
+    def test_the_manuals_example_solves(self):
+        page = (SOURCE / "docs/python-solvers.md").read_text()
+        self.write("example.py", re.search(r"(?s)```python\n(.*?)```", page)[1])
+        words = ["--rig", "leg", "--tol-pos", "5mm", "--match", "position", "--count", 10]
+        words += ["--plugin", "example.py", "--solver", "transpose:restarts=20"]
+        printed = self.ikbench("solve", *words).stdout
+        self.assertEqual({row["outcome"] for row in rows(printed)}, {"solved"})
+
     def test_it_can_take_whole_clips(self):
         self.ikbench("run", "path.yaml", *ODD, "--solver", "foreseeing", *UNTIMED, "--out", "run")
         verdicts = self.verdicts("run", "foreseeing")
@@ -145,7 +153,7 @@ class Timing(RunTest):
         words = ["arm.yaml", "--count", 2, *ODD, "--solver", "compiling", *ONE_BUILD, *BRIEFLY]
         printed = self.ikbench("run", *words, "--timeout", "0.3s", "--out", "run").stdout
         (row,) = self.summary("run")
-        self.assertEqual(row["crashed"], "0")
+        self.assertEqual((row["crashed"], row["timed_answers_match"]), ("0", "1"))
         self.assertGreater(float(row["warm_up_ns"]), 1.5 * 0.4e9)  # for two problems, and for one
         self.assertLess(float(row["latency_ns_max"]), 0.4e9)
         for table in ("timings", "traces"):

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from ikbench_testing import build_option, rows
-from installing import InstallTest, commit_working_files, output
+from installing import Installation, InstallTest, commit_working_files, output
 
 # As the other installations are compiled, so that ccache, where installed, has the objects.
 QUICK = f"""\
@@ -77,6 +77,14 @@ class Pip(InstallTest):
         with (self.top / "mine/mine.py").open("a") as plugin:
             plugin.write("import only_here\n")
         self.assert_solves_with("mine/mine.py", "mine")
+
+
+class Meson(Installation):
+    def test_a_moved_installation_runs_python_plugins(self):
+        output(self.program, "new-solver", "mine", "--python", cwd=self.folder)
+        words = ["ur5", "--count", 5, "--plugin", "mine/mine.py", "--solver", "mine:restarts=99"]
+        printed = output(self.program, "solve", *words, cwd=self.folder, PYTHONPATH="")
+        self.assertEqual({row["outcome"] for row in rows(printed)}, {"solved"})
 
 
 if __name__ == "__main__":
