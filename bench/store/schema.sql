@@ -25,7 +25,7 @@ CREATE TABLE scenarios (
     identity TEXT, -- a hash of the task, the count, the seed and the first problems
     -- Where the clips are windows of one recording, its length in frames, or 0 if that is unknown.
     recording_frames INTEGER,
-    -- Its kinds of goal, as the IKB_TAKES_ bits for axes, ranges, own tolerances and relative goals.
+    -- The IKB_TAKES_ bits that it needs for axes, ranges, own tolerances and relative goals.
     goal_features INTEGER,
     collision_model TEXT, -- in one line; NULL without collisions
     mimic_joints INTEGER -- how many the task has; NULL if unknown

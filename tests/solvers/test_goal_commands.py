@@ -1,4 +1,4 @@
-"""Tools, bases and partial goals through the program, checked by `fk` on the whole rig and SciPy."""
+"""Tools, bases and partial goals through the program, checked by `fk` and SciPy."""
 
 import json
 import re
@@ -77,7 +77,9 @@ class GoalTest(CommandTest):
 
     def test_a_start_is_in_the_rigs_values_on_a_reversed_ball(self):
         self.write("cell.yaml", CELL)
-        scenario = "rig: cell.yaml\nbase: tool\ngoals: {tip: floor}\nstart: {wrist: [0.6, 0, 0, 0.8]}"
+        scenario = (
+            "rig: cell.yaml\nbase: tool\ngoals: {tip: floor}\nstart: {wrist: [0.6, 0, 0, 0.8]}"
+        )
         self.ikbench("export", self.write("s.yaml", scenario), "--count", 1, "--out", "out")
         (start,) = rows((self.folder / "out/starts.csv").read_text())
         self.assertAlmostEqual(float(start["wrist.qx"]), 0.6)
