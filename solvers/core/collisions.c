@@ -1,18 +1,13 @@
 #include "solvers/core/collisions.h"
 
 #include "solvers/core/error.h"
-#include "solvers/core/geometry.h"
+#include "solvers/core/link_places.h"
 #include "solvers/core/sized.h"
 
-/* The rig that the task is made from, at the held pose. */
-typedef struct source_rig {
-    const ikb_rig *rig;
-    int base;
-    ikb_transform *frames;
-} source_rig;
+#define LONGEST 1e15 /* any longer counts as infinite: single precision could not square it */
 
 static bool is_size(double value) {
-    return value >= 0 && isfinite(value);
+    return value >= 0 && value < LONGEST;
 }
 
 const char *shape_fault(const ikb_shape *shape) {
@@ -22,9 +17,11 @@ const char *shape_fault(const ikb_shape *shape) {
     if (shape->kind == IKB_NO_SHAPE) {
         return NULL;
     }
+    vec3 position = vec3_read(shape->frame.position);
     quat rotation = quat_read(shape->frame.rotation);
-    if (!isfinite(vec3_length(vec3_read(shape->frame.position))) ||
-        !isnormal(quat_dot(rotation, rotation))) {
+    double length_squared = quat_dot(rotation, rotation);
+    if (!(vec3_dot(position, position) < LONGEST * LONGEST && length_squared < LONGEST &&
+          length_squared > 1 / LONGEST)) {
         return "its position is not finite, or its rotation is zero or not finite";
     }
     bool has_sizes = is_size(shape->radius) && is_size(shape->half[0]) && is_size(shape->half[1]) &&
@@ -59,81 +56,51 @@ static ikb_status adopt_shapes(const ikb_shape **shapes, int count, frame shift,
     return IKB_OK;
 }
 
-static frame source_frame(const source_rig *source, int joint) {
-    return joint < 0 ? (frame){{0, 0, 0}, {0, 0, 0, 1}} : frame_read(&source->frames[joint]);
-}
-
-/* The task's joint for a link of the source rig, or -1. A leader that the task keeps only for its
- * followers' sake does not stand where its link does. */
-static int joint_in_task(const ikb_task *task, const source_rig *source, int joint) {
-    const ikb_rig *rig = ikb_task_rig(task);
-    int found = ikb_rig_find_link(rig, ikb_rig_joint(source->rig, joint)->link);
-    for (int g = 0; found >= 0 && g < ikb_task_settings(task)->goal_count; g++) {
-        const ikb_goal *goal = ikb_task_goal(task, g);
-        const int ends[] = {goal->tip, goal->relative_to};
-        for (size_t end = 0; end < COUNT_OF(ends); end++) {
-            for (int i = ends[end]; i >= found; i = ikb_rig_joint(rig, i)->parent) {
-                if (i == found) {
-                    return found;
-                }
-            }
-        }
-    }
-    return -1;
-}
-
-/* The nearest link of the task, or else its base, that `joint` is joined to by held joints. */
-static int find_carrier(const ikb_task *task, const source_rig *source, int joint) {
-    for (; joint >= 0; joint = ikb_rig_joint(source->rig, joint)->parent) {
-        if (joint == source->base || joint_in_task(task, source, joint) >= 0) {
-            return joint;
-        }
-    }
-    /* It lies above the task, and so hangs from the task's highest link. */
-    int highest = source->base;
-    for (int i = highest; i >= 0; i = ikb_rig_joint(source->rig, i)->parent) {
-        highest = joint_in_task(task, source, i) >= 0 ? i : highest;
-    }
-    return highest;
-}
-
-static ikb_status adopt_part(ikb_part *part, const ikb_task *task, const source_rig *source,
-                             arena *memory, ikb_error *error) {
-    int joint = part->joint;
-    if (joint < -1 || joint >= ikb_rig_joint_count(source->rig) || !isfinite(part->self_margin) ||
-        part->shape_count < 1 || !part->shapes) {
-        return FAIL(error, IKB_BAD_INPUT,
-                    "a part needs a joint of the rig, a finite margin, and shapes");
-    }
-    const char *link = joint < 0 ? "the world" : ikb_rig_joint(source->rig, joint)->link;
-    const char *name = part->name ? part->name : link;
-    int carrier = find_carrier(task, source, joint);
-    frame shift =
-        frame_mul(frame_inverse(source_frame(source, carrier)), source_frame(source, joint));
-    part->name = copy_name(memory, name);
-    part->joint = carrier == source->base ? -1 : joint_in_task(task, source, carrier);
-    return adopt_shapes(&part->shapes, part->shape_count, shift, name, memory, error);
-}
-
-static ikb_status adopt_parts(task_collisions *self, const ikb_task *task, const source_rig *source,
-                              ikb_error *error) {
-    ikb_collisions *settings = &self->settings;
-    ikb_part *parts = ARENA_NEW(&self->memory, ikb_part, settings->part_count);
-    if (!parts) {
-        return FAIL_MEMORY(error);
-    }
+/* Marks the link that each part is on. */
+static ikb_status read_parts(ikb_part *parts, link_place *places, const ikb_collisions *settings,
+                             const ikb_rig *source, ikb_error *error) {
     int room = IKB_SHAPE_LIMIT;
     for (int i = 0; i < settings->part_count; i++) {
-        parts[i] = ikb_default_part();
-        if (!sized_read(&parts[i], settings->parts, (size_t)i)) {
+        ikb_part *part = &parts[i];
+        *part = ikb_default_part();
+        if (!sized_read(part, settings->parts, (size_t)i)) {
             return FAIL(error, IKB_BAD_INPUT, "part %d must come from ikb_default_part()", i);
         }
-        if (parts[i].shape_count > room) {
+        if (part->joint < -1 || part->joint >= ikb_rig_joint_count(source) ||
+            !is_size(fabs(part->self_margin)) || part->shape_count < 1 || !part->shapes) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "part %d needs a joint of the rig, a finite margin, and shapes", i);
+        }
+        room -= part->shape_count;
+        if (room < 0) {
             return FAIL(error, IKB_BAD_INPUT, "a robot may have at most %d shapes",
                         IKB_SHAPE_LIMIT);
         }
-        TRY(adopt_part(&parts[i], task, source, &self->memory, error));
-        room -= parts[i].shape_count;
+        places[part->joint].is_wanted = true;
+    }
+    return IKB_OK;
+}
+
+static ikb_status adopt_parts(task_collisions *self, ikb_rig **rig, const ikb_task *task,
+                              const source_rig *source, arena *scratch, ikb_error *error) {
+    ikb_collisions *settings = &self->settings;
+    ikb_part *parts = ARENA_NEW(&self->memory, ikb_part, settings->part_count);
+    link_place *with_world = ARENA_NEW(scratch, link_place, ikb_rig_joint_count(source->rig) + 1);
+    if (!parts || !with_world) {
+        return FAIL_MEMORY(error);
+    }
+    link_place *places = with_world + 1;
+    TRY(read_parts(parts, places, settings, source->rig, error));
+    TRY(link_places_find(places, rig, task, source, error));
+    for (ikb_part *part = parts; part < parts + settings->part_count; part++) {
+        const char *link =
+            part->joint < 0 ? "the world" : ikb_rig_joint(source->rig, part->joint)->link;
+        const char *name = part->name ? part->name : link;
+        link_place place = places[part->joint];
+        part->name = copy_name(&self->memory, name);
+        part->joint = place.joint;
+        TRY(adopt_shapes(&part->shapes, part->shape_count, place.shift, name, &self->memory,
+                         error));
     }
     settings->parts = parts;
     return IKB_OK;
@@ -148,7 +115,7 @@ static ikb_status adopt_obstacles(task_collisions *self, ikb_error *error) {
         names[i] = copy_name(&self->memory, given[i] ? given[i] : "");
     }
     settings->obstacle_names = names;
-    return adopt_shapes(&settings->obstacles, settings->obstacle_count, source_frame(NULL, -1),
+    return adopt_shapes(&settings->obstacles, settings->obstacle_count, FRAME_IDENTITY,
                         "the obstacles", &self->memory, error);
 }
 
@@ -211,31 +178,35 @@ static ikb_status read_settings(ikb_collisions *settings, const ikb_collisions *
         (settings->disabled_count > 0 && !settings->disabled)) {
         return FAIL(error, IKB_BAD_INPUT, "obstacles or disabled pairs are counted but not given");
     }
-    return isfinite(settings->margin) ? IKB_OK
-                                      : FAIL(error, IKB_BAD_INPUT, "the margin is not finite");
+    return is_size(fabs(settings->margin)) ? IKB_OK
+                                           : FAIL(error, IKB_BAD_INPUT, "the margin is not finite");
 }
 
-static ikb_status fill_collisions(task_collisions *self, const ikb_task *task, source_rig *source,
-                                  arena *scratch, ikb_error *error) {
+static ikb_status fill_collisions(task_collisions *self, ikb_rig **rig, const ikb_task *task,
+                                  source_rig source, arena *scratch, ikb_error *error) {
     TRY(read_settings(&self->settings, ikb_task_settings(task)->collisions, error));
-    double *zero = ARENA_NEW(scratch, double, ikb_rig_pose_size(source->rig));
-    source->frames = ARENA_NEW(scratch, ikb_transform, ikb_rig_joint_count(source->rig));
-    if (scratch->failed) {
+    int pose_size = ikb_rig_pose_size(source.rig);
+    double *zero = ARENA_NEW(scratch, double, pose_size);
+    if (!zero) {
         return FAIL_MEMORY(error);
     }
-    ikb_pose_zero(zero, source->rig);
-    ikb_pose_clamp(zero, source->rig);
-    const double *held = self->settings.held_pose;
-    ikb_forward_kinematics(source->frames, source->rig, held ? held : zero);
+    ikb_pose_zero(zero, source.rig);
+    ikb_pose_clamp(zero, source.rig);
+    source.held_pose = self->settings.held_pose ? self->settings.held_pose : zero;
     self->settings.held_pose = NULL;
-    TRY(adopt_parts(self, task, source, error));
+    for (int i = 0; i < pose_size; i++) {
+        if (!isfinite(source.held_pose[i])) {
+            return FAIL(error, IKB_BAD_INPUT, "value %d of the held pose is not finite", i);
+        }
+    }
+    TRY(adopt_parts(self, rig, task, &source, scratch, error));
     TRY(adopt_obstacles(self, error));
     TRY(list_pairs(self, task, scratch, error));
     return self->memory.failed ? FAIL_MEMORY(error) : IKB_OK;
 }
 
-ikb_status collisions_create(task_collisions **out, const ikb_task *task, const ikb_rig *rig,
-                             int base, ikb_error *error) {
+ikb_status collisions_create(task_collisions **out, ikb_rig **task_rig, const ikb_task *task,
+                             const ikb_rig *rig, int base, ikb_error *error) {
     arena memory = {0};
     *out = ARENA_NEW(&memory, task_collisions, 1);
     if (!*out) {
@@ -243,7 +214,8 @@ ikb_status collisions_create(task_collisions **out, const ikb_task *task, const 
     }
     (*out)->memory = memory;
     arena scratch = {0};
-    ikb_status status = fill_collisions(*out, task, &(source_rig){rig, base}, &scratch, error);
+    ikb_status status =
+        fill_collisions(*out, task_rig, task, (source_rig){rig, base}, &scratch, error);
     arena_free(scratch);
     return status;
 }

@@ -15,9 +15,10 @@ typedef struct task_collisions {
 } task_collisions;
 
 /* `task` is complete, but for settings whose `collisions` are still the caller's. `rig` and `base`
- * are those that it is being made from. Destroy the result even after a failure. */
-ikb_status collisions_create(task_collisions **out, const ikb_task *task, const ikb_rig *rig,
-                             int base, ikb_error *error);
+ * are those that it is being made from. The task's own rig may gain mimic joints; see
+ * link_places.h. Destroy the result even after a failure. */
+ikb_status collisions_create(task_collisions **out, ikb_rig **task_rig, const ikb_task *task,
+                             const ikb_rig *rig, int base, ikb_error *error);
 void collisions_destroy(task_collisions *self);
 
 /* The same task with nothing to collide, whose poses are the same. */

@@ -3,4 +3,5 @@ plain_sources += {'core': files('batch.c', 'blend.c', 'checker.c', 'collisions.c
   'goal_check.c', 'task_rig.c',
   'registry.c', 'rig.c', 'soften.c', 'solver.c',
   'suggest.c', 'task.c', 'turns.c',
-  'lister.c', 'obstacles.c', 'list_searches.c', 'pose_distance.c')}
+  'lister.c', 'link_places.c', 'obstacles.c',
+  'list_searches.c', 'pose_distance.c')}

@@ -63,6 +63,9 @@ static ikb_status move_roots(ikb_task **moved, const ikb_task *task, vec3 origin
         move_root(joints, rig, ikb_task_goal(task, g)->tip, origin);
         move_root(joints, rig, ikb_task_goal(task, g)->relative_to, origin);
     }
+    for (int i = 0; i < count; i++) { /* mimic joints that only carry parts */
+        move_root(joints, rig, joints[i].leader >= 0 ? i : -1, origin);
+    }
     ikb_rig *moved_rig;
     ikb_status status = ikb_rig_create(&moved_rig, joints, count, error);
     free(joints);

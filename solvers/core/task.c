@@ -16,7 +16,8 @@ struct ikb_task {
     ikb_rig *rig;
     ikb_task_config config;
     ikb_goal *goals;
-    bool *moves;
+    bool *moves; /* for each of the first `chain_joints` */
+    int chain_joints;
     int *source_values; /* where each value of a pose is in a pose of the source rig */
     double reach;
     task_collisions *collisions; /* or NULL */
@@ -111,7 +112,8 @@ static double walk_chain(ikb_task *task, const ikb_goal *goal, int end, int fork
 
 /* A relative goal has two chains, and what lies above both does nothing for it. */
 static ikb_status walk_chains(ikb_task *task, ikb_error *error) {
-    task->moves = calloc((size_t)ikb_rig_joint_count(task->rig), sizeof *task->moves);
+    task->chain_joints = ikb_rig_joint_count(task->rig);
+    task->moves = calloc((size_t)task->chain_joints, sizeof *task->moves);
     if (!task->moves) {
         return FAIL_MEMORY(error);
     }
@@ -160,20 +162,6 @@ static void fill_tolerances(ikb_task *task) {
     *rotation = share_tolerance(task, *rotation > 0 ? *rotation : DEFAULT_TOLERANCE, true);
 }
 
-/* Parts are placed by their links' names, and the world of the given rig has none. */
-static ikb_status check_world_is_still(const ikb_task *task, const ikb_rig *rig, ikb_error *error) {
-    int last = route_reversed_count(task->rig) - 1;
-    const ikb_joint *top =
-        last < 0 ? NULL : ikb_rig_joint(rig, ikb_rig_joint(task->rig, last)->source);
-    if (top && top->parent < 0 && top->kind != IKB_FIXED) {
-        return FAIL(error, IKB_BAD_INPUT,
-                    "with collisions, the base cannot move on '%s' against the world that a tip "
-                    "stands on; put both under one fixed link",
-                    top->name);
-    }
-    return IKB_OK;
-}
-
 static ikb_status fill_task(ikb_task *task, const ikb_rig *rig, const ikb_task_config *config,
                             ikb_error *error) {
     TRY(read_config(task, rig, config, error));
@@ -187,8 +175,7 @@ static ikb_status fill_task(ikb_task *task, const ikb_rig *rig, const ikb_task_c
     TRY(walk_chains(task, error));
     fill_tolerances(task);
     if (task->config.collisions) {
-        TRY(check_world_is_still(task, rig, error));
-        TRY(collisions_create(&task->collisions, task, rig, config->base, error));
+        TRY(collisions_create(&task->collisions, &task->rig, task, rig, config->base, error));
         task->config.collisions = &task->collisions->settings;
     }
     return IKB_OK;
@@ -229,7 +216,9 @@ const ikb_goal *ikb_task_goal(const ikb_task *task, int goal) {
 }
 
 bool ikb_task_joint_moves(const ikb_task *task, int joint) {
-    return task->moves[joint];
+    /* A mimic joint that only carries parts comes after those of the chains. */
+    int own = joint < task->chain_joints ? joint : ikb_rig_joint(task->rig, joint)->leader;
+    return task->moves[own];
 }
 
 double ikb_task_reach(const ikb_task *task) {

@@ -24,6 +24,7 @@ listed = {
   'test_goal_commands.py': {},
   'test_valid_answers.c': {'link': solver_fixtures},
   'test_collision_check.c': {'link': solver_fixtures},
+  'test_collision_parts.c': {'link': solver_fixtures},
   'test_collision_solving.c': {'link': solver_fixtures},
   'test_trusted_answers.py': {},
   'test_real_arms.py': {},

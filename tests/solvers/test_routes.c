@@ -43,9 +43,7 @@ static void reroot(rerooted *self, uint64_t seed, bool with_mimic) {
     s->config.goal_count = 2;
     s->goals[1].tip = seed % 5 == 0 ? 0 : s->goals[1].tip;
     s->goals[0].offset = (ikb_transform){{0.1, -0.2, 0.3}, {0.2, 0.4, -0.4, 0.8}};
-    if (seed % 3 != 0) {
-        add_parts(self);
-    }
+    add_parts(self);
     assert_ok(ikb_rig_create(&self->rig, s->joints, s->count, &error));
     assert_ok(ikb_task_create(&self->task, self->rig, &s->config, &error));
 }
@@ -157,16 +155,6 @@ TEST(parts_move_with_their_links) {
     }
 }
 
-TEST(collisions_are_refused_where_the_world_would_have_to_move) {
-    rerooted self;
-    reroot(&self, 0, false);
-    add_parts(&self);
-    ikb_task *task;
-    assert_refused(ikb_task_create(&task, self.rig, &self.sketch.config, &error), IKB_BAD_INPUT,
-                   "under one fixed link");
-    rerooted_free(&self);
-}
-
 TEST(a_tasks_settings_make_the_same_task_of_its_rig) {
     rerooted self;
     reroot(&self, 1, true);
@@ -218,7 +206,6 @@ int main(void) {
         cmocka_unit_test(tools_and_links_are_where_the_given_rig_puts_them),
         cmocka_unit_test(reversed_joints_allow_just_the_poses_that_they_did),
         cmocka_unit_test(parts_move_with_their_links),
-        cmocka_unit_test(collisions_are_refused_where_the_world_would_have_to_move),
         cmocka_unit_test(a_tasks_settings_make_the_same_task_of_its_rig),
         cmocka_unit_test(a_chain_length_counts_from_the_tip_of_a_reversed_chain),
         cmocka_unit_test(the_closed_form_solves_a_reversed_arm_with_a_tool),

@@ -79,8 +79,9 @@ static inline ikb_collisions ikb_default_collisions(void) {
 }
 
 /* A task keeps its own copy, as ikb_task_settings()->collisions. There each part has the same index
- * and a name, and lies on a joint of ikb_task_rig() or on its world. Read the parts through this
- * function, which stays right when ikb_part grows. */
+ * and a name, and lies on a joint of ikb_task_rig() or on its world. That rig ends with a
+ * mimic joint for each one off the chains that carries a part and shares a leader with them. Read
+ * the parts through this function, which stays right when ikb_part grows. */
 IKB_API const ikb_part *ikb_task_part(const ikb_task *task, int part);
 /* The pairs of parts that are checked against each other, in order and with first < second. */
 IKB_API const ikb_part_pair *ikb_task_part_pairs(const ikb_task *task, int *count);
