@@ -1,4 +1,4 @@
-/* A task's joints, goals and settings, as dictionaries. */
+/* A task's joints, goals and settings, and the library's solvers, as dictionaries. */
 #include "extension.h"
 
 static PyObject *numbers(const double *values, int count) {
@@ -65,7 +65,11 @@ static PyObject *describe_task(PyObject *module, PyObject *capsule) {
         return NULL;
     }
     const ikb_task_config *settings = ikb_task_settings(of->task);
-    return Py_BuildValue("{sN sN si sd sd sd sd}", "joints",
+    const ikb_collisions *collisions = settings->collisions;
+    Py_ssize_t bytes = collisions ? collisions->obstacle_count * (Py_ssize_t)sizeof(ikb_shape) : 0;
+    return Py_BuildValue("{sy# sn sN sN si sd sd sd sd}", "obstacles",
+                         bytes ? (const char *)collisions->obstacles : "", bytes,
+                         "problem_obstacles", (Py_ssize_t)of->problem_obstacles, "joints",
                          describe_each(of, ikb_rig_joint_count(of->rig), describe_joint), "goals",
                          describe_each(of, settings->goal_count, describe_goal), "freedoms",
                          ikb_rig_freedom_count(of->rig), "tol_pos", settings->position_tolerance,
@@ -73,4 +77,17 @@ static PyObject *describe_task(PyObject *module, PyObject *capsule) {
                          settings->energy_tolerance, "reach", ikb_task_reach(of->task));
 }
 
-PyMethodDef describing_functions[] = {{"describe_task", describe_task, METH_O}, {0}};
+static PyObject *describe_solver(PyObject *module, PyObject *arguments) {
+    (void)module;
+    int solver;
+    ikb_solver_info info = {.size = sizeof info};
+    if (!PyArg_ParseTuple(arguments, "i", &solver)) {
+        return NULL;
+    }
+    return ikb_list_solver(&info, NULL, solver) ? Py_BuildValue("(sz)", info.name, info.summary)
+                                                : Py_NewRef(Py_None);
+}
+
+PyMethodDef describing_functions[] = {{"describe_task", describe_task, METH_O},
+                                      {"describe_solver", describe_solver, METH_VARARGS},
+                                      {0}};

@@ -43,6 +43,10 @@ bool holds_rows(const Py_buffer *buffer, size_t count, size_t row_bytes) {
     return true;
 }
 
+bool may_hold_rows(const Py_buffer *buffer, size_t count, size_t row_bytes) {
+    return !buffer->obj || holds_rows(buffer, count, row_bytes);
+}
+
 bool holds_targets(const Py_buffer *buffer, size_t count, const task_handle *of, int width) {
     if (width != 3 && width != 7 && width != 10) {
         PyErr_Format(PyExc_ValueError, "a target has 3, 7 or 10 numbers, not %d", width);
@@ -65,8 +69,9 @@ void widen_targets(ikb_target *targets, const double *rows, size_t count, int wi
 }
 
 static bool fill_module(PyObject *module) {
-    PyMethodDef *const lists[] = {describing_functions, hosting_functions, judging_functions,
-                                  kinematics_functions, solving_functions, task_functions};
+    PyMethodDef *const lists[] = {describing_functions, hosting_functions,  judging_functions,
+                                  kinematics_functions, scenario_functions, solving_functions,
+                                  task_functions};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(lists); i++) {
         if (PyModule_AddFunctions(module, lists[i]) != 0) {
             return false;

@@ -1,10 +1,10 @@
-/* Loads a task, and keeps it in a capsule. */
+/* A task in a capsule, and the tasks that can be made of it. */
 #include "extension.h"
 
 static const char CAPSULE[] = "ikbench.task";
 
 static void free_contents(const task_handle *handle) {
-    ikbs_suite_destroy(handle->suite);
+    Py_XDECREF(handle->suite);
     ikb_task_destroy(handle->owned);
 }
 
@@ -18,7 +18,10 @@ PyObject *task_capsule(task_handle filled) {
     filled.task = filled.owned ? filled.owned : filled.scenario->task;
     filled.rig = ikb_task_rig(filled.task);
     filled.pose_size = (size_t)ikb_rig_pose_size(filled.rig);
-    filled.goal_count = (size_t)ikb_task_settings(filled.task)->goal_count;
+    const ikb_task_config *settings = ikb_task_settings(filled.task);
+    filled.goal_count = (size_t)settings->goal_count;
+    filled.problem_obstacles =
+        settings->collisions ? (size_t)settings->collisions->problem_obstacles : 0;
     task_handle *handle = PyMem_Malloc(sizeof *handle);
     PyObject *capsule = handle ? PyCapsule_New(handle, CAPSULE, destroy_capsule) : PyErr_NoMemory();
     if (handle && capsule) {
@@ -36,50 +39,36 @@ int task_argument(PyObject *capsule, void *handle) {
     return found != NULL;
 }
 
-static void note_warning(void *list, const char *message) {
-    PyGILState_STATE state = PyGILState_Ensure();
-    PyObject *text = text_object(message);
-    if (!text || PyList_Append(list, text) != 0) {
-        PyErr_WriteUnraisable(list);
+static PyObject *remake(const task_handle *of, const Py_buffer *obstacles, int problem_obstacles) {
+    ikb_task_config config = *ikb_task_settings(of->task);
+    if (!config.collisions) {
+        return PyErr_Format(PyExc_ValueError, "the task has no collision model: make it with "
+                                              "srdf, spheres, scene or self_collision");
     }
-    Py_XDECREF(text);
-    PyGILState_Release(state);
-}
-
-static PyObject *load_with(const ikbs_load_options *options) {
-    ikbs_suite *suite;
+    ikb_collisions collisions = *config.collisions;
+    collisions.obstacles = obstacles->buf;
+    collisions.obstacle_names = NULL;
+    collisions.obstacle_count = (int)Py_MIN((size_t)obstacles->len / sizeof(ikb_shape), INT_MAX);
+    collisions.problem_obstacles = problem_obstacles;
+    config.collisions = &collisions;
+    ikb_task *task;
     ikb_error error;
-    PyThreadState *thread = PyEval_SaveThread();
-    ikb_status status = ikbs_suite_load(&suite, NULL, options, &error);
-    PyEval_RestoreThread(thread);
-    return status == IKB_OK ? task_capsule((task_handle){.suite = suite,
-                                                         .scenario = ikbs_suite_scenario(suite, 0)})
+    ikb_status status = ikb_task_create(&task, of->rig, &config, &error);
+    return status == IKB_OK ? task_capsule((task_handle){.owned = task})
                             : raise_status(status, &error);
 }
 
-static PyObject *load_task(PyObject *module, PyObject *arguments) {
+static PyObject *replace_obstacles(PyObject *module, PyObject *arguments) {
     (void)module;
-    ikbs_load_options options = ikbs_default_load_options();
-    PyObject *tips;
-    PyObject *warnings;
-    if (!PyArg_ParseTuple(arguments, "yzO!zzO!", &options.rig, &options.base, &PyTuple_Type, &tips,
-                          &options.tol_pos, &options.tol_rot, &PyList_Type, &warnings)) {
+    const task_handle *of;
+    Py_buffer obstacles;
+    int each;
+    if (!PyArg_ParseTuple(arguments, "O&y*i", task_argument, &of, &obstacles, &each)) {
         return NULL;
     }
-    const char **names = PyMem_Calloc((size_t)PyTuple_Size(tips) + 1, sizeof *names);
-    if (!names) {
-        return PyErr_NoMemory();
-    }
-    while (options.tip_count < PyTuple_Size(tips) &&
-           PyArg_Parse(PyTuple_GetItem(tips, options.tip_count), "s", &names[options.tip_count])) {
-        options.tip_count++;
-    }
-    options.tips = names;
-    options.warn = note_warning;
-    options.warn_context = warnings;
-    PyObject *capsule = PyErr_Occurred() ? NULL : load_with(&options);
-    PyMem_Free(names);
-    return capsule;
+    bool fits =
+        holds_rows(&obstacles, (size_t)obstacles.len / sizeof(ikb_shape), sizeof(ikb_shape));
+    return RELEASING(fits ? remake(of, &obstacles, each) : NULL, &obstacles);
 }
 
 static PyObject *write_start(const task_handle *of, double *pose) {
@@ -109,5 +98,6 @@ static PyObject *first_start(PyObject *module, PyObject *arguments) {
     return RELEASING(fits ? write_start(of, pose.buf) : NULL, &pose);
 }
 
-PyMethodDef task_functions[] = {
-    {"load_task", load_task, METH_VARARGS}, {"first_start", first_start, METH_VARARGS}, {0}};
+PyMethodDef task_functions[] = {{"replace_obstacles", replace_obstacles, METH_VARARGS},
+                                {"first_start", first_start, METH_VARARGS},
+                                {0}};

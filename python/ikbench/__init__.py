@@ -2,10 +2,13 @@
 
 from ._core import Unsupported
 from ._core import version as __version__
+from .answers import Answers, Solutions, Verdicts
 from .options import Choice, Flag, Integer, Number
 from .plugin import Answer, Batch, Problem, Solver, Takes
 from .rig import Goal, Joint
-from .task import Answers, Task, Verdicts
+from .scenario import Problems, Scenario, load_suite
+from .shapes import box, capsule, cylinder, sphere
+from .task import Task, solvers
 
 __all__ = [
     "Answer",
@@ -18,10 +21,19 @@ __all__ = [
     "Joint",
     "Number",
     "Problem",
+    "Problems",
+    "Scenario",
+    "Solutions",
     "Solver",
     "Takes",
     "Task",
     "Unsupported",
     "Verdicts",
     "__version__",
+    "box",
+    "capsule",
+    "cylinder",
+    "load_suite",
+    "solvers",
+    "sphere",
 ]

@@ -11,11 +11,10 @@ from . import _core
 from ._arrays import Floats
 from ._declaring import Mistake, defines, options_of
 from .plugin import Answer, Batch, Problem, Solver
+from .shapes import SHAPE
 from .task import Task
 
-# As ikb_shape.
-_SHAPE = np.dtype([("frame", "f8", 7), ("half", "f8", 3), ("radius", "f8"), ("kind", "i8")])
-_NO_OBSTACLES = np.empty(0, _SHAPE)
+_NO_OBSTACLES = np.empty(0, SHAPE)
 _RESULT = struct.Struct("3i")
 _MOST = 2**31 - 1
 
@@ -94,7 +93,7 @@ class Caller:
         targets = numbers[start_end:end].reshape(self._target_shape)
         obstacles = _NO_OBSTACLES
         if asked.obstacles:
-            obstacles = np.frombuffer(message, _SHAPE, asked.obstacles, 8 * end)
+            obstacles = np.frombuffer(message, SHAPE, asked.obstacles, 8 * end)
         return Problem(
             numbers[1:start_end],
             targets[..., :7],
@@ -111,7 +110,7 @@ class Caller:
         starts_end = count * (1 + self._size)
         end = starts_end + count * 10 * self._goals
         targets = numbers[starts_end:end].reshape(count, *self._target_shape)
-        obstacles = np.frombuffer(message, _SHAPE, count * asked.obstacles, 8 * end)
+        obstacles = np.frombuffer(message, SHAPE, count * asked.obstacles, 8 * end)
         obstacles = obstacles.reshape(count, asked.obstacles)
         budget = asked.limit if asked.limit >= 0 else None
         return Batch(

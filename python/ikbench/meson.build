@@ -1,12 +1,14 @@
 modules = ['__init__.py', '__main__.py', '_arrays.py', '_core.pyi', 'py.typed', 'rig.py', 'task.py']
 modules += ['_calling.py', '_declaring.py', '_host.py', '_serving.py', '_velocities.py',
   'options.py', 'plugin.py']
+modules += ['_loading.py', '_parts.py', '_workers.py', 'answers.py', 'scenario.py', 'shapes.py']
 foreach name : modules
   python_package += import('fs').copyfile(name, install: true, install_dir: package_dir)
 endforeach
 
 extension_sources = []
-foreach name : ['describing', 'hosting', 'judging', 'kinematics', 'module', 'solving', 'task']
+foreach name : ['describing', 'hosting', 'judging', 'kinematics', 'module', 'scenario', 'solving',
+  'task']
   extension_sources += files(f'../extension/@name@.c')
 endforeach
 

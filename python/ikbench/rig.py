@@ -65,6 +65,11 @@ class Goal:
     tol_rot: float
     within: tuple[tuple[float, float], ...]
 
+    @property
+    def reads_rotation(self) -> bool:
+        """Whether a target needs more than a position."""
+        return self.match not in ("position", "aim") or any(map(any, self.within))
+
 
 def joint_from(fields: dict[str, Any]) -> Joint:
     fields["kind"] = list(_SUFFIXES)[fields["kind"]]

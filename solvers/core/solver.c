@@ -5,6 +5,7 @@
 #include "solvers/core/collisions.h"
 #include "solvers/core/error.h"
 #include "solvers/core/features.h"
+#include "solvers/core/joint.h"
 #include "solvers/core/lister.h"
 #include "solvers/core/registry.h"
 #include "solvers/core/sized.h"
@@ -84,12 +85,27 @@ ikb_status ikb_solve_checked(ikb_solver *solver, const ikb_batch *batch, ikb_err
     return solve_if_taken(solver, &whole, error);
 }
 
+/* Joints that move go on from the frame before. Those that are held may be animated. */
+static void carry_on(double *pose, const ikb_task *task, const double *before, const double *own) {
+    const ikb_rig *rig = ikb_task_rig(task);
+    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
+        int at = ikb_rig_pose_offset(rig, joint);
+        if (at >= 0) {
+            memmove(pose + at, (ikb_task_joint_moves(task, joint) ? before : own) + at,
+                    (size_t)joint_value_count(ikb_rig_joint(rig, joint)) * sizeof *pose);
+        }
+    }
+}
+
 static void solve_frame_by_frame(ikb_solver *solver, const ikb_clip *clip) {
     const double *before = NULL;
     for (size_t f = 0; f < clip->frames; f++) {
         ikb_batch one = ikb_default_batch();
         ikb_batch_slice(&one, clip->batch, solver->task, clip->first + f * clip->stride, 1);
-        one.starts = before ? before : one.starts;
+        if (before) {
+            carry_on(one.answers, solver->task, before, one.starts);
+            one.starts = one.answers;
+        }
         ikb_solve(solver, &one);
         before = one.answers;
     }

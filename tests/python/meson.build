@@ -4,6 +4,7 @@ listed = {
   'test_plugin_figures.py': {'needs': python_package},
   'test_wheel.py': {'suite': 'install', 'timeout': 1800},
   'test_task.py': {'needs': python_package},
+  'test_scenarios.py': {'needs': python_package},
 }
 if 'pink' in peer_plugins
   listed += {'test_pink.py': {'suite': 'pink', 'needs': [python_package, peer_plugins['pink']]}}
