@@ -1,6 +1,7 @@
 """The package's Task, against the program and finite differences."""
 
 import re
+import runpy
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
@@ -124,11 +125,8 @@ class Tasks(CommandTest):
         self.assertEqual(set(verdicts.outcome), {"solved"})
 
     def test_the_manuals_examples_run(self):
-        names = {}
-        for example in re.findall(
-            r"(?s)```python\n(.*?)```", (SOURCE / "docs/python.md").read_text()
-        ):
-            exec(example, names)
+        examples = re.findall(r"(?s)```python\n(.*?)```", (SOURCE / "docs/python.md").read_text())
+        names = runpy.run_path(self.write("examples.py", "".join(examples)))
         self.assertEqual(set(names["verdicts"].outcome.flat), {"solved"})
 
     def test_the_jacobian_is_the_derivative_of_fk(self):
