@@ -86,7 +86,8 @@ static ikb_status join_run(judging *self, const arguments *given, ikb_error *err
                                 .answers = table->poses,
                                 .results = table->results,
                                 .ns_per_solve = table->ns_per_solve,
-                                .command = arguments_words(given)};
+                                .command = arguments_words(given),
+                                .replaces = flag_given(given, "replace")};
     TRY(has_lists ? gather_lists(&answers, self, flag_text(given, "answers"), error) : IKB_OK);
     return external_add(flag_text(given, "out"), self->from, &answers, error);
 }
@@ -97,6 +98,9 @@ static ikb_status judge_all(judging *self, const arguments *given, ikb_error *er
     }
     if (flag_given(given, "out") != flag_given(given, "name")) {
         return FAIL(error, IKB_BAD_INPUT, "--out DIR and --name NAME go together");
+    }
+    if (flag_given(given, "replace") && !flag_given(given, "out")) {
+        return FAIL(error, IKB_BAD_INPUT, "--replace needs --out DIR and --name NAME");
     }
     TRY(scenario_from_flags(&self->from, given, error));
     warn_of_rounding(self->from, IKB_F64);
@@ -125,6 +129,7 @@ static const flag own_flags[] = {
     {"answer-columns", "LIST", "the names of that table's columns, if it has no header"},
     {"out", "DIR", "also add the answers to this run, or start one, and rewrite its report"},
     {"name", "NAME", "what that report calls their solver"},
+    {"replace", NULL, "drop any answers that were judged under that name before"},
     {0}};
 
 const command judge_command = {

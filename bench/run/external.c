@@ -56,9 +56,14 @@ static ikb_status add_variant(addition *self, ikb_error *error) {
                     into->folder);
     }
     self->scenario_id = catalogue_add_scenario(into, self->scenario);
-    if (catalogue_has_solver(into, self->scenario_id, name)) {
-        return FAIL(error, IKB_BAD_INPUT, "%s already has a solver '%s' on %s; choose another name",
-                    into->folder, name, self->scenario->name);
+    int64_t earlier = catalogue_external_id(into, self->scenario_id, name);
+    if (earlier && self->given->replaces) {
+        results_start_again(into, earlier, NULL);
+    } else if (catalogue_has_solver(into, self->scenario_id, name)) {
+        return FAIL(error, IKB_BAD_INPUT, "%s already has a solver '%s' on %s; %s", into->folder,
+                    name, self->scenario->name,
+                    earlier ? "choose another name, or replace its answers with --replace"
+                            : "choose another name, as only outside answers can be replaced");
     }
     variant added = {.solver = name, .precision = IKB_F64, .threads = 1, .external = true};
     self->variant_id = catalogue_add_variant(into, self->scenario_id, &added);

@@ -11,10 +11,11 @@ typedef struct external_answers {
     double ns_per_solve;       /* as its user measured it, or 0 */
     text_list command;         /* for the record: the words after "ikbench" */
     solution_lists lists;      /* where the scenario asks for them */
+    bool replaces;             /* any outside answers that the scenario has under that name */
 } external_answers;
 
 /* Judges the answers, stores them in the run in `folder`, which is made if there is none, and
- * rewrites its report. Refuses a solver name that the scenario already has answers under. */
+ * rewrites its report. Refuses a name that is taken, unless by answers that it replaces. */
 ikb_status external_add(const char *folder, const scenario *of, const external_answers *given,
                         ikb_error *error);
 

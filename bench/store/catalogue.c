@@ -290,6 +290,12 @@ bool catalogue_has_solver(store *from, int64_t scenario_id, const char *spec) {
                        SQL_VALUES(SQL_INT(scenario_id), SQL_TEXT(spec)));
 }
 
+int64_t catalogue_external_id(store *from, int64_t scenario_id, const char *name) {
+    return sql_integer(
+        from, "SELECT id FROM variants WHERE (scenario, solver, origin) = (?, ?, 'external')",
+        SQL_VALUES(SQL_INT(scenario_id), SQL_TEXT(name)));
+}
+
 bool catalogue_has_solver_or_sweep(store *from, const char *scenario_name, const char *spec) {
     return sql_integer(from,
                        "SELECT 1 FROM variants JOIN scenarios ON scenarios.id = scenario"

@@ -26,6 +26,8 @@ int catalogue_scenario_count(store *from);
 int64_t catalogue_scenario_id(store *from, const char *name);
 /* Whether a variant has this spec. */
 bool catalogue_has_solver(store *from, int64_t scenario_id, const char *spec);
+/* The id of the variant that holds outside answers under this name, or 0. */
+int64_t catalogue_external_id(store *from, int64_t scenario_id, const char *name);
 /* Whether a variant has this spec or is a point of this sweep, on the named scenario or, with NULL,
  * on any. */
 bool catalogue_has_solver_or_sweep(store *from, const char *scenario_name, const char *spec);

@@ -191,13 +191,18 @@ uint64_t results_problems_judged(store *from, int64_t variant_id) {
 }
 
 void results_start_again(store *into, int64_t variant_id, const char *build) {
-    static const char *const tables[] = {"units",  "lists",    "faults",        "trapped_joints",
-                                         "traces", "sketches", "motion_tallies"};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        char *deletion = formatted(NULL, "DELETE FROM %s WHERE variant = ?", tables[i]);
-        sql_do(into, deletion, SQL_VALUES(SQL_INT(variant_id)));
-        free(deletion);
+    arena scratch = {0};
+    sql_rows table = sql_query(into,
+                               "SELECT owner.name FROM sqlite_master AS owner,"
+                               " pragma_table_info(owner.name) AS field"
+                               " WHERE owner.type = 'table' AND field.name = 'variant'",
+                               NULL);
+    while (sql_next(&table)) {
+        const char *name = sql_quoted_name(&scratch, column_text(&table, 0, ""));
+        sql_do(into, formatted(&scratch, "DELETE FROM %s WHERE variant = ?", name),
+               SQL_VALUES(SQL_INT(variant_id)));
     }
+    arena_free(scratch);
     sql_do(into, "UPDATE variants SET build = ? WHERE id = ?",
            SQL_VALUES(SQL_TEXT(build), SQL_INT(variant_id)));
 }

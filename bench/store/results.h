@@ -25,7 +25,7 @@ void results_add_sketch(store *into, int64_t variant_id, const scenario *of, con
 /* False unless a stored unit spans exactly `set`. */
 bool results_answer_hash(uint64_t *hash, store *from, int64_t variant_id, const problem_set *set);
 uint64_t results_problems_judged(store *from, int64_t variant_id);
-/* Drops all that is stored of a variant that is not done, which `build` then begins anew. */
+/* Drops a variant's rows from every table. `build`, NULL for outside answers, then begins anew. */
 void results_start_again(store *into, int64_t variant_id, const char *build);
 bool results_have_unit(store *from, int64_t variant_id, uint64_t first);
 /* Whether a stored unit of the same span as `set` was solved on problems with another hash. */

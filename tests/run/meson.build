@@ -12,5 +12,6 @@ listed = {
   'test_recovery.py': {'needs': [faulty]},
   'test_fairness.py': {'needs': [faulty, memo]},
   'test_against.py': {},
+  'test_replacing.py': {},
   'test_shards.py': {'needs': [faulty]},
 }
