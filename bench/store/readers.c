@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "bench/store/catalogue.h"
 #include "bench/store/records.h"
+#include "bench/store/results.h"
 #include "bench/store/sql.h"
 
 /* NULL for NULL. */
@@ -197,6 +198,13 @@ crash_group_list store_read_crashes(arena *memory, store *from, int64_t variant_
     return all;
 }
 
+const char *store_read_fault(arena *memory, store *from, int64_t quality_id, int64_t problem) {
+    char *stored = results_fault_cause(from, quality_id, (uint64_t)problem);
+    const char *cause = repaired(memory, stored ? stored : "");
+    free(stored);
+    return cause;
+}
+
 stored_trace store_read_trace(arena *memory, store *from, int64_t quality_id) {
     stored_trace all = {0};
     sql_rows row = sql_query(
@@ -331,6 +339,11 @@ stored_python_costs store_read_python_costs(arena *memory, store *from, int64_t 
                                       column_number(&row, 3)};
     }
     return costs;
+}
+
+int64_t store_read_first_query_machine(store *from, int64_t variant_id) {
+    return sql_integer(from, "SELECT machine FROM latencies WHERE variant = ? ORDER BY rowid",
+                       SQL_VALUES(SQL_INT(variant_id)));
 }
 
 number_list store_read_latencies(arena *memory, store *from, int64_t variant_id,

@@ -87,6 +87,8 @@ stored_target_list store_read_targets(arena *memory, store *from, int64_t scenar
 /* How many answers each joint held back, the most first. */
 named_number_list store_read_trapped_joints(arena *memory, store *from, int64_t quality_id);
 crash_group_list store_read_crashes(arena *memory, store *from, int64_t variant_id);
+/* Why a problem crashed, or "". */
+const char *store_read_fault(arena *memory, store *from, int64_t quality_id, int64_t problem);
 /* By growing budget. */
 stored_trace store_read_trace(arena *memory, store *from, int64_t quality_id);
 
@@ -153,7 +155,10 @@ bool store_has_timings(store *from, int64_t variant_id, int64_t machine_id);
 /* In order. */
 stored_round_list store_read_rounds(arena *memory, store *from, int64_t variant_id,
                                     int64_t machine_id);
-/* Nanoseconds for each of the first problems. */
+/* Where the queries on the run's first problems were timed, or 0. In a merged run, other machines
+ * timed the first problems of their own shards. */
+int64_t store_read_first_query_machine(store *from, int64_t variant_id);
+/* Nanoseconds for each of the first problems, less the clips that an answer spoils. */
 number_list store_read_latencies(arena *memory, store *from, int64_t variant_id,
                                  int64_t machine_id);
 

@@ -21,7 +21,13 @@ static int pair_rounds(number_list pairs[2], const variant_result *over,
 static estimate latency_ratio(const variant_result *result, const variant_result *reference) {
     number_list over = timings_latencies(result);
     number_list under = timings_latencies(reference);
-    int shared = over.count < under.count ? over.count : under.count;
+    int shared = 0;
+    for (int i = 0; i < over.count && i < under.count; i++) {
+        if (!isnan(over.items[i]) && !isnan(under.items[i])) {
+            over.items[shared] = over.items[i];
+            under.items[shared++] = under.items[i];
+        }
+    }
     if (shared == 0) {
         return (estimate){NAN, NAN, NAN};
     }

@@ -1,5 +1,8 @@
 #include "bench/report/data/timings.h"
 
+#include "bench/execute/judged_answers.h"
+#include "bench/store/verdict_cursor.h"
+
 static number_list read_latencies(arena *memory, const variant_result *result,
                                   const stored_machine *machine) {
     return machine
@@ -7,8 +10,33 @@ static number_list read_latencies(arena *memory, const variant_result *result,
                : (number_list){0};
 }
 
+bool latencies_are_of_first_problems(const variant_result *result) {
+    return result->speed.machine &&
+           result->speed.machine->id ==
+               store_read_first_query_machine(&result->run->store, result->variant.id);
+}
+
+/* The stored times skip each clip that an answer spoils. */
+static number_list with_gaps(number_list stored, const variant_result *result) {
+    int frames = result->scenario->stored.frames;
+    number_list times = {0};
+    bool is_spoiled = false;
+    verdict_cursor at = verdict_cursor_start(&result->run->store, result->variant.quality_from, 0);
+    for (int next = 0; next + frames <= stored.count && verdict_cursor_next(&at);) {
+        bool ends_clip = (at.problem + 1) % frames == 0;
+        is_spoiled |= answer_spoils_clip(at.verdict.outcome, at.verdict.position_error, ends_clip);
+        for (int i = 0; ends_clip && i < frames; i++) {
+            APPEND(result->run->memory, times, is_spoiled ? NAN : stored.items[next++]);
+        }
+        is_spoiled &= !ends_clip;
+    }
+    verdict_cursor_end(&at);
+    return times;
+}
+
 number_list timings_latencies(const variant_result *result) {
-    return read_latencies(result->run->memory, result, result->speed.machine);
+    number_list stored = read_latencies(result->run->memory, result, result->speed.machine);
+    return latencies_are_of_first_problems(result) ? with_gaps(stored, result) : stored;
 }
 
 static double median_of(number_list values) {
@@ -77,33 +105,33 @@ static int count_timed(variant_result_list variants, const run_result *run,
     return timed;
 }
 
-static void choose_machine(scenario_result *scenario) {
+static void choose_machine(scenario_result *of) {
     int most = 0;
     const run_result *run = NULL;
-    for (int i = 0; i < scenario->variants.count; i++) {
-        if (scenario->variants.items[i]->run == run) {
+    for (int i = 0; i < of->variants.count; i++) {
+        if (of->variants.items[i]->run == run) {
             continue;
         }
-        run = scenario->variants.items[i]->run;
+        run = of->variants.items[i]->run;
         for (int m = 0; m < run->machines.count; m++) {
-            int timed = count_timed(scenario->variants, run, &run->machines.items[m]);
+            int timed = count_timed(of->variants, run, &run->machines.items[m]);
             if (timed > most) {
                 most = timed;
-                scenario->machine = &run->machines.items[m];
+                of->machine = &run->machines.items[m];
             }
         }
     }
 }
 
-void timings_read(scenario_result *scenario) {
-    choose_machine(scenario);
-    for (int i = 0; i < scenario->variants.count; i++) {
-        variant_result *result = scenario->variants.items[i];
+void timings_read(scenario_result *of) {
+    choose_machine(of);
+    for (int i = 0; i < of->variants.count; i++) {
+        variant_result *result = of->variants.items[i];
         result->speed = timings_on(result, NULL);
         for (int m = 0; m < result->run->machines.count; m++) {
             const stored_machine *machine = &result->run->machines.items[m];
             speed_result speed = timings_on(result, machine);
-            if (speed.machine && (!result->speed.machine || machine == scenario->machine)) {
+            if (speed.machine && (!result->speed.machine || machine == of->machine)) {
                 result->speed = speed;
             }
         }

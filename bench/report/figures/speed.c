@@ -126,8 +126,8 @@ static int profile_ratios(arena *memory, variant_result_list variants, number_li
     for (int i = 0; i < variants.count; i++) {
         const uint8_t *outcomes = verdicts_first_outcomes(variants.items[i], count);
         for (int p = 0; p < count; p++) {
-            times[i].items[p] =
-                outcomes[p] == OUTCOME_SOLVED ? fmax(times[i].items[p], 1) : INFINITY;
+            bool counts = outcomes[p] == OUTCOME_SOLVED && !isnan(times[i].items[p]);
+            times[i].items[p] = counts ? fmax(times[i].items[p], 1) : INFINITY;
         }
     }
     double *least = NEW(memory, double, count);
