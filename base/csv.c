@@ -1,5 +1,6 @@
 #include "base/csv.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -19,6 +20,15 @@ void csv_write_name(FILE *out, const char *owner, const char *part) {
 
 void csv_write_text(FILE *out, const char *text) {
     csv_write_name(out, text, NULL);
+}
+
+void csv_write_measure(FILE *out, double value) {
+    char text[NUMBER_TEXT_SIZE];
+    if (value == rint(value) && fabs(value) < 1e15) {
+        fprintf(out, "%lld", (long long)value);
+    } else if (!isnan(value)) {
+        fputs(number_to_text(text, value), out);
+    }
 }
 
 void csv_write_numbers(FILE *out, const double *values, int count) {

@@ -8,6 +8,8 @@
 void csv_write_text(FILE *out, const char *text);
 /* The same for OWNER.PART; `part` is a plain word, or NULL. */
 void csv_write_name(FILE *out, const char *owner, const char *part);
+/* One cell in full: a whole number without an exponent, and nothing for NaN. */
+void csv_write_measure(FILE *out, double value);
 /* A comma before each number. */
 void csv_write_numbers(FILE *out, const double *values, int count);
 

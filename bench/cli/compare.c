@@ -50,6 +50,10 @@ static ikb_status run(const arguments *given, ikb_error *error) {
         return FAIL(error, IKB_BAD_INPUT,
                     "--format and --width need --out, the folder to write to");
     }
+    if (request.output.formats >= FORMAT_ROWS) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "--format: verdicts, traces and timings are written by 'ikbench report'");
+    }
     regression_gate gate;
     TRY(gate_from_flags(&gate, given, error));
     return compare_folders(request, gate, error);
@@ -68,7 +72,7 @@ const command compare_command = {
     "\n"
     "  ikbench compare results/gcc results/clang --out results/compilers\n"
     "  ikbench compare results/branch --fail-slower 5% --fail-worse",
-    {gate_flags, own_flags, report_flags},
+    {gate_flags, own_flags, filter_flags, format_flags},
     .least_operands = 1,
     .most_operands = -1,
     .run = run};

@@ -2,10 +2,13 @@
 
 #include "solvers/core/error.h"
 
-const flag report_flags[] = {
+const flag filter_flags[] = {
     {"solver", "NAME", "show only this solver: a label, a spec, a bare name or a pattern",
      .repeats = true},
     {"scenario", "NAME", "show only this scenario: a name, a series or a pattern", .repeats = true},
+    {0}};
+
+const flag format_flags[] = {
     {"format", "LIST", "any of html, svg, pdf, png, latex, markdown, csv, json (html, svg)"},
     {"width", "LENGTH", "of the figures, in in, cm, mm or pt (7in)"},
     {0}};
@@ -65,10 +68,12 @@ const command report_command = {
     "The report goes into the run's folder. With a filter it goes into DIR/selection, and with\n"
     "several runs into the first one's DIR/combined. Solvers of several runs are ranked together\n"
     "wherever they had the same problems. Each figure comes with its data and a gnuplot script.\n"
+    "The further formats verdicts, traces and timings are CSV files of single measurements.\n"
     "\n"
     "  ikbench report results/today\n"
+    "  ikbench report results/today --format verdicts --solver lm\n"
     "  ikbench report results/today --scenario ur5 --format pdf,latex --width 3.3in --out paper",
-    {report_flags, own_flags},
+    {filter_flags, format_flags, own_flags},
     .least_operands = 1,
     .most_operands = -1,
     .run = run};

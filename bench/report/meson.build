@@ -13,6 +13,7 @@ sources = files('compare.c', 'format.c', 'gnuplot.c', 'report.c', 'statistics.c'
   'content/lists.c', 'data/lists.c', 'figures/lists.c')
 sources += files('content/collision_tables.c', 'data/groups.c', 'figures/groups.c')
 sources += files('data/reach.c', 'figures/reach_map.c')
+sources += files('content/rows.c', 'output/row_stream.c')
 sources += custom_target(output: 'page_files.c', command: embed,
   input: files('output/page.css', 'output/page.js'))
 folders += {'report': sources}

@@ -1,7 +1,9 @@
 #include "bench/report/report.h"
 
+#include "base/output_file.h"
 #include "bench/report/content/contents.h"
 #include "bench/report/content/findings.h"
+#include "bench/report/content/rows.h"
 #include "bench/report/content/tables.h"
 #include "bench/report/data/selection.h"
 #include "bench/report/output/terminal.h"
@@ -57,16 +59,34 @@ static void print_summary(FILE *out, const results *all, const ranking *rankings
     fflush(out);
 }
 
+static ranking *rank_scenarios(const results *all, const char *baseline) {
+    ranking *rankings = NEW(all->memory, ranking, all->scenarios.count);
+    for (int i = 0; i < all->scenarios.count; i++) {
+        rankings[i] = rank_scenario(all->scenarios.items[i], baseline);
+    }
+    return rankings;
+}
+
+static ikb_status write_row_files(const results *all, output_options options, ikb_error *error) {
+    for (row_table which = 0; which < ROW_TABLES; which++) {
+        if (options.formats & FORMAT_ROWS << which) {
+            output_file file;
+            TRY(output_open_in(&file, options.folder, row_table_name(which), ".csv", error));
+            rows_write(file.out, ROWS_AS_CSV, all, which);
+            TRY(output_close(&file, results_check(all, error), error));
+        }
+    }
+    return IKB_OK;
+}
+
 static ikb_status write_results(const results *all, const report_request *request,
                                 ikb_error *error) {
     TRY(request->baseline ? check_baseline(all, request->baseline, error) : IKB_OK);
-    ranking *rankings = NEW(all->memory, ranking, all->scenarios.count);
-    for (int i = 0; i < all->scenarios.count; i++) {
-        rankings[i] = rank_scenario(all->scenarios.items[i], request->baseline);
-    }
+    ranking *rankings = rank_scenarios(all, request->baseline);
     document contents;
     report_contents(&contents, all, rankings);
     TRY(results_check(all, error));
+    TRY(write_row_files(all, request->output, error));
     ikb_status status = document_publish(&contents, request->output, error);
     if (request->terminal) {
         print_summary(request->terminal, all, rankings);
@@ -80,6 +100,34 @@ ikb_status report_write(const report_request *request, ikb_error *error) {
     ikb_status status = results_read(&all, &memory, request->folders, request->filter, error);
     if (status == IKB_OK) {
         status = write_results(&all, request, error);
+    }
+    results_close(&all);
+    arena_free(memory);
+    return status;
+}
+
+static ikb_status send_table(FILE *out, const results *all, const char *name, ikb_error *error) {
+    if (strcmp(name, "summary") == 0) {
+        rank_scenarios(all, NULL);
+        rows_write_summary(out, ROWS_AS_BLOCKS, all);
+        return results_check(all, error);
+    }
+    for (row_table which = 0; which < ROW_TABLES; which++) {
+        if (strcmp(name, row_table_name(which)) == 0) {
+            rows_write(out, ROWS_AS_BLOCKS, all, which);
+            return results_check(all, error);
+        }
+    }
+    return FAIL(error, IKB_BAD_INPUT, "there is no table '%s'", name);
+}
+
+ikb_status report_send_columns(const report_request *request, const char *table_name,
+                               ikb_error *error) {
+    arena memory = {0};
+    results all;
+    ikb_status status = results_read(&all, &memory, request->folders, request->filter, error);
+    if (status == IKB_OK) {
+        status = send_table(request->terminal, &all, table_name, error);
     }
     results_close(&all);
     arena_free(memory);

@@ -20,5 +20,8 @@ typedef struct report_request {
 } report_request;
 
 ikb_status report_write(const report_request *request, ikb_error *error);
+/* Writes "summary", or a table of content/rows.h, to the request's terminal as ROWS_AS_BLOCKS. */
+ikb_status report_send_columns(const report_request *request, const char *table_name,
+                               ikb_error *error);
 
 #endif

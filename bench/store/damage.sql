@@ -21,6 +21,10 @@ LEFT JOIN variants ON variants.id = variant LEFT JOIN scenarios ON scenarios.id 
 WHERE NOT IFNULL(first BETWEEN 0 AND problems AND count BETWEEN 1 AND problems - first
     AND first % frames = 0 AND count % frames = 0, 0)
 UNION ALL
+SELECT 'a unit lacks the scores of its lists' FROM units
+WHERE variant IN (SELECT variant FROM lists)
+    AND NOT EXISTS (SELECT 1 FROM lists WHERE (variant, first) = (units.variant, units.first))
+UNION ALL
 SELECT 'a target belongs to no problem' FROM targets
 WHERE problem NOT BETWEEN 0 AND IFNULL((SELECT problems - 1 FROM scenarios WHERE id = scenario), -1)
 UNION ALL

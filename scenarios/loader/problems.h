@@ -13,6 +13,11 @@ typedef enum reachability {
     REACH_UNREACHABLE = 2 /* it is proved that no pose is within tolerance */
 } reachability;
 
+static inline const char *reachability_name(reachability value) {
+    static const char *const names[] = {"unknown", "reachable", "unreachable"};
+    return names[value];
+}
+
 typedef struct target_label {
     reachability reach;
     double least_error; /* a proved lower bound on the worst goal's position error */

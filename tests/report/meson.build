@@ -1,5 +1,6 @@
 listed = {
   'test_reach_maps.py': {},
+  'test_rows.py': {'needs': [faulty]},
   'test_summary.py': {},
   'test_ranking.py': {},
   'test_conclusions.py': {},

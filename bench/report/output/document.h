@@ -73,7 +73,8 @@ enum {
     FORMAT_LATEX = 16,
     FORMAT_MARKDOWN = 32,
     FORMAT_CSV = 64,
-    FORMAT_JSON = 128
+    FORMAT_JSON = 128,
+    FORMAT_ROWS = 256 /* and the bits above it: one for each row_table, which no document holds */
 };
 
 typedef struct output_options {

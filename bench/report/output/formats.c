@@ -8,7 +8,8 @@
 #include "solvers/core/error.h"
 
 ikb_status formats_parse(int *formats, const char *text, ikb_error *error) {
-    static const char *names[] = {"svg", "pdf", "png", "html", "latex", "markdown", "csv", "json"};
+    static const char *names[] = {"svg", "pdf",  "png",      "html",   "latex",  "markdown",
+                                  "csv", "json", "verdicts", "traces", "timings"};
     for (const char *at = text;; at++) {
         char name[32];
         size_t length = strcspn(at, ",");
@@ -17,7 +18,7 @@ ikb_status formats_parse(int *formats, const char *text, ikb_error *error) {
         if (index < 0) {
             return FAIL(error, IKB_BAD_INPUT,
                         "--format: there is no format '%s'; choose from html, svg, pdf, png, "
-                        "latex, markdown, csv and json",
+                        "latex, markdown, csv, json, verdicts, traces and timings",
                         name);
         }
         *formats |= 1 << index;

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/csv.h"
-#include "base/numbers.h"
 
 table *table_create(arena *memory, const char *title, const char *caption) {
     table *self = NEW(memory, table, 1);
@@ -107,15 +106,6 @@ const char *row_heading(const table *self, int row) {
     return group && (!above || strcmp(group, above) != 0) ? group : NULL;
 }
 
-static void csv_write_value(FILE *out, double value) {
-    char text[NUMBER_TEXT_SIZE];
-    if (value == rint(value) && fabs(value) < 1e15) {
-        fprintf(out, "%.0f", value);
-    } else if (!isnan(value)) {
-        fputs(number_to_text(text, value), out);
-    }
-}
-
 static void write_csv_header(FILE *out, const table *self, bool grouped) {
     for (int i = 0; i < self->columns.count; i++) {
         const table_column *column = &self->columns.items[i];
@@ -144,10 +134,10 @@ void table_write_csv(FILE *out, const table *self) {
                 csv_write_text(out, cell->text);
                 continue;
             }
-            csv_write_value(out, cell->number.value);
+            csv_write_measure(out, cell->number.value);
             for (int end = 0; self->columns.items[i].ranged && end < 2; end++) {
                 fputc(',', out);
-                csv_write_value(out, end == 0 ? cell->number.low : cell->number.high);
+                csv_write_measure(out, end == 0 ? cell->number.low : cell->number.high);
             }
         }
         if (grouped) {

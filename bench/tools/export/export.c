@@ -30,9 +30,6 @@ static ikb_status open_pose_table(FILE **out, exporting *self, const char *name,
 }
 
 static ikb_status export_unit(void *context, const problem_set *set, ikb_error *error) {
-    static const char *const reachabilities[] = {[REACH_UNKNOWN] = "unknown",
-                                                 [REACH_REACHABLE] = "reachable",
-                                                 [REACH_UNREACHABLE] = "unreachable"};
     exporting *self = context;
     const ikb_rig *rig = ikb_task_rig(self->from->task);
     size_t pose_size = (size_t)ikb_rig_pose_size(rig);
@@ -50,7 +47,8 @@ static ikb_status export_unit(void *context, const problem_set *set, ikb_error *
         fprintf(self->starts, "%" PRIu64, problem.id);
         poses_write_row(self->starts, rig, problem.start);
         fputc('\n', self->starts);
-        fprintf(self->labels, "%" PRIu64 ",%s", problem.id, reachabilities[problem.label->reach]);
+        fprintf(self->labels, "%" PRIu64 ",%s", problem.id,
+                reachability_name(problem.label->reach));
         csv_write_numbers(self->labels, &problem.label->least_error, 1);
         fputc('\n', self->labels);
         if (self->times) {
