@@ -1,11 +1,13 @@
 """Inverse-kinematics solvers, and a benchmark for yours."""
 
+from ._commands import CommandError
 from ._core import Unsupported
 from ._core import version as __version__
 from .answers import Answers, Solutions, Verdicts
 from .options import Choice, Flag, Integer, Number
 from .plugin import Answer, Batch, Problem, Solver, Takes
 from .rig import Goal, Joint
+from .runs import Run, run
 from .scenario import Problems, Scenario, load_suite
 from .shapes import box, capsule, cylinder, sphere
 from .task import Task, solvers
@@ -15,6 +17,7 @@ __all__ = [
     "Answers",
     "Batch",
     "Choice",
+    "CommandError",
     "Flag",
     "Goal",
     "Integer",
@@ -22,6 +25,7 @@ __all__ = [
     "Number",
     "Problem",
     "Problems",
+    "Run",
     "Scenario",
     "Solutions",
     "Solver",
@@ -34,6 +38,7 @@ __all__ = [
     "capsule",
     "cylinder",
     "load_suite",
+    "run",
     "solvers",
     "sphere",
 ]

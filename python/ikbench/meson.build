@@ -2,6 +2,7 @@ modules = ['__init__.py', '__main__.py', '_arrays.py', '_core.pyi', 'py.typed', 
 modules += ['_calling.py', '_declaring.py', '_host.py', '_serving.py', '_velocities.py',
   'options.py', 'plugin.py']
 modules += ['_loading.py', '_parts.py', '_workers.py', 'answers.py', 'scenario.py', 'shapes.py']
+modules += ['_columns.py', '_commands.py', 'runs.py']
 foreach name : modules
   python_package += import('fs').copyfile(name, install: true, install_dir: package_dir)
 endforeach

@@ -23,6 +23,11 @@ task = ikbench.Task("ur5")
 targets = task.fk(task.random_poses(range(20)))
 print(set(task.judge(targets, task.solve(targets).joints).outcome.tolist()), ikbench.__file__)
 """
+READING = """\
+import ikbench
+run = ikbench.run("ur5", solver="lm:restarts=99", count=5, no_timing=True, quiet=True)
+print(set(run.verdicts()["outcome"]))
+"""
 
 
 class Pip(InstallTest):
@@ -48,6 +53,8 @@ class Pip(InstallTest):
         shutil.rmtree(self.checkout)
         printed = output(self.venv / "bin/python", "-c", SOLVING, cwd=self.top)
         self.assertTrue(printed.startswith(f"{{'solved'}} {self.venv}"), printed)
+        printed = output(self.venv / "bin/python", "-c", READING, cwd=self.top)
+        self.assertEqual(printed, "{'solved'}\n")
         self.assert_runs_its_main_job(self.venv / "bin/ikbench", self.top / "elsewhere")
 
     def assert_solves_with(self, plugin, solver):
