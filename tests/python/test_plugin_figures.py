@@ -30,7 +30,8 @@ class Figures(RunTest):
             for name, places in shown.items():
                 if re.search(rf"\b{name}\b", text):
                     places.add(re.sub(r"\b(inc|inpy)\b", "NAME", path.name))
-        self.assertEqual(shown["inpy"], shown["inc"])
+        either_may_win = {"findings-winners.csv"}
+        self.assertEqual(shown["inpy"] | either_may_win, shown["inc"] | either_may_win)
         for kind in kinds:
             self.assertIn(kind, " ".join(shown["inpy"]))
 
@@ -47,6 +48,7 @@ class Figures(RunTest):
         for name in ("inc", "inpy"):
             self.assertRegex(trials, rf"{name}:\S*damping=")
         self.assertRegex((self.folder / "run/preset.yaml").read_text(), "inpy")
+        self.assert_alike("run", "convergence", "latency", "outcomes")
 
 
 if __name__ == "__main__":
