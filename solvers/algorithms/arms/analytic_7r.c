@@ -3,8 +3,9 @@
  * over its range, and takes the branch within limits that is nearest to the start.
  *
  * The values that work can be a very narrow window, as when the elbow is almost straight. So a pose
- * that is already close takes damped Newton steps on all seven, for as long as they pay. That also
- * keeps an arm that tracks a path on its branch. */
+ * that is already close takes damped Newton steps on all seven, for as long as they pay. So does a
+ * start from much further off, since it may be the last frame of a path: with the spare hinge held,
+ * the other six would have to make its share of the move, however far that swung them. */
 #include "solvers/algorithms/arms/branches.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/damped.h"
@@ -13,6 +14,7 @@
 /* The first samples are not polished: the next one usually succeeds, and a polish in one lane costs
  * them all. */
 enum { EAGER_SAMPLES = 10 };
+#define WARM_START REAL(6) /* in multiples of `close`; few cold starts are so near */
 #define POLISH_DAMPING REAL(0.03)
 #define POLISH_PAYS REAL(0.7) /* the most of the squared error that a step may leave */
 
@@ -32,7 +34,8 @@ static const ikb_option options[] = {
      .initial = 0.04,
      .least = 0,
      .most = 1e3,
-     .help = "a pose with less error than this, in reaches, is polished; 0 only samples",
+     .help = "a sample with less error than this, in reaches, is polished, as is a start with six "
+             "times as much; 0 only samples",
      .tune_least = 0.003,
      .tune_most = 0.5},
     {.name = "standstill",
@@ -61,7 +64,8 @@ static void step(search *base) {
     wave *w = &base->wave;
     rows_take(self->start, w->pose, ARM_MOST_HINGES, base->fresh);
     self->samples = pick(base->fresh, splat(0), self->samples);
-    mask polishing = less(w->merit, pick(base->fresh, splat(self->close), self->polish_below));
+    wide warm = splat(WARM_START * WARM_START * self->close);
+    mask polishing = less(w->merit, pick(base->fresh, warm, self->polish_below));
     mask sampling = base->stepping & unless(polishing);
     wide close = pick(less(self->samples, splat(EAGER_SAMPLES)), splat(0), splat(self->close));
     self->polish_below = pick(polishing, w->merit * POLISH_PAYS, close);
