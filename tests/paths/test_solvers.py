@@ -172,5 +172,18 @@ class WholePath(PathTest):
         self.assertGreater(reconfigurations(self.solve(names, *task)[0], times, speeds), 2)
 
 
+class SevenHinges(PathTest):
+    def test_auto_shares_a_long_stride_among_all_the_joints_as_lm_does(self):
+        names = [f"panda_joint{i}" for i in range(1, 8)]
+        times, speeds = 0.066 * np.arange(60), [2.175] * 4 + [2.61] * 3
+        counts = {}
+        for solver in ("auto", "lm:restarts=100"):
+            answers, solved = self.solve(names, "panda-long-path", "--solver", solver)
+            self.assertTrue(solved.all())
+            clips = answers.reshape(-1, len(times), 7)
+            counts[solver] = np.mean([reconfigurations(clip, times, speeds) for clip in clips])
+        self.assertLessEqual(counts["auto"], counts["lm:restarts=100"] + 0.5)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -28,6 +28,17 @@ class Programs(Installation):
             how = [*plugin, "--solver", f"{name}:restarts=100", "--count", 20]
             table = rows(output(self.program, "solve", scenario, *how))
             self.assertEqual([row["outcome"] for row in table], ["solved"] * 20)
+        self.assert_is_checked_and_restarted(name, plugin)
+
+    def assert_is_checked_and_restarted(self, name, plugin):
+        """The release knew nothing of collisions."""
+        words = [self.program, "solve", "panda-table", "--count", 20, *plugin, "--solver"]
+        once, restarted = (
+            {row["outcome"] for row in rows(output(*words, f"{name}:restarts={restarts}"))}
+            for restarts in (0, 100)
+        )
+        self.assertIn("colliding", once)
+        self.assertEqual(restarted, {"solved"})
 
     def test_the_example_builds_with_today_s_headers(self):
         self.assert_example_runs(*self.pkg_config("--cflags"))

@@ -26,6 +26,7 @@ listed = {
   'test_collision_check.c': {'link': solver_fixtures},
   'test_collision_parts.c': {'link': solver_fixtures},
   'test_collision_solving.c': {'link': solver_fixtures},
+  'test_check_and_restart.py': {},
   'test_trusted_answers.py': {},
   'test_real_arms.py': {},
   'test_documented.py': {},
