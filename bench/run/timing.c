@@ -230,6 +230,16 @@ static ikb_status time_queries(schedule *plan, timing_run *self, timed_variant *
     return IKB_OK;
 }
 
+/* Variants of one file share its interpreters, but none could run without the import. */
+static ikb_status count_import(timed_variant *entry, ikb_error *error) {
+    if (python_is_plugin(entry->variant->plugin)) {
+        const python_plugin *loaded;
+        TRY(python_load(&loaded, entry->variant->plugin, error));
+        entry->timing.python.warm_up_ns += loaded->import_ns;
+    }
+    return IKB_OK;
+}
+
 static void note_overhead(python_costs *costs, const schedule *plan) {
     const python_tally *calls = plan->in_queries.calls > 0 ? &plan->in_queries : &plan->in_batches;
     if (plan->in_batches.calls > 0) {
@@ -258,6 +268,7 @@ static ikb_status run_rounds(timed_variant *variants, schedule *plans, int count
         }
     }
     for (int i = 0; i < count; i++) {
+        TRY(count_import(&variants[i], error));
         note_overhead(&variants[i].timing.python, &plans[i]);
         variants[i].timing.lane_utilisation =
             plans[i].lane_slots > 0 ? (double)plans[i].busy_lane_slots / (double)plans[i].lane_slots

@@ -163,6 +163,13 @@ class Timing(RunTest):
         self.assertRegex(" ".join(printed.split()), r"compiling \(overhead .* a call.* warm-up")
         self.assertIn("numpy", self.value("run", "SELECT runtime FROM python_costs"))
 
+    def test_every_variant_of_a_file_counts_its_import(self):
+        self.write("own.py", "import time\ntime.sleep(0.1)\n" + SOLVER)
+        words = ["--plugin", "own.py", "--solver", "own:iterations=1/2", *ONE_BUILD, *BRIEFLY]
+        self.ikbench("run", "arm.yaml", "--count", 2, *words, "--out", "run")
+        first, second = (float(row["warm_up_ns"]) for row in self.summary("run"))
+        self.assertGreater(min(first, second), 0.1e9)
+
     def test_remembered_answers_get_no_time(self):
         words = ["arm.yaml", "--count", 5, *ODD, "--solver", "remembering", *ONE_BUILD, *BRIEFLY]
         self.ikbench("run", *words, "--out", "run")

@@ -91,7 +91,7 @@ static ikb_status await_loading(host *self, const char *interpreter, ikb_error *
     if (got.status != IKB_OK) {
         reap(self);
     }
-    self->tally.warm_up_ns = (double)got.inside_ns;
+    self->import_ns = (double)got.inside_ns;
     return status_of(self, &got, error);
 }
 

@@ -42,6 +42,7 @@ typedef struct host {
     pid_t process;
     int socket;
     clockid_t cpu_clock;
+    double import_ns;
     cpu_set_t cores;      /* where it may run */
     pthread_mutex_t lock; /* held for a call, over all that follows */
     byte_list message;    /* the request being written, or the bytes of its reply */

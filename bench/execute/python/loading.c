@@ -110,6 +110,7 @@ ikb_status python_load(const python_plugin **loaded, const char *path, ikb_error
     self->path = formatted(&kept.memory, "%s", path);
     host *in;
     TRY(host_find(&in, self->path, error));
+    self->import_ns = in->import_ns;
     ikb_status status = read_plugin(self, &in->message, error);
     /* A process that leaves the solving to others should not hold their memory, or their GPU. */
     if (!python_is_supervised()) {

@@ -18,6 +18,7 @@ typedef struct python_plugin {
     const char *path;
     const char *runtime; /* the versions of the interpreter and of the packages that it imports */
     uint64_t build;      /* a hash of the file, and of those in its folder that it imports */
+    double import_ns;    /* what running the file took */
 } python_plugin;
 
 /* Runs the file, whose path is absolute, unless it has been run already. */
@@ -39,7 +40,7 @@ bool python_take_fault(ikb_error *fault);
  * each iteration limit may compile, so a time that holds such a call must be taken again. */
 typedef struct python_tally {
     double first_calls;
-    double warm_up_ns; /* importing, and what first calls took beyond their repetitions */
+    double warm_up_ns; /* what first calls took beyond their repetitions */
     /* Of the other calls: all their time, and that spent outside the solver's own function. */
     double calls, call_ns, overhead_ns;
     double cpu_ns; /* of the interpreters, in all */

@@ -97,8 +97,8 @@ static const metric fixed[] = {
      "The share of SIMD lanes that held an unfinished problem, over all steps."},
     {"setup_ns", "Set-up", TIME, DESCRIBED(setup_ns), "Time to create the solver and its tables."},
     {"warm_up_ns", "Warm-up", TIME, VARIANT(speed.python.warm_up_ns),
-     "Of a solver in Python: importing it, and what its first call with each size of batch took "
-     "beyond a repetition, summed over threads. No other time counts it."},
+     "Of a solver in Python: importing it once, and what each thread's first call with each size "
+     "of batch took beyond a repetition. No other time counts it."},
     {"call_overhead_ns", "Overhead per call", TIME, VARIANT(speed.python.call_overhead_ns),
      "What ikbench adds to a call of a solver in Python: the mean over single queries, or on "
      "several threads, over batches. Its times include this."},
