@@ -116,7 +116,7 @@ def call(
     """Gives what `read` makes of the output, and what follows `last_words` in the messages."""
     words = [each for name, value in flags.items() for each in _flag_words(name, value)]
     process = subprocess.Popen(
-        [program(), command, *words, "--", *operands],
+        [program(), command, *operands, *words],
         env=environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
