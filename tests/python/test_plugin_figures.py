@@ -1,13 +1,11 @@
 """A solver in NumPy appears in every figure and table in which its twin in C does."""
 
-import os
 import re
 import subprocess
 import unittest
 
 from run_testing import BRIEFLY, RunTest
 
-WITH_GNUPLOT = {"PATH": os.environ["PATH"]}
 PLUGINS = ["--plugin", "inc/inc.so", "--plugin", "inpy/inpy.py"]
 
 
@@ -23,7 +21,7 @@ class Figures(RunTest):
         return [*PLUGINS, *(word for spec in specs for word in ("--solver", spec))]
 
     def assert_alike(self, run, *kinds):
-        self.ikbench("report", run, "--format", "csv,svg", "--out", "paper", env=WITH_GNUPLOT)
+        self.ikbench("report", run, "--format", "csv,html", "--out", "paper")
         shown = {"inc": set(), "inpy": set()}
         for path in (self.folder / "paper").glob("*/*.csv"):
             text = path.name + " " + path.read_text()
