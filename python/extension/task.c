@@ -15,7 +15,7 @@ static void destroy_capsule(PyObject *capsule) {
 }
 
 PyObject *task_capsule(task_handle filled) {
-    filled.task = filled.owned ? filled.owned : filled.scenario->task;
+    filled.task = filled.scenario ? filled.scenario->task : filled.owned;
     filled.rig = ikb_task_rig(filled.task);
     filled.pose_size = (size_t)ikb_rig_pose_size(filled.rig);
     const ikb_task_config *settings = ikb_task_settings(filled.task);
