@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import platform
 import sys
+from importlib import machinery
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,7 +23,13 @@ class Mistake(Exception):
 
 def run_file(path: Path) -> ModuleType:
     """As a script is run, so that it can import the files beside it, but not as `__main__`."""
-    sys.path.insert(0, str(path.parent))
+    folder = str(path.parent)
+    sys.path.insert(0, folder)
+    # A plain NAME.so there is a plugin in C, and must not hide the package of that name.
+    tagged = [each for each in machinery.EXTENSION_SUFFIXES if each != ".so"]
+    sys.path_importer_cache[folder] = machinery.FileFinder(
+        folder, (machinery.ExtensionFileLoader, tagged), (machinery.SourceFileLoader, [".py"])
+    )
     module = sys.modules["ikbench_plugin"] = ModuleType("ikbench_plugin")
     module.__file__ = str(path)
     # From the source: cached bytecode may miss an edit that was made within a second.

@@ -115,6 +115,11 @@ class Solving(RunTest):
         self.assertIn("colliding", once)
         self.assertEqual(set(restarted), {"solved"})
 
+    def test_a_c_plugin_beside_it_hides_no_package(self):
+        self.write("own.py", "import colorsys\n" + SOLVER)
+        self.write("colorsys.so", "")
+        self.ikbench("list", "solvers", "--plugin", "own.py")
+
     def test_the_manuals_example_solves(self):
         page = (SOURCE / "docs/python-solvers.md").read_text()
         self.write("example.py", re.search(r"(?s)```python\n(.*?)```", page)[1])
