@@ -8,6 +8,7 @@ from ikbench_testing import IKBENCH, CommandTest, rows
 
 # Between them, every solver takes one of these.
 SCENARIOS = ["two-bone", "ur5", "panda", "leg-single", "humanoid", "look-at", "arm.yaml"]
+SCENARIOS += ["path.yaml"]
 ARM = """\
 rig: humanoid
 goals: [{tip: LeftHand, match: pose, chain_length: 3}]
@@ -37,6 +38,7 @@ class Nehalem(CommandTest):
         solvers = re.findall(r"^(\S+):", self.ikbench("list", "solvers").stdout, re.MULTILINE)
         self.assertIn("lm", solvers)
         self.write("arm.yaml", ARM)
+        self.write("path.yaml", "rig: ur5\ntargets: {from: path, frames: 4}\n")
         for index, solver in enumerate(solvers):
             with self.subTest(solver):
                 how = ["--solver", solver, "--count", "4", "--precision", ["f32", "f64"][index % 2]]

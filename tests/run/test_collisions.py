@@ -30,6 +30,7 @@ collisions:
     - group: <shut>
       obstacles: [{name: slab, type: box, size: [4, 4, 0.2]}]
 """
+FILTERING = ["--solver", "lm:avoid=off"]  # which keeps an answer that collides
 SHELF = ["panda-shelf", "--count", 40]
 
 
@@ -42,7 +43,7 @@ class Collisions(RunTest):
         self.write("answers.csv", "shoulder,elbow\n" + f"0,{math.pi / 2}\n" * 3)
 
     def run_posts(self):
-        return self.ikbench("run", "posts.yaml", "--solver", "lm", *UNTIMED, "--out", "run")
+        return self.ikbench("run", "posts.yaml", *FILTERING, *UNTIMED, "--out", "run")
 
     def test_each_answer_is_judged_among_its_own_obstacles(self):
         judged = rows(self.ikbench("judge", "posts.yaml", "--answers", "answers.csv").stdout)
@@ -85,7 +86,8 @@ class Collisions(RunTest):
         self.assertRegex(told, r"outcome +colliding")
         self.assertRegex(told, r"clearance +-0.05, between 'elbow' and 'near post'")
         self.assertRegex(told, r"1.05, \S+, \S+ on 'near post'")
-        drawn = rows((self.folder / "run/explain/posts-lm-1-scene.csv").read_text())
+        [scene] = self.folder.glob("run/explain/posts-lm*-1-scene.csv")
+        drawn = rows(scene.read_text())
         self.assertLessEqual({"elbow", "near post", "collision"}, {row["series"] for row in drawn})
 
     def test_export_writes_the_model_and_each_problems_obstacles(self):
@@ -98,7 +100,7 @@ class Collisions(RunTest):
         )
 
     def test_shards_merge_to_the_whole_run(self):
-        words = ["run", "posts.yaml", "--solver", "lm", *UNTIMED]
+        words = ["run", "posts.yaml", *FILTERING, *UNTIMED]
         self.run_posts()
         for index in range(2):
             self.ikbench(*words, "--shard", f"{index}/2", "--out", f"part{index}")
