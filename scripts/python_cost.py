@@ -8,11 +8,12 @@ Each round times `auto` on the Panda in `ikbench run`, and then on the same prob
 import statistics
 import tempfile
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ikbench
 import numpy as np
 from ikbench.task import Precision
+from numpy.typing import NDArray
 
 COUNT = 1_000_000
 RUN_COUNT = 16_384  # the most that a run times at once, whatever its count
@@ -27,13 +28,14 @@ class Cost(NamedTuple):
 
 
 def cost_in_c(precision: Precision) -> Cost:
-    how = {"solver": "auto", "isa": "best", "precision": precision, "threads": 1}
+    how: dict[str, Any] = {"solver": "auto", "isa": "best", "precision": precision, "threads": 1}
     with tempfile.TemporaryDirectory() as folder:
         run = ikbench.run("panda", quiet=True, count=RUN_COUNT, out=f"{folder}/run", **how)
-        return Cost(run.summary()["ns_per_solve"][0], np.nanmedian(run.verdicts()["latency_ns"]))
+        latencies = run.verdicts()["latency_ns"]
+        return Cost(run.summary()["ns_per_solve"][0], float(np.nanmedian(latencies)))
 
 
-def cost_in_python(task: ikbench.Task, targets: np.ndarray, precision: Precision) -> Cost:
+def cost_in_python(task: ikbench.Task, targets: NDArray[np.float64], precision: Precision) -> Cost:
     start = time.perf_counter_ns()
     task.solve(targets, precision=precision)
     batch = (time.perf_counter_ns() - start) / len(targets)
