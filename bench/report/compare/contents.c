@@ -161,7 +161,8 @@ static const char *run_finding(const comparison *self, change_list changes, int 
     int variants = 0;
     int timed = 0;
     double log_sum = 0;
-    for (const change *each = changes.items; each < changes.items + changes.count; each++) {
+    for (int place = 0; place < changes.count; place++) {
+        const change *each = &changes.items[place];
         if (each->run == run) {
             variants++;
             counts[0] += change_is_slower(each, 0);

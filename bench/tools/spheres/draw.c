@@ -31,8 +31,8 @@ static void add_link(chart *figure, const fitted_link *link, const view *from, i
     layer *circles =
         chart_add_layer(figure, MARK_LINE, (look){numbered_look(colour).colour, .size = 0.5},
                         formatted(figure->memory, "spheres of %s", link->name));
-    for (const ball *each = link->spheres.items; each < link->spheres.items + link->spheres.count;
-         each++) {
+    for (int place = 0; place < link->spheres.count; place++) {
+        const ball *each = &link->spheres.items[place];
         for (int i = 0; i <= CIRCLE_POINTS; i++) {
             double angle = 2 * PI * i / CIRCLE_POINTS;
             add_seen(figure, circles, from, each->centre, each->radius * cos(angle),

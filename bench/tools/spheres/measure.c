@@ -5,7 +5,8 @@ enum { SURFACE_POINTS = 10000, SPHERE_POINTS = 500 };
 /* Negative inside a sphere. */
 static double gap_at(ball_list spheres, vec3 point) {
     double least = HUGE_VAL;
-    for (const ball *each = spheres.items; each < spheres.items + spheres.count; each++) {
+    for (int place = 0; place < spheres.count; place++) {
+        const ball *each = &spheres.items[place];
         least = fmin(least, distance_between(point, each->centre) - each->radius);
     }
     return least;

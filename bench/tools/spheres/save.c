@@ -43,8 +43,8 @@ static void write_link(FILE *out, const fitted_link *link) {
     fputs("  ", out);
     write_name(out, link->name);
     fputs(":\n", out);
-    for (const ball *each = link->spheres.items; each < link->spheres.items + link->spheres.count;
-         each++) {
+    for (int place = 0; place < link->spheres.count; place++) {
+        const ball *each = &link->spheres.items[place];
         fprintf(out, "    - {center: [%.5f, %.5f, %.5f], radius: %.5f}\n", each->centre.x + 0.0,
                 each->centre.y + 0.0, each->centre.z + 0.0, each->radius);
     }
@@ -60,7 +60,8 @@ static void write_ignored(FILE *out, const fitted_robot *robot, const ignored_li
         reasons[PAIR_NEVER], pairs->count == 0 ? " {}" : "");
     for (int i = 0; i < robot->links.count; i++) {
         bool has_heading = false;
-        for (const ignored_pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+        for (int place = 0; place < pairs->count; place++) {
+            const ignored_pair *pair = &pairs->items[place];
             if (strcmp(pair->first, robot->links.items[i].name) != 0) {
                 continue;
             }
@@ -167,8 +168,8 @@ static void print_pairs(arena *memory, const ignored_list *ignored, int checked)
     printf("pairs       %d checked", checked);
     for (int reason = PAIR_DISABLED; reason < REASON_COUNT; reason++) {
         text_list names = {0};
-        for (const ignored_pair *each = ignored->items; each < ignored->items + ignored->count;
-             each++) {
+        for (int i = 0; i < ignored->count; i++) {
+            const ignored_pair *each = &ignored->items[i];
             if (each->reason == reason) {
                 APPEND(memory, names, formatted(memory, "%s with %s", each->first, each->second));
             }

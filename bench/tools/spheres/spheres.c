@@ -27,8 +27,8 @@ static ikb_status add_triangles(triangle_list *triangles, fitted_robot *robot,
     } else {
         shape_triangles(triangles, &robot->memory, &shape->shape, encloses);
     }
-    for (triangle *each = triangles->items + first; each < triangles->items + triangles->count;
-         each++) {
+    for (int place = first; place < triangles->count; place++) {
+        triangle *each = &triangles->items[place];
         for (int i = 0; i < 3; i++) {
             vec3 p = each->corners[i];
             p = frame_apply(frame_read(&shape->shape.frame),
