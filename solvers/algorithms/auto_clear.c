@@ -23,8 +23,11 @@ static ikb_status add_term(automatic *self, const ikb_task *task, const ikb_opti
                    "lm:iterations=%d,restarts=%d,race=%d,patience=5,standstill=0.01,nudge=0",
                    (int)ikb_option_value(given, "iterations"), (int)fmin(restarts, in_a_run - 1),
                    race);
-    bool is_doubted = self->doubts_all || self->doubts_far;
-    return stage_create_named(&self->term, spec, task, is_doubted ? IKB_F64 : OWN_PRECISION, error);
+    ikb_precision precision = OWN_PRECISION;
+    if (self->doubts_all || self->doubts_far) {
+        precision = IKB_F64;
+    }
+    return stage_create_named(&self->term, spec, task, precision, error);
 }
 
 ikb_status auto_prepare_clear(automatic *self, const ikb_method *method, const ikb_options *given,

@@ -120,7 +120,7 @@ static void sort_along(carried_shape *shapes, int first, int end, int axis) {
 // NOLINTNEXTLINE(misc-no-recursion): each call has half the clusters
 static void add_clusters(hierarchy *self, int first, int end) {
     int clusters = (end - first + CLUSTER_SHAPES - 1) / CLUSTER_SHAPES;
-    if (clusters == 1) {
+    if (clusters <= 1) {
         self->clusters[self->cluster_count++] = enclose(self->shapes, first, end);
         return;
     }

@@ -192,7 +192,7 @@ static void eliminate_upwards(damped *self, tree_workspace *work) {
     const jacobian *j = &self->jacobian;
     const model *m = &j->wave->model;
     for (int place = 0; place < m->goal_count; place++) {
-        if (self->shapes || m->goals[m->goal_order[place]].is_partial) {
+        if (self->shapes || (j->wave->shapes && m->goals[m->goal_order[place]].is_partial)) {
             shaped_goal_cost(&work->costs[place], self, m->goal_order[place]);
         } else {
             goal_cost(&work->costs[place], self, m->goal_order[place]);
