@@ -1,4 +1,5 @@
 /* Each motion figure stays near zero on clean motion, and gives the size of a planted defect. */
+#include "bench/judge/motion/events.h"
 #include "tests/characters/scenes.h"
 
 typedef struct answered {
@@ -204,6 +205,26 @@ TEST(a_figure_that_does_not_apply_has_no_weight) {
     answered_free(&self);
 }
 
+TEST(events_are_the_frames_that_a_figure_counts_and_name_the_worst_joint) {
+    answered self = answer_truly(scene_named("humanoid-walk", 1));
+    EACH_ROW(row, self) {
+        *values(&self, row, "RightLeg") += row >= 50 ? 15 * DEGREE : 0;
+        *values(&self, row, "LeftLeg") += row >= 50 ? 8 * DEGREE : 0;
+    }
+    replay played;
+    assert_ok(
+        replay_create(&played, self.problems.from, &self.problems.set, self.answers, 0, &error));
+    assert_ok(replay_find_events(&played, &error));
+    for (int f = 0; f < played.frames; f++) {
+        assert_int_equal(replay_event(&played, EVENT_POP, f)->size > 0, f == 50 || f == 51);
+    }
+    const motion_event *pop = replay_event(&played, EVENT_POP, 50);
+    assert_string_equal(ikb_rig_joint(played.binding.whole, pop->link)->link, "RightLeg");
+    assert_near(pop->size, 15, 2);
+    replay_free(&played);
+    answered_free(&self);
+}
+
 typedef struct drawing {
     int bones, knees, pops;
     double lowest_bone, first_pop;
@@ -252,6 +273,7 @@ int main(void) {
         cmocka_unit_test(joint_error_is_the_mean_over_the_joints_that_the_goals_bear_on),
         cmocka_unit_test(an_answer_that_is_not_finite_is_a_pop_and_spoils_no_figure),
         cmocka_unit_test(a_figure_that_does_not_apply_has_no_weight),
+        cmocka_unit_test(events_are_the_frames_that_a_figure_counts_and_name_the_worst_joint),
         cmocka_unit_test(the_sketch_stands_on_the_floor_and_marks_a_knee_pop)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,7 +40,10 @@ void measure_foot_slide(motion_tally *tally, const replay *played) {
                 vec3 added =
                     vec3_sub(sole_velocity(played, &played->answer, f, side, point), source);
                 if (vec3_length(source) < STILL_SPEED) {
-                    tally_add(tally, hypot(added.x, added.z) / MILLIMETRE);
+                    double speed = hypot(added.x, added.z) / MILLIMETRE;
+                    tally_add(tally, speed);
+                    replay_note(played, EVENT_SLIDE, f,
+                                played->instance.body->limbs[LIMB_LEG + side].end, speed);
                 }
             }
         }
@@ -100,8 +103,10 @@ void measure_backward_bends(motion_tally *tally, const replay *played) {
     for (int i = 0; i < LIMB_COUNT && played->instance.body; i++) {
         const body_limb *limb = &played->instance.body->limbs[i];
         for (int f = 0; f < played->frames && solves_limb(played, limb); f++) {
-            tally_add(tally, replay_flexion(played, &played->answer, f, limb) < -LEAST_BEND &&
-                                 replay_flexion(played, &played->source, f, limb) > 0);
+            double back = -replay_flexion(played, &played->answer, f, limb);
+            tally_add(tally,
+                      back > LEAST_BEND && replay_flexion(played, &played->source, f, limb) > 0 &&
+                          replay_note(played, EVENT_BACKWARD_BEND, f, limb->middle, back / DEGREE));
         }
     }
 }

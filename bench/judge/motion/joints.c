@@ -50,14 +50,16 @@ bool joint_pops(const replay *played, int frame_index, int link) {
         return false;
     }
     double excess = swerve(played, &played->answer, frame_index, link) - POP_ANGLE;
-    return excess > 0 && excess > swerve(played, &played->source, frame_index, link);
+    double beyond = excess > 0 ? excess - swerve(played, &played->source, frame_index, link) : 0;
+    return beyond > 0 &&
+           replay_note(played, EVENT_POP, frame_index, link, (beyond + POP_ANGLE) / DEGREE);
 }
 
 void measure_pops(motion_tally *tally, const replay *played) {
     for (int f = 2; f < played->frames; f++) {
-        bool pops = played->broken[f];
-        for (int link = 0; link < link_count(played) && !pops; link++) {
-            pops = joint_pops(played, f, link);
+        bool pops = played->broken[f] && replay_note(played, EVENT_POP, f, -1, HUGE_VAL);
+        for (int link = 0; link < link_count(played) && (!pops || played->events); link++) {
+            pops |= joint_pops(played, f, link);
         }
         tally_add(tally, pops);
     }
@@ -70,14 +72,15 @@ static double step_angle(const replay *played, const link_track *which, int f, i
 
 static bool joint_jumps(const replay *played, int f, int link) {
     double excess = step_angle(played, &played->answer, f, link) - JUMP_ANGLE;
-    return excess > 0 && excess > step_angle(played, &played->source, f, link);
+    double beyond = excess > 0 ? excess - step_angle(played, &played->source, f, link) : 0;
+    return beyond > 0 && replay_note(played, EVENT_JUMP, f, link, (beyond + JUMP_ANGLE) / DEGREE);
 }
 
 void measure_jumps(motion_tally *tally, const replay *played) {
     for (int f = 1; f < played->frames; f++) {
         bool jumps = false;
-        for (int link = 0; link < link_count(played) && !jumps; link++) {
-            jumps = replay_solves(played, link) && joint_jumps(played, f, link);
+        for (int link = 0; link < link_count(played) && (!jumps || played->events); link++) {
+            jumps |= replay_solves(played, link) && joint_jumps(played, f, link);
         }
         tally_add(tally, jumps);
     }

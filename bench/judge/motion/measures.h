@@ -3,8 +3,7 @@
 #ifndef IKBENCH_MOTION_MEASURES_H
 #define IKBENCH_MOTION_MEASURES_H
 
-#include "bench/judge/motion/motion.h"
-#include "bench/judge/motion/replay.h"
+#include "bench/judge/motion/events.h"
 
 #define MILLIMETRE 1e-3
 

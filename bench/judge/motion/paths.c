@@ -14,6 +14,7 @@ typedef struct path_step {
     bool is_long;     /* some joint moves by more than JUMP, */
     bool leaps;       /* and one that does has no speed limit */
     double length;
+    motion_event furthest; /* the joint that travels most, in degrees */
 } path_step;
 
 static const ikb_joint *moving_joint(const replay *played, int index) {
@@ -46,9 +47,18 @@ static path_step step_to(const replay *played, int f) {
         }
         double change = fabs(joint_value(played, f, i) - joint_value(played, f - 1, i));
         double travel = joint->kind == IKB_SLIDER ? change / ikb_task_reach(played->task) : change;
-        step.is_too_fast |= change > joint->max_speed * played->durations[f];
+        double allowed = joint->max_speed * played->durations[f];
+        if (change > allowed) {
+            step.is_too_fast = true;
+            replay_note(played, EVENT_RECONFIGURATION, f, i, change / allowed);
+        } else if (travel > JUMP && isinf(joint->max_speed)) {
+            step.leaps = true;
+            replay_note(played, EVENT_RECONFIGURATION, f, i, travel / JUMP);
+        }
         step.is_long |= travel > JUMP;
-        step.leaps |= travel > JUMP && isinf(joint->max_speed);
+        if (travel / DEGREE > step.furthest.size) {
+            step.furthest = (motion_event){travel / DEGREE, i};
+        }
         step.length += travel * travel;
     }
     step.length = sqrt(step.length);
@@ -149,7 +159,10 @@ void measure_branch_jumps(motion_tally *tally, const replay *played) {
         return;
     }
     for (int f = 1; f < played->frames; f++) {
-        tally->sum += step_to(played, f).is_long && leaves_the_path(played, f);
+        path_step step = step_to(played, f);
+        tally->sum +=
+            step.is_long && leaves_the_path(played, f) &&
+            replay_note(played, EVENT_BRANCH_JUMP, f, step.furthest.link, step.furthest.size);
     }
     tally->weight += 1;
 }

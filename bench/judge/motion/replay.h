@@ -25,6 +25,8 @@ typedef struct replay {
     link_track answer, source;
     bool *broken; /* per frame: the answer was not finite, and the one before stands in for it */
 
+    struct motion_event *events; /* NULL unless they are wanted; see events.h */
+
     /* Scratch for the measures: a pose of the task's rig, and the links of three. */
     double *spare_pose;
     ikb_transform *spare_links;
