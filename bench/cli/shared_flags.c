@@ -21,6 +21,8 @@ const flag task_flags[] = {
     {"scene", "FILE", "obstacles, as a MoveIt planning scene or in ikbench's own YAML"},
     {"problems", "DIR", "MotionBenchMaker's scenes and requests below a folder"},
     {"clip", "NAME|INDEX", "the clip of the rig's file that character scenarios follow"},
+    {"terrain", "FILE", "the ground under a character: a mesh, or a PNG or raw height map"},
+    {"terrain-size", "WIDTH,DEPTH,HEIGHT", "of a height map, such as 20m,20m,2m"},
     {"bvh-positions", "replace|add", "whether BVH position channels replace OFFSET or add to it"},
     {0}};
 
@@ -49,6 +51,8 @@ scenario_overrides overrides_from_flags(const arguments *given) {
                                 .tol_pos = flag_text(given, "tol-pos"),
                                 .tol_rot = flag_text(given, "tol-rot"),
                                 .clip = flag_text(given, "clip"),
+                                .terrain = flag_text(given, "terrain"),
+                                .terrain_size = flag_text(given, "terrain-size"),
                                 .bvh_positions = flag_text(given, "bvh-positions"),
                                 .count = flag_text(given, "count"),
                                 .seed = flag_text(given, "seed"),

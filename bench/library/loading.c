@@ -82,6 +82,8 @@ static scenario_overrides overrides_of(const ikbs_load_options *options) {
                                 .seed = options->seed,
                                 .clip = options->clip,
                                 .bvh_positions = options->bvh_positions,
+                                .terrain = options->terrain,
+                                .terrain_size = options->terrain_size,
                                 .match = options->match,
                                 .offset = options->offset,
                                 .starts = options->starts,

@@ -21,7 +21,7 @@ scenarios_object = custom_target(input: scenarios_prelinked, output: 'ikbench-sc
   command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'])
 
 scenarios_deps = [dependency('libutf8proc'), dependency('expat'), dependency('jansson'),
-  dependency('yaml-0.1'), zlib, libm]
+  dependency('yaml-0.1'), zlib, libpng, libm]
 scenarios_static = static_library('ikbench-scenarios', scenarios_object,
   dependencies: scenarios_deps, pic: true, install: not in_wheel)
 scenarios_shared = shared_library('ikbench-scenarios', scenarios_object, link_with: public_shared,
@@ -35,6 +35,6 @@ if not in_wheel
     description: 'Rigs, scenarios and a judge for inverse kinematics', requires: 'ikbench',
     libraries: ['-L${libdir}', '-likbench-scenarios'],
     libraries_private: ['-lutf8proc', '-lexpat', '-ljansson', '-lyaml',
-      zlib.found() ? '-lz' : []])
+      libpng.found() ? '-lpng' : [], zlib.found() ? '-lz' : []])
   install_headers('include/ikbench/scenarios.h', subdir: 'ikbench')
 endif

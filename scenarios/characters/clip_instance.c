@@ -32,7 +32,8 @@ static void generate(clip_instance *self, frame *soles, motion_generator *genera
     }
 }
 
-/* Moves a recording to the origin and turns it to travel along Z, the way that stairs run. */
+/* Moves a recording to the origin and turns it to travel along Z, the way that stairs run. On
+ * the user's terrain it keeps its own path. */
 static void lead_to_terrain(clip_instance *self, frame *soles, int margin) {
     pose_editor first = clip_instance_editor(self, margin);
     pose_editor last = clip_instance_editor(self, self->frames - margin - 1);
@@ -43,7 +44,9 @@ static void lead_to_terrain(clip_instance *self, frame *soles, int margin) {
     }
     for (int f = 0; f < self->frames; f++) {
         pose_editor figure = clip_instance_editor(self, f);
-        editor_move(&figure, frame_inverse(place));
+        if (!self->ground.own) {
+            editor_move(&figure, frame_inverse(place));
+        }
         soles[2 * f] = editor_sole(&figure, SIDE_LEFT);
         soles[2 * f + 1] = editor_sole(&figure, SIDE_RIGHT);
     }
@@ -102,6 +105,9 @@ static void finish(clip_instance *self, const character_options *options) {
 
 static terrain choose_ground(const character_scene *scene, clip_request wanted) {
     ground_kind kind = scene->options.ground;
+    if (kind == GROUND_OWN) {
+        return (terrain){TERRAIN_OWN, .own = &scene->own_ground};
+    }
     random_stream stream = random_start(~wanted.seed, wanted.number);
     return terrain_create(kind == GROUND_MIXED ? (terrain_kind)(TERRAIN_UP + wanted.number % 3)
                                                : (terrain_kind)kind,

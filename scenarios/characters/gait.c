@@ -29,7 +29,7 @@ static gait choose_gait(const motion_generator *self, double pace) {
         style.offset = self->ground.rise > 0 ? -0.11 : -0.05;
         style.heel_strike = 4 * DEGREE;
         style.push_off = (self->ground.rise > 0 ? 30 : 55) * DEGREE;
-    } else if (self->ground.kind == TERRAIN_UNEVEN) {
+    } else if (self->ground.kind != TERRAIN_FLAT) {
         style.step *= 0.85;
     } else {
         style.curvature = generator_trait(self, "curve", -0.2, 0.2);

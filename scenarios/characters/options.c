@@ -22,7 +22,7 @@ ikb_status character_options_read_roles(int roles[ROLE_COUNT], const setting *se
                                         const ikb_rig *rig, ikb_error *error) {
     TRY(setting_keys(section,
                      WORDS("bones", "hinges", "motion", "source", "start", "ground", "frames",
-                           "rate", "noise", "prop", "spaces", "blend"),
+                           "rate", "noise", "prop", "spaces", "blend", "terrain"),
                      error));
     const setting *bones = setting_get(section, "bones");
     TRY(setting_keys(bones, role_names, error));
@@ -46,7 +46,7 @@ static ikb_status read_motion(character_options *self, const setting *section, i
     TRY(setting_choice(&ground, setting_get(section, "ground"),
                        WORDS("flat", "upstairs", "uneven", "downstairs", "mixed"), error));
     self->motion = (motion_kind)motion;
-    self->ground = (ground_kind)ground;
+    self->ground = setting_get(section, "terrain") ? GROUND_OWN : (ground_kind)ground;
     self->source = (source_kind)source;
     self->starts_standing = start;
 

@@ -22,7 +22,8 @@ typedef enum ground_kind {
     GROUND_UP,
     GROUND_UNEVEN,
     GROUND_DOWN,
-    GROUND_MIXED
+    GROUND_MIXED,
+    GROUND_OWN /* the section has a `terrain` */
 } ground_kind;
 
 typedef enum source_kind { SOURCE_AUTO, SOURCE_CLIP, SOURCE_GENERATED } source_kind;

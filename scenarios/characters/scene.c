@@ -118,6 +118,7 @@ void character_scene_destroy(character_scene *self) {
     if (self) {
         humanoid_destroy(self->body);
         binding_free(&self->binding);
+        landscape_free(&self->own_ground);
         player_free(&self->recording.player);
         free(self->animated_values.items);
         free(self);

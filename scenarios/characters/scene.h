@@ -42,6 +42,9 @@ void character_prepare_goal(const character_scene *self, ikb_goal *goal);
 /* For `from: clip`, once the task is final. `base` is a joint of the skeleton, or -1. */
 ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int base,
                                 ikb_error *error);
+/* After that, reads the section's `terrain`, if it has one, and checks that the motion is on it. */
+ikb_status character_scene_lay_terrain(character_scene *self, const struct setting *section,
+                                       ikb_error *error);
 /* The length of every clip, if `wanted` frames are asked for. 0 asks for all of the file's clip. */
 ikb_status character_clip_frames(int *frames, const character_scene *self, int wanted,
                                  ikb_error *error);

@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "scenarios/characters/binding.h"
+#include "scenarios/characters/landscape.h"
 #include "scenarios/characters/options.h"
 #include "scenarios/characters/recording.h"
 #include "scenarios/characters/scene.h"
@@ -20,6 +21,7 @@ struct character_scene {
     /* Set by character_scene_bind. */
     binding binding;
     LIST(int) animated_values; /* see scenario_animated_values() */
+    landscape own_ground;      /* from character_scene_lay_terrain() */
 };
 
 #endif

@@ -5,13 +5,20 @@
 #include "scenarios/characters/stage.h"
 #include "solvers/core/random.h"
 
-typedef enum terrain_kind { TERRAIN_FLAT, TERRAIN_UP, TERRAIN_UNEVEN, TERRAIN_DOWN } terrain_kind;
+typedef enum terrain_kind {
+    TERRAIN_FLAT,
+    TERRAIN_UP,
+    TERRAIN_UNEVEN,
+    TERRAIN_DOWN,
+    TERRAIN_OWN /* the user's, which stays where it is in the rig's world */
+} terrain_kind;
 
 /* Stairs run along Z, and a tread is centred on the origin. */
 typedef struct terrain {
     terrain_kind kind;
     double tread, rise; /* uneven ground: the hummocks' length and height */
     double phase;
+    const struct landscape *own;
 } terrain;
 
 /* Treads are made deep enough for one step of this length each. */

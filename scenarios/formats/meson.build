@@ -14,5 +14,19 @@ if zlib.found()
 else
   sources += files('fbx/absent.c')
 endif
+
+wants_meshes = get_option('meshes').disable_auto_if(get_option('lean'))
+# Only Assimp's headers are used here. The library is loaded when a mesh is read.
+assimp = dependency('assimp', required: wants_meshes, include_type: 'system')
+if assimp.found()
+  configure_file(output: 'assimp_library.h',
+    configuration: {'ASSIMP_LIBRARY': '"libassimp.so.@0@"'.format(assimp.version().split('.')[0])})
+  harness_deps += assimp.partial_dependency(compile_args: true, includes: true)
+endif
+sources += files(assimp.found() ? 'mesh.c' : 'mesh_absent.c')
+libpng = cc.find_library('png', has_headers: 'png.h', required: wants_meshes)
+sources += files('height_map.c', libpng.found() ? 'png.c' : 'png_absent.c')
+harness_deps += libpng
+
 folders += {'formats': sources}
 harness_deps += [dependency('expat'), dependency('jansson', version: '>=2.13'), zlib]

@@ -23,6 +23,11 @@ static void resolve_paths(arena *memory, setting *layer, const char *beside) {
         resolve_path(memory, setting_find(setting_find(layer, "collisions"), *key), beside);
     }
     resolve_path(memory, setting_find(setting_find(layer, "start"), "file"), beside);
+    for (const char *const *key = WORDS("terrain"); *key; key++) {
+        setting *value = setting_find(setting_find(layer, "character"), *key);
+        resolve_path(memory, value, beside);
+        resolve_path(memory, setting_find(value, "file"), beside);
+    }
 }
 
 /* Of another kind of targets only the seed carries over, and the count unless a table has its own.
@@ -250,10 +255,39 @@ static ikb_status put_track(setting *flat, arena *memory, ikb_error *error) {
     return IKB_OK;
 }
 
+/* A key that holds a path, or a map with a `file`, as a map. */
+static setting *as_file_map(setting *section, arena *memory, const char *key) {
+    setting *value = setting_find(section, key);
+    if (!value || value->kind != SETTING_MAP) {
+        setting_remove(section, key);
+        setting_put(section, key, setting_new(memory, SETTING_MAP, value ? value : section));
+        setting_put(setting_find(section, key), "file", value);
+    }
+    return setting_find(section, key);
+}
+
+static setting *flag_path(arena *memory, const char *flag, const char *path) {
+    return flag_value(memory, flag, path ? path_resolve(memory, path, NULL) : NULL);
+}
+
+static void put_character_files(setting *flat, arena *memory, const scenario_overrides *given) {
+    put_in_section(flat, memory, "character", "terrain",
+                   flag_path(memory, "--terrain", given->terrain));
+    if (given->terrain_size) {
+        setting_put(as_file_map(setting_find(flat, "character"), memory, "terrain"), "size",
+                    flag_split(memory, "--terrain-size", given->terrain_size));
+    }
+}
+
 ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_overrides *overrides,
                                  ikb_error *error) {
     if (overrides->start && overrides->starts) {
         return FAIL(error, IKB_BAD_INPUT, "give --start or --starts, but not both");
+    }
+    if (overrides->terrain_size && !overrides->terrain &&
+        !setting_get(setting_get(flat, "character"), "terrain")) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "--terrain-size is that of a height map; give one with --terrain");
     }
     TRY(layer_apply(flat, memory, layer_of_flags(memory, overrides), NULL, error));
     TRY(overrides->track ? put_track(flat, memory, error) : IKB_OK);
@@ -276,6 +310,7 @@ ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_ov
     if (setting_is(setting_get(setting_get(flat, "targets"), "from"), "clip")) {
         put_in_section(flat, memory, "targets", "clip",
                        flag_value(memory, "--clip", overrides->clip));
+        put_character_files(flat, memory, overrides);
     }
     return arena_status(memory, error);
 }

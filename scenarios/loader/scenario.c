@@ -173,6 +173,8 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     TRY(status);
     if (self->config->source == FROM_CLIP) {
         SETTING_TRY(draft->root, error, clips_bind(self, base_in_asset, error));
+        TRY(character_scene_lay_terrain(self->character, setting_get(draft->root, "character"),
+                                        error));
     }
     SETTING_TRY(draft->root, error, clip_check_memory(self, error));
     poles_check(self);

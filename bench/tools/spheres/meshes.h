@@ -5,14 +5,10 @@
 #include "bench/tools/spheres/surface.h"
 #include "scenarios/formats/link_geometry.h"
 
-enum { TRIANGLE_LIMIT = 2000000 }; /* of one link */
-
 /* Finds the mesh that a robot's file names. A package is sought in `packages`, in those of ROS's
  * environment variables, and in the folders above the robot's file. */
 ikb_status mesh_find(const char **path, arena *memory, const char *name, const char *robot_file,
                      text_list packages, ikb_error *error);
-/* Appends a file's triangles, in its own frame and after any unit that it states. */
-ikb_status mesh_read(triangle_list *triangles, arena *memory, const char *path, ikb_error *error);
 
 /* Appends the triangles of a shape about its centre, which enclose it or else lie within it. */
 void shape_triangles(triangle_list *triangles, arena *memory, const ikb_shape *shape,

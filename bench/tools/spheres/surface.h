@@ -2,17 +2,10 @@
 #ifndef IKBENCH_SPHERES_SURFACE_H
 #define IKBENCH_SPHERES_SURFACE_H
 
-#include "base/list.h"
-#include "solvers/core/geometry.h"
+#include "scenarios/formats/mesh.h"
 #include "solvers/core/random.h"
 
 enum { SURFACE_RAYS = 30 };
-
-typedef struct triangle {
-    vec3 corners[3];
-} triangle;
-
-typedef LIST(triangle) triangle_list;
 
 typedef struct surface {
     triangle_list triangles;

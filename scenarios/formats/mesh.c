@@ -5,8 +5,8 @@
 #include <assimp/scene.h>
 #include <dlfcn.h>
 
-#include "bench/tools/spheres/assimp_library.h"
-#include "bench/tools/spheres/meshes.h"
+#include "scenarios/formats/assimp_library.h"
+#include "scenarios/formats/mesh.h"
 
 #define CALL(library, function) ((__typeof__(&(function)))dlsym(library, #function))
 
@@ -28,10 +28,12 @@ static ikb_status add_faces(triangle_list *triangles, arena *memory, const struc
             }
         }
         if (triangles->count == TRIANGLE_LIMIT) {
-            return FAIL(error, IKB_BAD_INPUT, "a link may have at most %d triangles",
+            return FAIL(error, IKB_BAD_INPUT, "a link or a terrain may have at most %d triangles",
                         TRIANGLE_LIMIT);
         }
-        APPEND(memory, *triangles, added);
+        if (!TRY_APPEND(memory, *triangles, added)) {
+            return FAIL_MEMORY(error);
+        }
     }
     return IKB_OK;
 }
