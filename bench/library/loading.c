@@ -82,6 +82,7 @@ static scenario_overrides overrides_of(const ikbs_load_options *options) {
                                 .seed = options->seed,
                                 .clip = options->clip,
                                 .bvh_positions = options->bvh_positions,
+                                .retarget = options->retarget,
                                 .terrain = options->terrain,
                                 .terrain_size = options->terrain_size,
                                 .match = options->match,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
 
 /* Hinges that together stand for one ball are fitted in turn, each with the others held. */
 enum { SPLIT_JOINT_SWEEPS = 24 };
@@ -82,6 +83,16 @@ void binding_fit(double *task_pose, const binding *self, const double *whole_pos
         }
     }
     ikb_pose_clamp(task_pose, part);
+}
+
+frame binding_tool(const binding *self, const ikb_goal *goal) {
+    return goal_stated_tip(self->task, goal) == goal->tip
+               ? FRAME_IDENTITY
+               : frame_read(&ikb_rig_joint(ikb_task_rig(self->task), goal->tip)->origin);
+}
+
+int binding_goal_link(const binding *self, const ikb_goal *goal) {
+    return self->whole_joints[goal_stated_tip(self->task, goal)];
 }
 
 void binding_compose(frame *links, const binding *self, const double *whole_pose,

@@ -23,6 +23,11 @@ void binding_free(binding *self);
 void binding_fit(double *task_pose, const binding *self, const double *whole_pose,
                  const double *previous, bool moving_only);
 
+/* The frame of a goal's tool in that of the link that the goal was stated on. */
+frame binding_tool(const binding *self, const ikb_goal *goal);
+/* That link, as a joint of the whole skeleton. */
+int binding_goal_link(const binding *self, const ikb_goal *goal);
+
 /* The world frame of every link of the whole skeleton. Those of the task come from `task_links`,
  * and the others hang from them as in `whole_pose`. */
 void binding_compose(frame *links, const binding *self, const double *whole_pose,

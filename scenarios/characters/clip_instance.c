@@ -7,6 +7,7 @@
 #include "scenarios/characters/motion_generator.h"
 #include "scenarios/characters/scene_parts.h"
 #include "scenarios/characters/spaces.h"
+#include "scenarios/characters/target_track.h"
 
 /* Seconds made before and after a clip on rough ground, so that every swing has both footholds. */
 #define FOOTING_MARGIN 0.7
@@ -52,6 +53,23 @@ static void lead_to_terrain(clip_instance *self, frame *soles, int margin) {
     }
 }
 
+/* Under a table of targets and with no clip, the figure stands still where the table begins. */
+static void stand_at_track(clip_instance *self, frame *soles, const character_scene *scene,
+                           clip_request wanted) {
+    motion_generator generator = {.editor = clip_instance_editor(self, 0)};
+    frame place = track_standing_place(scene, wanted.number * (size_t)wanted.frames);
+    ikb_pose_zero(self->poses, self->rig);
+    if (self->body && self->body->root >= 0) {
+        generator_stand(&generator);
+        editor_move(&generator.editor, place);
+    }
+    for (int f = 0; f < self->frames; f++) {
+        memmove(clip_instance_pose(self, f), self->poses, pose_bytes(self));
+        soles[2 * f] = frame_mul(place, generator.soles[SIDE_LEFT]);
+        soles[2 * f + 1] = frame_mul(place, generator.soles[SIDE_RIGHT]);
+    }
+}
+
 static ikb_status make_motion(clip_instance *self, frame *soles, const character_scene *scene,
                               clip_request wanted, int margin, ikb_error *error) {
     bool needs_footing = self->ground.kind != TERRAIN_FLAT;
@@ -60,6 +78,8 @@ static ikb_status make_motion(clip_instance *self, frame *soles, const character
         if (needs_footing) {
             lead_to_terrain(self, soles, margin);
         }
+    } else if (scene->track) {
+        stand_at_track(self, soles, scene, wanted);
     } else {
         motion_generator generator = {
             .ground = self->ground, .seed = wanted.seed * 2, .clip = wanted.number};
@@ -74,11 +94,39 @@ static ikb_status make_motion(clip_instance *self, frame *soles, const character
     return IKB_OK;
 }
 
+static trackers read_trackers(const pose_editor *figure) {
+    const int *roles = figure->body->roles;
+    return (trackers){editor_link(figure, roles[ROLE_HEAD]),
+                      {editor_link(figure, roles[ROLE_HAND + SIDE_LEFT]).position,
+                       editor_link(figure, roles[ROLE_HAND + SIDE_RIGHT]).position}};
+}
+
+/* The planned legs take the place of the source's, which nothing sees from here on. */
+static ikb_status take_steps(clip_instance *self, const character_scene *scene, clip_request wanted,
+                             ikb_error *error) {
+    self->steps = TRY_NEW(NULL, step_plan, self->frames);
+    if (!self->steps) {
+        return FAIL_MEMORY(error);
+    }
+    stepper planner = {self->body, &self->ground};
+    for (int f = 0; f < self->frames; f++) {
+        pose_editor figure = clip_instance_editor(self, f);
+        trackers seen = scene->track
+                            ? track_trackers(scene, wanted.number * (size_t)self->frames + f)
+                            : read_trackers(&figure);
+        double seconds =
+            wanted.times && f > 0 ? wanted.times[f] - wanted.times[f - 1] : self->frame_time;
+        self->steps[f] = stepper_advance(&planner, seen, seconds);
+        stepping_pose_legs(&figure, &self->steps[f]);
+    }
+    return IKB_OK;
+}
+
 static void choose_start(clip_instance *self, const character_options *options) {
     pose_editor first = clip_instance_editor(self, 0);
     memcpy(self->start, first.pose, pose_bytes(self));
-    if (options->starts_standing) {
-        frame place = editor_standing_place(&first);
+    if (options->starts_standing && self->body && self->body->root >= 0) {
+        frame place = self->steps ? self->steps[0].place : editor_standing_place(&first);
         place.position.y = terrain_height(&self->ground, place.position);
         /* It is posed from rest, so it stands up in the rest pose's world, and is then tilted. */
         frame tilt = {{0, 0, 0}, humanoid_tilt(self->body, &self->stage)};
@@ -91,7 +139,9 @@ static void choose_start(clip_instance *self, const character_options *options) 
     }
 }
 
-static void finish(clip_instance *self, const character_options *options) {
+static ikb_status finish(clip_instance *self, const character_scene *scene, clip_request wanted,
+                         ikb_error *error) {
+    const character_options *options = &scene->options;
     if (self->has_table) {
         pose_editor figure =
             clip_instance_editor(self, (int)ceil(LEAN_CONTACT * (self->frames - 1)));
@@ -100,7 +150,9 @@ static void finish(clip_instance *self, const character_options *options) {
     if (options->switch_count > 0) {
         spaces_apply(self, options, self->start);
     }
+    TRY(options->has_stepping_legs ? take_steps(self, scene, wanted, error) : IKB_OK);
     choose_start(self, options);
+    return IKB_OK;
 }
 
 static terrain choose_ground(const character_scene *scene, clip_request wanted) {
@@ -108,6 +160,7 @@ static terrain choose_ground(const character_scene *scene, clip_request wanted) 
     if (kind == GROUND_OWN) {
         return (terrain){TERRAIN_OWN, .own = &scene->own_ground};
     }
+    kind = scene->track ? GROUND_FLAT : kind; /* generated ground would not fit the table */
     random_stream stream = random_start(~wanted.seed, wanted.number);
     return terrain_create(kind == GROUND_MIXED ? (terrain_kind)(TERRAIN_UP + wanted.number % 3)
                                                : (terrain_kind)kind,
@@ -129,9 +182,7 @@ ikb_status clip_instance_create(clip_instance *self, const character_scene *scen
     ikb_status status = self->poses && self->start && soles
                             ? make_motion(self, soles, scene, wanted, margin, error)
                             : FAIL_MEMORY(error);
-    if (status == IKB_OK) {
-        finish(self, &scene->options);
-    }
+    status = status == IKB_OK ? finish(self, scene, wanted, error) : status;
     free(soles);
     return status;
 }
@@ -139,5 +190,6 @@ ikb_status clip_instance_create(clip_instance *self, const character_scene *scen
 void clip_instance_free(clip_instance *self) {
     free(self->poses);
     free(self->start);
+    free(self->steps);
     *self = (clip_instance){0};
 }

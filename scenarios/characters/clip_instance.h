@@ -4,6 +4,7 @@
 
 #include "scenarios/characters/pose_editor.h"
 #include "scenarios/characters/scene.h"
+#include "scenarios/characters/stepping.h"
 #include "scenarios/characters/terrain.h"
 
 typedef struct clip_instance {
@@ -17,7 +18,8 @@ typedef struct clip_instance {
     double frame_time;
     double begin; /* the first frame's time in a recording */
     double *poses;
-    double *start; /* the pose that the first frame is solved from */
+    double *start;    /* the pose that the first frame is solved from */
+    step_plan *steps; /* per frame, for stepping legs; otherwise NULL */
 } clip_instance;
 
 /* Which of a scene's clips to make. */
@@ -25,6 +27,7 @@ typedef struct clip_request {
     uint64_t seed, number;
     int frames;
     double frame_time;
+    const double *times; /* of each frame, where a table gives them; otherwise NULL */
 } clip_request;
 
 /* Call clip_instance_free() whatever the result. */

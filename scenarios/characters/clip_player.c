@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "scenarios/characters/retarget.h"
 #include "scenarios/formats/rotations.h"
 
 /* As a share of the skeleton's size, or in radians. Less is rounding in the file. */
@@ -45,17 +46,25 @@ static void fit_links(double *pose, const ikb_rig *rig, const ikb_transform *lin
     }
 }
 
-void player_sample(double *pose, const clip_player *self, double seconds) {
+static bool sample_own_clip(double *pose, const clip_player *self, double seconds) {
     ikb_transform *links = TRY_NEW(NULL, ikb_transform, ikb_rig_joint_count(self->rig));
     if (links) {
         asset_sample_frames(links, self->from, self->clip_index, seconds);
         carry_hips(links, self);
         fit_links(pose, self->rig, links);
     }
-    for (int i = 0; !links && i < ikb_rig_pose_size(self->rig); i++) {
+    bool is_sampled = links != NULL;
+    free(links);
+    return is_sampled;
+}
+
+void player_sample(double *pose, const clip_player *self, double seconds) {
+    bool is_sampled = self->retargeting
+                          ? retarget_sample(pose, self->rig, self->retargeting, seconds)
+                          : sample_own_clip(pose, self, seconds);
+    for (int i = 0; !is_sampled && i < ikb_rig_pose_size(self->rig); i++) {
         pose[i] = NAN;
     }
-    free(links);
 }
 
 ikb_status player_put_root_back(frame *links, const clip_player *self, double seconds,

@@ -27,6 +27,9 @@ typedef struct clip_player {
     bool root_carries_hips;
     bone_travel *travels; /* per joint */
     ikb_rig *own_rig;     /* NULL where the asset's serves */
+
+    /* Where the asset is another skeleton's than `rig`; otherwise NULL. */
+    const struct retargeting *retargeting;
 } clip_player;
 
 /* Looks through a stretch of the clip for position keys, and changes the rig to hold them. */

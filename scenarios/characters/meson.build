@@ -2,5 +2,6 @@ sources = files('binding.c', 'bone_names.c', 'capsules.c', 'clip_instance.c', 'c
   'gait.c', 'humanoid.c', 'limb_names.c', 'shape.c', 'standing.c',
   'motion_generator.c', 'moves.c', 'options.c', 'pose_editor.c', 'poses.c', 'recording.c', 'roles.c', 'scene.c',
   'spaces.c', 'terrain.c')
-sources += files('landscape.c', 'scene_terrain.c')
+sources += files('donor.c', 'landscape.c', 'retarget.c', 'scene_terrain.c', 'stepping.c',
+  'target_track.c')
 folders += {'characters': sources}

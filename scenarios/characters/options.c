@@ -22,7 +22,8 @@ ikb_status character_options_read_roles(int roles[ROLE_COUNT], const setting *se
                                         const ikb_rig *rig, ikb_error *error) {
     TRY(setting_keys(section,
                      WORDS("bones", "hinges", "motion", "source", "start", "ground", "frames",
-                           "rate", "noise", "prop", "spaces", "blend", "terrain"),
+                           "rate", "noise", "prop", "spaces", "blend", "terrain", "retarget",
+                           "legs"),
                      error));
     const setting *bones = setting_get(section, "bones");
     TRY(setting_keys(bones, role_names, error));
@@ -59,6 +60,23 @@ static ikb_status read_motion(character_options *self, const setting *section, i
     }
     self->rate = 60;
     return setting_number(&self->rate, setting_get(section, "rate"), 10, 1000, error);
+}
+
+static ikb_status read_legs(character_options *self, const setting *given, const humanoid *body,
+                            ikb_error *error) {
+    static const int needed[] = {ROLE_HEAD, ROLE_HAND, ROLE_HAND + 1, ROLE_FOOT, ROLE_FOOT + 1};
+    int steps = 0;
+    TRY(setting_choice(&steps, given, WORDS("source", "stepping"), error));
+    self->has_stepping_legs = steps;
+    if (steps && (!body || body->root < 0)) {
+        return SETTING_FAIL(given, error, "stepping needs a humanoid whose root floats");
+    }
+    for (size_t i = 0; steps && i < COUNT_OF(needed); i++) {
+        if (body->roles[needed[i]] < 0) {
+            SETTING_TRY(given, error, role_refuse_missing(role_names[needed[i]], error));
+        }
+    }
+    return IKB_OK;
 }
 
 static ikb_status read_noise(character_options *self, const setting *noise, ikb_error *error) {
@@ -174,6 +192,7 @@ ikb_status character_options_read(character_options *self, const setting *sectio
     *self = (character_options){0};
     TRY(setting_flag(&self->has_hinges, setting_get(section, "hinges"), error));
     TRY(read_motion(self, section, error));
+    TRY(read_legs(self, setting_get(section, "legs"), body, error));
     TRY(read_noise(self, setting_get(section, "noise"), error));
     TRY(read_prop(&self->prop, setting_get(section, "prop"), error));
     TRY(read_spaces(self, setting_get(section, "spaces"), rig, body, error));

@@ -52,8 +52,9 @@ enum { CHARACTER_KEY_LIMIT = 64, CIRCLE_LAPS = 100, CIRCLE_LAP_FRAMES = 24 };
 typedef struct character_options {
     motion_kind motion;
     source_kind source;
-    bool starts_standing; /* and so knows nothing of the true pose */
-    bool has_hinges;      /* knees and elbows that are balls become hinges */
+    bool starts_standing;   /* and so knows nothing of the true pose */
+    bool has_stepping_legs; /* which are planned from the head and hands */
+    bool has_hinges;        /* knees and elbows that are balls become hinges */
     ground_kind ground;
     int frames; /* 0 for the whole of the rig's clip */
     double rate;

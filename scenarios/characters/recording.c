@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "scenarios/characters/stepping.h"
 #include "solvers/core/error.h"
 
 #define SHORTEST_CLIP 0.25 /* seconds; anything shorter is a pose */
+#define DEEPEST_CROUCH 0.7
 #define GOLDEN_RATIO 0.6180339887498949
 
 enum { SURVEY_SAMPLES = 48 };
@@ -91,6 +93,13 @@ static void learn_bend_axis(body_limb *limb, const recording *self, const pose_e
     }
 }
 
+/* As a headset is calibrated: by the figure's height, from the moments at which the head is
+ * highest. A figure that would then be a little under the world's own floor never stands up. */
+static double floor_under_head(const double *sorted_heights, const humanoid *body) {
+    double height = sorted_heights[SURVEY_SAMPLES * 9 / 10] - stepping_head_height(body);
+    return height < 0 && height > -DEEPEST_CROUCH ? 0 : height;
+}
+
 static void survey(recording *self, pose_editor figure) {
     double heights[SURVEY_SAMPLES];
     double leads[SURVEY_SAMPLES];
@@ -102,7 +111,9 @@ static void survey(recording *self, pose_editor figure) {
         frame place = editor_standing_place(&figure);
         vec3 apart = vec3_sub(editor_sole(&figure, SIDE_LEFT).position,
                               editor_sole(&figure, SIDE_RIGHT).position);
-        heights[i] = lowest_sole(&figure);
+        heights[i] = self->hides_legs
+                         ? editor_link(&figure, figure.body->roles[ROLE_HEAD]).position.y
+                         : lowest_sole(&figure);
         leads[i] = vec3_dot(apart, quat_rotate(place.rotation, STAGE_FORWARD));
         first = i == 0 ? place.position : first;
         self->travel = fmax(self->travel, vec3_distance(first, place.position));
@@ -110,9 +121,10 @@ static void survey(recording *self, pose_editor figure) {
     qsort(heights, SURVEY_SAMPLES, sizeof *heights, compare_numbers);
     qsort(leads, SURVEY_SAMPLES, sizeof *leads, compare_numbers);
     self->step = (leads[SURVEY_SAMPLES - 2] - leads[1]) / 2;
+    double height =
+        self->hides_legs ? floor_under_head(heights, figure.body) : heights[SURVEY_SAMPLES / 4];
     self->stage = figure.stage;
-    self->stage.world =
-        stage_to_world(&figure.stage, frame_shift((vec3){0, heights[SURVEY_SAMPLES / 4], 0}));
+    self->stage.world = stage_to_world(&figure.stage, frame_shift((vec3){0, height, 0}));
 }
 
 ikb_status recording_survey(recording *self, humanoid *body, ikb_error *error) {
@@ -124,8 +136,8 @@ ikb_status recording_survey(recording *self, humanoid *body, ikb_error *error) {
         return FAIL_MEMORY(error);
     }
     pose_editor figure = {self->player.rig, body, body->stage, pose};
-    for (int i = 0; i < LIMB_COUNT; i++) {
-        if (limb_exists(&body->limbs[i])) {
+    for (int i = 0; i < (self->hides_legs ? LIMB_LEG : LIMB_COUNT); i++) {
+        if (limb_exists(&body->limbs[i]) && !self->player.retargeting) {
             learn_bend_axis(&body->limbs[i], self, &figure);
         }
     }
@@ -140,15 +152,23 @@ int recording_window_frames(const recording *self, int wanted, double frame_time
     return (int)(wanted > 0 ? fmin(wanted, ceil(0.75 * available)) : available);
 }
 
+/* A table's times go on evenly beyond its ends. */
+static double listed_time(clip_request wanted, int frame_index) {
+    int nearest = (int)clamp_between(frame_index, 0, wanted.frames - 1);
+    return wanted.times[nearest] + (frame_index - nearest) * wanted.frame_time;
+}
+
 void recording_play(clip_instance *into, const recording *self, clip_request wanted, int margin) {
     /* Steps of the golden ratio spread any number of windows evenly. */
     random_stream stream = random_start(wanted.seed, 0);
     double place = fmod(random_between(&stream, 0, 1) + GOLDEN_RATIO * (double)wanted.number, 1);
     double slack = self->end - self->begin - (wanted.frames - 1) * into->frame_time;
     double first = self->begin + (slack >= into->frame_time ? place * slack : 0);
-    into->begin = first;
+    into->begin = wanted.times ? wanted.times[0] : first;
     for (int f = 0; f < into->frames; f++) {
         pose_editor figure = clip_instance_editor(into, f);
-        sample(&figure, self, first + (f - margin) * into->frame_time);
+        sample(&figure, self,
+               wanted.times ? listed_time(wanted, f - margin)
+                            : first + (f - margin) * into->frame_time);
     }
 }

@@ -11,6 +11,7 @@ typedef struct recording {
     stage stage;        /* on the clip's own floor */
     double step;        /* how far one foot gets ahead of the other, each way, in a long step */
     double travel;      /* the farthest that the hips get from where they began */
+    bool hides_legs;    /* so nothing may be learnt from them, not even where the floor is */
 } recording;
 
 static inline bool recording_exists(const recording *self) {

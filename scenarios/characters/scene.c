@@ -34,6 +34,9 @@ static const char *reason_to_generate(const character_scene *self, bool is_named
 /* Bones that the clip gives other lengths make another figure, which is measured again. */
 static ikb_status follow_recording(character_scene *self, ikb_error *error) {
     recording *followed = &self->recording;
+    if (followed->player.retargeting) {
+        return IKB_OK;
+    }
     TRY(player_follow_positions(&followed->player, followed->begin, followed->end, error));
     self->rig = followed->player.rig;
     if (!self->body || self->rig == self->skeleton->rig) {
@@ -45,12 +48,19 @@ static ikb_status follow_recording(character_scene *self, ikb_error *error) {
 
 static ikb_status choose_source(character_scene *self, scene_request wanted, ikb_error *error) {
     self->recording.player.hips = self->body ? self->body->roles[ROLE_HIPS] : -1;
+    self->recording.hides_legs = self->options.has_stepping_legs;
     TRY(self->body ? recording_survey(&self->recording, self->body, error) : IKB_OK);
-    const char *reason = reason_to_generate(self, wanted.clip_name != NULL);
-    if (!reason && wanted.takes_motion) {
+    const setting *donor = setting_get(wanted.section, "retarget");
+    if (donor) { /* the skeleton's own clip has shown how its limbs bend */
+        TRY(donor_read(self, donor, wanted.clip_name, error));
+        TRY(recording_survey(&self->recording, self->body, error));
+    }
+    bool is_named = wanted.clip_name || donor;
+    const char *reason = reason_to_generate(self, is_named);
+    if (wanted.follows_table ? is_named : !reason && wanted.takes_motion) {
         return follow_recording(self, error);
     }
-    bool is_unasked = self->skeleton->animation && self->options.source == SOURCE_AUTO;
+    bool is_unasked = (self->skeleton->animation || donor) && self->options.source == SOURCE_AUTO;
     self->why_generated = is_unasked ? reason : NULL;
     self->recording =
         (recording){.stage = self->body ? self->body->stage : (stage){FRAME_IDENTITY, 1}};
@@ -93,7 +103,8 @@ static ikb_status read_scene(character_scene *self, const asset *skeleton, scene
                              ikb_error *error) {
     self->skeleton = skeleton;
     self->rig = skeleton->rig;
-    TRY(recording_choose(&self->recording, skeleton, wanted.clip_name, error));
+    bool has_donor = setting_get(wanted.section, "retarget") != NULL;
+    TRY(recording_choose(&self->recording, skeleton, has_donor ? NULL : wanted.clip_name, error));
     TRY(recognise(self, wanted, error));
     TRY(character_options_read(&self->options, wanted.section, skeleton->rig, self->body, error));
     if (self->options.has_hinges && !self->body) {
@@ -118,6 +129,7 @@ void character_scene_destroy(character_scene *self) {
     if (self) {
         humanoid_destroy(self->body);
         binding_free(&self->binding);
+        donor_free(&self->donor);
         landscape_free(&self->own_ground);
         player_free(&self->recording.player);
         free(self->animated_values.items);
@@ -166,6 +178,21 @@ ikb_status character_find_role(int *joint, const character_scene *self, const ch
     }
     TRY(require_humanoid(self, error));
     return role_refuse_missing(name, error);
+}
+
+const char *character_role_of(const character_scene *self, int joint) {
+    for (int role = ROLE_COUNT - 1; self && self->body && role >= 0; role--) {
+        bool is_stand_in = role == ROLE_CLAVICLE || role == ROLE_CLAVICLE + 1;
+        if (self->body->roles[role] == joint && !is_stand_in) {
+            return role_names[role];
+        }
+    }
+    return NULL;
+}
+
+bool character_plans_steps(const character_scene *self, int joint) {
+    return self && self->options.has_stepping_legs &&
+           (joint == self->body->roles[ROLE_FOOT] || joint == self->body->roles[ROLE_FOOT + 1]);
 }
 
 double character_units_per_metre(const character_scene *self) {
@@ -230,7 +257,7 @@ static void centre_on_standing(const character_scene *self, ikb_joint *joints) {
 void character_prepare_joints(const character_scene *self, ikb_joint *joints) {
     for (int i = 0; i < ikb_rig_joint_count(self->rig); i++) {
         joints[i].origin = ikb_rig_joint(self->rig, i)->origin;
-        if (joints[i].kind == IKB_FIXED && recording_exists(&self->recording) &&
+        if (joints[i].kind == IKB_FIXED && self->recording.player.travels &&
             self->recording.player.travels[i].turns) {
             joints[i].kind = IKB_BALL;
             joints[i].stiffness = 1;
@@ -294,11 +321,29 @@ static ikb_status list_held_values(character_scene *self, const ikb_task *task, 
     return IKB_OK;
 }
 
+static ikb_status check_stepping(const character_scene *self, ikb_error *error) {
+    bool tracks_head = false;
+    for (int g = 0; g < ikb_task_settings(self->binding.task)->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(self->binding.task, g);
+        tracks_head |= binding_goal_link(&self->binding, goal) == self->body->roles[ROLE_HEAD] &&
+                       goal->match == IKB_MATCH_POSE;
+        if (self->binding.base >= 0 || goal->relative_to >= 0) {
+            return FAIL(error, IKB_BAD_INPUT,
+                        "stepping legs need all targets to be in the world, so no 'base' and no "
+                        "'relative_to'");
+        }
+    }
+    return tracks_head ? IKB_OK
+                       : FAIL(error, IKB_BAD_INPUT,
+                              "stepping legs need a goal on the head that matches its pose");
+}
+
 ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int base,
                                 ikb_error *error) {
     if (!self->body) {
         self->recording.stage = (stage){FRAME_IDENTITY, ikb_task_reach(task)};
     }
     TRY(recording_exists(&self->recording) ? list_held_values(self, task, error) : IKB_OK);
-    return binding_create(&self->binding, self->rig, task, base, error);
+    TRY(binding_create(&self->binding, self->rig, task, base, error));
+    return self->options.has_stepping_legs ? check_stepping(self, error) : IKB_OK;
 }

@@ -12,6 +12,7 @@ typedef struct scene_request {
     const struct setting *section; /* may be NULL */
     const char *clip_name;         /* a name or an index, or NULL for the longest clip */
     bool takes_motion;             /* its targets come from clips */
+    bool follows_table;            /* its targets are the frames of the user's table */
     bool names_roles;              /* its goals or its base do */
 } scene_request;
 
@@ -24,6 +25,10 @@ void character_scene_destroy(character_scene *self);
  * that means the bone of that name, and refuses a role that this skeleton lacks. */
 ikb_status character_find_role(int *joint, const character_scene *self, const char *name,
                                ikb_error *error);
+/* The role that a joint plays at the end of a limb or in the trunk, or NULL. `self` may be NULL. */
+const char *character_role_of(const character_scene *self, int joint);
+/* Whether the targets of this joint are planned steps. `self` may be NULL. */
+bool character_plans_steps(const character_scene *self, int joint);
 /* The rig's units in one metre of a 1.8 m figure, by which lengths with a unit are scaled; 0 if the
  * skeleton is no humanoid. */
 double character_units_per_metre(const character_scene *self);
@@ -39,7 +44,7 @@ void character_joint_travel(double range[2], const character_scene *self, int jo
 /* Sets the defaults of a goal whose tip is known, before the goal's own keys apply. */
 void character_prepare_goal(const character_scene *self, ikb_goal *goal);
 
-/* For `from: clip`, once the task is final. `base` is a joint of the skeleton, or -1. */
+/* For `from: clip` or a table, once the task is final. `base` is a joint of the skeleton, or -1. */
 ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int base,
                                 ikb_error *error);
 /* After that, reads the section's `terrain`, if it has one, and checks that the motion is on it. */

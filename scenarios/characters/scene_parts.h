@@ -4,10 +4,12 @@
 
 #include "base/list.h"
 #include "scenarios/characters/binding.h"
+#include "scenarios/characters/donor.h"
 #include "scenarios/characters/landscape.h"
 #include "scenarios/characters/options.h"
 #include "scenarios/characters/recording.h"
 #include "scenarios/characters/scene.h"
+#include "scenarios/formats/tables.h"
 
 struct character_scene {
     const asset *skeleton;
@@ -16,6 +18,8 @@ struct character_scene {
     humanoid *body;         /* or NULL, */
     ikb_error not_humanoid; /* for this reason */
     recording recording;
+    clip_donor donor;
+    const target_table *track; /* the user's targets, or NULL */
     const char *why_generated; /* where a file's motion might be expected; or NULL */
 
     /* Set by character_scene_bind. */

@@ -4,6 +4,7 @@
 
 #include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
+#include "scenarios/characters/target_track.h"
 
 #define GENERATED_PACE 1.3 /* metres a second, at most */
 #define STRIDE 0.4
@@ -25,7 +26,10 @@ static ikb_status trace_path(vec3 *path, const character_scene *self, ikb_error 
     for (int i = 0; i < PATH_SAMPLES; i++) {
         double share = i / (PATH_SAMPLES - 1.0);
         path[i] = vec3_scale(STAGE_FORWARD, share * distance);
-        if (recording_exists(followed)) {
+        if (self->track) {
+            path[i] = track_standing_place(self, (size_t)(share * (double)(self->track->count - 1)))
+                          .position;
+        } else if (recording_exists(followed)) {
             player_sample(figure.pose, &followed->player,
                           mix(followed->begin, followed->end, share));
             path[i] = editor_link(&figure, (int)fmax(followed->player.hips, 0)).position;

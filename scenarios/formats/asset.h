@@ -42,6 +42,7 @@ typedef struct asset {
 } asset;
 
 typedef enum bvh_positions { BVH_GUESS, BVH_REPLACE, BVH_ADD } bvh_positions;
+#define BVH_POSITIONS_NAMES "guess", "replace", "add"
 
 typedef struct asset_options {
     bvh_positions bvh_positions;

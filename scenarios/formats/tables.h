@@ -13,6 +13,7 @@ typedef struct table_options {
      * makes the count come out, and is otherwise skipped. */
     size_t problem_count;
     bool has_frames; /* the targets are tracked, and so may have the columns `time` and `clip` */
+    const char *const *other_names; /* for each tip, a second name or NULL; or NULL */
 } table_options;
 
 typedef struct frame_stamp {
@@ -30,7 +31,8 @@ typedef struct target_table {
     bool has_times, has_clips;
 } target_table;
 
-/* `options` may be NULL, here and below. On failure there is nothing to free. */
+/* `options` may be NULL, here and below. On failure there is nothing to free. A tip that is NULL
+ * has no columns, and its targets are left for the caller to fill. */
 ikb_status targets_read(target_table *table, const char *path, const char *const *tips,
                         int tip_count, const table_options *options, ikb_error *error);
 void target_table_free(target_table *table);

@@ -100,10 +100,12 @@ static ikb_status refuse_unclear_rotation(const table_reader *table, ikb_error *
     return IKB_OK;
 }
 
-static ikb_status refuse_unfed_goal(const table_reader *table, int tip, ikb_error *error) {
+static ikb_status refuse_unfed_goal(const table_reader *table, const char *const *tips, int tip,
+                                    ikb_error *error) {
     for (int earlier = 0; earlier < tip && !has_any_column(table, tip); earlier++) {
         const char *name = fields_slot_name(&table->fields, tip * TIP_SLOTS);
-        if (strcmp(name, fields_slot_name(&table->fields, earlier * TIP_SLOTS)) == 0) {
+        if (tips[earlier] &&
+            strcmp(name, fields_slot_name(&table->fields, earlier * TIP_SLOTS)) == 0) {
             return FAIL(
                 error, IKB_BAD_INPUT,
                 "%s:%zu: goals %d and %d are on one link, and each needs columns of its own; "
@@ -114,12 +116,16 @@ static ikb_status refuse_unfed_goal(const table_reader *table, int tip, ikb_erro
     return IKB_OK;
 }
 
-static ikb_status check_columns(target_table *out, const table_reader *table, int tip_count,
-                                ikb_error *error) {
+static ikb_status check_columns(target_table *out, const table_reader *table,
+                                const char *const *tips, int tip_count, ikb_error *error) {
     bool any_rotation = false;
     for (int tip = 0; tip < tip_count; tip++) {
         int first = tip * TIP_SLOTS;
-        TRY(refuse_unfed_goal(table, tip, error));
+        if (!tips[tip]) {
+            out->has_rotation[tip] = out->has_pole[tip] = true;
+            continue;
+        }
+        TRY(refuse_unfed_goal(table, tips, tip, error));
         TRY(table_need(table, first + POSITION, 3, error));
         TRY(table_need_all_or_none(table, first + QUATERNION, 4, error));
         TRY(table_need_all_or_none(table, first + ANGLES, 3, error));
@@ -185,10 +191,10 @@ static ikb_status make_target(ikb_target *target, bool *warned, const table_read
     return IKB_OK;
 }
 
-static ikb_status read_targets(target_table *out, table_reader *table, double *slots, int tip_count,
-                               ikb_error *error) {
+static ikb_status read_targets(target_table *out, table_reader *table, double *slots,
+                               const char *const *tips, int tip_count, ikb_error *error) {
     TRY(table_open(table, error));
-    TRY(check_columns(out, table, tip_count, error));
+    TRY(check_columns(out, table, tips, tip_count, error));
     LIST(ikb_target) targets = {0};
     LIST(frame_stamp) stamps = {0};
     int after_tips = tip_count * TIP_SLOTS;
@@ -231,7 +237,13 @@ ikb_status targets_read(target_table *table, const char *path, const char *const
         add_tip_fields(&input.fields, NULL, 0);
     }
     for (int tip = 0; tip < tip_count; tip++) {
-        add_tip_fields(&input.fields, tips[tip], tip * TIP_SLOTS);
+        const char *other = input.options.other_names ? input.options.other_names[tip] : NULL;
+        if (tips[tip]) {
+            add_tip_fields(&input.fields, tips[tip], tip * TIP_SLOTS);
+        }
+        if (tips[tip] && other && strcmp(other, tips[tip]) != 0) {
+            add_tip_fields(&input.fields, other, tip * TIP_SLOTS);
+        }
     }
     if (input.options.has_frames) {
         add_stamp_fields(&input.fields, tip_count * TIP_SLOTS);
@@ -240,7 +252,7 @@ ikb_status targets_read(target_table *table, const char *path, const char *const
                             .has_pole = calloc((size_t)tip_count, sizeof(bool))};
     double *slots = calloc((size_t)tip_count * TIP_SLOTS + STAMP_SLOTS, sizeof *slots);
     ikb_status status = slots && table->has_rotation && table->has_pole
-                            ? read_targets(table, &input, slots, tip_count, error)
+                            ? read_targets(table, &input, slots, tips, tip_count, error)
                             : FAIL_MEMORY(error);
     free(slots);
     table_close(&input);

@@ -14,8 +14,9 @@ static size_t frame_bytes(const scenario *of) {
     size_t poses = scene && scene->options.blend_count > 0 ? 6 : 4;
     size_t goals = (size_t)ikb_task_settings(of->task)->goal_count;
     size_t links = (size_t)ikb_rig_joint_count(scene ? scene->rig : rig);
-    return poses * pose_bytes(rig) + 2 * goals * sizeof(ikb_target) + 2 * links * sizeof(frame) +
-           (scene ? pose_bytes(scene->rig) : 0);
+    size_t tracks = scene && (scene->track || scene->options.has_stepping_legs) ? 3 : 2;
+    return poses * pose_bytes(rig) + 2 * goals * sizeof(ikb_target) +
+           tracks * links * sizeof(frame) + (scene ? pose_bytes(scene->rig) : 0);
 }
 
 ikb_status clip_check_memory(const scenario *of, ikb_error *error) {

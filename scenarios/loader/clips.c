@@ -8,6 +8,7 @@
 #include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
 #include "scenarios/loader/goal_targets.h"
+#include "scenarios/loader/tracking.h"
 #include "solvers/core/miss.h"
 
 #define POLE_DISTANCE 0.4 /* from the elbow or knee */
@@ -24,19 +25,21 @@ static ikb_status set_length(scenario *owner, int wanted, ikb_error *error) {
 /* Where the rig comes with clips, a report must say whether one was followed. */
 static ikb_status describe_source(scenario *owner, ikb_error *error) {
     const character_scene *scene = owner->character;
+    const asset *filed = scene->donor.skeleton ? scene->donor.skeleton : owner->asset;
     if (scene->why_generated) {
-        bool is_alone = owner->asset->clip_count > 0; /* else it holds for every scenario */
+        bool is_alone = filed->clip_count > 0; /* else it holds for every scenario */
         warn_user("%s%sthe motion is generated, because %s", is_alone ? owner->name : "",
                   is_alone ? ": " : "", scene->why_generated);
     }
-    if (owner->asset->clip_count == 0) {
+    if (filed->clip_count == 0) {
         return IKB_OK;
     }
     int index = recording_exists(&scene->recording) ? scene->recording.player.clip_index : -1;
     const char *before = owner->description;
-    const char *source = index < 0 ? "generated motion" : "the file's clip";
-    const char *name =
-        index < 0 || owner->asset->clip_count == 1 ? "" : owner->asset->clips[index].name;
+    const char *source = index < 0               ? "generated motion"
+                         : scene->donor.skeleton ? "the retargeted clip"
+                                                 : "the file's clip";
+    const char *name = index < 0 || filed->clip_count == 1 ? "" : filed->clips[index].name;
     owner->description = text_print(&owner->memory, "%s%s(%s%s%s)", before, *before ? " " : "",
                                     source, *name ? " " : "", name);
     return arena_status(&owner->memory, error);
@@ -53,7 +56,8 @@ const binding *character_binding(const scenario *from) {
 }
 
 int character_recording_frames(const scenario *from) {
-    return character_binding(from) && recording_exists(&from->character->recording)
+    return character_binding(from) && !tracks_table(from) &&
+                   recording_exists(&from->character->recording)
                ? recording_window_frames(&from->character->recording, 0, from->frame_time)
                : 0;
 }
@@ -83,14 +87,53 @@ ikb_status clips_hide_later_starts(const problem_set *set, const scenario *from,
 }
 
 ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
+    if (tracks_table(owner)) {
+        return IKB_OK; /* the table says how long its clips are */
+    }
     owner->count = 1;
     return set_length(owner, 0, error);
 }
 
 ikb_status clips_make_instance(clip_instance *instance, const scenario *from, uint64_t number,
                                ikb_error *error) {
-    clip_request wanted = {from->seed, number, from->frames, from->frame_time};
-    return clip_instance_create(instance, from->character, wanted, error);
+    *instance = (clip_instance){0};
+    double *times = tracks_table(from) ? TRY_NEW(NULL, double, from->frames) : NULL;
+    if (tracks_table(from) && !times) {
+        return FAIL_MEMORY(error);
+    }
+    for (int f = 0; times && f < from->frames; f++) {
+        times[f] = tracking_time(from, number * (uint64_t)from->frames + (uint64_t)f);
+    }
+    clip_request wanted = {from->seed, number, from->frames, from->frame_time, times};
+    ikb_status status = clip_instance_create(instance, from->character, wanted, error);
+    free(times);
+    return status;
+}
+
+bool clips_take_steps(ikb_target *targets, const scenario *from, const clip_instance *source,
+                      int frame_index) {
+    const binding *join = &from->character->binding;
+    bool were_met = true;
+    for (int g = 0; source->steps && g < ikb_task_settings(from->task)->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(from->task, g);
+        int link = binding_goal_link(join, goal);
+        if (!character_plans_steps(from->character, link)) {
+            continue;
+        }
+        const leg_plan *leg =
+            &source->steps[frame_index].legs[link != source->body->roles[ROLE_FOOT]];
+        frame tool =
+            frame_mul(stage_to_world(&source->stage, leg->ankle), binding_tool(join, goal));
+        quat turn = quat_mul(quat_inverse(tool.rotation), quat_read(targets[g].rotation));
+        were_met &= vec3_distance(tool.position, vec3_read(targets[g].position)) <
+                        goal_position_tolerance(from->task, goal) / 2 &&
+                    vec3_length(quat_vector(turn)) < goal_rotation_tolerance(from->task, goal) / 4;
+        vec3_write(targets[g].position, tool.position);
+        quat_write(targets[g].rotation, quat_unit(tool.rotation));
+        vec3_write(targets[g].pole,
+                   stage_to_world(&source->stage, frame_shift(leg->pole)).position);
+    }
+    return were_met;
 }
 
 static vec3 find_pole(const character_scene *scene, const ikb_transform *links, int tip) {
@@ -174,7 +217,8 @@ static void read_clip(problem_set *set, size_t first_row, const scenario *from,
                 add_noise(target, from->character, &stream);
             }
         }
-        set->labels[row] = (target_label){is_noisy ? REACH_UNKNOWN : REACH_REACHABLE, 0};
+        bool is_met = clips_take_steps(set->targets + row * (size_t)goal_count, from, source, f);
+        set->labels[row] = (target_label){is_met && !is_noisy ? REACH_REACHABLE : REACH_UNKNOWN, 0};
         /* The FK controls are matched to the blended motion, as an animator does at a switch.
          * Otherwise no answer, once blended, could meet the targets. */
         if (set->blends) {

@@ -32,6 +32,9 @@ ikb_status clips_hide_later_starts(const problem_set *set, const scenario *from,
 /* Call clip_instance_free() whatever the result. */
 ikb_status clips_make_instance(struct clip_instance *instance, const scenario *from,
                                uint64_t number, ikb_error *error);
+/* Gives the goals on stepping legs their targets in a frame. False if that moves one. */
+bool clips_take_steps(ikb_target *targets, const scenario *from, const struct clip_instance *source,
+                      int frame_index);
 /* Fills the starts, targets and labels that the caller has allocated for `first` and `count`, and
  * allocates the optional arrays. Safe from several threads. */
 ikb_status clips_make_problems(problem_set *set, const scenario *from, ikb_error *error);

@@ -137,15 +137,25 @@ static ikb_status read_table(task_draft *draft, ikb_error *error) {
     const setting *file;
     table_options options = {.metres_per_unit = draft->units.metres_per_unit,
                              .has_frames = setting_get(targets, "frames") != NULL};
+    const character_scene *character = draft->owner->character;
+    if (options.has_frames && draft->owner->asset->metres_per_unit > 0) {
+        /* A track is of this very character, and is not scaled with its height. */
+        options.metres_per_unit = draft->owner->asset->metres_per_unit;
+    }
     TRY(setting_require(&file, targets, "file", error));
     TRY(setting_expect(file, SETTING_TEXT, error));
     TRY(setting_text(&options.columns, setting_get(targets, "columns"), error));
     const char **tips = ARENA_NEW(draft->memory, const char *, draft->goal_count);
-    if (!tips) {
+    const char **roles = ARENA_NEW(draft->memory, const char *, draft->goal_count);
+    options.other_names = roles;
+    if (!tips || !roles) {
         return FAIL_MEMORY(error);
     }
     for (int g = 0; g < draft->goal_count; g++) {
-        tips[g] = tip_name(draft, g);
+        int tip = draft->goals[g].goal.tip;
+        tips[g] =
+            options.has_frames && character_plans_steps(character, tip) ? NULL : tip_name(draft, g);
+        roles[g] = character_role_of(character, tip);
     }
     SETTING_TRY(file->line > 0 ? file : NULL, error,
                 targets_read(&draft->owner->config->table, file->text, tips, draft->goal_count,

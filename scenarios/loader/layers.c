@@ -23,7 +23,7 @@ static void resolve_paths(arena *memory, setting *layer, const char *beside) {
         resolve_path(memory, setting_find(setting_find(layer, "collisions"), *key), beside);
     }
     resolve_path(memory, setting_find(setting_find(layer, "start"), "file"), beside);
-    for (const char *const *key = WORDS("terrain"); *key; key++) {
+    for (const char *const *key = WORDS("terrain", "retarget"); *key; key++) {
         setting *value = setting_find(setting_find(layer, "character"), *key);
         resolve_path(memory, value, beside);
         resolve_path(memory, setting_find(value, "file"), beside);
@@ -129,7 +129,7 @@ static setting *flag_split(arena *memory, const char *flag, const char *text) {
 
 static void put_in_section(setting *layer, arena *memory, const char *section, const char *key,
                            setting *value) {
-    if (value && !setting_find(layer, section)) {
+    if (value && !setting_get(layer, section)) {
         setting_put(layer, section, setting_new(memory, SETTING_MAP, value));
     }
     setting_put(setting_find(layer, section), key, value);
@@ -273,6 +273,8 @@ static setting *flag_path(arena *memory, const char *flag, const char *path) {
 static void put_character_files(setting *flat, arena *memory, const scenario_overrides *given) {
     put_in_section(flat, memory, "character", "terrain",
                    flag_path(memory, "--terrain", given->terrain));
+    put_in_section(flat, memory, "character", "retarget",
+                   flag_path(memory, "--retarget", given->retarget));
     if (given->terrain_size) {
         setting_put(as_file_map(setting_find(flat, "character"), memory, "terrain"), "size",
                     flag_split(memory, "--terrain-size", given->terrain_size));
@@ -307,7 +309,9 @@ ikb_status layer_apply_overrides(setting *flat, arena *memory, const scenario_ov
         put_bvh_positions(flat, memory, overrides->bvh_positions);
     }
     /* A suite may mix scenarios that follow a clip with others, which --clip leaves alone. */
-    if (setting_is(setting_get(setting_get(flat, "targets"), "from"), "clip")) {
+    const setting *targets = setting_get(flat, "targets");
+    if (setting_is(setting_get(targets, "from"), "clip") ||
+        (setting_get(targets, "file") && setting_get(targets, "frames"))) {
         put_in_section(flat, memory, "targets", "clip",
                        flag_value(memory, "--clip", overrides->clip));
         put_character_files(flat, memory, overrides);

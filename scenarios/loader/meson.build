@@ -10,4 +10,5 @@ sources += files('collision_description.c', 'collision_pairs.c', 'collision_requ
 sources += files('listed_starts.c', 'tracking.c')
 sources += files('dh.c', 'grid.c')
 sources += [builtin_rigs, builtin_suites]
+sources += files('character_tracks.c')
 folders += {'loader': sources}

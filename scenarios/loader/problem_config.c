@@ -18,7 +18,7 @@ static bool key_applies(const char *key, target_source source) {
                    {"frames", source == FROM_PATH || source == FROM_FILE},
                    {"frame_time", source == FROM_PATH || source == FROM_FILE},
                    {"speed", source == FROM_PATH},
-                   {"clip", source == FROM_CLIP},
+                   {"clip", source == FROM_CLIP || source == FROM_FILE},
                    {"file", source == FROM_FILE},
                    {"columns", source == FROM_FILE},
                    {"folder", source == FROM_REQUESTS},

@@ -25,7 +25,8 @@ typedef enum start_rule {
     START_RANDOM,
     START_ON_PATH,
     START_OF_REQUEST,
-    START_FROM_TABLE
+    START_FROM_TABLE,
+    START_OF_CHARACTER /* which follows a table */
 } start_rule;
 
 typedef struct fixed_pole {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "scenarios/loader/character_tracks.h"
 #include "scenarios/loader/clips.h"
 #include "scenarios/loader/collisions.h"
 #include "scenarios/loader/generated_scenes.h"
@@ -355,6 +356,8 @@ static ikb_status fill_set(problem_set *set, const scenario *from, ikb_error *er
     TRY(problems_add_obstacles(set, from, error));
     TRY(from->config->source == FROM_CLIP ? clips_make_problems(set, from, error)
                                           : run_generator(&self, set, error));
+    TRY(tracks_table(from) && character_binding(from) ? tracks_finish_problems(set, from, error)
+                                                      : IKB_OK);
     TRY(witnesses_check(set, from, error));
     TRY(tracking_add_durations(set, from, error));
     return add_constants(set, &self, error);

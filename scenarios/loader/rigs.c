@@ -189,7 +189,7 @@ ikb_status rig_load(asset **out, const char *source, const asset_options *option
 
 ikb_status rig_read_bvh_positions(asset_options *options, const setting *value, ikb_error *error) {
     int positions = BVH_GUESS;
-    TRY(setting_choice(&positions, value, WORDS("guess", "replace", "add"), error));
+    TRY(setting_choice(&positions, value, WORDS(BVH_POSITIONS_NAMES), error));
     options->bvh_positions = (bvh_positions)positions;
     return IKB_OK;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "scenarios/characters/options.h"
+#include "scenarios/loader/character_tracks.h"
 #include "scenarios/loader/clip_memory.h"
 #include "scenarios/loader/clips.h"
 #include "scenarios/loader/collisions.h"
@@ -11,6 +12,7 @@
 #include "scenarios/loader/poles.h"
 #include "scenarios/loader/run_options.h"
 #include "scenarios/loader/task_draft.h"
+#include "scenarios/loader/tracking.h"
 #include "scenarios/settings/document.h"
 #include "solvers/core/goal_check.h"
 
@@ -146,11 +148,14 @@ static ikb_status read_character(task_draft *draft, ikb_error *error) {
     const setting *section = setting_get(draft->root, "character");
     const char *clip_name = NULL;
     draft->units.metres_per_unit = self->asset->metres_per_unit;
-    if (!section && self->config->source != FROM_CLIP) {
+    bool is_tracked = self->config->source == FROM_FILE &&
+                      setting_get(setting_get(draft->root, "targets"), "frames");
+    bool follows_table = is_tracked && rig_is_skeleton(self->asset);
+    if (!section && self->config->source != FROM_CLIP && !follows_table) {
         return IKB_OK;
     }
     TRY(setting_text(&clip_name, setting_get(setting_get(draft->root, "targets"), "clip"), error));
-    scene_request wanted = {section, clip_name, self->config->source == FROM_CLIP,
+    scene_request wanted = {section, clip_name, self->config->source == FROM_CLIP, follows_table,
                             names_roles(draft->root, self->asset->rig)};
     TRY(character_scene_create(&self->character, self->asset, wanted, error));
     double units_per_metre = character_units_per_metre(self->character);
@@ -173,6 +178,10 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     TRY(status);
     if (self->config->source == FROM_CLIP) {
         SETTING_TRY(draft->root, error, clips_bind(self, base_in_asset, error));
+    } else if (self->character && tracks_table(self)) {
+        TRY(tracks_bind(self, draft->root, base_in_asset, error));
+    }
+    if (character_binding(self)) {
         TRY(character_scene_lay_terrain(self->character, setting_get(draft->root, "character"),
                                         error));
     }
@@ -270,6 +279,21 @@ static ikb_status append_scenario(scenario_list *list, const setting *root, ikb_
     return IKB_OK;
 }
 
+/* A suite may have other scenarios too, but a flag that none of its scenarios takes is a mistake.
+ */
+static ikb_status check_character_flags(const scenario_list *list, int first,
+                                        const scenario_overrides *given, ikb_error *error) {
+    bool is_taken = (!given->terrain && !given->retarget) || first == list->count;
+    for (int i = first; i < list->count; i++) {
+        is_taken |= character_binding(list->items[i]) != NULL;
+    }
+    return is_taken ? IKB_OK
+                    : FAIL(error, IKB_BAD_INPUT,
+                           "%s is for a character that follows a clip, as in humanoid-walk, or a "
+                           "table with --track",
+                           given->terrain ? "--terrain" : "--retarget");
+}
+
 static ikb_status load_into(scenario_list *list, arena *memory, const char *source,
                             const scenario_overrides *overrides, ikb_error *error) {
     setting flat = {.kind = SETTING_LIST, .source = "the command line"};
@@ -283,10 +307,12 @@ static ikb_status load_into(scenario_list *list, arena *memory, const char *sour
     } else {
         return FAIL(error, IKB_BAD_INPUT, "name a scenario, or give a rig with --rig");
     }
+    int first = list->count;
     for (setting *root = flat.first; root; root = root->next) {
         TRY(layer_apply_overrides(root, memory, overrides, error));
         TRY(append_scenario(list, root, error));
     }
+    TRY(check_character_flags(list, first, overrides, error));
     return arena_status(memory, error);
 }
 

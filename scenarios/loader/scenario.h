@@ -17,7 +17,7 @@ typedef struct scenario_overrides {
     bool track;
     const char *srdf, *spheres, *scene, *problems;
     bool self_collision;
-    const char *terrain, *terrain_size;
+    const char *terrain, *terrain_size, *retarget;
     const char *isas, *precisions, *threads; /* comma-separated */
     text_list tips, solvers;
 } scenario_overrides;

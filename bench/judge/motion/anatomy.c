@@ -12,9 +12,10 @@ static bool solves_limb(const replay *played, const body_limb *limb) {
            replay_solves(played, limb->end);
 }
 
-static bool solves_leg(const replay *played, int side) {
-    return played->instance.body &&
-           solves_limb(played, &played->instance.body->limbs[LIMB_LEG + side]);
+/* A leg that is not solved still swings with the pelvis. */
+static bool moves_foot(const replay *played, int side) {
+    int foot = played->instance.body ? played->instance.body->roles[ROLE_FOOT + side] : -1;
+    return foot >= 0 && played->is_carried[foot];
 }
 
 enum { HEEL, BALL, SOLE_POINT_COUNT };
@@ -34,9 +35,9 @@ static vec3 sole_velocity(const replay *played, const link_track *which, int f, 
 
 void measure_foot_slide(motion_tally *tally, const replay *played) {
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-        for (int f = 1; f < played->frames && solves_leg(played, side); f++) {
+        for (int f = 1; f < played->frames && moves_foot(played, side); f++) {
             for (int point = HEEL; point < SOLE_POINT_COUNT; point++) {
-                vec3 source = sole_velocity(played, &played->source, f, side, point);
+                vec3 source = sole_velocity(played, &played->intended, f, side, point);
                 vec3 added =
                     vec3_sub(sole_velocity(played, &played->answer, f, side, point), source);
                 if (vec3_length(source) < STILL_SPEED) {
@@ -61,9 +62,9 @@ static double depth_in_ground(const replay *played, const link_track *which, int
 
 void measure_ground_penetration(motion_tally *tally, const replay *played) {
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-        for (int f = 0; f < played->frames && solves_leg(played, side); f++) {
+        for (int f = 0; f < played->frames && moves_foot(played, side); f++) {
             double added = depth_in_ground(played, &played->answer, f, side) -
-                           depth_in_ground(played, &played->source, f, side);
+                           depth_in_ground(played, &played->intended, f, side);
             tally_add(tally, fmax(added, 0) / MILLIMETRE);
         }
     }
@@ -81,7 +82,8 @@ static void measure_pole(motion_tally *tally, const replay *played, int goal,
                              vec3_unit(vec3_sub(end, root)));
         angle = remainder(angle - ikb_task_goal(played->task, goal)->pole_angle, 2 * PI);
         /* A limb that should be straight has no bend plane to get right. */
-        if (fabs(replay_flexion(played, &played->source, f, limb)) > LEAST_BEND) {
+        const link_track *bent = played->has_source ? &played->source : &played->answer;
+        if (fabs(replay_flexion(played, bent, f, limb)) > LEAST_BEND) {
             tally_add(tally, fabs(angle) / DEGREE);
         }
     }
@@ -104,9 +106,11 @@ void measure_backward_bends(motion_tally *tally, const replay *played) {
         const body_limb *limb = &played->instance.body->limbs[i];
         for (int f = 0; f < played->frames && solves_limb(played, limb); f++) {
             double back = -replay_flexion(played, &played->answer, f, limb);
-            tally_add(tally,
-                      back > LEAST_BEND && replay_flexion(played, &played->source, f, limb) > 0 &&
-                          replay_note(played, EVENT_BACKWARD_BEND, f, limb->middle, back / DEGREE));
+            tally_add(
+                tally,
+                back > LEAST_BEND &&
+                    (!played->has_source || replay_flexion(played, &played->source, f, limb) > 0) &&
+                    replay_note(played, EVENT_BACKWARD_BEND, f, limb->middle, back / DEGREE));
         }
     }
 }
@@ -139,7 +143,7 @@ static double deepest_overlap(const replay *played, const link_track *which, int
 void measure_body_penetration(motion_tally *tally, const replay *played) {
     for (int f = 0; f < played->frames && played->instance.body; f++) {
         double added = deepest_overlap(played, &played->answer, f);
-        added -= added > 0 ? deepest_overlap(played, &played->source, f) : 0;
+        added -= added > 0 && played->has_source ? deepest_overlap(played, &played->source, f) : 0;
         tally_add(tally, fmax(added, 0) / MILLIMETRE);
     }
 }

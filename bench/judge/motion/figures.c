@@ -45,8 +45,13 @@ static const struct {
       "Mean angle between each solved joint's rotation and its rotation in the true pose."},
      measure_joint_angles},
     {{"joint_position_error", "Joint position error", "mm",
-      "Mean distance between each solved joint and its place in the true pose."},
+      "Mean distance between each joint that the solver moves or carries and its place in the true "
+      "pose."},
      measure_joint_positions},
+    {{"worst_position_error", "Worst position error", "mm",
+      "The furthest that any joint of the whole skeleton, solved or not, gets from its place in "
+      "the true pose in a clip."},
+     measure_worst_position},
     {{"branch_jumps", "Branch jumps", "per clip",
       "Steps in which a joint moves over 30 degrees and the tool, half way through that move, is "
       "further from the middle of its own step than the step is long. A whole turn counts."},

@@ -111,7 +111,8 @@ static double uneven_jerk(const replay *played, int f, int link) {
 void measure_jitter(motion_tally *tally, const replay *played) {
     double per_second_cubed = pow(played->frame_time, -3);
     for (int link = 0; link < link_count(played) && played->frame_time > 0; link++) {
-        for (int f = 3; f < played->frames && replay_solves(played, link); f++) {
+        int frames = replay_shows(played, link) ? played->frames : 0;
+        for (int f = 3; f < frames; f++) {
             vec3 outer = vec3_sub(departure(played, f, link), departure(played, f - 3, link));
             vec3 inner = vec3_sub(departure(played, f - 1, link), departure(played, f - 2, link));
             tally_add(tally, played->is_uneven
@@ -174,7 +175,7 @@ static bool draws_an_arc(const replay *played, int link) {
     for (int i = 0; i < LIMB_COUNT && !watched; i++) {
         watched = link == body->limbs[i].middle || link == body->limbs[i].end;
     }
-    return watched && replay_solves(played, link);
+    return watched && played->is_carried[link];
 }
 
 void measure_arcs(motion_tally *tally, const replay *played) {
@@ -197,8 +198,21 @@ void measure_joint_angles(motion_tally *tally, const replay *played) {
 
 void measure_joint_positions(motion_tally *tally, const replay *played) {
     for (int link = 0; link < link_count(played) && played->has_source; link++) {
-        for (int f = 0; f < played->frames && replay_solves(played, link); f++) {
+        int frames = replay_shows(played, link) ? played->frames : 0;
+        for (int f = 0; f < frames; f++) {
             tally_add(tally, vec3_length(departure(played, f, link)) / MILLIMETRE);
         }
+    }
+}
+
+void measure_worst_position(motion_tally *tally, const replay *played) {
+    double worst = 0;
+    for (int f = 0; f < played->frames; f++) {
+        for (int link = 0; link < link_count(played); link++) {
+            worst = fmax(worst, vec3_length(departure(played, f, link)));
+        }
+    }
+    if (played->has_source && played->instance.poses) {
+        tally_add(tally, worst / MILLIMETRE);
     }
 }

@@ -11,7 +11,7 @@ typedef void measure(motion_tally *tally, const replay *played);
 
 /* joints.c */
 measure measure_pops, measure_jumps, measure_jitter, measure_twist_drift, measure_arcs,
-    measure_joint_angles, measure_joint_positions;
+    measure_joint_angles, measure_joint_positions, measure_worst_position;
 /* Whether this joint pops on arriving at this frame. */
 bool joint_pops(const replay *played, int frame_index, int link);
 

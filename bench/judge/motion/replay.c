@@ -1,7 +1,9 @@
 #include "bench/judge/motion/replay.h"
 
+#include "scenarios/characters/scene_parts.h"
 #include "scenarios/loader/clips.h"
 #include "solvers/core/error.h"
+#include "solvers/core/goal.h"
 
 static bool links_are_finite(const ikb_transform *links, int count) {
     double sum = 0;
@@ -12,6 +14,12 @@ static bool links_are_finite(const ikb_transform *links, int count) {
     return isfinite(sum);
 }
 
+static frame base_frame(const replay *self, int frame_index) {
+    return self->binding.base < 0
+               ? stage_from_world(&self->instance.stage, FRAME_IDENTITY)
+               : replay_links(self, &self->source, frame_index)[self->binding.base];
+}
+
 static void place_links(const replay *self, const link_track *which, int f,
                         const ikb_transform *solved) {
     int count = ikb_rig_joint_count(self->binding.whole);
@@ -20,6 +28,56 @@ static void place_links(const replay *self, const link_track *which, int f,
                     self->instance.poses ? clip_instance_pose(&self->instance, f) : NULL, solved);
     for (int link = 0; link < count; link++) {
         links[link] = stage_from_world(&self->instance.stage, links[link]);
+    }
+}
+
+/* Gives the links below a goal's own the motion that takes the answer's onto its target. */
+static void place_on_target(const replay *self, int f, int index) {
+    const ikb_goal *goal = ikb_task_goal(self->task, index);
+    const ikb_target *target = replay_target(self, f, index);
+    const frame *answer = replay_links(self, &self->answer, f);
+    const ikb_rig *whole = self->binding.whole;
+    int tip = binding_goal_link(&self->binding, goal);
+    frame tool = binding_tool(&self->binding, goal);
+    tool.position = vec3_scale(tool.position, 1 / self->instance.stage.units_per_metre);
+    tool = frame_mul(answer[tip], tool);
+    frame wanted = {replay_target_point(self, f, target->position), tool.rotation};
+    if (goal->match == IKB_MATCH_POSE) {
+        wanted.rotation = quat_mul(base_frame(self, f).rotation, quat_read(target->rotation));
+    }
+    frame *links = self->intended.links + (size_t)f * (size_t)ikb_rig_joint_count(whole);
+    for (int link = tip; link < ikb_rig_joint_count(whole); link++) {
+        if (joint_hangs_from(whole, link, tip)) {
+            links[link] = frame_mul(frame_mul(wanted, frame_inverse(tool)), answer[link]);
+        }
+    }
+}
+
+/* Only goals on the ends of limbs and the like count, and not one on the hips that carry them. */
+static void place_intended(const replay *self) {
+    int link_count = ikb_rig_joint_count(self->binding.whole);
+    const humanoid *body = self->instance.body;
+    memcpy(self->intended.links, self->source.links,
+           (size_t)self->frames * (size_t)link_count * sizeof(frame));
+    for (int g = 0; g < ikb_task_settings(self->task)->goal_count; g++) {
+        const ikb_goal *goal = ikb_task_goal(self->task, g);
+        int tip = binding_goal_link(&self->binding, goal);
+        bool carries_legs = body
+                                ? joint_hangs_from(self->binding.whole, body->roles[ROLE_HIPS], tip)
+                                : joint_parent(self->binding.whole, tip) < 0;
+        for (int f = 0; f < self->frames && goal_matches_position(goal) && goal->relative_to < 0 &&
+                        !carries_legs;
+             f++) {
+            place_on_target(self, f, g);
+        }
+    }
+}
+
+static void find_carried_links(const replay *self) {
+    for (int link = 0; link < ikb_rig_joint_count(self->binding.whole); link++) {
+        int above = joint_parent(self->binding.whole, link);
+        self->is_carried[link] =
+            replay_solves(self, link) || (above >= 0 && self->is_carried[above]);
     }
 }
 
@@ -40,7 +98,13 @@ static void play(replay *self, const double *start, const double *answers, const
         self->poses[f] = shown;
         place_links(self, &self->answer, f, solved);
         first_shown = f == 0 ? shown : first_shown;
-        ikb_forward_kinematics(solved, rig, truth ? truth + f * pose_size : first_shown);
+        const double *source = truth ? truth + f * pose_size : first_shown;
+        if (!truth && self->has_source) { /* the clip that plays under a table */
+            binding_fit(self->spare_pose, &self->binding, clip_instance_pose(&self->instance, f),
+                        start, false);
+            source = self->spare_pose;
+        }
+        ikb_forward_kinematics(solved, rig, source);
         place_links(self, &self->source, f, solved);
     }
 }
@@ -69,6 +133,12 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
     size_t link_count = (size_t)ikb_rig_joint_count(self->binding.whole);
     self->answer.links = TRY_NEW(&self->memory, frame, frames * link_count);
     self->source.links = TRY_NEW(&self->memory, frame, frames * link_count);
+    bool follows_table = character_binding(from) && from->character->track;
+    bool has_own_targets = follows_table || self->instance.steps;
+    self->has_source |= follows_table && recording_exists(&from->character->recording);
+    self->intended.links =
+        has_own_targets ? TRY_NEW(&self->memory, frame, frames * link_count) : self->source.links;
+    self->is_carried = TRY_NEW(&self->memory, bool, link_count);
     self->broken = TRY_NEW(&self->memory, bool, frames);
     self->poses = TRY_NEW(&self->memory, const double *, frames);
     for (size_t f = 1; f < frames; f++) {
@@ -79,7 +149,11 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
     TRY(arena_status(&self->memory, error));
     size_t offset = first_row * (size_t)ikb_rig_pose_size(rig);
     play(self, set->starts + offset, answers + offset,
-         self->has_source ? set->true_poses + offset : NULL);
+         set->true_poses ? set->true_poses + offset : NULL);
+    find_carried_links(self);
+    if (has_own_targets) {
+        place_intended(self);
+    }
     return IKB_OK;
 }
 
@@ -87,6 +161,15 @@ void replay_free(replay *self) {
     clip_instance_free(&self->instance);
     binding_free(&self->binding);
     arena_free(self->memory);
+}
+
+bool replay_shows(const replay *self, int link) {
+    const humanoid *body = self->instance.body;
+    bool is_main = !body || replay_solves(self, link);
+    for (int role = 0; role < ROLE_COUNT && !is_main; role++) {
+        is_main = body->roles[role] == link;
+    }
+    return is_main && self->is_carried[link];
 }
 
 quat replay_joint_rotation(const replay *self, const link_track *which, int frame_index, int link) {
@@ -98,10 +181,8 @@ quat replay_joint_rotation(const replay *self, const link_track *which, int fram
 
 vec3 replay_target_point(const replay *self, int frame_index, const double *point) {
     const stage *space = &self->instance.stage;
-    frame base = self->binding.base < 0
-                     ? stage_from_world(space, FRAME_IDENTITY)
-                     : replay_links(self, &self->source, frame_index)[self->binding.base];
-    return frame_apply(base, vec3_scale(vec3_read(point), 1 / space->units_per_metre));
+    return frame_apply(base_frame(self, frame_index),
+                       vec3_scale(vec3_read(point), 1 / space->units_per_metre));
 }
 
 const ikb_target *replay_target(const replay *self, int frame_index, int goal) {

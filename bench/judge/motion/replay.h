@@ -23,6 +23,10 @@ typedef struct replay {
     binding binding;         /* there, from the task's rig to itself */
     bool has_source;         /* if not, `source` holds the first answer throughout */
     link_track answer, source;
+    /* Where the feet belong. It is `source`, but for targets that were not read from that, as a
+     * table's and planned steps are not: their links, and all below, are where the targets ask. */
+    link_track intended;
+    bool *is_carried; /* per link: the solver places it, or something that it hangs from */
     bool *broken; /* per frame: the answer was not finite, and the one before stands in for it */
 
     struct motion_event *events; /* NULL unless they are wanted; see events.h */
@@ -53,6 +57,11 @@ quat replay_joint_rotation(const replay *self, const link_track *which, int fram
 static inline bool replay_solves(const replay *self, int link) {
     return self->binding.task_joints[link] >= 0;
 }
+
+/* Whether the link counts in a mean over the body: it is solved, or a solved link carries it, as a
+ * pelvis does the legs. Of a humanoid, fingers and such are left out, which would swamp the rest.
+ */
+bool replay_shows(const replay *self, int link);
 
 /* A point of a goal's target, from the base's frame onto the stage. */
 vec3 replay_target_point(const replay *self, int frame_index, const double *point);

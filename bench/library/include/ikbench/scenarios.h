@@ -34,7 +34,7 @@ typedef struct ikbs_load_options {
     const char *match, *offset, *starts;
     const char *srdf, *spheres, *scene, *problems;
     bool track, self_collision;
-    const char *terrain, *terrain_size;
+    const char *terrain, *terrain_size, *retarget;
 } ikbs_load_options;
 
 static inline ikbs_load_options ikbs_default_load_options(void) {

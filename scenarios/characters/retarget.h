@@ -1,0 +1,17 @@
+/* Carries one humanoid's clip over to another, whatever their proportions, rest poses and axes. */
+#ifndef IKBENCH_CHARACTERS_RETARGET_H
+#define IKBENCH_CHARACTERS_RETARGET_H
+
+#include "scenarios/characters/clip_player.h"
+#include "scenarios/characters/humanoid.h"
+
+typedef struct retargeting {
+    const clip_player *player; /* of the clip, on its own skeleton */
+    const humanoid *from, *to;
+    stage from_stage; /* on the clip's floor */
+} retargeting;
+
+/* The pose of `rig`, which is the skeleton of `to`. False when out of memory. */
+bool retarget_sample(double *pose, const ikb_rig *rig, const retargeting *self, double seconds);
+
+#endif
