@@ -53,6 +53,11 @@ ikb_status tracks_bind(scenario *owner, const setting *root, int base, ikb_error
         return IKB_OK;
     }
     TRY(refuse_target_keys(setting_get(root, "character"), error));
+    const setting *ground = setting_get(setting_get(root, "character"), "terrain");
+    if (ground && (!scene->body || scene->body->root < 0)) {
+        return SETTING_FAIL(ground, error,
+                            "under a table of targets, it needs a humanoid whose root floats");
+    }
     scene->track = &owner->config->table;
     if (!setting_get(root, "start")) {
         owner->config->start_rule = START_OF_CHARACTER;

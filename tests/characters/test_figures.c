@@ -197,8 +197,45 @@ TEST(an_answer_that_is_not_finite_is_a_pop_and_spoils_no_figure) {
     answered_free(&self);
 }
 
-TEST(a_figure_that_does_not_apply_has_no_weight) {
+/* The pelvis tips about the first joint of the spine, so the three trackers are still met. */
+TEST(a_foot_that_drags_74_cm_behind_three_trackers_is_seen) {
     answered self = answer_truly(scene_named("vr-3-point", 1));
+    scene with_feet = scene_named("vr-6-point", 1); /* the same motion */
+    EACH_ROW(row, self) {
+        frame spine = true_link(&with_feet, row, "Spine");
+        vec3 leg = vec3_sub(true_link(&with_feet, row, "LeftFoot").position, spine.position);
+        double drag = 0.74 * (double)row / 119;
+        quat tip = quat_about(STAGE_ACROSS, 2 * asin(drag / 2 / hypot(leg.y, leg.z)));
+        frame hips =
+            frame_mul(frame_pivot(spine.position, tip), true_link(&with_feet, row, "Hips"));
+        vec3_write(values(&self, row, "Hips"), vec3_sub(hips.position, (vec3){0, 0.98, 0}));
+        quat_write(values(&self, row, "Hips") + 3, hips.rotation);
+        quat_write(values(&self, row, "Spine"),
+                   quat_mul(quat_inverse(hips.rotation), spine.rotation));
+    }
+    /* The toes are a little further from the spine than the ankle is. */
+    assert_in_range((int)figure(&self, "worst_position_error"), 740, 860);
+    assert_true(figure(&self, "foot_slide") > 250);
+    assert_true(figure(&self, "arc_error") > 100);
+    assert_true(figure(&self, "joint_position_error") > 75);
+    scene_free(&with_feet);
+    answered_free(&self);
+}
+
+TEST(legs_that_are_not_solved_slide_and_sink_with_the_pelvis) {
+    answered self = answer_truly(scene_named("vr-3-point", 1)); /* stands on both feet */
+    EACH_ROW(row, self) {
+        values(&self, row, "Hips")[1] -= 0.03;
+        values(&self, row, "Hips")[2] -= 0.74 * (double)row / 119;
+    }
+    assert_near(figure(&self, "worst_position_error"), hypot(740, 30), 1e-6);
+    assert_near(figure(&self, "foot_slide"), 740 * 60.0 / 119, 1e-6);
+    assert_near(figure(&self, "ground_penetration"), 30, 1e-6);
+    answered_free(&self);
+}
+
+TEST(a_figure_that_does_not_apply_has_no_weight) {
+    answered self = answer_truly(scene_named("look-at", 1));
     assert_true(tally_of(&self.problems, self.answers, "foot_slide").weight == 0);
     assert_true(tally_of(&self.problems, self.answers, "pole_error").weight == 0);
     assert_true(tally_of(&self.problems, self.answers, "reconfigurations").weight == 0);
@@ -272,6 +309,8 @@ int main(void) {
         cmocka_unit_test(lagging_along_an_arc_is_no_departure_but_leaving_it_is),
         cmocka_unit_test(joint_error_is_the_mean_over_the_joints_that_the_goals_bear_on),
         cmocka_unit_test(an_answer_that_is_not_finite_is_a_pop_and_spoils_no_figure),
+        cmocka_unit_test(a_foot_that_drags_74_cm_behind_three_trackers_is_seen),
+        cmocka_unit_test(legs_that_are_not_solved_slide_and_sink_with_the_pelvis),
         cmocka_unit_test(a_figure_that_does_not_apply_has_no_weight),
         cmocka_unit_test(events_are_the_frames_that_a_figure_counts_and_name_the_worst_joint),
         cmocka_unit_test(the_sketch_stands_on_the_floor_and_marks_a_knee_pop)};
