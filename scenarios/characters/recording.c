@@ -1,6 +1,7 @@
 #include "scenarios/characters/recording.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "scenarios/characters/stepping.h"
 #include "solvers/core/error.h"
@@ -18,8 +19,9 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
     for (int i = 1; i < from->clip_count; i++) {
         chosen = from->clips[i].duration > from->clips[chosen].duration ? i : chosen;
     }
-    if (name) {
-        TRY(asset_find_clip(&chosen, from, name, error));
+    if (name && asset_find_clip(&chosen, from, name, error) != IKB_OK) {
+        error_append(error, "%s", access(name, F_OK) == 0 ? "; to follow another file, give it with --retarget" : "");
+        return IKB_BAD_INPUT;
     }
     if (from->clip_count > 0 && from->clips[chosen].duration >= SHORTEST_CLIP) {
         /* The first frame is left out, since many files keep a T-pose there. */

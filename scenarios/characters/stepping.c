@@ -8,7 +8,7 @@
 
 #define HEADING_LAG 0.25 /* seconds */
 #define VELOCITY_LAG 0.15
-#define LANDING_LAG 0.03
+#define LANDING_LAG 0.05
 #define DUCKING_LEAN                                                                               \
     0.45 /* how far the head goes ahead of the feet, for each length that it sinks */
 #define MOST_LEAN 0.2
@@ -19,6 +19,7 @@
 #define STEP_DISTANCE 0.16
 #define STEP_TURN (35 * DEGREE)
 #define MOST_SPEED 3.0 /* metres a second; a tracker that moves faster has jumped */
+#define COMMITTED 0.55 /* the share of a swing after which its foothold stays */
 #define STEP_HEIGHT 0.06
 #define PUSH_OFF (20 * DEGREE)
 
@@ -109,8 +110,9 @@ static frame place_for(const stepper *self, int side, double seconds) {
 
 static frame foothold_for(const stepper *self, int side, frame sole) {
     const body_foot *foot = &self->body->feet[side];
-    return terrain_foothold(self->ground, sole.position, quat_rotate(sole.rotation, foot->heel),
+    frame hold = terrain_foothold(self->ground, sole.position, quat_rotate(sole.rotation, foot->heel),
                             quat_rotate(sole.rotation, foot->ball));
+    return (frame){hold.position, quat_mul(hold.rotation, sole.rotation)};
 }
 
 /* Above 1, the foot wants to step. */
@@ -133,16 +135,15 @@ static void start_step_if_needed(stepper *self) {
     }
 }
 
-/* The foothold may change from one tread to the next, so the foot is led to it smoothly. */
-static frame aim_landing(stepper *self, double seconds) {
-    frame bound = place_for(self, self->side, (1.5 - self->progress) * swing_time(self));
-    frame hold = foothold_for(self, self->side, bound);
-    double share = catch_up(seconds, LANDING_LAG);
-    self->landing_shift =
-        vec3_mix(self->landing_shift, vec3_sub(hold.position, bound.position), share);
-    self->landing_tilt = quat_slerp(self->landing_tilt, hold.rotation, share);
-    return (frame){vec3_add(bound.position, self->landing_shift),
-                   quat_mul(self->landing_tilt, bound.rotation)};
+/* The foothold follows the body until the foot is committed to it. It may leap from one tread to
+ * the next, so the foot is led there smoothly. */
+static frame aim_landing(stepper *self, double seconds, bool is_new) {
+    if (self->progress < COMMITTED || is_new) {
+        double ahead = (1.5 - self->progress) * swing_time(self);
+        self->foothold = foothold_for(self, self->side, place_for(self, self->side, ahead));
+    }
+    self->landing = is_new ? self->foothold : frame_mix(self->landing, self->foothold, catch_up(seconds, LANDING_LAG));
+    return frame_mix(self->landing, self->foothold, ease(self->progress, COMMITTED, 1));
 }
 
 static frame rolled(const body_foot *foot, frame sole, double angle) {
@@ -151,9 +152,10 @@ static frame rolled(const body_foot *foot, frame sole, double angle) {
 
 /* A foot climbs early and comes down late, to clear an edge between its footholds. */
 static frame swing(stepper *self, double seconds) {
+    bool is_new = self->progress == 0;
     double share = self->progress = fmin(self->progress + seconds / swing_time(self), 1);
     frame from = self->soles[self->side];
-    frame to = aim_landing(self, seconds);
+    frame to = aim_landing(self, seconds, is_new);
     frame sole = frame_mix(from, to, ease(share, 0, 1));
     double rise = to.position.y - from.position.y;
     sole.position.y = from.position.y +
@@ -202,11 +204,7 @@ static leg_plan plan_leg(const stepper *self, int side, frame sole, vec3 head) {
 step_plan stepper_advance(stepper *self, trackers seen, double seconds) {
     follow_body(self, seen, seconds);
     for (int side = SIDE_LEFT; side < SIDE_NONE && !self->has_begun; side++) {
-        frame sole = place_for(self, side, 0);
-        frame hold = foothold_for(self, side, sole);
-        self->soles[side] = (frame){hold.position, quat_mul(hold.rotation, sole.rotation)};
-        self->landing_shift = vec3_sub(hold.position, sole.position);
-        self->landing_tilt = hold.rotation;
+        self->soles[side] = foothold_for(self, side, place_for(self, side, 0));
     }
     if (self->has_begun && !self->is_swinging) {
         start_step_if_needed(self);

@@ -33,8 +33,7 @@ typedef struct stepper {
     bool is_swinging;
     int side;           /* of the swing, or of the last one */
     double progress;    /* from 0 to 1 */
-    vec3 landing_shift; /* from where the foot is bound, to its foothold */
-    quat landing_tilt;
+    frame foothold, landing; /* where the swing is bound, and that smoothed */
 } stepper;
 
 /* Plans the next frame, `seconds` after the last, with no knowledge of those to come. */
