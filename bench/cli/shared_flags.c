@@ -10,7 +10,7 @@ const flag task_flags[] = {
     {"offset", "X,Y,Z[,QX,QY,QZ,QW]", "a tool's frame on each tip"},
     {"targets", "FILE", "a table of x,y,z[,qx,qy,qz,qw]; with several tips, TIP.x and so on"},
     {"columns", "LIST", "the names of the columns of a targets table that has no header"},
-    {"start", "rest|mid|random", "the pose that each problem starts from"},
+    {"start", "rest|mid|random|animation", "the pose that each problem starts from"},
     {"starts", "FILE", "a table of joint values: a start for each row, or for each clip"},
     {"track", NULL, "the targets' rows are frames, and each starts from the answer before"},
     {"tol-pos", "LENGTH", "position tolerance, in the rig's units or with mm, cm or m"},

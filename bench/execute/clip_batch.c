@@ -97,10 +97,18 @@ double *clip_batch_answer(const clip_batch *self, size_t row) {
     return &self->answers[row * self->pose_size];
 }
 
+/* Nothing then carries on from an answer, and starts are used where they lie. */
+static bool has_own_starts(const clip_batch *self) {
+    return (size_t)self->animated.count == self->pose_size;
+}
+
 /* The start of a row that follows on from the pose `before`. */
 static const double *carry_on(const clip_batch *self, const double *before, size_t row) {
     if (self->animated.count == 0) {
         return before;
+    }
+    if (has_own_starts(self)) {
+        return &self->starts[row * self->pose_size];
     }
     double *start = &self->carried[row % self->contents->clips * self->pose_size];
     memcpy(start, before, self->pose_size * sizeof *start);
@@ -116,8 +124,10 @@ static ikb_batch frame_of(const clip_batch *self, size_t frame, clip_span span) 
     batch.count = clips;
     batch.seed = self->scenario->seed;
     batch.ids = &self->ids[row];
-    batch.starts = frame == 0 ? self->starts : clip_batch_answer(self, row - clips);
-    for (size_t i = 0; frame > 0 && self->animated.count > 0 && i < span.count; i++) {
+    bool carries_on = frame > 0 && !has_own_starts(self);
+    batch.starts =
+        carries_on ? clip_batch_answer(self, row - clips) : &self->starts[row * self->pose_size];
+    for (size_t i = 0; carries_on && self->animated.count > 0 && i < span.count; i++) {
         carry_on(self, clip_batch_answer(self, row - clips + span.first + i), row + span.first + i);
         batch.starts = self->carried;
     }

@@ -35,7 +35,7 @@ typedef struct clip_batch {
     /* The problems come first in the block, and end on a page. */
     batch_contents *contents;
     uint64_t *ids;
-    double *starts; /* of the first frame; of all, where held joints are animated */
+    double *starts; /* of the first frame; of all, where some values are animated */
     ikb_target *targets;
     ikb_shape *obstacles; /* takes no room where there are none */
     double *blends, *fk_poses;

@@ -107,7 +107,8 @@ static scenario_handle handle_of(const scenario *loaded) {
                            .frames = loaded->frames,
                            .frame_time = loaded->frame_time,
                            .solvers = loaded->solvers.items,
-                           .solver_count = loaded->solvers.count};
+                           .solver_count = loaded->solvers.count,
+                           .starts_from_animation = scenario_starts_from_animation(loaded)};
     return (scenario_handle){shown, loaded};
 }
 

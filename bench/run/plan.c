@@ -287,6 +287,9 @@ static const char *why_no_whole_path(const scenario *of) {
     if (of->frames == 1) {
         return "a whole-path solver needs a path, and these are separate problems; see --track";
     }
+    if (scenario_starts_from_animation(of)) {
+        return "a whole-path solver takes one start, and here each frame has its own";
+    }
     return scenario_blends(of) || scenario_animated_values(of).count > 0
                ? "a whole-path solver takes no blends, and no held joints that a clip animates"
                : NULL;

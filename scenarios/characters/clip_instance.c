@@ -11,9 +11,16 @@
 
 /* Seconds made before and after a clip on rough ground, so that every swing has both footholds. */
 #define FOOTING_MARGIN 0.7
+#define DRIFT 0.02 /* metres */
 
 static size_t pose_bytes(const clip_instance *self) {
     return (size_t)ikb_rig_pose_size(self->rig) * sizeof(double);
+}
+
+void clip_instance_keep_animation(const clip_instance *self) {
+    if (self->animation) {
+        memcpy(self->animation, self->poses, (size_t)self->frames * pose_bytes(self));
+    }
 }
 
 static void generate(clip_instance *self, frame *soles, motion_generator *generator,
@@ -33,23 +40,77 @@ static void generate(clip_instance *self, frame *soles, motion_generator *genera
     }
 }
 
-/* Moves a recording to the origin and turns it to travel along Z, the way that stairs run. On
- * the user's terrain it keeps its own path. */
-static void lead_to_terrain(clip_instance *self, frame *soles, int margin) {
-    pose_editor first = clip_instance_editor(self, margin);
-    pose_editor last = clip_instance_editor(self, self->frames - margin - 1);
-    frame place = editor_standing_place(&first);
-    vec3 travel = vec3_sub(editor_standing_place(&last).position, place.position);
+static frame standing_place(const clip_instance *self, int frame_index) {
+    pose_editor figure = clip_instance_editor(self, frame_index);
+    return self->body ? editor_standing_place(&figure)
+                      : frame_shift(legs_centre(self->legs, &figure));
+}
+
+/* Moves a recording to the origin and turns it to travel along Z, the way that stairs run. */
+static void lead_to_terrain(clip_instance *self, int margin) {
+    frame place = standing_place(self, margin);
+    vec3 travel =
+        vec3_sub(standing_place(self, self->frames - margin - 1).position, place.position);
     if (vec3_length(travel) > 0.3) {
         place.rotation = quat_about(STAGE_UP, atan2(travel.x, travel.z));
     }
     for (int f = 0; f < self->frames; f++) {
         pose_editor figure = clip_instance_editor(self, f);
-        if (!self->ground.own) {
-            editor_move(&figure, frame_inverse(place));
+        editor_move_root(&figure, self->legs->root, frame_inverse(place));
+    }
+}
+
+static void read_soles(frame *soles, const clip_instance *self) {
+    for (int i = 0; i < self->frames * self->legs->count; i++) {
+        pose_editor figure = clip_instance_editor(self, i / self->legs->count);
+        soles[i] = legs_sole(self->legs, &figure, i % self->legs->count);
+    }
+}
+
+/* Generated feet do not slide. For a lock to have work, the body is given a capture's drift. */
+static void add_drift(clip_instance *self, motion_generator *generator) {
+    for (int f = 0; f < self->frames; f++) {
+        pose_editor figure = clip_instance_editor(self, f);
+        generator->time = f * self->frame_time;
+        vec3 drift = {generator_wander(generator, "drift across", 0.7, -DRIFT, DRIFT),
+                      generator_wander(generator, "drift up", 0.7, 0, DRIFT),
+                      generator_wander(generator, "drift along", 0.7, -DRIFT, DRIFT)};
+        editor_move(&figure, frame_shift(drift));
+    }
+}
+
+static ikb_status generate_source(clip_instance *self, frame *soles, const character_scene *scene,
+                                  clip_request wanted, int margin, ikb_error *error) {
+    const character_options *options = &scene->options;
+    motion_generator generator = {
+        .ground = self->ground, .seed = wanted.seed * 2, .clip = wanted.number};
+    generate(self, soles, &generator, options->motion, margin);
+    self->has_table =
+        options->motion == MOTION_LEAN && limb_exists(humanoid_any_limb(self->body, LIMB_ARM));
+    clip_instance_keep_animation(self);
+    clip_instance walked = *self;
+    if (options->feet.is_given) { /* it is then finished as a clip for flat ground */
+        walked.ground = (terrain){TERRAIN_FLAT};
+    }
+    if (walked.ground.kind != TERRAIN_FLAT || generator_walks(&generator, options->motion)) {
+        TRY(footing_apply(&walked, soles, error));
+    }
+    if (options->feet.locks) {
+        add_drift(self, &generator);
+    }
+    return IKB_OK;
+}
+
+/* Knees that the task has for hinges are so in the animation too, and the true pose then fits. */
+static void hinge_knees(const clip_instance *self) {
+    for (int i = 0; i < self->frames * self->legs->count; i++) {
+        const body_limb *limb = &self->legs->items[i % self->legs->count].limb;
+        if (limb_exists(limb) && ikb_rig_joint(self->rig, limb->middle)->kind == IKB_BALL) {
+            double *turn = clip_instance_pose(self, i / self->legs->count) +
+                           ikb_rig_pose_offset(self->rig, limb->middle);
+            quat_write(turn,
+                       quat_about(limb->bend_axis, quat_twist(quat_read(turn), limb->bend_axis)));
         }
-        soles[2 * f] = editor_sole(&figure, SIDE_LEFT);
-        soles[2 * f + 1] = editor_sole(&figure, SIDE_RIGHT);
     }
 }
 
@@ -72,26 +133,51 @@ static void stand_at_track(clip_instance *self, frame *soles, const character_sc
 
 static ikb_status make_motion(clip_instance *self, frame *soles, const character_scene *scene,
                               clip_request wanted, int margin, ikb_error *error) {
-    bool needs_footing = self->ground.kind != TERRAIN_FLAT;
+    const feet_options *feet = &scene->options.feet;
+    bool needs_footing = feet->is_given;
     if (recording_exists(&scene->recording)) {
         recording_play(self, &scene->recording, wanted, margin);
-        if (needs_footing) {
-            lead_to_terrain(self, soles, margin);
+        needs_footing |= self->ground.kind != TERRAIN_FLAT;
+        if (self->ground.kind != TERRAIN_FLAT && !self->ground.own) { /* there it keeps its path */
+            lead_to_terrain(self, margin);
         }
+        clip_instance_keep_animation(self);
     } else if (scene->track) {
         stand_at_track(self, soles, scene, wanted);
+        clip_instance_keep_animation(self);
+        return self->ground.kind == TERRAIN_FLAT ? IKB_OK : footing_apply(self, soles, error);
     } else {
-        motion_generator generator = {
-            .ground = self->ground, .seed = wanted.seed * 2, .clip = wanted.number};
-        generate(self, soles, &generator, scene->options.motion, margin);
-        needs_footing |= generator_walks(&generator, scene->options.motion);
-        self->has_table = scene->options.motion == MOTION_LEAN &&
-                          limb_exists(humanoid_any_limb(self->body, LIMB_ARM));
+        TRY(generate_source(self, soles, scene, wanted, margin, error));
     }
-    TRY(needs_footing ? footing_apply(self, soles, error) : IKB_OK);
-    self->frames = wanted.frames;
-    memmove(self->poses, clip_instance_pose(self, margin), (size_t)self->frames * pose_bytes(self));
-    return IKB_OK;
+    if (!needs_footing) {
+        return IKB_OK;
+    }
+    read_soles(soles, self);
+    if (self->clip_soles) {
+        read_soles(self->clip_soles, self);
+    }
+    if (feet->is_given && scene->options.has_hinges) {
+        hinge_knees(self);
+    }
+    return footing_place(self, soles, feet, error);
+}
+
+static void drop_rows(void *rows, size_t row_bytes, int dropped, int kept) {
+    if (rows) {
+        memmove(rows, (char *)rows + (size_t)dropped * row_bytes, (size_t)kept * row_bytes);
+    }
+}
+
+static size_t feet_bytes(const clip_instance *self) {
+    return (size_t)(self->legs ? self->legs->count : 2) * sizeof(frame);
+}
+
+static void drop_margins(clip_instance *self, int margin) {
+    self->frames -= 2 * margin;
+    drop_rows(self->poses, pose_bytes(self), margin, self->frames);
+    drop_rows(self->animation, pose_bytes(self), margin, self->frames);
+    drop_rows(self->clip_soles, feet_bytes(self), margin, self->frames);
+    drop_rows(self->foot_targets, feet_bytes(self), margin, self->frames);
 }
 
 static trackers read_trackers(const pose_editor *figure) {
@@ -124,7 +210,7 @@ static ikb_status take_steps(clip_instance *self, const character_scene *scene, 
 
 static void choose_start(clip_instance *self, const character_options *options) {
     pose_editor first = clip_instance_editor(self, 0);
-    memcpy(self->start, first.pose, pose_bytes(self));
+    memcpy(self->start, self->animation ? self->animation : first.pose, pose_bytes(self));
     if (options->starts_standing && self->body && self->body->root >= 0) {
         frame place = self->steps ? self->steps[0].place : editor_standing_place(&first);
         place.position.y = terrain_height(&self->ground, place.position);
@@ -167,22 +253,37 @@ static terrain choose_ground(const character_scene *scene, clip_request wanted) 
                           scene->recording.step, &stream);
 }
 
+static bool allocate(clip_instance *self, const character_options *options) {
+    size_t frames = (size_t)self->frames;
+    bool has_feet = options->feet.is_given;
+    bool has_animation = has_feet || options->starts_from_animation;
+    self->poses = calloc(frames, pose_bytes(self));
+    self->start = malloc(pose_bytes(self));
+    self->animation = has_animation ? calloc(frames, pose_bytes(self)) : NULL;
+    self->clip_soles = has_feet ? calloc(frames, feet_bytes(self)) : NULL;
+    self->foot_targets = has_feet ? calloc(frames, feet_bytes(self)) : NULL;
+    return self->poses && self->start && (self->animation || !has_animation) &&
+           ((self->clip_soles && self->foot_targets) || !has_feet);
+}
+
 ikb_status clip_instance_create(clip_instance *self, const character_scene *scene,
                                 clip_request wanted, ikb_error *error) {
     *self = (clip_instance){.rig = scene->rig,
                             .body = scene->body,
+                            .legs = scene->legs.count > 0 ? &scene->legs : NULL,
                             .stage = scene->recording.stage,
                             .ground = choose_ground(scene, wanted),
                             .frame_time = wanted.frame_time};
     int margin = self->ground.kind == TERRAIN_FLAT ? 0 : (int)(FOOTING_MARGIN / wanted.frame_time);
     self->frames = wanted.frames + 2 * margin;
-    self->poses = calloc((size_t)self->frames, pose_bytes(self));
-    self->start = malloc(pose_bytes(self));
-    frame *soles = calloc(2 * (size_t)self->frames, sizeof *soles);
-    ikb_status status = self->poses && self->start && soles
+    frame *soles = calloc((size_t)self->frames, feet_bytes(self));
+    ikb_status status = allocate(self, &scene->options) && soles
                             ? make_motion(self, soles, scene, wanted, margin, error)
                             : FAIL_MEMORY(error);
-    status = status == IKB_OK ? finish(self, scene, wanted, error) : status;
+    if (status == IKB_OK) {
+        drop_margins(self, margin);
+        status = finish(self, scene, wanted, error);
+    }
     free(soles);
     return status;
 }
@@ -191,5 +292,8 @@ void clip_instance_free(clip_instance *self) {
     free(self->poses);
     free(self->start);
     free(self->steps);
+    free(self->animation);
+    free(self->clip_soles);
+    free(self->foot_targets);
     *self = (clip_instance){0};
 }

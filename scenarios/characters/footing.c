@@ -1,233 +1,186 @@
 /* Foot placement, as an animator would do it with the whole clip in view:
- *   1. Each time that a foot is planted, it gets one foothold, so its heel-to-toe roll is kept.
- *   2. Between footholds the correction eases across, and the foot is lifted clear of the ground.
- *   3. The pelvis follows the feet, and is lowered smoothly until both are within reach. */
+ *   1. Planted feet are pinned, if that is asked for (foot_lock.c).
+ *   2. Each gets a foothold on the terrain (footholds.c).
+ *   3. The body follows the feet, and is lowered smoothly until all are within reach.
+ *   4. The legs are bent to them. */
 #include "scenarios/characters/footing.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
+#include "scenarios/characters/foot_track.h"
 #include "solvers/core/error.h"
 
-#define PLANTED_SPEED 0.3   /* metres a second */
-#define PLANTED_HEIGHT 0.35 /* above the floor; clips have their own steps and boxes */
-#define SHORTEST_PHASE 0.07 /* seconds, of a stance or a swing */
-#define CLEARANCE 0.02
-
-#define MOST_EXTENSION 0.99
 #define SMOOTHING 0.06 /* seconds */
 
-/* One foot through the clip. A correction shifts the sole and tilts it about its own origin. */
-typedef struct foot_track {
-    const clip_instance *instance;
-    const body_foot *shape;
-    const frame *soles; /* every second one */
-    frame *corrections; /* likewise */
-    double *depths;     /* room for one a frame */
-} foot_track;
+typedef struct footing {
+    clip_instance *instance;
+    const leg_set *legs;
+    frame *soles, *corrections; /* per frame and leg */
+    double *lifts;              /* likewise: how far the soles have been raised */
+    double *values, *scratch;   /* per frame */
+    double *slopes[2];          /* likewise: of the ground under the body, along X and Z */
+} footing;
 
-static int frames_in(const clip_instance *self, double seconds) {
-    return (int)fmax(1, round(seconds / self->frame_time));
-}
-
-static int nearest_frame(const clip_instance *self, int f) {
-    return f < 0 ? 0 : f >= self->frames ? self->frames - 1 : f;
-}
-
-static frame sole_at(const foot_track *foot, int f) {
-    return foot->soles[2 * nearest_frame(foot->instance, f)];
-}
-
-static frame corrected(frame sole, frame correction) {
-    return (frame){vec3_add(sole.position, correction.position),
-                   quat_mul(correction.rotation, sole.rotation)};
-}
-
-static double sole_height(const foot_track *foot, int f) {
-    frame sole = sole_at(foot, f);
-    return fmin(frame_apply(sole, foot->shape->heel).y, frame_apply(sole, foot->shape->ball).y);
-}
-
-static bool is_planted(const foot_track *foot, int f) {
-    int span = frames_in(foot->instance, SHORTEST_PHASE / 2);
-    frame before = sole_at(foot, f - span);
-    frame after = sole_at(foot, f + span);
-    const body_foot *shape = foot->shape;
-    double moved =
-        fmin(vec3_distance(frame_apply(before, shape->heel), frame_apply(after, shape->heel)),
-             vec3_distance(frame_apply(before, shape->ball), frame_apply(after, shape->ball)));
-    return moved < PLANTED_SPEED * 2 * span * foot->instance->frame_time &&
-           sole_height(foot, f) < PLANTED_HEIGHT;
-}
-
-/* The last frame of the stance that starts at `first`, across brief interruptions. */
-static int stance_end(const foot_track *foot, int first) {
-    int last = first;
-    int patience = frames_in(foot->instance, SHORTEST_PHASE);
-    for (int f = first + 1; f < foot->instance->frames && f <= last + patience; f++) {
-        last = is_planted(foot, f) ? f : last;
+static void correct_feet(const footing *self, const foot_rules *rules) {
+    int count = self->legs->count * self->instance->frames;
+    for (int i = 0; i < count; i++) {
+        self->corrections[i] = FRAME_IDENTITY;
     }
-    return last;
-}
-
-static vec3 level(vec3 v) {
-    return (vec3){v.x, 0, v.z};
-}
-
-static void correct_stance(const foot_track *foot, int first, int last) {
-    frame flattest = sole_at(foot, first);
-    double lowest = HUGE_VAL;
-    for (int f = first; f <= last; f++) {
-        frame sole = sole_at(foot, f);
-        if (quat_rotate(sole.rotation, STAGE_UP).y > quat_rotate(flattest.rotation, STAGE_UP).y) {
-            flattest = sole;
-        }
-        lowest = fmin(lowest, sole_height(foot, f));
+    for (int leg = 0; leg < self->legs->count; leg++) {
+        foot_track_correct(&(foot_track){self->instance, &self->legs->items[leg].foot,
+                                         self->soles + leg, self->corrections + leg, self->scratch},
+                           rules);
     }
-    frame hold = terrain_foothold(&foot->instance->ground, level(flattest.position),
-                                  level(quat_rotate(flattest.rotation, foot->shape->heel)),
-                                  level(quat_rotate(flattest.rotation, foot->shape->ball)));
-    vec3 from = {flattest.position.x, lowest, flattest.position.z};
-    for (int f = first; f <= last; f++) {
-        vec3 position = sole_at(foot, f).position;
-        vec3 moved = frame_apply(hold, vec3_sub(position, from));
-        foot->corrections[2 * f] = (frame){vec3_sub(moved, position), hold.rotation};
-    }
-}
-
-static double depth_in_ground(const foot_track *foot, int f) {
-    frame sole = corrected(sole_at(foot, f), foot->corrections[2 * f]);
-    vec3 heel = frame_apply(sole, foot->shape->heel);
-    vec3 ball = frame_apply(sole, foot->shape->ball);
-    vec3 toe = vec3_add(ball, level(quat_rotate(sole.rotation, (vec3){0, 0, 0.06})));
-    const terrain *ground = &foot->instance->ground;
-    return fmax(terrain_height(ground, heel) - heel.y,
-                fmax(terrain_height(ground, ball), terrain_height(ground, toe)) - ball.y);
-}
-
-/* `from` and `to` are planted frames. A foot climbs early and comes down late. */
-static void correct_swing(const foot_track *foot, int from, int to) {
-    frame leaving = foot->corrections[2 * from];
-    frame landing = foot->corrections[2 * to];
-    double delay = landing.position.y > leaving.position.y ? 0 : 0.15;
-    for (int f = from + 1; f < to; f++) {
-        double share = (double)(f - from) / (to - from);
-        frame *correction = &foot->corrections[2 * f];
-        *correction = frame_mix(leaving, landing, ease(share, 0, 1));
-        correction->position.y =
-            mix(leaving.position.y, landing.position.y, ease(share, delay, 0.85 + delay));
-        foot->depths[f] = depth_in_ground(foot, f);
-    }
-    /* Each frame that is in the ground raises an arch over the swing, and the highest is kept. */
-    for (int f = from + 1; f < to; f++) {
-        double lift = 0;
-        for (int deep = from + 1; deep < to; deep++) {
-            if (foot->depths[deep] > 0) {
-                lift = fmax(lift, foot->depths[deep] * arch(f, from, deep, to));
-            }
-        }
-        foot->corrections[2 * f].position.y +=
-            lift + CLEARANCE * arch(f, from, (from + to) / 2.0, to);
-    }
-}
-
-static void correct_foot(const foot_track *foot) {
-    int frames = foot->instance->frames;
-    int settled = -1; /* the last frame of the stance before */
-    for (int first = 0; first < frames; first++) {
-        int last = is_planted(foot, first) ? stance_end(foot, first) : first;
-        if (last - first < frames_in(foot->instance, SHORTEST_PHASE)) {
-            continue;
-        }
-        correct_stance(foot, first, last);
-        if (settled >= 0) {
-            correct_swing(foot, settled, first);
-        }
-        for (int f = 0; settled < 0 && f < first; f++) {
-            foot->corrections[2 * f] = foot->corrections[2 * first];
-        }
-        first = settled = last;
-    }
-    for (int f = settled + 1; settled >= 0 && f < frames; f++) {
-        foot->corrections[2 * f] = foot->corrections[2 * settled];
+    for (int i = 0; i < count; i++) {
+        self->soles[i] = sole_corrected(self->soles[i], self->corrections[i]);
+        self->lifts[i] += self->corrections[i].position.y;
     }
 }
 
 /* Replaces each value by the mean of those within `radius` frames, or else by the least. */
-static void filter(double *values, double *scratch, const clip_instance *self, int radius,
-                   bool least) {
-    memcpy(scratch, values, (size_t)self->frames * sizeof *values);
-    for (int f = 0; f < self->frames; f++) {
+static void filter(double *values, const footing *self, int radius, bool least) {
+    memcpy(self->scratch, values, (size_t)self->instance->frames * sizeof *values);
+    for (int f = 0; f < self->instance->frames; f++) {
         double sum = 0;
         for (int near = f - radius; near <= f + radius; near++) {
-            sum += scratch[nearest_frame(self, near)];
-            values[f] = fmin(values[f], scratch[nearest_frame(self, near)]);
+            double value = self->scratch[nearest_frame(self->instance, near)];
+            sum += value;
+            values[f] = fmin(values[f], value);
         }
         values[f] = least ? values[f] : sum / (2 * radius + 1);
     }
 }
 
-/* The most that the pelvis can rise with both feet still in reach. */
-static double headroom(const pose_editor *figure, const frame *soles) {
+/* The slope of the feet's lifts against where their legs join the body. One spread serves both
+ * axes, so a long body pitches with the ground and hardly rolls. */
+static vec3 slope_under(const footing *self, int f) {
+    pose_editor figure = clip_instance_editor(self->instance, f);
+    vec3 centre = legs_centre(self->legs, &figure);
+    vec3 moment = {0, 0, 0};
+    double spread = 1e-12;
+    for (int leg = 0; leg < self->legs->count; leg++) {
+        vec3 root = editor_link(&figure, self->legs->items[leg].limb.root).position;
+        vec3 arm = vec3_sub(vec3_level(root), centre);
+        moment = vec3_add(moment, vec3_scale(arm, self->lifts[f * self->legs->count + leg]));
+        spread += vec3_dot(arm, arm);
+    }
+    return vec3_scale(moment, 1 / spread);
+}
+
+/* A body on more than two legs leans with the ground. */
+static void tilt_body(const footing *self) {
+    clip_instance *instance = self->instance;
+    for (int f = 0; f < instance->frames; f++) {
+        vec3 slope = slope_under(self, f);
+        self->slopes[0][f] = slope.x;
+        self->slopes[1][f] = slope.z;
+    }
+    for (int pass = 0; pass < 4; pass++) {
+        filter(self->slopes[pass % 2], self, 3 * frames_in(instance, SMOOTHING), false);
+    }
+    for (int f = 0; f < instance->frames; f++) {
+        pose_editor figure = clip_instance_editor(instance, f);
+        vec3 normal = vec3_unit((vec3){-self->slopes[0][f], 1, -self->slopes[1][f]});
+        vec3 pivot = legs_centre(self->legs, &figure);
+        pivot.y = editor_link(&figure, self->legs->items->limb.root).position.y;
+        editor_move_root(&figure, self->legs->root,
+                         frame_pivot(pivot, quat_between(STAGE_UP, normal)));
+    }
+}
+
+static frame ankle_at(const footing *self, int f, int leg) {
+    return frame_mul(self->soles[f * self->legs->count + leg],
+                     frame_inverse(self->legs->items[leg].foot.sole));
+}
+
+/* The most that the body can rise with no foot beyond this share of its leg's length. */
+static double headroom(const footing *self, int f, double extension) {
+    pose_editor figure = clip_instance_editor(self->instance, f);
     double most = HUGE_VAL;
-    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-        const body_limb *leg = &figure->body->limbs[LIMB_LEG + side];
-        if (!limb_exists(leg)) {
+    for (int leg = 0; leg < self->legs->count; leg++) {
+        const body_limb *limb = &self->legs->items[leg].limb;
+        if (!limb_exists(limb)) {
             continue;
         }
-        frame ankle = frame_mul(soles[side], frame_inverse(figure->body->feet[side].sole));
-        vec3 line = vec3_sub(editor_link(figure, leg->root).position, ankle.position);
-        double reach = MOST_EXTENSION * leg->length;
-        double aside = fmin(vec3_length(level(line)), 0.9 * reach);
+        vec3 line =
+            vec3_sub(editor_link(&figure, limb->root).position, ankle_at(self, f, leg).position);
+        double reach = extension * limb->length;
+        double aside = fmin(vec3_length(vec3_level(line)), 0.9 * reach);
         most = fmin(most, sqrt(reach * reach - aside * aside) - line.y);
     }
     return most;
 }
 
 /* Averaging stays under the headroom, because the least was first taken over as wide a span. */
-static void settle(clip_instance *self, const frame *soles, double *rises, double *scratch) {
-    int radius = frames_in(self, SMOOTHING);
-    filter(rises, scratch, self, 4 * radius, false);
-    for (int f = 0; f < self->frames; f++) {
-        pose_editor figure = clip_instance_editor(self, f);
-        rises[f] = fmin(rises[f], headroom(&figure, soles + 2 * f));
+static void raise_body(const footing *self, double extension) {
+    clip_instance *instance = self->instance;
+    double *rises = self->values;
+    int radius = frames_in(instance, SMOOTHING);
+    for (int i = 0; i < self->legs->count * instance->frames; i++) {
+        rises[i / self->legs->count] += self->lifts[i] / self->legs->count;
     }
-    filter(rises, scratch, self, 2 * radius, true);
-    filter(rises, scratch, self, radius, false);
-    filter(rises, scratch, self, radius, false);
-    for (int f = 0; f < self->frames; f++) {
-        pose_editor figure = clip_instance_editor(self, f);
-        editor_move(&figure, frame_shift((vec3){0, rises[f], 0}));
-        for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-            frame ankle =
-                frame_mul(soles[2 * f + side], frame_inverse(self->body->feet[side].sole));
-            editor_place(&figure, &self->body->limbs[LIMB_LEG + side], ankle);
+    filter(rises, self, 4 * radius, false);
+    for (int f = 0; f < instance->frames; f++) {
+        rises[f] = fmin(rises[f], headroom(self, f, extension));
+    }
+    filter(rises, self, 2 * radius, true);
+    filter(rises, self, radius, false);
+    filter(rises, self, radius, false);
+    for (int f = 0; f < instance->frames; f++) {
+        pose_editor figure = clip_instance_editor(instance, f);
+        editor_move_root(&figure, self->legs->root, frame_shift((vec3){0, rises[f], 0}));
+    }
+}
+
+static void bend_legs(const footing *self) {
+    clip_instance *instance = self->instance;
+    for (int f = 0; f < instance->frames; f++) {
+        pose_editor figure = clip_instance_editor(instance, f);
+        for (int leg = 0; leg < self->legs->count; leg++) {
+            frame ankle = ankle_at(self, f, leg);
+            editor_place(&figure, &self->legs->items[leg].limb, ankle);
+            if (instance->foot_targets) {
+                instance->foot_targets[f * self->legs->count + leg] = ankle;
+            }
         }
     }
 }
 
-static void place_feet(clip_instance *self, frame *soles, frame *corrections, double *rises) {
-    for (int i = 0; i < 2 * self->frames; i++) {
-        corrections[i] = FRAME_IDENTITY;
+static void place_feet(const footing *self, const feet_options *how) {
+    if (how->locks) {
+        correct_feet(self, &foot_lock_rules);
     }
-    for (int side = SIDE_LEFT; side < SIDE_NONE && self->ground.kind != TERRAIN_FLAT; side++) {
-        correct_foot(&(foot_track){self, &self->body->feet[side], soles + side, corrections + side,
-                                   rises + self->frames});
+    if (self->instance->ground.kind != TERRAIN_FLAT) {
+        correct_feet(self, &foothold_rules);
+        if (self->legs->count > 2) {
+            tilt_body(self);
+        }
     }
-    for (int i = 0; i < 2 * self->frames; i++) {
-        soles[i] = corrected(soles[i], corrections[i]);
-        rises[i / 2] += corrections[i].position.y / 2;
+    raise_body(self, how->reach);
+    clip_instance_keep_animation(self->instance);
+    bend_legs(self);
+}
+
+ikb_status footing_place(clip_instance *self, frame *soles, const feet_options *how,
+                         ikb_error *error) {
+    arena memory = {0};
+    size_t frames = (size_t)self->frames;
+    size_t count = frames * (size_t)self->legs->count;
+    footing work = {self,
+                    self->legs,
+                    soles,
+                    TRY_NEW(&memory, frame, count),
+                    TRY_NEW(&memory, double, count),
+                    TRY_NEW(&memory, double, frames),
+                    TRY_NEW(&memory, double, frames),
+                    {TRY_NEW(&memory, double, frames), TRY_NEW(&memory, double, frames)}};
+    ikb_status status = arena_status(&memory, error);
+    if (status == IKB_OK) {
+        place_feet(&work, how);
     }
-    settle(self, soles, rises, rises + self->frames);
+    arena_free(memory);
+    return status;
 }
 
 ikb_status footing_apply(clip_instance *self, frame *soles, ikb_error *error) {
-    frame *corrections = calloc(2 * (size_t)self->frames, sizeof *corrections);
-    double *rises = calloc(2 * (size_t)self->frames, sizeof *rises);
-    ikb_status status = corrections && rises ? IKB_OK : FAIL_MEMORY(error);
-    if (status == IKB_OK) {
-        place_feet(self, soles, corrections, rises);
-    }
-    free(corrections);
-    free(rises);
-    return status;
+    return footing_place(self, soles, &(feet_options){.reach = USUAL_EXTENSION}, error);
 }

@@ -4,4 +4,6 @@ sources = files('binding.c', 'bone_names.c', 'capsules.c', 'clip_instance.c', 'c
   'spaces.c', 'terrain.c')
 sources += files('donor.c', 'landscape.c', 'retarget.c', 'scene_terrain.c', 'stepping.c',
   'target_track.c')
+sources += files('creature.c', 'foot_lock.c', 'foot_track.c', 'footholds.c', 'legs.c',
+  'scene_feet.c', 'walk_cycle.c')
 folders += {'characters': sources}

@@ -1,5 +1,7 @@
 #include "scenarios/characters/options.h"
 
+#include "scenarios/settings/tree.h"
+
 enum { LEAST_FRAMES = 4, MOST_FRAMES = 100000 };
 
 int role_named(const char *name) {
@@ -23,7 +25,7 @@ ikb_status character_options_read_roles(int roles[ROLE_COUNT], const setting *se
     TRY(setting_keys(section,
                      WORDS("bones", "hinges", "motion", "source", "start", "ground", "frames",
                            "rate", "noise", "prop", "spaces", "blend", "terrain", "retarget",
-                           "legs"),
+                           "legs", "feet"),
                      error));
     const setting *bones = setting_get(section, "bones");
     TRY(setting_keys(bones, role_names, error));
@@ -86,6 +88,21 @@ static ikb_status read_noise(character_options *self, const setting *noise, ikb_
     TRY(setting_angle(&self->rotation_noise, setting_get(noise, "rotation"), error));
     if (self->position_noise < 0 || self->rotation_noise < 0) {
         return SETTING_FAIL(noise, error, "noise cannot be negative");
+    }
+    return IKB_OK;
+}
+
+static ikb_status read_feet(feet_options *self, const setting *feet, const ikb_rig *rig,
+                            ikb_error *error) {
+    *self = (feet_options){.is_given = feet != NULL, .reach = USUAL_EXTENSION};
+    TRY(setting_keys(feet, WORDS("lock", "reach", "bones"), error));
+    TRY(setting_flag(&self->locks, setting_get(feet, "lock"), error));
+    TRY(setting_number(&self->reach, setting_get(feet, "reach"), 0.5, 1.5, error));
+    SETTING_EACH_OF(name, setting_get(feet, "bones")) {
+        if (self->bone_count == LEG_LIMIT) {
+            return SETTING_FAIL(name, error, "a creature may have at most %d legs", LEG_LIMIT);
+        }
+        TRY(setting_link(&self->bones[self->bone_count++], name, rig, error));
     }
     return IKB_OK;
 }
@@ -163,6 +180,9 @@ static ikb_status read_spaces(character_options *self, const setting *list, cons
         TRY(setting_keys(entry, WORDS("at", "goal", "space"), error));
         TRY(read_time(&change->at, entry, earliest, error));
         TRY(read_switch(change, entry, rig, body, error));
+        if (self->feet.is_given && change->limb >= LIMB_LEG) {
+            return SETTING_FAIL(entry, error, "a foot that 'feet' places cannot change space");
+        }
         earliest = change->at;
     }
     return IKB_OK;
@@ -193,6 +213,11 @@ ikb_status character_options_read(character_options *self, const setting *sectio
     TRY(setting_flag(&self->has_hinges, setting_get(section, "hinges"), error));
     TRY(read_motion(self, section, error));
     TRY(read_legs(self, setting_get(section, "legs"), body, error));
+    TRY(read_feet(&self->feet, setting_get(section, "feet"), rig, error));
+    if (self->feet.is_given && self->has_stepping_legs) {
+        return SETTING_FAIL(setting_get(section, "feet"), error,
+                            "these are the clip's feet, which stepping legs never see");
+    }
     TRY(read_noise(self, setting_get(section, "noise"), error));
     TRY(read_prop(&self->prop, setting_get(section, "prop"), error));
     TRY(read_spaces(self, setting_get(section, "spaces"), rig, body, error));

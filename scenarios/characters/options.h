@@ -3,7 +3,7 @@
 #ifndef IKBENCH_CHARACTERS_OPTIONS_H
 #define IKBENCH_CHARACTERS_OPTIONS_H
 
-#include "scenarios/characters/humanoid.h"
+#include "scenarios/characters/legs.h"
 #include "scenarios/settings/setting.h"
 
 typedef enum motion_kind {
@@ -47,15 +47,27 @@ typedef struct prop {
     double turn, period;
 } prop;
 
+#define USUAL_EXTENSION 0.99
+
+typedef struct feet_options {
+    bool is_given; /* the scenario's targets are then where the feet belong, in reach or not */
+    bool locks;
+    double reach;         /* the body is lowered until no foot is beyond this share of its leg */
+    int bones[LEG_LIMIT]; /* a creature's feet, where the user names them */
+    int bone_count;
+} feet_options;
+
 enum { CHARACTER_KEY_LIMIT = 64, CIRCLE_LAPS = 100, CIRCLE_LAP_FRAMES = 24 };
 
 typedef struct character_options {
     motion_kind motion;
     source_kind source;
-    bool starts_standing;   /* and so knows nothing of the true pose */
-    bool has_stepping_legs; /* which are planned from the head and hands */
-    bool has_hinges;        /* knees and elbows that are balls become hinges */
+    bool starts_standing;       /* and so knows nothing of the true pose */
+    bool starts_from_animation; /* in every frame; see character_start_from_animation() */
+    bool has_stepping_legs;     /* which are planned from the head and hands */
+    bool has_hinges;            /* knees and elbows that are balls become hinges */
     ground_kind ground;
+    feet_options feet;
     int frames; /* 0 for the whole of the rig's clip */
     double rate;
     double position_noise, rotation_noise;

@@ -25,7 +25,10 @@ quat editor_turn_of(const pose_editor *self, int joint) {
 }
 
 void editor_move(const pose_editor *self, frame motion) {
-    int root = self->body->root;
+    editor_move_root(self, self->body->root, motion);
+}
+
+void editor_move_root(const pose_editor *self, int root, frame motion) {
     if (root >= 0) {
         frame wanted = stage_to_world(&self->stage, frame_mul(motion, editor_link(self, root)));
         frame parent = world_frame(self, joint_parent(self->rig, root));

@@ -9,7 +9,8 @@
 
 typedef struct pose_editor {
     const ikb_rig *rig;
-    const humanoid *body; /* NULL for other creatures, which have only the first two functions */
+    const humanoid
+        *body; /* NULL for other creatures, which have no rest pose, soles or hips here */
     stage stage;
     double *pose;
 } pose_editor;
@@ -24,6 +25,8 @@ void editor_turn_from_rest(const pose_editor *self, int joint, quat turn);
 quat editor_turn_of(const pose_editor *self, int joint);
 /* Moves the whole figure, if its root floats. */
 void editor_move(const pose_editor *self, frame motion);
+/* The same for any creature, given the joint that floats, or -1. */
+void editor_move_root(const pose_editor *self, int root, frame motion);
 /* Turns the link of `last` by `turn` from rest, spread evenly over the joints below `first`. */
 void editor_bend(const pose_editor *self, int first, int last, quat turn);
 /* That of a missing leg hangs straight under the hips. */

@@ -31,9 +31,9 @@ frame pose_link_frame(const ikb_rig *rig, const double *pose, int joint, int anc
     frame link = FRAME_IDENTITY;
     while (joint > ancestor) {
         const ikb_joint *about = ikb_rig_joint(rig, joint);
-        int offset = ikb_rig_pose_offset(rig, joint);
-        frame motion = {{0, 0, 0}, pose_rotation(rig, pose, joint)};
-        if (about->kind == IKB_FLOATING) {
+        int offset = pose ? ikb_rig_pose_offset(rig, joint) : -1;
+        frame motion = {{0, 0, 0}, pose ? pose_rotation(rig, pose, joint) : QUAT_IDENTITY};
+        if (about->kind == IKB_FLOATING && offset >= 0) {
             motion.position = vec3_read(pose + offset);
         } else if (about->kind == IKB_SLIDER && offset >= 0) {
             motion.position = vec3_scale(vec3_read(about->axis), pose[offset]);

@@ -6,7 +6,7 @@
 
 /* A joint's value as a rotation; the identity for one that cannot turn. */
 quat pose_rotation(const ikb_rig *rig, const double *pose, int joint);
-/* A link's frame in that of an ancestor, or of the world for -1. */
+/* A link's frame in that of an ancestor, or of the world for -1. NULL is the zero pose. */
 frame pose_link_frame(const ikb_rig *rig, const double *pose, int joint, int ancestor);
 /* Gives the joint the values that bring its link nearest to `wanted`, in its parent's frame. */
 void pose_fit_joint(double *pose, const ikb_rig *rig, int joint, frame wanted);

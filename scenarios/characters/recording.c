@@ -36,10 +36,6 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
     return IKB_OK;
 }
 
-static void sample(const pose_editor *figure, const recording *self, double seconds) {
-    player_sample(figure->pose, &self->player, clamp_between(seconds, self->begin, self->end));
-}
-
 static double lowest_sole(const pose_editor *figure) {
     double lowest = HUGE_VAL;
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
@@ -56,7 +52,7 @@ static int compare_numbers(const void *a, const void *b) {
 }
 
 static void sample_evenly(const pose_editor *figure, const recording *self, int i) {
-    sample(figure, self, mix(self->begin, self->end, (i + 0.5) / SURVEY_SAMPLES));
+    walk_cycle_sample(figure, self, mix(self->begin, self->end, (i + 0.5) / SURVEY_SAMPLES));
 }
 
 static bool is_axis(vec3 direction) {
@@ -169,8 +165,8 @@ void recording_play(clip_instance *into, const recording *self, clip_request wan
     into->begin = wanted.times ? wanted.times[0] : first;
     for (int f = 0; f < into->frames; f++) {
         pose_editor figure = clip_instance_editor(into, f);
-        sample(&figure, self,
-               wanted.times ? listed_time(wanted, f - margin)
-                            : first + (f - margin) * into->frame_time);
+        walk_cycle_sample(&figure, self,
+                          wanted.times ? listed_time(wanted, f - margin)
+                                       : first + (f - margin) * into->frame_time);
     }
 }

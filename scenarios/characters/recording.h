@@ -3,7 +3,7 @@
 #define IKBENCH_CHARACTERS_RECORDING_H
 
 #include "scenarios/characters/clip_instance.h"
-#include "scenarios/characters/clip_player.h"
+#include "scenarios/characters/walk_cycle.h"
 
 typedef struct recording {
     clip_player player; /* with no asset for generated motion */
@@ -12,6 +12,7 @@ typedef struct recording {
     double step;        /* how far one foot gets ahead of the other, each way, in a long step */
     double travel;      /* the farthest that the hips get from where they began */
     bool hides_legs;    /* so nothing may be learnt from them, not even where the floor is */
+    walk_cycle cycle;   /* all zero unless feet are placed and the clip is on the spot */
 } recording;
 
 static inline bool recording_exists(const recording *self) {

@@ -23,8 +23,12 @@ static const char *reason_to_generate(const character_scene *self, bool is_named
         options->motion == MOTION_CIRCLE) {
         return "it needs a move of its own, which the file's clip cannot give";
     }
+    if (options->feet.locks) {
+        return NULL;
+    }
     bool takes_steps = options->motion != MOTION_WALK || self->recording.step > LEAST_STEP;
-    bool travels = options->ground == GROUND_FLAT || self->recording.travel > LEAST_TRAVEL;
+    bool travels = options->ground == GROUND_FLAT || options->feet.is_given ||
+                   self->recording.travel > LEAST_TRAVEL;
     return is_named       ? NULL
            : !takes_steps ? "the file's clip takes no steps; --clip follows one all the same"
            : !travels     ? "the file's clip stays on the spot; --clip follows one all the same"
@@ -78,6 +82,10 @@ static bool is_whole_by_name(const humanoid *body) {
 static ikb_status recognise(character_scene *self, scene_request wanted, ikb_error *error) {
     int roles[ROLE_COUNT];
     TRY(character_options_read_roles(roles, wanted.section, self->rig, error));
+    if (setting_get(setting_get(wanted.section, "feet"), "bones")) {
+        error_set(&self->not_humanoid, "a skeleton with feet.bones is taken for no humanoid");
+        return IKB_OK;
+    }
     ikb_status status = humanoid_create(&self->body, self->skeleton, roles, &self->not_humanoid);
     const setting *bones = setting_get(wanted.section, "bones");
     if (status == IKB_FAILED) {
@@ -104,14 +112,17 @@ static ikb_status read_scene(character_scene *self, const asset *skeleton, scene
     self->skeleton = skeleton;
     self->rig = skeleton->rig;
     bool has_donor = setting_get(wanted.section, "retarget") != NULL;
-    TRY(recording_choose(&self->recording, skeleton, has_donor ? NULL : wanted.clip_name, error));
+    const setting *feet = setting_get(wanted.section, "feet");
+    const char *name = feet && !wanted.clip_name ? scene_walk_name(skeleton) : wanted.clip_name;
+    TRY(recording_choose(&self->recording, skeleton, has_donor ? NULL : name, error));
     TRY(recognise(self, wanted, error));
     TRY(character_options_read(&self->options, wanted.section, skeleton->rig, self->body, error));
-    if (self->options.has_hinges && !self->body) {
+    if (self->options.has_hinges && !self->body && !feet) {
         return SETTING_FAIL(setting_get(wanted.section, "hinges"), error, "%s",
                             self->not_humanoid.message);
     }
-    return choose_source(self, wanted, error);
+    TRY(choose_source(self, wanted, error));
+    return scene_find_legs(self, feet, error);
 }
 
 ikb_status character_scene_create(character_scene **out, const asset *skeleton,
@@ -196,7 +207,9 @@ bool character_plans_steps(const character_scene *self, int joint) {
 }
 
 double character_units_per_metre(const character_scene *self) {
-    return self->body ? self->body->stage.units_per_metre : 0;
+    return self->body             ? self->body->stage.units_per_metre
+           : self->legs.count > 0 ? self->recording.stage.units_per_metre
+                                  : 0;
 }
 
 static void stiffen_between(ikb_joint *joints, int top, int bottom) {
@@ -205,15 +218,25 @@ static void stiffen_between(ikb_joint *joints, int top, int bottom) {
     }
 }
 
-/* From straight to fully folded, whatever the bend at rest. */
-static void make_hinge(ikb_joint *joint, const character_scene *self, const body_limb *limb) {
+/* How far a limb is bent when its middle joint is at zero. */
+static double flexion_at_zero(const character_scene *self, const body_limb *limb) {
     const humanoid *body = self->body;
+    if (!body) {
+        frame middle = pose_link_frame(self->rig, NULL, limb->middle, limb->root);
+        return vec3_angle_about(quat_rotate(quat_inverse(middle.rotation), middle.position),
+                                pose_link_frame(self->rig, NULL, limb->end, limb->middle).position,
+                                limb->bend_axis);
+    }
     frame to_middle = frame_inverse(body->rest[limb->middle]);
     vec3 upper = vec3_scale(frame_apply(to_middle, body->rest[limb->root].position), -1);
     vec3 lower = frame_apply(to_middle, body->rest[limb->end].position);
-    double flexion =
-        vec3_angle_about(upper, lower, limb->bend_axis) -
-        quat_twist(pose_rotation(self->rig, body->rest_pose, limb->middle), limb->bend_axis);
+    return vec3_angle_about(upper, lower, limb->bend_axis) -
+           quat_twist(pose_rotation(self->rig, body->rest_pose, limb->middle), limb->bend_axis);
+}
+
+/* From straight to fully folded, whatever the bend at rest. */
+static void make_hinge(ikb_joint *joint, const character_scene *self, const body_limb *limb) {
+    double flexion = flexion_at_zero(self, limb);
     joint->kind = IKB_HINGE;
     vec3_write(joint->axis, limb->bend_axis);
     joint->lower = -flexion;
@@ -222,17 +245,21 @@ static void make_hinge(ikb_joint *joint, const character_scene *self, const body
 
 /* Twist bones and the bones that shape a pelvis are no joints of a body, and a solver that bent
  * them would dislocate it. */
+static void prepare_limb(const character_scene *self, ikb_joint *joints, const body_limb *limb) {
+    if (self->options.has_hinges && joints[limb->middle].kind == IKB_BALL) {
+        make_hinge(&joints[limb->middle], self, limb);
+    }
+    stiffen_between(joints, limb->root, limb->middle);
+    stiffen_between(joints, limb->middle, limb->end);
+}
+
 static void prepare_limbs(const character_scene *self, ikb_joint *joints) {
     for (int i = 0; i < LIMB_COUNT; i++) {
         const body_limb *limb = &self->body->limbs[i];
         if (!limb_exists(limb)) {
             continue;
         }
-        if (self->options.has_hinges && joints[limb->middle].kind == IKB_BALL) {
-            make_hinge(&joints[limb->middle], self, limb);
-        }
-        stiffen_between(joints, limb->root, limb->middle);
-        stiffen_between(joints, limb->middle, limb->end);
+        prepare_limb(self, joints, limb);
         if (i >= LIMB_LEG) {
             stiffen_between(joints, self->body->roles[ROLE_HIPS], limb->root);
         }
@@ -264,6 +291,9 @@ void character_prepare_joints(const character_scene *self, ikb_joint *joints) {
         }
     }
     if (!self->body) {
+        for (int i = 0; i < self->legs.count; i++) {
+            prepare_limb(self, joints, &self->legs.items[i].limb);
+        }
         return;
     }
     prepare_limbs(self, joints);
@@ -291,7 +321,8 @@ ikb_status character_clip_frames(int *frames, const character_scene *self, int w
     if (is_generated && options->source == SOURCE_CLIP) {
         return FAIL(error, IKB_BAD_INPUT, "the source is a clip, but the rig's file has none");
     }
-    if (is_generated || options->ground != GROUND_FLAT || options->starts_standing) {
+    bool has_terrain = options->ground != GROUND_FLAT && !options->feet.is_given;
+    if (is_generated || has_terrain || options->starts_standing) {
         TRY(require_humanoid(self, error));
         if (self->body->root < 0) {
             return FAIL(error, IKB_BAD_INPUT, "this motion needs a skeleton whose root floats");
@@ -307,11 +338,12 @@ ikb_status character_clip_frames(int *frames, const character_scene *self, int w
     return IKB_OK;
 }
 
-static ikb_status list_held_values(character_scene *self, const ikb_task *task, ikb_error *error) {
+static ikb_status list_animated_values(character_scene *self, const ikb_task *task,
+                                       ikb_error *error) {
     const ikb_rig *rig = ikb_task_rig(task);
     for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
-        int count =
-            ikb_task_joint_moves(task, joint) ? 0 : joint_value_count(ikb_rig_joint(rig, joint));
+        bool carries_on = ikb_task_joint_moves(task, joint) && !self->options.starts_from_animation;
+        int count = carries_on ? 0 : joint_value_count(ikb_rig_joint(rig, joint));
         for (int i = 0; i < count; i++) {
             if (!TRY_APPEND(NULL, self->animated_values, ikb_rig_pose_offset(rig, joint) + i)) {
                 return FAIL_MEMORY(error);
@@ -340,10 +372,12 @@ static ikb_status check_stepping(const character_scene *self, ikb_error *error) 
 
 ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int base,
                                 ikb_error *error) {
-    if (!self->body) {
+    if (self->legs.count == 0) {
         self->recording.stage = (stage){FRAME_IDENTITY, ikb_task_reach(task)};
     }
-    TRY(recording_exists(&self->recording) ? list_held_values(self, task, error) : IKB_OK);
+    bool is_animated = recording_exists(&self->recording) || self->options.feet.is_given ||
+                       self->options.starts_from_animation;
+    TRY(is_animated ? list_animated_values(self, task, error) : IKB_OK);
     TRY(binding_create(&self->binding, self->rig, task, base, error));
     return self->options.has_stepping_legs ? check_stepping(self, error) : IKB_OK;
 }

@@ -30,12 +30,20 @@ const char *character_role_of(const character_scene *self, int joint);
 /* Whether the targets of this joint are planned steps. `self` may be NULL. */
 bool character_plans_steps(const character_scene *self, int joint);
 /* The rig's units in one metre of a 1.8 m figure, by which lengths with a unit are scaled; 0 if the
- * skeleton is no humanoid. */
+ * skeleton is no humanoid, and no creature whose feet are placed. */
 double character_units_per_metre(const character_scene *self);
 /* Gives a skeleton that is a humanoid the capsules of a body as its collision shapes, and stands it
  * at rest in `held`, a pose of `rig`. `self` is the skeleton's scene, or NULL. */
 ikb_status character_add_capsules(asset *skeleton, double *held, const ikb_rig *rig,
                                   const character_scene *self, ikb_error *error);
+
+/* The joint of the foot with this index, and how many joints of its leg may move; or -1 past the
+ * last foot. There are none unless the section has `feet`. `self` may be NULL. */
+int character_foot(int *chain_length, const character_scene *self, int index);
+/* Makes every frame start from the animated pose. Refuses where that pose is the answer, as it
+ * may be if the clip `gives_targets`. */
+ikb_status character_start_from_animation(character_scene *self, bool gives_targets,
+                                          ikb_error *error);
 
 /* Edits a copy of the rig's joints, before the scenario's own `joints:` apply. */
 void character_prepare_joints(const character_scene *self, ikb_joint *joints);

@@ -17,6 +17,7 @@ struct character_scene {
     character_options options;
     humanoid *body;         /* or NULL, */
     ikb_error not_humanoid; /* for this reason */
+    leg_set legs;           /* a humanoid's; or a creature's, if feet are placed */
     recording recording;
     clip_donor donor;
     const target_table *track; /* the user's targets, or NULL */
@@ -27,5 +28,10 @@ struct character_scene {
     LIST(int) animated_values; /* see scenario_animated_values() */
     landscape own_ground;      /* from character_scene_lay_terrain() */
 };
+
+/* The name of the file's longest clip that is called a walk, or NULL. */
+const char *scene_walk_name(const asset *skeleton);
+/* Once the source is chosen. `feet` is that key of the section, or NULL. */
+ikb_status scene_find_legs(character_scene *self, const setting *feet, ikb_error *error);
 
 #endif

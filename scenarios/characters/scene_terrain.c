@@ -30,9 +30,10 @@ static ikb_status trace_path(vec3 *path, const character_scene *self, ikb_error 
             path[i] = track_standing_place(self, (size_t)(share * (double)(self->track->count - 1)))
                           .position;
         } else if (recording_exists(followed)) {
-            player_sample(figure.pose, &followed->player,
-                          mix(followed->begin, followed->end, share));
-            path[i] = editor_link(&figure, (int)fmax(followed->player.hips, 0)).position;
+            walk_cycle_sample(&figure, followed, mix(followed->begin, followed->end, share));
+            path[i] = self->body
+                          ? editor_link(&figure, (int)fmax(followed->player.hips, 0)).position
+                          : legs_centre(&self->legs, &figure);
         }
     }
     free(figure.pose);

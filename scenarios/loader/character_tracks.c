@@ -27,7 +27,7 @@ static bool hangs_from_base(const scenario *of, int base) {
 }
 
 static ikb_status refuse_target_keys(const setting *section, ikb_error *error) {
-    for (const char *const *key = WORDS("noise", "spaces", "blend"); *key; key++) {
+    for (const char *const *key = WORDS("noise", "spaces", "blend", "feet"); *key; key++) {
         if (setting_get(section, *key)) {
             return SETTING_FAIL(setting_get(section, *key), error,
                                 "does not apply to a table of targets; set it to null");

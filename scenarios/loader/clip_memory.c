@@ -6,6 +6,14 @@ static size_t pose_bytes(const ikb_rig *rig) {
     return (size_t)ikb_rig_pose_size(rig) * sizeof(double);
 }
 
+/* The pose that IK corrects, its links and those at the targets, and two frames for each foot. */
+static size_t animation_bytes(const character_scene *scene) {
+    size_t frames = 2 * (size_t)ikb_rig_joint_count(scene->rig) + 2 * (size_t)scene->legs.count;
+    return scene->options.feet.is_given || scene->options.starts_from_animation
+               ? pose_bytes(scene->rig) + frames * sizeof(frame)
+               : 0;
+}
+
 /* A start, a true pose and two copies of the answer and of the targets, and with a blend two of the
  * FK pose. Scoring then places every link of the skeleton, for the answer and for the source. */
 static size_t frame_bytes(const scenario *of) {
@@ -16,7 +24,8 @@ static size_t frame_bytes(const scenario *of) {
     size_t links = (size_t)ikb_rig_joint_count(scene ? scene->rig : rig);
     size_t tracks = scene && (scene->track || scene->options.has_stepping_legs) ? 3 : 2;
     return poses * pose_bytes(rig) + 2 * goals * sizeof(ikb_target) +
-           tracks * links * sizeof(frame) + (scene ? pose_bytes(scene->rig) : 0);
+           tracks * links * sizeof(frame) +
+           (scene ? pose_bytes(scene->rig) + animation_bytes(scene) : 0);
 }
 
 ikb_status clip_check_memory(const scenario *of, ikb_error *error) {

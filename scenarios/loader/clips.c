@@ -1,5 +1,6 @@
 /* The problems of a character scenario. Each frame of a clip is brought within the task's limits,
- * and all its targets are read from that one pose, which is therefore known to reach them. */
+ * and all its targets are read from that one pose, which is therefore known to reach them.
+ * Only feet that the scenario places may belong where that pose cannot put them. */
 #include "scenarios/loader/clips.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
 #include "scenarios/loader/goal_targets.h"
+#include "scenarios/loader/labels.h"
 #include "scenarios/loader/tracking.h"
 #include "solvers/core/miss.h"
 
@@ -49,6 +51,10 @@ ikb_status clips_bind(scenario *owner, int base, ikb_error *error) {
     TRY(set_length(owner, owner->character->options.frames, error));
     TRY(character_scene_bind(owner->character, owner->task, base, error));
     return describe_source(owner, error);
+}
+
+bool scenario_starts_from_animation(const scenario *from) {
+    return from->character && from->character->options.starts_from_animation;
 }
 
 const binding *character_binding(const scenario *from) {
@@ -138,7 +144,7 @@ bool clips_take_steps(ikb_target *targets, const scenario *from, const clip_inst
 
 static vec3 find_pole(const character_scene *scene, const ikb_transform *links, int tip) {
     const binding *join = &scene->binding;
-    const body_limb *limb = humanoid_limb_ending_at(scene->body, join->whole_joints[tip]);
+    const body_limb *limb = limb_ending_at(scene->body, &scene->legs, join->whole_joints[tip]);
     if (!limb || join->task_joints[limb->root] < 0) {
         int above = joint_parent(ikb_task_rig(join->task), tip);
         return vec3_read(links[above < 0 ? tip : above].position);
@@ -150,9 +156,9 @@ static vec3 find_pole(const character_scene *scene, const ikb_transform *links, 
     return vec3_add(middle.position, vec3_scale(bend, distance));
 }
 
-/* `links` are those of the task's rig, in the true pose. */
+/* `links` are those of the task's rig. A limb's pole is read from `posing`. */
 static ikb_target read_target(const character_scene *scene, int index, const ikb_transform *links,
-                              freedom_draw draw) {
+                              const ikb_transform *posing, freedom_draw draw) {
     const ikb_goal *goal = ikb_task_goal(scene->binding.task, index);
     ikb_target target = {0};
     frame tip = target_around(goal_tip_frame(goal, links), scene->binding.task, index, draw);
@@ -162,7 +168,7 @@ static ikb_target read_target(const character_scene *scene, int index, const ikb
         tip.position = frame_apply(tip, vec3_scale(vec3_read(goal->forward), distance));
     } else if (goal->has_pole) {
         vec3_write(target.pole,
-                   find_pole(scene, links, goal_stated_tip(scene->binding.task, goal)));
+                   find_pole(scene, posing, goal_stated_tip(scene->binding.task, goal)));
     }
     vec3_write(target.position, tip.position);
     quat_write(target.rotation, quat_unit(tip.rotation));
@@ -187,44 +193,115 @@ static void add_noise(ikb_target *target, const character_scene *scene, random_s
     quat_write(target->rotation, quat_mul(turn, quat_read(target->rotation)));
 }
 
-static void read_clip(problem_set *set, size_t first_row, const scenario *from,
-                      const clip_instance *source, ikb_transform *links) {
-    const character_options *options = &from->character->options;
-    const ikb_rig *rig = ikb_task_rig(from->task);
-    size_t pose_size = (size_t)ikb_rig_pose_size(rig);
-    int goal_count = ikb_task_settings(from->task)->goal_count;
-    animated_values animated = scenario_animated_values(from);
-    bool is_noisy = options->position_noise > 0 || options->rotation_noise > 0;
-    for (int f = 0; f < source->frames; f++) {
-        size_t row = first_row + (size_t)f;
-        double *start = set->starts + row * pose_size;
-        double *true_pose = set->true_poses + row * pose_size;
-        if (f == 0) {
-            binding_fit(start, &from->character->binding, source->start, NULL, false);
-        } else {
-            memcpy(start, true_pose - pose_size, pose_size * sizeof *start);
-        }
-        binding_fit(true_pose, &from->character->binding, clip_instance_pose(source, f), start,
+/* Reads the clips of a set. Poses and links are those of the task's rig. */
+typedef struct clip_reader {
+    problem_set *set;
+    const scenario *from;
+    const character_scene *scene;
+    size_t pose_size, goal_count;
+    clip_instance source;
+    double *animation;     /* of the frame, where the source has one */
+    ikb_transform *links;  /* in the true pose, but with the feet where they belong */
+    ikb_transform *posing; /* in the pose that poles are read from */
+    labeller geometry;     /* for frames in which a foot is not reached */
+} clip_reader;
+
+static void read_poses(const clip_reader *self, size_t row, int f) {
+    const binding *join = &self->scene->binding;
+    animated_values animated = scenario_animated_values(self->from);
+    double *start = self->set->starts + row * self->pose_size;
+    double *true_pose = self->set->true_poses + row * self->pose_size;
+    size_t bytes = self->pose_size * sizeof *start;
+    if (f == 0) {
+        binding_fit(start, join, self->source.start, NULL, false);
+    } else {
+        memcpy(start, true_pose - self->pose_size, bytes);
+    }
+    if (self->source.animation) {
+        binding_fit(self->animation, join, clip_instance_animation(&self->source, f), start, false);
+    }
+    if (scenario_starts_from_animation(self->from)) {
+        memcpy(start, self->animation, bytes);
+        binding_fit(true_pose, join, clip_instance_pose(&self->source, f), start, true);
+    } else {
+        binding_fit(true_pose, join, clip_instance_pose(&self->source, f), start,
                     animated.count == 0);
         animated_values_copy(start, true_pose, animated);
-        ikb_forward_kinematics(links, rig, true_pose);
-        random_stream stream = random_start(random_mix(from->seed), set->first + row);
-        freedom_draw draw = {from->seed, (set->first + row) / (uint64_t)from->frames};
-        for (int g = 0; g < goal_count; g++) {
-            ikb_target *target = &set->targets[row * (size_t)goal_count + (size_t)g];
-            *target = read_target(from->character, g, links, draw);
-            if (is_noisy) {
-                add_noise(target, from->character, &stream);
+    }
+}
+
+/* Moves each foot, with what hangs from it, to where it belongs. Gives whether the true pose has
+ * them all there already, to well within the tolerance. */
+static bool place_feet(const clip_reader *self, int f) {
+    const clip_instance *source = &self->source;
+    const binding *join = &self->scene->binding;
+    const ikb_rig *rig = ikb_task_rig(join->task);
+    const ikb_task_config *settings = ikb_task_settings(join->task);
+    bool is_reached = true;
+    for (int leg = 0; source->foot_targets && leg < source->legs->count; leg++) {
+        const body_limb *limb = &source->legs->items[leg].limb;
+        int foot = limb_exists(limb) ? join->task_joints[limb->end] : -1;
+        if (foot < 0) {
+            continue;
+        }
+        frame base = pose_link_frame(source->rig, clip_instance_pose(source, f), join->base, -1);
+        frame wanted = frame_mul(
+            frame_inverse(base),
+            stage_to_world(&source->stage, source->foot_targets[f * source->legs->count + leg]));
+        frame reached = frame_read(&self->links[foot]);
+        if (ikb_rig_joint(rig, foot)->kind == IKB_FIXED) {
+            wanted.rotation = reached.rotation;
+        }
+        frame shortfall = frame_mul(wanted, frame_inverse(reached));
+        is_reached &=
+            vec3_distance(wanted.position, reached.position) < settings->position_tolerance / 10 &&
+            vec3_length(quat_vector(shortfall.rotation)) < settings->rotation_tolerance / 20;
+        for (int joint = foot; joint < ikb_rig_joint_count(rig); joint++) {
+            if (joint_hangs_from(rig, joint, foot)) {
+                frame_write(&self->links[joint],
+                            frame_mul(shortfall, frame_read(&self->links[joint])));
             }
         }
-        bool is_met = clips_take_steps(set->targets + row * (size_t)goal_count, from, source, f);
-        set->labels[row] = (target_label){is_met && !is_noisy ? REACH_REACHABLE : REACH_UNKNOWN, 0};
-        /* The FK controls are matched to the blended motion, as an animator does at a switch.
-         * Otherwise no answer, once blended, could meet the targets. */
-        if (set->blends) {
-            set->blends[row] = character_options_blend_at(options, f / (source->frames - 1.0));
-            memcpy(set->fk_poses + row * pose_size, true_pose, pose_size * sizeof(double));
+    }
+    return is_reached;
+}
+
+static void read_frame(clip_reader *self, size_t row, int f) {
+    problem_set *set = self->set;
+    const character_options *options = &self->scene->options;
+    const ikb_rig *rig = ikb_task_rig(self->from->task);
+    const double *true_pose = set->true_poses + row * self->pose_size;
+    ikb_target *targets = set->targets + row * self->goal_count;
+    bool is_noisy = options->position_noise > 0 || options->rotation_noise > 0;
+    read_poses(self, row, f);
+    ikb_forward_kinematics(self->links, rig, true_pose);
+    if (self->source.animation) {
+        ikb_forward_kinematics(self->posing, rig, self->animation);
+    }
+    bool is_reached = place_feet(self, f);
+    random_stream stream = random_start(random_mix(self->from->seed), set->first + row);
+    freedom_draw draw = {self->from->seed, (set->first + row) / (uint64_t)self->from->frames};
+    for (int g = 0; g < (int)self->goal_count; g++) {
+        targets[g] = read_target(self->scene, g, self->links,
+                                 self->source.animation ? self->posing : self->links, draw);
+        if (is_noisy) {
+            add_noise(&targets[g], self->scene, &stream);
         }
+    }
+    bool is_met = clips_take_steps(targets, self->from, &self->source, f);
+    set->labels[row] = (target_label){is_met && !is_noisy ? REACH_REACHABLE : REACH_UNKNOWN, 0};
+    if (!is_reached) {
+        labeller_set_start(&self->geometry, set->starts + row * self->pose_size);
+        set->labels[row] = labeller_label(&self->geometry, targets);
+    }
+    /* An engine blends IK with the animation. Where a limb changes space, the FK controls are
+     * matched to the blended motion, as an animator does at a switch. Otherwise no answer, once
+     * blended, could meet the targets. */
+    if (set->blends) {
+        bool is_matched = !self->source.animation || options->switch_count > 0;
+        set->blends[row] = character_options_blend_at(options, f / (self->source.frames - 1.0));
+        memcpy(set->fk_poses + row * self->pose_size, is_matched ? true_pose : self->animation,
+               self->pose_size * sizeof(double));
     }
 }
 
@@ -243,18 +320,29 @@ static ikb_status allocate_optional(problem_set *set, const scenario *from, ikb_
 
 ikb_status clips_make_problems(problem_set *set, const scenario *from, ikb_error *error) {
     TRY(allocate_optional(set, from, error));
-    ikb_transform *links =
-        calloc((size_t)ikb_rig_joint_count(ikb_task_rig(from->task)), sizeof *links);
-    ikb_status status = links ? IKB_OK : FAIL_MEMORY(error);
-    for (size_t row = 0; row < set->count && status == IKB_OK; row += (size_t)from->frames) {
-        clip_instance source;
-        status =
-            clips_make_instance(&source, from, (set->first + row) / (uint64_t)from->frames, error);
-        if (status == IKB_OK) {
-            read_clip(set, row, from, &source, links);
-        }
-        clip_instance_free(&source);
+    const ikb_rig *rig = ikb_task_rig(from->task);
+    arena memory = {0};
+    clip_reader self = {.set = set,
+                        .from = from,
+                        .scene = from->character,
+                        .pose_size = (size_t)ikb_rig_pose_size(rig),
+                        .goal_count = (size_t)ikb_task_settings(from->task)->goal_count,
+                        .animation = TRY_NEW(&memory, double, ikb_rig_pose_size(rig)),
+                        .links = TRY_NEW(&memory, ikb_transform, ikb_rig_joint_count(rig)),
+                        .posing = TRY_NEW(&memory, ikb_transform, ikb_rig_joint_count(rig))};
+    ikb_status status = arena_status(&memory, error);
+    if (status == IKB_OK && self.scene->options.feet.is_given) {
+        status = labeller_create(&self.geometry, from->task, error);
     }
-    free(links);
+    for (size_t row = 0; row < set->count && status == IKB_OK; row += (size_t)from->frames) {
+        status = clips_make_instance(&self.source, from,
+                                     (set->first + row) / (uint64_t)from->frames, error);
+        for (int f = 0; f < from->frames && status == IKB_OK; f++) {
+            read_frame(&self, row + (size_t)f, f);
+        }
+        clip_instance_free(&self.source);
+    }
+    labeller_free(&self.geometry);
+    arena_free(memory);
     return status;
 }

@@ -10,8 +10,9 @@ struct clip_instance;
 /* Once `owner` has its final asset, task and seed. Sets `frames` and `frame_time`, and rounds
  * `count` up to whole clips. `base` is a joint of the asset's rig, or -1. */
 ikb_status clips_bind(scenario *owner, int base, ikb_error *error);
-/* The places in a pose of the values that the task holds and a file's clip animates. Each frame
- * takes them from its own row of a set's starts, and all others from the answer before. */
+/* The places in a pose of the values that the task holds and a file's clip animates. With
+ * `start: animation` they are all the values. Each frame takes them from its own row of a set's
+ * starts, and all others from the answer before. */
 typedef struct animated_values {
     const int *places;
     int count;

@@ -98,6 +98,23 @@ static ikb_status add_usual_goals(task_draft *draft, const setting *keys, ikb_er
     return source->own_tip_count > 0 ? IKB_OK : add_leaf_goals(draft, keys, error);
 }
 
+/* A goal on each foot, which moves that leg alone. */
+static ikb_status add_foot_goals(task_draft *draft, const setting *name, const setting *keys,
+                                 ikb_error *error) {
+    int count = 0;
+    for (int foot, joints; (foot = character_foot(&joints, draft->owner->character, count)) >= 0;
+         count++) {
+        TRY(add_goal(draft, foot, keys, error));
+        ikb_goal *goal = &draft->goals[draft->goal_count - 1].goal;
+        goal->chain_length = joints;
+        /* A leg that ends in a bare point has no ankle to turn. */
+        bool turns = ikb_rig_joint(draft->owner->asset->rig, foot)->kind != IKB_FIXED;
+        draft->goals[draft->goal_count - 1].lacks_rotation = !turns;
+    }
+    return count > 0 ? IKB_OK
+                     : SETTING_FAIL(name, error, "the tip 'feet' needs character: {feet: {}}");
+}
+
 static ikb_status add_goals(task_draft *draft, const setting *keys, ikb_error *error) {
     TRY(setting_keys(keys, WORDS(GOAL_KEYS), error));
     const setting *tips = setting_get(keys, "tip");
@@ -105,6 +122,10 @@ static ikb_status add_goals(task_draft *draft, const setting *keys, ikb_error *e
         return add_usual_goals(draft, keys, error);
     }
     SETTING_EACH_OF(name, tips) {
+        if (setting_is(name, "feet") && ikb_rig_find_link(draft->owner->asset->rig, "feet") < 0) {
+            TRY(add_foot_goals(draft, name, keys, error));
+            continue;
+        }
         int tip = 0;
         TRY(draft_find_link(&tip, draft, name, error));
         TRY(add_goal(draft, tip, keys, error));
@@ -206,6 +227,9 @@ static ikb_status read_goal(task_draft *draft, int index, ikb_error *error) {
         character_prepare_goal(draft->owner->character, goal);
     }
     TRY(read_match(goal, draft->owner->config, index, setting_get(keys, "match"), error));
+    if (draft->goals[index].lacks_rotation && !setting_get(keys, "match")) {
+        goal->match = IKB_MATCH_POSITION;
+    }
     TRY(goal_read_offset(goal, setting_get(keys, "offset"), draft->units, error));
     TRY(read_reference(goal, draft, setting_get(keys, "relative_to"), error));
     TRY(read_pole(goal, draft, index, setting_get(keys, "pole"), error));

@@ -7,6 +7,7 @@
 #define IKBENCH_LOADER_PIVOTS_H
 
 #include "base/memory.h"
+#include "scenarios/characters/stage.h"
 #include "solvers/core/joint.h"
 
 /* In the base's frame, at the survey's pose. */
@@ -43,16 +44,8 @@ void survey_trace(chain_survey *survey, int tip, vec3 point_local);
 void pose_hold_still(double *pose, const double *start, const ikb_task *task);
 bool task_holds_joints_still(const ikb_task *task);
 
-static inline vec3 vec3_across(vec3 v, vec3 unit_axis) {
-    return vec3_sub(v, vec3_scale(unit_axis, vec3_dot(v, unit_axis)));
-}
-
 static inline double vec3_angle(vec3 a, vec3 b) {
     return atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b));
-}
-
-static inline double vec3_distance(vec3 a, vec3 b) {
-    return vec3_length(vec3_sub(a, b));
 }
 
 /* The point of a hinge's axis that is nearest to `point`. */

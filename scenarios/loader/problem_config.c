@@ -1,5 +1,6 @@
 #include "scenarios/loader/problem_config.h"
 
+#include "scenarios/characters/scene.h"
 #include "scenarios/loader/grid.h"
 #include "scenarios/loader/listed_starts.h"
 #include "scenarios/loader/rigs.h"
@@ -117,9 +118,15 @@ static ikb_status read_start_values(double *pose, const ikb_rig *rig, const sett
     return IKB_OK;
 }
 
+ikb_status start_refuse_animation(const setting *start, ikb_error *error) {
+    return SETTING_FAIL(start, error,
+                        "there is no animation to start from; that needs a character, with "
+                        "targets from its clip or from a tracked table");
+}
+
 static ikb_status read_start(scenario *self, const setting *start, length_units units,
                              ikb_error *error) {
-    enum { REST, MID, RANDOM };
+    enum { REST, MID, RANDOM, ANIMATION };
     problem_config *config = self->config;
     const ikb_rig *rig = ikb_task_rig(self->task);
     config->start = TRY_NEW(&self->memory, double, ikb_rig_pose_size(rig));
@@ -128,11 +135,21 @@ static ikb_status read_start(scenario *self, const setting *start, length_units 
     }
     bool has_values = start && start->kind == SETTING_MAP;
     int choice = has_values ? REST : MID;
-    TRY(setting_choice(&choice, has_values ? NULL : start, WORDS("rest", "mid", "random"), error));
+    TRY(setting_choice(&choice, has_values ? NULL : start,
+                       WORDS("rest", "mid", "random", "animation"), error));
+    if (choice == ANIMATION && !self->character) {
+        return start_refuse_animation(start, error);
+    }
     (choice == REST ? ikb_pose_zero : ikb_pose_mid)(config->start, rig);
     TRY(read_start_values(config->start, rig, start, units, error));
     ikb_pose_clamp(config->start, rig);
     config->start_rule = choice == RANDOM ? START_RANDOM : START_FIXED;
+    if (choice == ANIMATION) {
+        config->start_rule = START_FROM_ANIMATION;
+        SETTING_TRY(
+            start, error,
+            character_start_from_animation(self->character, config->source == FROM_CLIP, error));
+    }
     if (!start && config->source == FROM_PATH) {
         config->start_rule = START_ON_PATH;
     }

@@ -26,6 +26,7 @@ typedef enum start_rule {
     START_ON_PATH,
     START_OF_REQUEST,
     START_FROM_TABLE,
+    START_FROM_ANIMATION,
     START_OF_CHARACTER /* which follows a table */
 } start_rule;
 
@@ -59,6 +60,8 @@ ikb_status problem_config_read_source(problem_config *config, const setting *tar
 /* Reads the rest, with the count, seed and frames, once the scenario has its task. */
 ikb_status problem_config_read(scenario *self, const setting *root, length_units units,
                                ikb_error *error);
+
+ikb_status start_refuse_animation(const setting *start, ikb_error *error);
 
 static inline bool source_is_volume(target_source source) {
     return source == FROM_BALL || source == FROM_SHELL || source == FROM_BEYOND;

@@ -184,6 +184,8 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     if (character_binding(self)) {
         TRY(character_scene_lay_terrain(self->character, setting_get(draft->root, "character"),
                                         error));
+    } else if (scenario_starts_from_animation(self)) {
+        return start_refuse_animation(setting_get(draft->root, "start"), error);
     }
     SETTING_TRY(draft->root, error, clip_check_memory(self, error));
     poles_check(self);

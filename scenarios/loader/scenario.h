@@ -69,6 +69,8 @@ void scenario_list_free(scenario_list *list);
 ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error);
 void scenario_destroy(scenario *self);
 
+/* Whether every frame has a start of its own, and none starts from the answer before. */
+bool scenario_starts_from_animation(const scenario *from);
 /* NULL unless the scenario's problems follow a character's clips. */
 const struct binding *character_binding(const scenario *from);
 /* The length of the recording that such a scenario's clips are windows of; 0 if there is none. */

@@ -10,6 +10,7 @@ typedef struct goal_draft {
     ikb_goal goal;
     const setting *keys; /* may be NULL */
     double stretch;      /* the most that its bones may lengthen, as a ratio */
+    bool lacks_rotation; /* so it matches a position, unless its keys say otherwise */
 } goal_draft;
 
 typedef struct task_draft {

@@ -120,6 +120,9 @@ uint64_t task_facts_hash(uint64_t hash, const scenario *of, fact_hasher *add) {
         add_collisions(&walk, settings->collisions);
     }
     add_speeds(&walk, of);
+    if (scenario_starts_from_animation(of)) {
+        add_group(&walk, FACTS_PLAIN, &(double){-3}, 1);
+    }
     if (of->lists.most > 0) {
         add_group(&walk, FACTS_PLAIN, (const double[]){of->lists.most, of->lists.searches}, 2);
     }

@@ -20,11 +20,17 @@ struct controls {
     ikb_target *targets;   /* a slice; NULL if the method takes the batch's own */
     ikb_shape *obstacles;  /* the same */
     vec3 origin;
+    double soften; /* for goals without their own */
     bool softens;
     bool was_eased[SLICE];
 };
 
-ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *origin,
+static double soft_share(const controls *self, int goal) {
+    double own = ikb_task_goal(self->task, goal)->soften;
+    return own > 0 ? own : self->soften;
+}
+
+ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *origin, double soften,
                            ikb_error *error) {
     arena memory = {0};
     controls *self = ARENA_NEW(&memory, controls, 1);
@@ -33,6 +39,7 @@ ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *ori
     }
     const ikb_rig *rig = ikb_task_rig(task);
     self->task = task;
+    self->soften = soften;
     self->pose_size = (size_t)ikb_rig_pose_size(rig);
     self->goal_count = (size_t)ikb_task_settings(task)->goal_count;
     self->slice = SLICE;
@@ -48,7 +55,7 @@ ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *ori
     for (int g = 0; self->soft_roots && g < (int)self->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(task, g);
         bool reaches = goal_matches_position(goal);
-        self->soft_roots[g] = reaches && goal->soften > 0 ? soften_find_root(task, g) : -1;
+        self->soft_roots[g] = reaches && soft_share(self, g) > 0 ? soften_find_root(task, g) : -1;
         self->softens |= self->soft_roots[g] >= 0;
     }
     if (self->softens || origin) {
@@ -113,9 +120,9 @@ static void ease_targets(controls *self, const ikb_batch *slice) {
         self->was_eased[i] = false;
         for (size_t g = 0; g < self->goal_count; g++) {
             if (self->soft_roots[g] >= 0) {
-                self->was_eased[i] |=
-                    soften_target(&self->targets[i * self->goal_count + g], self->task, (int)g,
-                                  self->soft_roots[g], start, self->frames);
+                self->was_eased[i] |= soften_target(&self->targets[i * self->goal_count + g],
+                                                    self->task, (int)g, self->soft_roots[g],
+                                                    soft_share(self, (int)g), start, self->frames);
             }
         }
     }

@@ -9,8 +9,8 @@
 typedef struct controls controls;
 
 /* `origin` is where the method's task has its origin, in the frame of `task`; NULL if they are one.
- */
-ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *origin,
+ * `soften` is for the goals that have none of their own. */
+ikb_status controls_create(controls **out, const ikb_task *task, const vec3 *origin, double soften,
                            ikb_error *error);
 void controls_destroy(controls *self);
 

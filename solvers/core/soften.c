@@ -52,7 +52,7 @@ static double full_length(const ikb_task *task, int root, int end, const double 
     return length;
 }
 
-bool soften_target(ikb_target *target, const ikb_task *task, int goal, int root,
+bool soften_target(ikb_target *target, const ikb_task *task, int goal, int root, double share,
                    const double *start, const ikb_transform *frames) {
     const ikb_goal *wanted = ikb_task_goal(task, goal);
     /* A pose goal fixes where the wrist has to be, and it is the wrist that runs out of reach. */
@@ -70,7 +70,7 @@ bool soften_target(ikb_target *target, const ikb_task *task, int goal, int root,
     vec3 line = vec3_sub(end_target, vec3_read(frames[root].position));
     double distance = vec3_length(line);
     double length = full_length(task, root, end, start, frames);
-    double soft = wanted->soften * length;
+    double soft = share * length;
     if (!(soft > 0 && distance > length - soft)) {
         return false;
     }

@@ -10,7 +10,7 @@
 int soften_find_root(const ikb_task *task, int goal);
 
 /* Eases one target. `frames` are those of the pose `start`. Gives whether it moved. */
-bool soften_target(ikb_target *target, const ikb_task *task, int goal, int root,
+bool soften_target(ikb_target *target, const ikb_task *task, int goal, int root, double share,
                    const double *start, const ikb_transform *frames);
 
 #endif

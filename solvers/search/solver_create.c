@@ -103,7 +103,10 @@ static ikb_status bind_method(ikb_solver *solver, const ikb_task *task, const ik
     const ikb_task *posed = solver->centred ? solver->centred : task;
     TRY(ikb_task_settings(task)->collisions ? create_among_obstacles(solver, posed, options, error)
                                             : create_method(solver, posed, options, error));
-    return controls_create(&solver->controls, task, solver->centred ? &origin : NULL, error);
+    /* A plugin may have an option of that name too, which is its own to apply. */
+    double soften = strcmp(method->name, "two-bone") == 0 ? ikb_option_value(options, "soften") : 0;
+    return controls_create(&solver->controls, task, solver->centred ? &origin : NULL, soften,
+                           error);
 }
 
 /* The lister makes the restarts, around a solver that searches once. */

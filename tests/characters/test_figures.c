@@ -43,6 +43,10 @@ static bool is_for_characters(int index) {
     return strcmp(motion_figure_at(index)->column, "branch_jumps") != 0;
 }
 
+static bool counts_the_source_too(const char *column) {
+    return strncmp(column, "slide_", strlen("slide_")) == 0 || strcmp(column, "foot_float") == 0;
+}
+
 #define EACH_ROW(row, self) for (size_t row = 0; (row) < (self).problems.set.count; (row)++)
 
 TEST(clean_motion_leaves_every_figure_near_zero) {
@@ -55,8 +59,11 @@ TEST(clean_motion_leaves_every_figure_near_zero) {
     }
     for (int i = 0; is_for_characters(i); i++) {
         const char *column = motion_figure_at(i)->column;
-        assert_near(figure(&self, column), 0, strcmp(column, "jitter") == 0 ? 0.1 : 0.01);
+        if (!counts_the_source_too(column)) {
+            assert_near(figure(&self, column), 0, strcmp(column, "jitter") == 0 ? 0.1 : 0.01);
+        }
     }
+    assert_near(figure(&self, "slide_after"), figure(&self, "slide_before"), 0.01);
     answered_free(&self);
 }
 

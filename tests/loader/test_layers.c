@@ -15,7 +15,7 @@ static void count_builtin(void *context, const char *suite, const char *name,
 
 TEST(every_builtin_scenario_loads_under_a_name_of_its_own) {
     const char *const suites[] = {"default",    "robots", "haviland-corke", "scaling",
-                                  "characters", "tasks",  "collisions"};
+                                  "characters", "tasks",  "collisions",     "engines"};
     scenario_list together = {0};
     int loaded = 0;
     for (size_t i = 0; i < COUNT_OF(suites); i++) {

@@ -4,7 +4,6 @@
 #include "scenarios/characters/capsules.h"
 #include "solvers/core/goal.h"
 
-#define STILL_SPEED 0.1 /* metres a second */
 #define LEAST_BEND (5 * DEGREE)
 
 static bool solves_limb(const replay *played, const body_limb *limb) {
@@ -12,59 +11,52 @@ static bool solves_limb(const replay *played, const body_limb *limb) {
            replay_solves(played, limb->end);
 }
 
-/* A leg that is not solved still swings with the pelvis. */
-static bool moves_foot(const replay *played, int side) {
-    int foot = played->instance.body ? played->instance.body->roles[ROLE_FOOT + side] : -1;
-    return foot >= 0 && played->is_carried[foot];
-}
-
 enum { HEEL, BALL, SOLE_POINT_COUNT };
 
-static vec3 sole_point(const replay *played, const link_track *which, int f, int side, int point) {
-    const body_foot *foot = &played->instance.body->feet[side];
-    return frame_apply(replay_sole(played, which, f, side),
-                       point == HEEL ? foot->heel : foot->ball);
+static vec3 sole_point(const replay *played, const link_track *which, int f, int leg, int point) {
+    const body_foot *foot = &played->instance.legs->items[leg].foot;
+    return frame_apply(replay_sole(played, which, f, leg), point == HEEL ? foot->heel : foot->ball);
 }
 
-static vec3 sole_velocity(const replay *played, const link_track *which, int f, int side,
+static vec3 sole_velocity(const replay *played, const link_track *which, int f, int leg,
                           int point) {
-    vec3 step = vec3_sub(sole_point(played, which, f, side, point),
-                         sole_point(played, which, f - 1, side, point));
+    vec3 step = vec3_sub(sole_point(played, which, f, leg, point),
+                         sole_point(played, which, f - 1, leg, point));
     return vec3_scale(step, 1 / played->frame_time);
 }
 
 void measure_foot_slide(motion_tally *tally, const replay *played) {
-    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-        for (int f = 1; f < played->frames && moves_foot(played, side); f++) {
+    for (int leg = 0; leg < replay_leg_count(played); leg++) {
+        for (int f = 1; f < played->frames && replay_moves_foot(played, leg); f++) {
             for (int point = HEEL; point < SOLE_POINT_COUNT; point++) {
-                vec3 source = sole_velocity(played, &played->intended, f, side, point);
+                vec3 source = sole_velocity(played, &played->intended, f, leg, point);
                 vec3 added =
-                    vec3_sub(sole_velocity(played, &played->answer, f, side, point), source);
-                if (vec3_length(source) < STILL_SPEED) {
+                    vec3_sub(sole_velocity(played, &played->answer, f, leg, point), source);
+                if (vec3_length(source) < STILL_SPEED * played->instance.legs->pace) {
                     double speed = hypot(added.x, added.z) / MILLIMETRE;
                     tally_add(tally, speed);
-                    replay_note(played, EVENT_SLIDE, f,
-                                played->instance.body->limbs[LIMB_LEG + side].end, speed);
+                    replay_note(played, EVENT_SLIDE, f, played->instance.legs->items[leg].limb.end,
+                                speed);
                 }
             }
         }
     }
 }
 
-static double depth_in_ground(const replay *played, const link_track *which, int f, int side) {
+static double depth_in_ground(const replay *played, const link_track *which, int f, int leg) {
     double depth = 0;
     for (int point = HEEL; point < SOLE_POINT_COUNT; point++) {
-        vec3 at = sole_point(played, which, f, side, point);
+        vec3 at = sole_point(played, which, f, leg, point);
         depth = fmax(depth, terrain_height(&played->instance.ground, at) - at.y);
     }
     return depth;
 }
 
 void measure_ground_penetration(motion_tally *tally, const replay *played) {
-    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
-        for (int f = 0; f < played->frames && moves_foot(played, side); f++) {
-            double added = depth_in_ground(played, &played->answer, f, side) -
-                           depth_in_ground(played, &played->intended, f, side);
+    for (int leg = 0; leg < replay_leg_count(played); leg++) {
+        for (int f = 0; f < played->frames && replay_moves_foot(played, leg); f++) {
+            double added = depth_in_ground(played, &played->answer, f, leg) -
+                           depth_in_ground(played, &played->intended, f, leg);
             tally_add(tally, fmax(added, 0) / MILLIMETRE);
         }
     }
@@ -92,9 +84,9 @@ static void measure_pole(motion_tally *tally, const replay *played, int goal,
 void measure_poles(motion_tally *tally, const replay *played) {
     for (int g = 0; g < ikb_task_settings(played->task)->goal_count; g++) {
         const ikb_goal *goal = ikb_task_goal(played->task, g);
-        const body_limb *limb = humanoid_limb_ending_at(
-            played->instance.body,
-            played->binding.whole_joints[goal_stated_tip(played->task, goal)]);
+        const body_limb *limb =
+            limb_ending_at(played->instance.body, played->instance.legs,
+                           played->binding.whole_joints[goal_stated_tip(played->task, goal)]);
         if (goal->has_pole && goal->match != IKB_MATCH_AIM && limb && solves_limb(played, limb)) {
             measure_pole(tally, played, g, limb);
         }
@@ -102,8 +94,9 @@ void measure_poles(motion_tally *tally, const replay *played) {
 }
 
 void measure_backward_bends(motion_tally *tally, const replay *played) {
-    for (int i = 0; i < LIMB_COUNT && played->instance.body; i++) {
-        const body_limb *limb = &played->instance.body->limbs[i];
+    const humanoid *body = played->instance.body;
+    for (int i = 0; i < (body ? LIMB_COUNT : replay_leg_count(played)); i++) {
+        const body_limb *limb = body ? &body->limbs[i] : &played->instance.legs->items[i].limb;
         for (int f = 0; f < played->frames && solves_limb(played, limb); f++) {
             double back = -replay_flexion(played, &played->answer, f, limb);
             tally_add(

@@ -50,7 +50,7 @@ bool joint_pops(const replay *played, int frame_index, int link) {
         return false;
     }
     double excess = swerve(played, &played->answer, frame_index, link) - POP_ANGLE;
-    double beyond = excess > 0 ? excess - swerve(played, &played->source, frame_index, link) : 0;
+    double beyond = excess > 0 ? excess - swerve(played, &played->smooth, frame_index, link) : 0;
     return beyond > 0 &&
            replay_note(played, EVENT_POP, frame_index, link, (beyond + POP_ANGLE) / DEGREE);
 }
@@ -72,7 +72,7 @@ static double step_angle(const replay *played, const link_track *which, int f, i
 
 static bool joint_jumps(const replay *played, int f, int link) {
     double excess = step_angle(played, &played->answer, f, link) - JUMP_ANGLE;
-    double beyond = excess > 0 ? excess - step_angle(played, &played->source, f, link) : 0;
+    double beyond = excess > 0 ? excess - step_angle(played, &played->smooth, f, link) : 0;
     return beyond > 0 && replay_note(played, EVENT_JUMP, f, link, (beyond + JUMP_ANGLE) / DEGREE);
 }
 
@@ -86,9 +86,13 @@ void measure_jumps(motion_tally *tally, const replay *played) {
     }
 }
 
-static vec3 departure(const replay *played, int f, int link) {
+static vec3 departure_from(const replay *played, const link_track *from, int f, int link) {
     return vec3_sub(replay_position(played, &played->answer, f, link),
-                    replay_position(played, &played->source, f, link));
+                    replay_position(played, from, f, link));
+}
+
+static vec3 departure(const replay *played, int f, int link) {
+    return departure_from(played, &played->smooth, f, link);
 }
 
 /* By divided differences over the four frames that end at `f`. */
@@ -200,7 +204,8 @@ void measure_joint_positions(motion_tally *tally, const replay *played) {
     for (int link = 0; link < link_count(played) && played->has_source; link++) {
         int frames = replay_shows(played, link) ? played->frames : 0;
         for (int f = 0; f < frames; f++) {
-            tally_add(tally, vec3_length(departure(played, f, link)) / MILLIMETRE);
+            tally_add(tally,
+                      vec3_length(departure_from(played, &played->source, f, link)) / MILLIMETRE);
         }
     }
 }

@@ -27,6 +27,9 @@ void sketch_joints(sketch_sink *sink, void *context, const replay *played);
 measure measure_foot_slide, measure_ground_penetration, measure_poles, measure_backward_bends,
     measure_body_penetration;
 
+/* feet.c, for any creature with legs */
+measure measure_slide_before, measure_slide_after, measure_foot_float;
+
 static inline void tally_add(motion_tally *tally, double value) {
     tally->sum += value;
     tally->weight += 1;

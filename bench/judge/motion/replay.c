@@ -109,6 +109,22 @@ static void play(replay *self, const double *start, const double *answers, const
     }
 }
 
+static void play_animation(const replay *self) {
+    const ikb_rig *rig = self->binding.whole;
+    int count = ikb_rig_joint_count(rig);
+    for (int f = 0; f < self->frames; f++) {
+        frame *links = self->smooth.links + (size_t)f * (size_t)count;
+        for (int link = 0; link < count; link++) {
+            int parent = joint_parent(rig, link);
+            frame local = pose_local_frame(rig, clip_instance_animation(&self->instance, f), link);
+            links[link] = parent < 0 ? local : frame_mul(links[parent], local);
+        }
+        for (int link = 0; link < count; link++) {
+            links[link] = stage_from_world(&self->instance.stage, links[link]);
+        }
+    }
+}
+
 static ikb_status set_scene(replay *self, const scenario *from, uint64_t clip_number,
                             ikb_error *error) {
     const binding *bound = character_binding(from);
@@ -134,11 +150,14 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
     self->answer.links = TRY_NEW(&self->memory, frame, frames * link_count);
     self->source.links = TRY_NEW(&self->memory, frame, frames * link_count);
     bool follows_table = character_binding(from) && from->character->track;
-    bool has_own_targets = follows_table || self->instance.steps;
+    bool has_own_targets = follows_table || self->instance.steps || self->instance.foot_targets;
     self->has_source |= follows_table && recording_exists(&from->character->recording);
     self->intended.links =
         has_own_targets ? TRY_NEW(&self->memory, frame, frames * link_count) : self->source.links;
     self->is_carried = TRY_NEW(&self->memory, bool, link_count);
+    self->smooth.links = self->instance.foot_targets
+                             ? TRY_NEW(&self->memory, frame, frames * link_count)
+                             : self->source.links;
     self->broken = TRY_NEW(&self->memory, bool, frames);
     self->poses = TRY_NEW(&self->memory, const double *, frames);
     for (size_t f = 1; f < frames; f++) {
@@ -153,6 +172,9 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
     find_carried_links(self);
     if (has_own_targets) {
         place_intended(self);
+    }
+    if (self->instance.foot_targets) {
+        play_animation(self);
     }
     return IKB_OK;
 }
@@ -189,19 +211,25 @@ const ikb_target *replay_target(const replay *self, int frame_index, int goal) {
     return &self->targets[frame_index * ikb_task_settings(self->task)->goal_count + goal];
 }
 
-frame replay_sole(const replay *self, const link_track *which, int frame_index, int side) {
-    const humanoid *body = self->instance.body;
-    return frame_mul(replay_links(self, which, frame_index)[body->roles[ROLE_FOOT + side]],
-                     body->feet[side].sole);
+bool replay_moves_foot(const replay *self, int leg) {
+    const body_limb *limb = &self->instance.legs->items[leg].limb;
+    return limb_exists(limb) && self->is_carried[limb->end];
+}
+
+frame replay_sole(const replay *self, const link_track *which, int frame_index, int leg) {
+    const body_leg *each = &self->instance.legs->items[leg];
+    return frame_mul(replay_links(self, which, frame_index)[each->limb.end], each->foot.sole);
 }
 
 /* The bend axis is carried by the upper bone, since a ball-jointed lower one can spin on itself. */
 double replay_flexion(const replay *self, const link_track *which, int frame_index,
                       const body_limb *limb) {
     const frame *links = replay_links(self, which, frame_index);
-    const frame *rest = self->instance.body->rest;
-    quat turn = quat_mul(links[limb->root].rotation, quat_inverse(rest[limb->root].rotation));
-    vec3 axis = quat_rotate(quat_mul(turn, rest[limb->middle].rotation), limb->bend_axis);
+    const humanoid *body = self->instance.body;
+    frame at_rest = pose_link_frame(self->binding.whole, body ? body->rest_pose : NULL,
+                                    limb->middle, limb->root);
+    vec3 axis =
+        quat_rotate(quat_mul(links[limb->root].rotation, at_rest.rotation), limb->bend_axis);
     vec3 upper = vec3_sub(links[limb->middle].position, links[limb->root].position);
     vec3 lower = vec3_sub(links[limb->end].position, links[limb->middle].position);
     return vec3_angle_about(upper, lower, axis);

@@ -24,9 +24,13 @@ typedef struct replay {
     bool has_source;         /* if not, `source` holds the first answer throughout */
     link_track answer, source;
     /* Where the feet belong. It is `source`, but for targets that were not read from that, as a
-     * table's and planned steps are not: their links, and all below, are where the targets ask. */
+     * table's, planned steps and placed feet are not: their links, and all below, are where the
+     * targets ask. */
     link_track intended;
     bool *is_carried; /* per link: the solver places it, or something that it hangs from */
+    /* What pops, jumps and jitter are counted beyond: the source, or where feet are placed the
+     * animation, since there the source has the pops of an exact solver. */
+    link_track smooth;
     bool *broken; /* per frame: the answer was not finite, and the one before stands in for it */
 
     struct motion_event *events; /* NULL unless they are wanted; see events.h */
@@ -66,7 +70,13 @@ bool replay_shows(const replay *self, int link);
 /* A point of a goal's target, from the base's frame onto the stage. */
 vec3 replay_target_point(const replay *self, int frame_index, const double *point);
 const ikb_target *replay_target(const replay *self, int frame_index, int goal);
-frame replay_sole(const replay *self, const link_track *which, int frame_index, int side);
+/* A humanoid's legs are its sides. */
+static inline int replay_leg_count(const replay *self) {
+    return self->instance.legs ? self->instance.legs->count : 0;
+}
+/* A leg that is not solved still swings with the pelvis. */
+bool replay_moves_foot(const replay *self, int leg);
+frame replay_sole(const replay *self, const link_track *which, int frame_index, int leg);
 /* How far an elbow or knee is bent about its natural axis; negative when that is the wrong way. */
 double replay_flexion(const replay *self, const link_track *which, int frame_index,
                       const body_limb *limb);

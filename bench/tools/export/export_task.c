@@ -140,6 +140,11 @@ ikb_status export_task(FILE *out, const scenario *from, ikb_error *error) {
         json_decref(root);
         root = NULL;
     }
+    if (scenario_starts_from_animation(from) &&
+        json_object_set_new(root, "start", json_string("animation"))) {
+        json_decref(root);
+        root = NULL;
+    }
     bool written = root && json_dumpf(root, out, JSON_INDENT(1)) == 0;
     json_decref(root);
     fputc('\n', out);

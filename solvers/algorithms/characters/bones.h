@@ -112,13 +112,15 @@ LANE_INLINE limb_bend hinge_bend(const limb_plan *plan, const limb_shape *shape,
     return bend;
 }
 
-/* The limb's line, and the side of it that the elbow is on. The axis decides for a limb that is
- * flat. */
+/* The limb's line, and the side of it that the elbow is on. As the limb flattens, the axis takes
+ * over: the slightest kink in a straight limb would otherwise spin it round to face the pole. */
 LANE_INLINE half_plane elbow_plane(const limb_plan *plan, const limb_shape *shape, wvec end,
                                    wide side) {
     wvec line = direction_of(end, plan->home);
     wvec normal = wvec_cross(wvec_scale(shape->elbow, splat(plan->inverse_length)), line);
-    return (half_plane){line, wvec_madd(shape->axis, side * (32 * REAL_EPSILON), normal)};
+    const real flat = REAL(0.02); /* the elbow's distance from the line, over the limb's length */
+    wide say = wmax(flat - wvec_dot(normal, normal) * (1 / flat), splat(32 * REAL_EPSILON));
+    return (half_plane){line, wvec_madd(shape->axis, side * say, normal)};
 }
 
 /* Where the middle's axis goes for the limb to lie along `line` with the twist of a start pose. */

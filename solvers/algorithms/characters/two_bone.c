@@ -13,6 +13,15 @@ typedef struct two_bone {
     bool is_bare; /* the whole task is a free ball and a hinge, with a position goal and a pole */
 } two_bone;
 
+/* ikb_solve applies it, as it does a goal's own. */
+static const ikb_option declared[] = {
+    {.name = "soften",
+     .kind = IKB_OPTION_NUMBER,
+     .most = 0.99,
+     .help = "share of a limb's length over which its extension eases out; 0 for none"},
+    {0},
+};
+
 /* limb_solve for a bare limb, with nothing in memory between the batch and the answer. */
 static void solve_bare(const wave *w, direct_run run) {
     const limb_plan *plan = ((const limb_set *)w)->plans;
@@ -84,6 +93,7 @@ const ikb_method METHOD(two_bone) = {METHOD_VARIANT,
                                      .form = IKB_FORM_OWN,
                                      .summary = "two bones in closed form, with a pole",
                                      .source = "the law of cosines",
+                                     .options = declared,
                                      .create = create,
                                      .destroy = wave_destroy,
                                      .solve_batch = solve,

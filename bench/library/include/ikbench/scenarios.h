@@ -64,6 +64,9 @@ typedef struct ikbs_scenario {
     double frame_time;          /* seconds */
     const char *const *solvers; /* the specs that the scenario lists */
     int solver_count;
+    /* If not 0, no frame starts from an answer: each has the animated pose in the batch's starts.
+     */
+    int64_t starts_from_animation;
 } ikbs_scenario;
 
 typedef struct ikbs_suite ikbs_suite;

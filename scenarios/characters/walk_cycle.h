@@ -1,0 +1,23 @@
+/* A game's walk is often one cycle on the spot. An engine repeats it and carries the character
+ * forward, and so does a scenario that places feet. */
+#ifndef IKBENCH_CHARACTERS_WALK_CYCLE_H
+#define IKBENCH_CHARACTERS_WALK_CYCLE_H
+
+#include "scenarios/characters/clip_player.h"
+#include "scenarios/characters/legs.h"
+
+struct recording;
+
+typedef struct walk_cycle {
+    double period; /* seconds; 0 if the clip does not repeat */
+    vec3 velocity; /* on the stage: what stops its planted feet */
+    int root;      /* the joint that is carried */
+} walk_cycle;
+
+/* Sets the recording's cycle and the legs' pace. If the clip is on the spot, it then travels, and
+ * lasts for several cycles if it repeats. */
+ikb_status walk_cycle_find(struct recording *played, leg_set *legs, ikb_error *error);
+/* The pose at any time, before the recording's beginning too if the clip repeats. */
+void walk_cycle_sample(const pose_editor *figure, const struct recording *played, double seconds);
+
+#endif
