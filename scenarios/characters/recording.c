@@ -20,7 +20,9 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
         chosen = from->clips[i].duration > from->clips[chosen].duration ? i : chosen;
     }
     if (name && asset_find_clip(&chosen, from, name, error) != IKB_OK) {
-        error_append(error, "%s", access(name, F_OK) == 0 ? "; to follow another file, give it with --retarget" : "");
+        error_append(error, "%s",
+                     access(name, F_OK) == 0 ? "; to follow another file, give it with --retarget"
+                                             : "");
         return IKB_BAD_INPUT;
     }
     if (from->clip_count > 0 && from->clips[chosen].duration >= SHORTEST_CLIP) {

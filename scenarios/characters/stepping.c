@@ -110,8 +110,9 @@ static frame place_for(const stepper *self, int side, double seconds) {
 
 static frame foothold_for(const stepper *self, int side, frame sole) {
     const body_foot *foot = &self->body->feet[side];
-    frame hold = terrain_foothold(self->ground, sole.position, quat_rotate(sole.rotation, foot->heel),
-                            quat_rotate(sole.rotation, foot->ball));
+    frame hold =
+        terrain_foothold(self->ground, sole.position, quat_rotate(sole.rotation, foot->heel),
+                         quat_rotate(sole.rotation, foot->ball));
     return (frame){hold.position, quat_mul(hold.rotation, sole.rotation)};
 }
 
@@ -142,7 +143,9 @@ static frame aim_landing(stepper *self, double seconds, bool is_new) {
         double ahead = (1.5 - self->progress) * swing_time(self);
         self->foothold = foothold_for(self, self->side, place_for(self, self->side, ahead));
     }
-    self->landing = is_new ? self->foothold : frame_mix(self->landing, self->foothold, catch_up(seconds, LANDING_LAG));
+    self->landing = is_new
+                        ? self->foothold
+                        : frame_mix(self->landing, self->foothold, catch_up(seconds, LANDING_LAG));
     return frame_mix(self->landing, self->foothold, ease(self->progress, COMMITTED, 1));
 }
 

@@ -31,8 +31,8 @@ typedef struct stepper {
     double heading;
     frame soles[2]; /* where each stands, or last stood */
     bool is_swinging;
-    int side;           /* of the swing, or of the last one */
-    double progress;    /* from 0 to 1 */
+    int side;                /* of the swing, or of the last one */
+    double progress;         /* from 0 to 1 */
     frame foothold, landing; /* where the swing is bound, and that smoothed */
 } stepper;
 
