@@ -2,6 +2,7 @@
 fuzzers = []
 parsers = ['text', 'table', 'urdf', 'mjcf', 'bvh', 'gltf', 'spec', 'scenario']
 parsers += ['srdf', 'scene', 'spheres']
+parsers += libpng.found() ? ['png'] : []
 foreach name : parsers + (zlib.found() ? ['fbx'] : [])
   replay = executable(name + '_replay', name + '_fuzz.c', 'replay.c', dependencies: harness_dep,
     override_options: ['optimization=1'])
