@@ -10,7 +10,6 @@
 #include "base/memory.h"
 #include "scenarios/characters/pose_editor.h"
 
-#define FLAT_FOOT (2 * DEGREE) /* a foot that is pitched by more stands on one end */
 #define MOST_EXTENSION 0.995
 
 typedef struct figure_pair {
@@ -144,9 +143,10 @@ static frame carried_ankle(const figure_pair *pair, int side, int other) {
     const body_foot *from = &pair->from.body->feet[other];
     const body_foot *to = &pair->to.body->feet[side];
     frame sole = editor_sole(&pair->from, other);
-    double on_ball = ease(-quat_rotate(sole.rotation, STAGE_FORWARD).y, -FLAT_FOOT, FLAT_FOOT);
-    vec3 source_pivot = vec3_mix(from->heel, from->ball, on_ball);
-    vec3 pivot = vec3_mix(to->heel, to->ball, on_ball);
+    /* The two agree where the sole is level, so the change from one to the other is no jump. */
+    bool is_on_ball = quat_rotate(sole.rotation, STAGE_FORWARD).y < 0;
+    vec3 source_pivot = is_on_ball ? from->ball : from->heel;
+    vec3 pivot = is_on_ball ? to->ball : to->heel;
     vec3 offset = vec3_sub(pivot, vec3_scale(source_pivot, pair->scale));
     offset.x += hip_offset(pair->to.body, side) - pair->scale * hip_offset(pair->from.body, other);
     /* A sole that is upside down has no heading, and bears no weight. */

@@ -208,7 +208,7 @@ class Tracks(ShotTest):
         for frame, row in enumerate(answers):
             row["Hips.x"] = float(row["Hips.x"]) + 0.05 * frame / 30
         self.write("drifting.csv", table(answers))
-        self.ikbench("judge", *how, "--answers", "drifting.csv", "--out", "judged")
+        self.ikbench("judge", *how, "--answers", "drifting.csv", "--out", "judged", "--name", "a")
         (summary,) = rows((self.folder / "judged/summary.csv").read_text())
         self.assertAlmostEqual(float(summary["foot_slide"]), 50, delta=0.1)
         self.assertGreater(float(summary["pole_error"]), 5)
@@ -298,6 +298,7 @@ class Retargeting(ShotTest):
             (n, p, [x * sizes.get(n.removeprefix("Left").removeprefix("Right"), 1) for x in offset])
             for n, p, offset in BONES
         ]
+        dwarf[0] = ("Hips", None, (0, 0.598, 0))  # its toes are on the floor
         self.write("dwarf.bvh", bvh(dwarf, lambda name, frame: (about(0, 0), (0, 0, 0))))
         paths = self.baked(*self.WHOLE, "--rig", "dwarf.bvh", "--retarget", "walk.bvh")
         late = len(source["Hips"]) - len(paths["Hips"])
@@ -306,7 +307,7 @@ class Retargeting(ShotTest):
             for own, bone in [("Foot", "Foot"), ("ToeBase", "Toe")]:
                 if math.dist(*source[side + own][late + f - 1 :][:2]) < 1e-6:
                     planted += 1
-                    self.assertLess(60 * math.dist(*paths[side + bone][f - 1 :][:2]), 0.01)
+                    self.assertLess(60 * math.dist(*paths[side + bone][f - 1 :][:2]), 0.005)
         self.assertGreater(planted, 150)
         strides = [math.dist(p["Hips"][-100][::2], p["Hips"][-1][::2]) for p in (paths, source)]
         self.assertAlmostEqual(strides[0] / strides[1], (0.4 * 0.42 + 0.7 * 0.4) / 0.85, delta=0.01)
