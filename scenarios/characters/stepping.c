@@ -6,6 +6,8 @@
  */
 #include "scenarios/characters/stepping.h"
 
+#include "scenarios/characters/legs.h"
+
 #define HEADING_LAG 0.25 /* seconds */
 #define VELOCITY_LAG 0.15
 #define LANDING_LAG 0.05
@@ -28,10 +30,6 @@
 #define POLE_LEAD 0.6
 
 enum { ROLL_HALVINGS = 30 };
-
-static vec3 level(vec3 v) {
-    return vec3_across(v, STAGE_UP);
-}
 
 static const body_limb *leg_of(const humanoid *body, int side) {
     return &body->limbs[LIMB_LEG + side];
@@ -79,7 +77,7 @@ static void follow_body(stepper *self, trackers seen, double seconds) {
     double turn = remainder(suggested_heading(body, seen) - self->heading, 2 * PI);
     self->heading += self->has_begun ? turn * catch_up(seconds, HEADING_LAG) : turn;
     vec3 before = self->centre;
-    self->centre = level(seen.head.position);
+    self->centre = vec3_level(seen.head.position);
     double sunk = floor_under_feet(self) + stepping_head_height(body) - seen.head.position.y;
     double lean = body->rest[body->roles[ROLE_HEAD]].position.z - body->between_hips.z +
                   clamp_between(DUCKING_LEAN * sunk, 0, MOST_LEAN);
@@ -122,7 +120,7 @@ static double discomfort(const stepper *self, int side) {
     frame sole = self->soles[side];
     vec3 bound = foothold_for(self, side, wanted).position;
     double turn = quat_twist(quat_mul(wanted.rotation, quat_inverse(sole.rotation)), STAGE_UP);
-    return fmax(vec3_length(level(vec3_sub(bound, sole.position))) / STEP_DISTANCE,
+    return fmax(vec3_length(vec3_level(vec3_sub(bound, sole.position))) / STEP_DISTANCE,
                 fabs(turn) / STEP_TURN);
 }
 
@@ -188,7 +186,7 @@ static frame ankle_in_reach(const humanoid *body, int side, frame sole, vec3 hip
     }
     frame ankle = ankle_over(foot, rolled(foot, sole, least));
     vec3 line = vec3_sub(hip, ankle.position);
-    double aside = fmin(vec3_length(level(line)), 0.8 * reach);
+    double aside = fmin(vec3_length(vec3_level(line)), 0.8 * reach);
     ankle.position.y += fmax(line.y - sqrt(reach * reach - aside * aside), 0);
     return ankle;
 }

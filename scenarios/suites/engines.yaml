@@ -22,3 +22,11 @@ scenarios:
     goals:
       - {tip: feet, pole: true}
     solvers: [two-bone, ccd, fabrik, dls, lm, pbik]
+
+  - name: vr-3-point-legs
+    description: The whole body from a headset and two controllers, on legs that step by themselves
+    character: {motion: play, start: standing, legs: stepping}
+    goals:
+      - {tip: [head, left_hand, right_hand], match: pose}
+      - {tip: [left_foot, right_foot], match: pose, pole: true}
+    solvers: [ccd, fabrik, dls, lm, pbik, composed]

@@ -53,7 +53,9 @@ class ShotTest(CommandTest):
 
 def png(samples, depth=16, colour=0):
     def chunk(kind, body):
-        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
 
     width = len(samples[0]) // (3 if colour == 2 else 1)
     form = "H" if depth == 16 else "B"
@@ -138,7 +140,11 @@ class MeshesAndImages(RawTerrain):
         cellar = [(x, -3, 20 * k - 10) for x, k in ends]
         self.write("stairs.obj", obj([*steps, cellar]))
         for scenario in ["stairs", "vr-3-point-legs"]:
-            how = [self.scenario("{motion: walk, frames: 180}", scenario), "--terrain", "stairs.obj"]
+            how = [
+                self.scenario("{motion: walk, frames: 180}", scenario),
+                "--terrain",
+                "stairs.obj",
+            ]
             for _, y, z in self.footholds(self.exported(*how)):
                 heel, toes = math.floor((z - 0.05) / tread), math.floor((z + 0.2) / tread)
                 self.assertEqual(heel, toes)
@@ -148,7 +154,11 @@ class MeshesAndImages(RawTerrain):
         self.write("colour.png", png([[0] * 6, [0, 0, 0, 9, 0, 0]], 8, 2))
         self.write("short.png", png([[0, 0], [0, 0]])[:-20])
         self.write("huge.png", png([[0] * 8194] * 2, 8))
-        for name, saying in [("colour", "row 2, column 2"), ("short", "cut short"), ("huge", "8193")]:
+        for name, saying in [
+            ("colour", "row 2, column 2"),
+            ("short", "cut short"),
+            ("huge", "8193"),
+        ]:
             self.refused("solve", "stairs", "--terrain", f"{name}.png", *self.SIZE, saying=saying)
         self.write("wall.obj", obj([[(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]]))
         self.refused("solve", "stairs", "--terrain", "wall.obj", saying=["wall.obj", "up: z"])
