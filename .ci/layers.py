@@ -29,6 +29,7 @@ LAYERS = [
     "bench/judge",
     "bench/library",
     "bench/execute",
+    "bench/playback",
     "bench/store",
     "bench/report",
     "bench/run",

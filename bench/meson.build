@@ -1,4 +1,4 @@
-foreach folder : ['judge', 'execute', 'store', 'report', 'run', 'tools']
+foreach folder : ['judge', 'execute', 'playback', 'store', 'report', 'run', 'tools']
   subdir(folder)
 endforeach
 

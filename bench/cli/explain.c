@@ -42,7 +42,7 @@ const command explain_command = {
     .summary = "Replay one problem of a run, and show why it failed",
     .details =
         "Prints the outcome, the joints at their limits and the errors at each iteration, and\n"
-        "draws the poses.\n\n"
+        "draws the poses, as pictures and in a page that plays them.\n\n"
         "  ikbench explain results/first --scenario panda --solver lm\n"
         "  ikbench explain results/first --scenario panda --solver lm --problem 12",
     .flags = {own_flags},

@@ -16,4 +16,8 @@ sources += files('data/reach.c', 'figures/reach_map.c')
 sources += files('content/rows.c', 'output/row_stream.c')
 sources += custom_target(output: 'page_files.c', command: embed,
   input: files('output/page.css', 'output/page.js'))
+sources += files('player/player.c', 'player/stored.c')
+sources += custom_target(output: 'player_files.c', command: embed,
+  input: files('player/player.css', 'player/data.js', 'player/camera.js', 'player/ground.js',
+    'player/figure.js', 'player/stage.js', 'player/timeline.js', 'player/controls.js'))
 folders += {'report': sources}

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/progress.h"
+#include "bench/store/excerpts.h"
 #include "scenarios/loader/clip_memory.h"
 #include "scenarios/settings/document.h"
 #include "solvers/core/error.h"
@@ -58,6 +59,7 @@ static ikb_status score_recording(void *context, const problem_set *set, ikb_err
         if (status == IKB_OK) {
             store_begin(whole->store);
             results_add_recording(whole->store, each->id, answers.tallies);
+            excerpts_add(whole->store, each->id, whole->scenario, set, &answers, true);
             status = store_commit(whole->store, error);
         }
         arena_free(answers.memory);
@@ -79,7 +81,7 @@ ikb_status recording_pass(workbench *bench, ikb_error *error) {
     progress_stage(lacking, "%s: following the whole recording", bench->scenario->name);
     scenario *one_clip = NULL;
     TRY(as_one_clip(&one_clip, bench->scenario, error));
-    workbench whole = {.store = bench->store, .variants = bench->variants};
+    workbench whole = {.store = bench->store, .scenario = one_clip, .variants = bench->variants};
     ikb_status status =
         worker_create(&whole.host, one_clip, bench->host.program, bench->host.timeout, error);
     if (status == IKB_OK) {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "bench/store/excerpts.h"
 #include "bench/store/results.h"
 #include "bench/store/sql.h"
 #include "solvers/core/error.h"
@@ -150,9 +151,10 @@ ikb_status merge_order(text_list folders, ikb_error *error) {
 /* The plan is the same in every shard. Each shard adds its own rows to the other tables. */
 static const char *const PLAN_TABLES[] = {"run",          "scenarios", "targets",
                                           "scene_groups", "grids",     "variants"};
-static const char *const RESULT_TABLES[] = {
-    "units",    "lists",          "faults",         "trapped_joints",   "traces",
-    "sketches", "motion_figures", "motion_tallies", "recording_tallies"};
+static const char *const RESULT_TABLES[] = {"units",          "lists",          "faults",
+                                            "trapped_joints", "traces",         "sketches",
+                                            "motion_figures", "motion_tallies", "recording_tallies",
+                                            "excerpts",       "excerpt_scenes"};
 static const char *const MACHINE_TABLES[] = {"timings", "latencies", "throughput_points",
                                              "python_costs"};
 
@@ -179,7 +181,7 @@ static const char *insertion_for(arena *memory, const char *table, const sql_row
         APPEND(memory, names, sql_quoted_name(memory, column_name(rows, i)));
         APPEND(memory, parameters, "?");
     }
-    bool shared = strcmp(table, "motion_figures") == 0;
+    bool shared = strcmp(table, "motion_figures") == 0 || strcmp(table, "excerpt_scenes") == 0;
     return formatted(memory, "INSERT %sINTO %s (%s) VALUES (%s)", shared ? "OR IGNORE " : "", table,
                      joined(memory, names, ", "), joined(memory, parameters, ", "));
 }
@@ -274,5 +276,9 @@ void merge_copy(store *into, text_list folders) {
     int64_t last = sql_integer(into, "SELECT MAX(id) FROM scenarios", NULL);
     for (int64_t id = 1; id <= last; id++) {
         results_sum_hashes(into, id);
+    }
+    sql_rows rows = sql_query(into, "SELECT id FROM variants", NULL);
+    while (sql_next(&rows)) {
+        excerpts_prune(into, column_integer(&rows, 0));
     }
 }

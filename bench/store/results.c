@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "bench/execute/split.h"
+#include "bench/store/excerpts.h"
 #include "bench/store/lists.h"
 #include "bench/store/sql.h"
 #include "solvers/core/error.h"
@@ -104,6 +105,7 @@ void results_add_unit(store *into, int64_t variant_id, const scenario *of, const
     }
     if (unit->tallies) {
         add_tallies(into, variant_id, set, block_size(of), unit->tallies);
+        excerpts_add(into, variant_id, of, set, unit, false);
     }
     for (int i = 0; i < unit->faults.count; i++) {
         const fault *each = &unit->faults.items[i];

@@ -10,7 +10,7 @@
 
 /* ---- Quality ---- */
 
-/* The verdicts, faults and motion figures of one unit. */
+/* The verdicts, faults, motion figures and excerpts of one unit. */
 void results_add_unit(store *into, int64_t variant_id, const scenario *of, const problem_set *set,
                       const judged_answers *unit, uint64_t problem_hash);
 /* The motion figures of a whole recording: a tally for each. */

@@ -63,8 +63,8 @@ CREATE TABLE variants (
     options TEXT NOT NULL DEFAULT '', -- every option's value, as key=value,...
     origin TEXT NOT NULL DEFAULT 'built-in', -- or 'plugin', or 'external' for judged answers
     skipped TEXT, -- why the solver cannot take the scenario
-    -- The variant whose units, traces, trapped joints, motion figures and sketches hold for this
-    -- one: itself, unless it differs from that one only in threads.
+    -- The variant whose units, traces, trapped joints, motion figures, sketches and excerpts hold
+    -- for this one: itself, unless it differs from that one only in threads.
     quality_from INTEGER REFERENCES variants,
     -- Set on the points of a sweep: its spec as typed, and the options that vary, comma-separated.
     sweep TEXT, sweep_keys TEXT,
@@ -179,7 +179,8 @@ CREATE TABLE recording_tallies (
 ) WITHOUT ROWID;
 
 -- Drawings of a variant's first clip, in row order. Points with one (kind, frame, line) are joined.
---   'bone', 'ground', 'target': a side view of some frames, already spread along x as a strip
+--   'bone', 'source', 'ground', 'target': some frames, already spread along x as a strip
+--   'near bone', 'near source': in a close-up, the bones about the solved ones
 --   'knee': x in seconds, y in degrees, a line per knee;  'pop': the points of it that are pops
 --   'hinge', 'slider': x in seconds, y in degrees or the rig's units, a line per joint, whose
 --     number is its place among the joints that move, from 0
@@ -189,3 +190,17 @@ CREATE TABLE sketches (
     kind TEXT NOT NULL, frame INTEGER NOT NULL, line INTEGER NOT NULL,
     x REAL NOT NULL, y REAL NOT NULL
 );
+
+-- What the player shows of a variant, as JSON; see docs/player.md. `clip` is -1 for a recording that
+-- was solved from end to end. An `opening` is kept of every variant, and the others for their clip's
+-- `faults`: its pops, jumps, backward bends and reconfigurations.
+CREATE TABLE excerpts (
+    variant INTEGER NOT NULL REFERENCES variants,
+    clip INTEGER NOT NULL, first_frame INTEGER NOT NULL, frames INTEGER NOT NULL,
+    opening INTEGER NOT NULL, faults REAL NOT NULL,
+    scene TEXT NOT NULL REFERENCES excerpt_scenes, track TEXT NOT NULL,
+    PRIMARY KEY (variant, clip, first_frame)
+);
+
+-- The skeleton, source motion, targets and surroundings that those share.
+CREATE TABLE excerpt_scenes (hash TEXT PRIMARY KEY, json TEXT NOT NULL);

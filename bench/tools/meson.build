@@ -3,7 +3,8 @@ sources = files('bake/baking.c', 'budget/crowd.c', 'check/checker.c', 'check/con
   'export/export_task.c', 'export/export_urdf.c', 'scaffold/scaffold.c', 'tune/account.c',
   'tune/hardware.c', 'tune/preset.c', 'tune/search.c', 'tune/space.c', 'tune/testbed.c',
   'tune/trial.c', 'tune/tune.c')
-sources += files('explain/contact.c', 'explain/scene.c', 'export/export_collisions.c')
+sources += files('explain/contact.c', 'explain/playback.c', 'explain/scene.c',
+  'export/export_collisions.c')
 sources += custom_target(output: 'plugin_templates.c', command: embed,
   input: files('scaffold/templates/entry.c.in', 'scaffold/templates/lanes.c.in',
     'scaffold/templates/lanes.mk.in', 'scaffold/templates/plain.c.in',

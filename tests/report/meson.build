@@ -8,4 +8,5 @@ listed = {
   'test_figures.py': {},
   'test_compare.py': {},
   'test_browser.py': {'suite': 'browser'},
+  'test_player.py': {'suite': 'browser'},
 }

@@ -5,6 +5,7 @@ listed = {
   'test_pool.c': {},
   'test_labels.py': {},
   'test_collisions.py': {},
+  'test_excerpts.py': {},
   'test_formats.py': {},
   'test_run.py': {'needs': [faulty]},
   'test_lists.py': {'needs': [faulty]},

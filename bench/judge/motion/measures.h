@@ -20,8 +20,8 @@ measure measure_branch_jumps, measure_reconfigurations, measure_over_speed, meas
     measure_least_manipulability;
 /* Whether the task moves only hinges and sliders, and the motion is no character's. */
 bool is_robot_path(const replay *played);
-/* Draws nothing unless it is. */
-void sketch_joints(sketch_sink *sink, void *context, const replay *played);
+/* Draws nothing, and gives false, unless it is and has few enough joints. */
+bool sketch_joints(sketch_sink *sink, void *context, const replay *played);
 
 /* anatomy.c, for humanoids */
 measure measure_foot_slide, measure_ground_penetration, measure_poles, measure_backward_bends,

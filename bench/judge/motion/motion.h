@@ -25,8 +25,7 @@ ikb_status motion_score(motion_tally *tallies, const scenario *from, const probl
 
 /* Receives the rows of the store's `sketches` table; see bench/store/schema.sql. */
 typedef void sketch_sink(void *context, const char *kind, int frame, int line, double x, double y);
-/* Draws the first clip of `set`. Draws a character's strip, or else a robot's joints against time.
- */
+/* Draws the first clip of `set`: a robot's joints against time, or else strips of its poses. */
 ikb_status motion_sketch(sketch_sink *sink, void *context, const scenario *from,
                          const problem_set *set, const double *answers, ikb_error *error);
 

@@ -196,13 +196,13 @@ static void draw_joint(sketch_sink *sink, void *context, const replay *played, i
     }
 }
 
-void sketch_joints(sketch_sink *sink, void *context, const replay *played) {
+bool sketch_joints(sketch_sink *sink, void *context, const replay *played) {
     int moving = 0;
     for (int i = 0; i < joint_count(played); i++) {
         moving += moving_joint(played, i) != NULL;
     }
     if (moving > MOST_DRAWN_JOINTS || !is_robot_path(played)) {
-        return;
+        return false;
     }
     joint_order order = joint_order_begin(ikb_task_rig(played->task));
     for (int i = joint_order_next(&order), number = 0; i >= 0; i = joint_order_next(&order)) {
@@ -218,4 +218,5 @@ void sketch_joints(sketch_sink *sink, void *context, const replay *played) {
             sink(context, "reconfiguration", f, 0, seconds, 0);
         }
     }
+    return true;
 }

@@ -14,7 +14,7 @@ static bool links_are_finite(const ikb_transform *links, int count) {
     return isfinite(sum);
 }
 
-static frame base_frame(const replay *self, int frame_index) {
+frame replay_base(const replay *self, int frame_index) {
     return self->binding.base < 0
                ? stage_from_world(&self->instance.stage, FRAME_IDENTITY)
                : replay_links(self, &self->source, frame_index)[self->binding.base];
@@ -43,7 +43,7 @@ static void place_on_target(const replay *self, int f, int index) {
     tool = frame_mul(answer[tip], tool);
     frame wanted = {replay_target_point(self, f, target->position), tool.rotation};
     if (goal->match == IKB_MATCH_POSE) {
-        wanted.rotation = quat_mul(base_frame(self, f).rotation, quat_read(target->rotation));
+        wanted.rotation = quat_mul(replay_base(self, f).rotation, quat_read(target->rotation));
     }
     frame *links = self->intended.links + (size_t)f * (size_t)ikb_rig_joint_count(whole);
     for (int link = tip; link < ikb_rig_joint_count(whole); link++) {
@@ -143,7 +143,7 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
                                 first_row * (size_t)ikb_task_settings(from->task)->goal_count,
                      .frames = from->frames,
                      .frame_time = from->frame_time,
-                     .durations = set->durations + first_row,
+                     .durations = set->durations ? set->durations + first_row : NULL,
                      .has_source = set->true_poses != NULL};
     TRY(set_scene(self, from, (set->first + first_row) / frames, error));
     size_t link_count = (size_t)ikb_rig_joint_count(self->binding.whole);
@@ -160,7 +160,7 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
                              : self->source.links;
     self->broken = TRY_NEW(&self->memory, bool, frames);
     self->poses = TRY_NEW(&self->memory, const double *, frames);
-    for (size_t f = 1; f < frames; f++) {
+    for (size_t f = 1; f < frames && self->durations; f++) {
         self->is_uneven |= fabs(self->durations[f] / self->frame_time - 1) > 1e-9;
     }
     self->spare_pose = TRY_NEW(&self->memory, double, ikb_rig_pose_size(rig));
@@ -177,6 +177,11 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
         play_animation(self);
     }
     return IKB_OK;
+}
+
+void replay_set_answer(replay *self, int frame_index, const double *pose) {
+    ikb_forward_kinematics(self->spare_links, ikb_task_rig(self->task), pose);
+    place_links(self, &self->answer, frame_index, self->spare_links);
 }
 
 void replay_free(replay *self) {
@@ -203,7 +208,7 @@ quat replay_joint_rotation(const replay *self, const link_track *which, int fram
 
 vec3 replay_target_point(const replay *self, int frame_index, const double *point) {
     const stage *space = &self->instance.stage;
-    return frame_apply(base_frame(self, frame_index),
+    return frame_apply(replay_base(self, frame_index),
                        vec3_scale(vec3_read(point), 1 / space->units_per_metre));
 }
 

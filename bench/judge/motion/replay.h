@@ -43,6 +43,8 @@ typedef struct replay {
 /* The clip of `set` that starts at `first_row`. Call replay_free() whatever the result. */
 ikb_status replay_create(replay *self, const scenario *from, const problem_set *set,
                          const double *answers, size_t first_row, ikb_error *error);
+/* Moves the links of one frame to another finite answer, for drawing. */
+void replay_set_answer(replay *self, int frame_index, const double *pose);
 void replay_free(replay *self);
 
 static inline const frame *replay_links(const replay *self, const link_track *which,
@@ -67,6 +69,7 @@ static inline bool replay_solves(const replay *self, int link) {
  */
 bool replay_shows(const replay *self, int link);
 
+frame replay_base(const replay *self, int frame_index);
 /* A point of a goal's target, from the base's frame onto the stage. */
 vec3 replay_target_point(const replay *self, int frame_index, const double *point);
 const ikb_target *replay_target(const replay *self, int frame_index, int goal);

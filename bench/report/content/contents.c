@@ -6,6 +6,7 @@
 #include "bench/report/content/tables.h"
 #include "bench/report/figures/figures.h"
 #include "bench/report/figures/reach_map.h"
+#include "bench/report/player/player.h"
 #include "solvers/core/error.h"
 
 static void add_sweeps(section *into, const ranking *ranks) {
@@ -37,6 +38,7 @@ static void add_tabs(section *into, const results *all, const ranking *ranks) {
     add_sweeps(into, ranks);
     into->tab = "Motion";
     section_add_table(into, "motion", motion_table(all, ranks));
+    section_add_stored_player(into, all, ranks);
     section_add_chart(into, "strips", strips_chart(ranks));
     section_add_chart(into, "knee", knee_chart(ranks));
     section_add_chart(into, "joints", joints_chart(ranks, false));

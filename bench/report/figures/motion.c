@@ -39,25 +39,38 @@ static void add_footnotes(chart *self, const ranking *ranks, const char *kind) {
     note_missing(self, ranks, drawn, "with no sketch stored");
 }
 
+static void add_strip(chart *self, const variant_result *result, const char *title,
+                      const char *kind, const char *colour) {
+    const look target = {INK, .shape = CIRCLE, .size = 0.75};
+    chart_add_panel(self, title);
+    add_sketch(self, result, "ground", -1, MARK_LINE, (look){PALE_INK});
+    add_sketch(self, result, formatted(self->memory, "near %s", kind), -1, MARK_LINE,
+               (look){PALE_INK, .size = 0.5});
+    add_sketch(self, result, kind, -1, MARK_LINE, (look){colour, .size = 0.8});
+    add_sketch(self, result, "target", -1, MARK_POINTS, target);
+    chart_add_legend(self, MARK_POINTS, target, "target");
+}
+
 chart *strips_chart(const ranking *ranks) {
     chart *self =
         chart_create(ranks->scenario->run->memory, "Strips",
-                     "Frames of the first clip from the side, as each solver posed them.");
+                     "Frames of the first clip, as each solver posed them. A hand, a tail "
+                     "or a chain is seen close up, from where it shows best.");
     self->x.hidden = self->y.hidden = true;
     self->equal_scale = true;
     self->panel_width = ranks->shown.count > 8 ? 230 : 0;
     self->aspect = 0.6;
     add_footnotes(self, ranks, "bone");
-    const look target = {INK, .shape = CIRCLE, .size = 0.75};
+    for (int i = 0; i < ranks->shown.count; i++) {
+        if (has_sketch(ranks->shown.items[i], "source")) {
+            add_strip(self, ranks->shown.items[i], "Source", "source", SOFT_INK);
+            break;
+        }
+    }
     for (int i = 0; i < ranks->shown.count; i++) {
         const variant_result *result = ranks->shown.items[i];
         if (has_sketch(result, "bone")) {
-            chart_add_panel(self, result->name);
-            add_sketch(self, result, "ground", -1, MARK_LINE, (look){PALE_INK});
-            add_sketch(self, result, "bone", -1, MARK_LINE,
-                       (look){solver_look(result).colour, .size = 0.8});
-            add_sketch(self, result, "target", -1, MARK_POINTS, target);
-            chart_add_legend(self, MARK_POINTS, target, "target");
+            add_strip(self, result, result->name, "bone", solver_look(result).colour);
         }
     }
     return self;

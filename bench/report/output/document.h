@@ -11,7 +11,8 @@ typedef enum block_kind {
     BLOCK_CAUTION,
     BLOCK_REMARK,
     BLOCK_TABLE,
-    BLOCK_CHART
+    BLOCK_CHART,
+    BLOCK_PLAYER /* its text is JSON, and only the page shows it */
 } block_kind;
 
 typedef struct section section;

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "bench/report/output/writers.h"
 
-extern const embedded_file page_files[];
+extern const embedded_file page_files[], player_files[];
 
 static void write_text(FILE *out, const char *text) {
     for (; *text; text++) {
@@ -136,6 +136,30 @@ static void write_chart(FILE *out, const chart *self, const char *folder, double
     free(svg);
 }
 
+/* In JSON a '<' stands only in a string, where its escape cannot end the element. */
+static void write_player(FILE *out, const char *json) {
+    fputs("<figure class=\"player\"><noscript>The player needs JavaScript.</noscript>"
+          "<script type=\"application/json\">",
+          out);
+    for (const char *next; (next = strchr(json, '<')); json = next + 1) {
+        fprintf(out, "%.*s\\u003c", (int)(next - json), json);
+    }
+    fprintf(out, "%s</script></figure>\n", json);
+}
+
+/* Those of the player's files that have this ending, if the page has one. */
+static void write_player_files(FILE *out, const document *self, const char *ending) {
+    bool is_needed = false;
+    for (int s = 0; s < self->sections.count; s++) {
+        for (int i = 0; i < self->sections.items[s]->blocks.count; i++) {
+            is_needed |= self->sections.items[s]->blocks.items[i].kind == BLOCK_PLAYER;
+        }
+    }
+    for (const embedded_file *file = player_files; is_needed && file->name; file++) {
+        fputs(text_ends_with(file->name, ending) ? file->text : "", out);
+    }
+}
+
 static void write_block(FILE *out, const section *owner, int index, const char *figures,
                         double width) {
     block self = owner->blocks.items[index];
@@ -161,6 +185,9 @@ static void write_block(FILE *out, const section *owner, int index, const char *
         break;
     case BLOCK_CHART:
         write_chart(out, self.chart, figures, width);
+        break;
+    case BLOCK_PLAYER:
+        write_player(out, self.text);
         break;
     }
 }
@@ -189,8 +216,9 @@ void html_write(FILE *out, const document *self, const char *figures, double wid
           "<link rel=\"icon\" href=\"data:,\">\n",
           out);
     write_between(out, "<title>", self->title, "</title>\n");
-    fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n<nav>\n",
-            embedded_text(page_files, "page.css"));
+    fprintf(out, "<style>\n%s", embedded_text(page_files, "page.css"));
+    write_player_files(out, self, ".css");
+    fputs("</style>\n</head>\n<body>\n<nav>\n", out);
     for (int i = 0; i < self->sections.count; i++) {
         fprintf(out, "<a href=\"#%s\">", self->sections.items[i]->anchor);
         write_between(out, "", self->sections.items[i]->title, "</a>\n");
@@ -207,6 +235,7 @@ void html_write(FILE *out, const document *self, const char *figures, double wid
     for (int i = 0; i < self->sections.count; i++) {
         write_section(out, self->sections.items[i], figures, width);
     }
-    fprintf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n",
-            embedded_text(page_files, "page.js"));
+    fprintf(out, "</main>\n<script>\n%s", embedded_text(page_files, "page.js"));
+    write_player_files(out, self, ".js");
+    fputs("</script>\n</body>\n</html>\n", out);
 }

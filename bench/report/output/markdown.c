@@ -54,7 +54,7 @@ static void write_block(FILE *out, block self, const char *image_suffix) {
     } else if (self.kind == BLOCK_FINDING) {
         write_text(out, "**", self.about->title, "**: ");
         write_text(out, "", self.text, "\n\n");
-    } else if (self.text) {
+    } else if (self.text && self.kind != BLOCK_PLAYER) {
         write_text(out, self.kind == BLOCK_CAUTION ? "> " : "", self.text, "\n\n");
     }
 }

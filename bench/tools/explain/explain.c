@@ -100,11 +100,17 @@ static char *crash_cause(inquiry *self, uint64_t problem) {
     return results_fault_cause(&self->run, self->chosen->quality_from, problem);
 }
 
-static bool crashed_on(void *context, uint64_t problem) {
-    char *cause = crash_cause(context, problem);
-    bool crashed = cause;
-    free(cause);
-    return crashed;
+/* Those of the problem's clip, to free(). */
+static outcome *clip_outcomes(inquiry *self) {
+    int frames = self->from->frames;
+    int64_t first = self->request->problem - self->request->problem % frames;
+    outcome *outcomes = NEW(NULL, outcome, frames);
+    verdict_cursor at = verdict_cursor_start(&self->run, self->chosen->quality_from, first);
+    while (verdict_cursor_next(&at) && at.problem < first + frames) {
+        outcomes[at.problem - first] = at.verdict.outcome;
+    }
+    verdict_cursor_end(&at);
+    return outcomes;
 }
 
 static const char *const meanings[OUTCOME_COUNT] = {
@@ -232,8 +238,11 @@ static ikb_status explain_by_replay(inquiry *self, const stored_verdict *stored,
     solver.plugin = plugins_file_of(request->plugins, solver.solver);
     solver.threads = 1;
     rerun *shown = &self->replayed;
-    TRY(rerun_problem(shown, self->from, (uint64_t)request->problem, &solver, crashed_on, self,
-                      error));
+    outcome *outcomes = clip_outcomes(self);
+    ikb_status status =
+        rerun_problem(shown, self->from, (uint64_t)request->problem, &solver, outcomes, error);
+    free(outcomes);
+    TRY(status);
     float again = (float)shown->verdict.position_error;
     outcome found = shown->verdict.outcome;
     if (was_only_measured(self, stored) && found != OUTCOME_SOLVED) {

@@ -165,6 +165,13 @@ ikb_status rerun_draw(const rerun *self, const char *solver, const char *folder,
     if (status == IKB_UNSUPPORTED) {
         warn_user("%s", error->message);
     }
+    const char *name = formatted(&memory, "%s-%" PRIu64, subject, self->problem.id);
+    if (status == IKB_OK || status == IKB_UNSUPPORTED) {
+        status = rerun_write_player(&memory, self, solver, title, folder, name, error);
+    }
+    if (status == IKB_OK) {
+        printf("player      %s/%s.html\n", folder, name);
+    }
     arena_free(memory);
-    return status == IKB_UNSUPPORTED ? IKB_OK : status;
+    return status;
 }

@@ -55,8 +55,22 @@ static ikb_status judge_whole_list(rerun *self, ikb_error *error) {
     return status;
 }
 
+/* Keeps each answer, since solving at a budget overwrites the batch's. */
+static void solve_clip(rerun *self) {
+    clip_batch *batch = &self->executor.batch;
+    for (size_t f = 0; f < batch->frames; f++) {
+        if (self->outcomes[f] == OUTCOME_CRASHED) {
+            clip_batch_erase_one(batch, f);
+        } else {
+            clip_batch_solve_one(batch, self->executor.pool, f, NO_BUDGET);
+        }
+        memcpy(&self->answers[f * batch->pose_size], clip_batch_answer(batch, f),
+               batch->pose_size * sizeof(double));
+    }
+}
+
 ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, const variant *solver,
-                         crash_test *crashed, void *context, ikb_error *error) {
+                         const outcome *stored, ikb_error *error) {
     *self = (rerun){.from = from};
     size_t frames = (size_t)from->frames;
     size_t frame = (size_t)(problem % frames);
@@ -65,13 +79,10 @@ ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, co
     TRY(problems_generate(&self->clip, from, problem - frame, frames, error));
     TRY(judge_create(&self->judge, from->task, error));
     clip_batch_post(batch, &self->clip, NULL);
-    for (size_t earlier = 0; earlier < frame; earlier++) {
-        if (crashed(context, self->clip.first + earlier)) {
-            clip_batch_erase_one(batch, earlier);
-        } else {
-            clip_batch_solve_one(batch, self->executor.pool, earlier, NO_BUDGET);
-        }
-    }
+    self->frame = (int)frame;
+    self->answers = NEW(&self->memory, double, frames * batch->pose_size);
+    self->outcomes = memcpy(NEW(&self->memory, outcome, frames), stored, frames * sizeof *stored);
+    solve_clip(self);
     self->clip.labels[frame].measure_only = false;
     self->problem = problem_at(&self->clip, from, frame);
     self->problem.start = clip_batch_start(batch, frame);

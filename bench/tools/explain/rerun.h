@@ -28,6 +28,9 @@ typedef struct rerun {
     problem_set clip;
     executor executor;
     problem_view problem;
+    int frame;                          /* its place in the clip */
+    double *answers;                    /* to the whole clip, */
+    outcome *outcomes;                  /* and what the run made of them */
     rerun_step steps[RERUN_STEP_LIMIT]; /* the last had no budget, and is the answer */
     int step_count;
     verdict verdict;
@@ -36,12 +39,10 @@ typedef struct rerun {
     arena memory;
 } rerun;
 
-/* Whether the solver crashed on an earlier frame of the clip, which is then passed over. */
-typedef bool crash_test(void *context, uint64_t problem);
-
-/* Free the replay even after a failure. */
+/* `stored` has the run's outcome for each frame of the clip, and those on which the solver crashed
+ * are passed over. Free the replay even after a failure. */
 ikb_status rerun_problem(rerun *self, const scenario *from, uint64_t problem, const variant *solver,
-                         crash_test *crashed, void *context, ikb_error *error);
+                         const outcome *stored, ikb_error *error);
 void rerun_free(rerun *self);
 
 static inline const rerun_step *rerun_answer(const rerun *self) {
@@ -55,9 +56,13 @@ void rerun_print_contact(const rerun *self);
 /* The robot's shapes among the obstacles. For a replay that has a contact. */
 struct chart *scene_chart(arena *memory, const rerun *shown, const char *title);
 
-/* Draws the poses, the errors and any scene, and says where. Without gnuplot it warns, and writes
- * their data.
- */
+/* Writes FOLDER/NAME.html. */
+ikb_status rerun_write_player(arena *memory, const rerun *shown, const char *solver,
+                              const char *title, const char *folder, const char *name,
+                              ikb_error *error);
+
+/* Draws the poses, the errors, any scene and the player, and says where. Without gnuplot it warns,
+ * and writes the figures' data. */
 ikb_status rerun_draw(const rerun *self, const char *solver, const char *folder, ikb_error *error);
 
 #endif
