@@ -1,5 +1,7 @@
 #include "scenarios/characters/donor.h"
 
+#include <stdlib.h>
+
 #include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
 #include "scenarios/formats/animation.h"
@@ -68,6 +70,7 @@ ikb_status donor_read(character_scene *scene, const setting *given, const char *
     }
     self->mapping =
         (retargeting){&followed->player, self->scene->body, scene->body, followed->stage};
+    TRY(retarget_pair_bones(&self->mapping, scene->rig, error));
     warn_of_missing_limbs(&self->mapping, path);
     scene->recording.begin = followed->begin;
     scene->recording.end = followed->end;
@@ -78,6 +81,7 @@ ikb_status donor_read(character_scene *scene, const setting *given, const char *
 
 void donor_free(clip_donor *self) {
     character_scene_destroy(self->scene);
+    free(self->mapping.partners);
     asset_destroy(self->skeleton);
     *self = (clip_donor){0};
 }

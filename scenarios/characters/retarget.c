@@ -2,10 +2,12 @@
  *   1. The trunk turns from its rest as the source's does, over however many bones it has.
  *   2. Each bone of a limb points where the source's does, and bends in the same plane.
  *   3. The paths of the hips and the feet are scaled by the legs' lengths. One scale for all keeps
- * a planted foot planted. The legs are then bent to reach the feet. */
+ * a planted foot planted. The legs are then bent to reach the feet.
+ *   4. Toes, and fingers and such that have the same name in both, bend as the source's do. */
 #include "scenarios/characters/retarget.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "scenarios/characters/pose_editor.h"
@@ -158,19 +160,6 @@ static frame carried_ankle(const figure_pair *pair, int side, int other) {
     return frame_mul(sole, frame_inverse(to->sole));
 }
 
-static void copy_toe(const figure_pair *pair, int side, int other) {
-    const humanoid *source = pair->from.body;
-    const humanoid *body = pair->to.body;
-    int from = source->roles[ROLE_TOE + other];
-    int to = body->roles[ROLE_TOE + side];
-    if (from >= 0 && to >= 0) {
-        quat bend =
-            quat_mul(editor_turn_of(&pair->from, from),
-                     quat_inverse(editor_turn_of(&pair->from, source->roles[ROLE_FOOT + other])));
-        editor_orient(&pair->to, to, quat_mul(bend, editor_link(&pair->to, to).rotation));
-    }
-}
-
 static bool has_legs(const humanoid *body) {
     return limb_exists(&body->limbs[LIMB_LEG]) && limb_exists(&body->limbs[LIMB_LEG + 1]);
 }
@@ -204,7 +193,6 @@ static void plant_feet(const figure_pair *pair) {
     editor_move(&pair->to, frame_shift(shift));
     for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
         editor_place(&pair->to, &legs[side], ankles[side]);
-        copy_toe(pair, side, source_side(pair, LIMB_LEG, side));
     }
 }
 
@@ -235,6 +223,64 @@ static void copy_pose(const figure_pair *pair) {
     }
 }
 
+/* Each turns against its parent as its partner does. */
+static void copy_extremities(const figure_pair *pair, const int *partners) {
+    for (int joint = 0; joint < ikb_rig_joint_count(pair->to.rig); joint++) {
+        int partner = partners[joint];
+        if (partner >= 0) {
+            quat parent = editor_turn_of(&pair->from, joint_parent(pair->from.rig, partner));
+            quat bend = quat_mul(editor_turn_of(&pair->from, partner), quat_inverse(parent));
+            editor_orient(&pair->to, joint, quat_mul(bend, editor_link(&pair->to, joint).rotation));
+        }
+    }
+}
+
+/* It hangs from the hips, and is neither a role nor on the way to one. */
+static bool is_extremity(const humanoid *body, const ikb_rig *rig, int joint) {
+    bool is_free = joint_hangs_from(rig, joint, body->roles[ROLE_HIPS]);
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        is_free &= !joint_hangs_from(rig, body->roles[role], joint);
+    }
+    return is_free;
+}
+
+static const char *name_without_namespace(const ikb_rig *rig, int joint) {
+    const char *name = ikb_rig_joint(rig, joint)->link;
+    return strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
+}
+
+static int find_namesake(const retargeting *self, const char *name) {
+    const ikb_rig *source = self->player->rig;
+    for (int joint = 0; joint < ikb_rig_joint_count(source); joint++) {
+        if (strcasecmp(name_without_namespace(source, joint), name) == 0 &&
+            is_extremity(self->from, source, joint)) {
+            return joint;
+        }
+    }
+    return -1;
+}
+
+ikb_status retarget_pair_bones(retargeting *self, const ikb_rig *rig, ikb_error *error) {
+    self->partners = TRY_NEW(NULL, int, ikb_rig_joint_count(rig));
+    if (!self->partners) {
+        return FAIL_MEMORY(error);
+    }
+    figure_pair pair = {{.body = self->from}, {.body = self->to}};
+    bool is_mirrored = source_side(&pair, LIMB_ARM, SIDE_LEFT) != SIDE_LEFT;
+    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
+        self->partners[joint] = !is_mirrored && is_extremity(self->to, rig, joint)
+                                    ? find_namesake(self, name_without_namespace(rig, joint))
+                                    : -1;
+    }
+    for (int side = SIDE_LEFT; side < SIDE_NONE; side++) {
+        if (self->to->roles[ROLE_TOE + side] >= 0) {
+            self->partners[self->to->roles[ROLE_TOE + side]] =
+                self->from->roles[ROLE_TOE + source_side(&pair, LIMB_LEG, side)];
+        }
+    }
+    return IKB_OK;
+}
+
 bool retarget_sample(double *pose, const ikb_rig *rig, const retargeting *self, double seconds) {
     const ikb_rig *source = self->player->rig;
     figure_pair pair = {
@@ -248,6 +294,7 @@ bool retarget_sample(double *pose, const ikb_rig *rig, const retargeting *self, 
     pair.to.pose = pose;
     player_sample(pair.from.pose, self->player, seconds);
     copy_pose(&pair);
+    copy_extremities(&pair, self->partners);
     free(pair.from.pose);
     return true;
 }

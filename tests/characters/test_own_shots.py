@@ -6,7 +6,7 @@ import struct
 import unittest
 import zlib
 
-from figures import BONES, about, along_x, apply, bvh, product, walk
+from figures import BONES, FRAMES, about, along_x, apply, bvh, product, walk
 from ikbench_testing import CommandTest, rows
 
 ANKLE_HEIGHT = 0.08  # of the built-in humanoid
@@ -299,6 +299,21 @@ class Retargeting(ShotTest):
         self.assert_same_paths(carried, lowered, 1e-4)
         self.assert_same_paths(self.baked(*how, "--retarget", "other.bvh"), carried, 1e-4)
         self.assert_same_paths(self.baked(*how, "--retarget", "along.bvh"), carried, 0.03)
+
+    def test_fingers_follow_their_namesakes(self):
+        def hand(prefix):
+            first, second = f"{prefix}Index1", f"{prefix}Index2"
+            return [*BONES, (first, "LeftHand", (0.1, 0, 0)), (second, first, (0.04, 0, 0))]
+
+        def curling(name, frame):
+            return (about(2, -frame), (0, 0, 0)) if name == "Index1" else walk(name, frame)
+
+        self.write("curling.bvh", bvh(hand(""), curling))
+        self.write("open.bvh", bvh(hand("rig:")))
+        paths = self.baked(*self.WHOLE, "--rig", "open.bvh", "--retarget", "curling.bvh")
+        span = math.dist(paths["LeftHand"][-1], paths["rig:Index2"][-1])
+        curl = math.radians(FRAMES - 1)
+        self.assertAlmostEqual(span, math.hypot(0.1 + 0.04 * math.cos(curl), 0.04 * math.sin(curl)), 5)
 
     def test_planted_feet_stay_planted_on_other_proportions(self):
         source = self.baked("humanoid-walk", "--source")
