@@ -7,6 +7,7 @@
 #include "base/warnings.h"
 #include "scenarios/characters/scene_parts.h"
 #include "scenarios/loader/clips.h"
+#include "scenarios/loader/labels.h"
 #include "scenarios/loader/problem_config.h"
 #include "scenarios/loader/tracking.h"
 #include "solvers/core/goal.h"
@@ -68,7 +69,7 @@ ikb_status tracks_bind(scenario *owner, const setting *root, int base, ikb_error
 }
 
 static void finish_clip(problem_set *set, size_t first_row, const scenario *from,
-                        const clip_instance *source, double *animation) {
+                        const clip_instance *source, double *animation, labeller *geometry) {
     const binding *join = character_binding(from);
     size_t pose_size = (size_t)ikb_rig_pose_size(ikb_task_rig(from->task));
     size_t goal_count = (size_t)ikb_task_settings(from->task)->goal_count;
@@ -83,22 +84,26 @@ static void finish_clip(problem_set *set, size_t first_row, const scenario *from
         binding_fit(animation, join, clip_instance_pose(source, f), start, false);
         animated_values_copy(start, animation, scenario_animated_values(from));
         clips_take_steps(set->targets + row * goal_count, from, source, f);
-        set->labels[row] = (target_label){REACH_UNKNOWN};
+        labeller_set_start(geometry, start);
+        set->labels[row] = labeller_label(geometry, set->targets + row * goal_count);
     }
 }
 
 ikb_status tracks_finish_problems(problem_set *set, const scenario *from, ikb_error *error) {
     double *animation = TRY_NEW(NULL, double, ikb_rig_pose_size(ikb_task_rig(from->task)));
-    ikb_status status = animation ? IKB_OK : FAIL_MEMORY(error);
+    labeller geometry = {0};
+    ikb_status status =
+        animation ? labeller_create(&geometry, from->task, error) : FAIL_MEMORY(error);
     for (size_t row = 0; row < set->count && status == IKB_OK; row += (size_t)from->frames) {
         clip_instance source;
         status =
             clips_make_instance(&source, from, (set->first + row) / (uint64_t)from->frames, error);
         if (status == IKB_OK) {
-            finish_clip(set, row, from, &source, animation);
+            finish_clip(set, row, from, &source, animation, &geometry);
         }
         clip_instance_free(&source);
     }
+    labeller_free(&geometry);
     free(animation);
     return status;
 }

@@ -242,6 +242,13 @@ class Tracks(ShotTest):
             self.assertLess(math.dist(paths["LeftHand"][i], hand[i]), 1e-4)
             self.assertLess(math.dist(paths["RightFoot"][i], foot[frame]), 1e-4)
 
+    def test_a_target_beyond_a_held_shoulders_arm_is_unreachable(self):
+        self.write("far.csv", "x,y,z\n0.4,1.3,0.3\n0.4,1.3,0.9\n")
+        task = "rig: humanoid\ngoals: {tip: left_hand, chain_length: 3}\n"
+        how = [self.write("arm.yaml", task), "--targets", "far.csv", "--track", "--solver", "lm"]
+        outcomes = [row["outcome"] for row in rows(self.ikbench("solve", *how).stdout)]
+        self.assertEqual(outcomes, ["solved", "unreachable"])
+
     def test_keys_that_would_change_the_targets_are_refused(self):
         self.write("trackers.csv", table(self.exported("vr-3-point")))
         how = ["--targets", "trackers.csv", "--track"]
@@ -313,7 +320,9 @@ class Retargeting(ShotTest):
         paths = self.baked(*self.WHOLE, "--rig", "open.bvh", "--retarget", "curling.bvh")
         span = math.dist(paths["LeftHand"][-1], paths["rig:Index2"][-1])
         curl = math.radians(FRAMES - 1)
-        self.assertAlmostEqual(span, math.hypot(0.1 + 0.04 * math.cos(curl), 0.04 * math.sin(curl)), 5)
+        self.assertAlmostEqual(
+            span, math.hypot(0.1 + 0.04 * math.cos(curl), 0.04 * math.sin(curl)), 5
+        )
 
     def test_planted_feet_stay_planted_on_other_proportions(self):
         source = self.baked("humanoid-walk", "--source")

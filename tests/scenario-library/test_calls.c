@@ -168,6 +168,20 @@ TEST(a_batch_is_judged_among_its_own_obstacles) {
     ikbs_suite_destroy(suite);
 }
 
+TEST(a_shots_files_are_options) {
+    ikbs_suite *suite;
+    ikbs_load_options options = ikbs_default_load_options();
+    options.terrain_size = "1,1,1";
+    assert_refused(ikbs_suite_load(&suite, "stairs", &options, &error), IKB_BAD_INPUT,
+                   "--terrain-size");
+    options.terrain = "absent.r16";
+    assert_refused(ikbs_suite_load(&suite, "stairs", &options, &error), IKB_BAD_INPUT,
+                   "absent.r16");
+    options.retarget = "absent.bvh";
+    assert_refused(ikbs_suite_load(&suite, "stairs", &options, &error), IKB_BAD_INPUT,
+                   "absent.bvh");
+}
+
 TEST(held_joints_need_starts_and_must_keep_them) {
     double pose[] = {0.1, -1, 1, 0.4, 0.5, 0.6};
     ikb_target target = {0};
@@ -191,6 +205,7 @@ int main(void) {
         cmocka_unit_test(problems_do_not_depend_on_their_range),
         cmocka_unit_test(own_targets_are_normalised_labelled_and_checked),
         cmocka_unit_test(a_batch_is_judged_among_its_own_obstacles),
+        cmocka_unit_test(a_shots_files_are_options),
         cmocka_unit_test(held_joints_need_starts_and_must_keep_them),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

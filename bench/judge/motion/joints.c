@@ -179,7 +179,7 @@ static bool draws_an_arc(const replay *played, int link) {
     for (int i = 0; i < LIMB_COUNT && !watched; i++) {
         watched = link == body->limbs[i].middle || link == body->limbs[i].end;
     }
-    return watched && played->is_carried[link];
+    return watched && replay_shows(played, link);
 }
 
 void measure_arcs(motion_tally *tally, const replay *played) {

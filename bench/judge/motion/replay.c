@@ -76,8 +76,12 @@ static void place_intended(const replay *self) {
 static void find_carried_links(const replay *self) {
     for (int link = 0; link < ikb_rig_joint_count(self->binding.whole); link++) {
         int above = joint_parent(self->binding.whole, link);
-        self->is_carried[link] =
-            replay_solves(self, link) || (above >= 0 && self->is_carried[above]);
+        bool moves = above >= 0 && self->is_carried[above];
+        for (int joint = self->binding.task_joints[link]; joint >= 0 && !moves;
+             joint = joint_parent(ikb_task_rig(self->task), joint)) {
+            moves = ikb_task_joint_moves(self->task, joint);
+        }
+        self->is_carried[link] = moves;
     }
 }
 
@@ -192,11 +196,11 @@ void replay_free(replay *self) {
 
 bool replay_shows(const replay *self, int link) {
     const humanoid *body = self->instance.body;
-    bool is_main = !body || replay_solves(self, link);
+    bool is_main = !body;
     for (int role = 0; role < ROLE_COUNT && !is_main; role++) {
         is_main = body->roles[role] == link;
     }
-    return is_main && self->is_carried[link];
+    return replay_solves(self, link) || (is_main && self->is_carried[link]);
 }
 
 quat replay_joint_rotation(const replay *self, const link_track *which, int frame_index, int link) {

@@ -27,7 +27,7 @@ typedef struct replay {
      * table's, planned steps and placed feet are not: their links, and all below, are where the
      * targets ask. */
     link_track intended;
-    bool *is_carried; /* per link: the solver places it, or something that it hangs from */
+    bool *is_carried; /* per link: the solver moves it, or something that it hangs from */
     /* What pops, jumps and jitter are counted beyond: the source, or where feet are placed the
      * animation, since there the source has the pops of an exact solver. */
     link_track smooth;
