@@ -49,7 +49,8 @@ function framingAbout(frames, centres) {
 }
 
 // The camera stands still, follows smoothly or is locked on: the first that leaves the subject
-// large. A character is framed by its source, lest one wild solver make all the others small.
+// large. On a robot it stands still. A character is framed by its source alone, lest one wild
+// solver make all the others small.
 function framingOf(excerpt, solvedOnly) {
   const { bones, goals, head, shapes } = excerpt.scene;
   const subject = new Set([
@@ -73,7 +74,9 @@ function framingOf(excerpt, solvedOnly) {
   const following = framingAbout(frames, smoothed);
   const still = framingAbout(frames, Array(frames.length).fill(middleOf(frames.flat())));
   const locked = framingAbout(frames, middles);
-  return [still, following, locked].find(({ size }) => size < 1.5 * locked.size) ?? still;
+  const isBolted = !excerpt.ground && !solvedOnly && motions.find(Boolean).isStill(bones[0]?.[0] ?? 0);
+  const isLarge = ({ size }) => isBolted || size < 1.25 * locked.size;
+  return [still, following].find(isLarge) ?? locked;
 }
 
 // The yaw from which the bones look longest, over the excerpt.
@@ -101,7 +104,7 @@ function openingYaw({ source, answers, ground, scene }, isDetail) {
   const ahead = isApart ? unit(cross(minus(left, right), [0, 1, 0])) : [0, 0, 1];
   const rises = ground && ground.under(add(left, ahead))[1] > ground.under(minus(left, ahead))[1] + 0.3;
   const [solvesLeft, solvesRight] = sides.map((bones) => bones.some((bone) => bone[3]));
-  return Math.atan2(ahead[0], ahead[2]) + (solvesLeft && !solvesRight ? 1 : -1) * (rises ? 2.15 : 1);
+  return Math.atan2(ahead[0], ahead[2]) + (solvesLeft && !solvesRight ? 1 : -1) * (rises ? 2 : 1);
 }
 
 class Camera {

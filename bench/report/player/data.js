@@ -57,6 +57,11 @@ class Motion {
     return [this.values[at], this.values[at + frames], this.values[at + 2 * frames]];
   }
 
+  isStill(index) {
+    const frames = Array.from({ length: this.scene.frames }, (_, frame) => frame);
+    return frames.every((frame) => norm(minus(this.point(index, frame), this.point(index, 0))) < 1e-3);
+  }
+
   pose(frame) {
     return Array.from({ length: this.scene.points }, (_, index) => this.point(index, frame));
   }

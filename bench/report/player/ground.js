@@ -19,6 +19,13 @@ function strokePath(context, points, colour, width, dashes = []) {
   context.stroke();
 }
 
+// Its outline is stroked too, which leaves no seam between neighbours.
+function fillPath(context, points, shade) {
+  context.fillStyle = groundColour(shade);
+  strokePath(context, [...points, points[0]], context.fillStyle, 1);
+  context.fill();
+}
+
 // The cell of rising `lines` that holds a value, or the nearest.
 function cellOf(lines, value) {
   let [low, high] = [0, lines.length - 1];
@@ -42,7 +49,7 @@ class Ground {
       this.xs = unpack(x, 1, columns, METRE);
       this.zs = unpack(z, 1, rows, METRE);
       this.heights = unpack(heights, rows, columns, METRE);
-      this.hasRisers = this.zs.some((line, i) => line - this.zs[i - 1] < 1e-3);
+      this.isFlight = this.heights.every((height, i) => height === this.heights[i - (i % columns)]);
     }
   }
 
@@ -79,17 +86,43 @@ class Ground {
     );
   }
 
-  // Lines along the chequers' edges show the shape of slopes, and of steps if they run up them.
+  // Lines along the chequers' edges show the shape of slopes.
   drawProfile(context, view, corners, strength) {
     for (const [axis, from, to] of [[0, 0, 1], [0, 3, 2], [2, 0, 3], [2, 1, 2]]) {
-      if (corners[from][axis] % CHEQUER === 0 && !(axis === 2 && this.hasRisers)) {
+      if (corners[from][axis] % CHEQUER === 0) {
         const ends = [corners[from], corners[to]].map(view.project);
         strokePath(context, ends, groundColour(85 * strength), 1);
       }
     }
   }
 
+  // Ground that changes only along Z is drawn as a flight, whose near side shows its profile.
+  drawFlight(context, view) {
+    const { centre, eye } = view;
+    const [near, far] = [1, -1].map((side) => centre[0] + 0.6 * side * (eye[0] > 0 ? 1 : -1));
+    const profile = [...this.zs]
+      .map((z, row) => [this.corner(0, row), z])
+      .filter(([, z]) => Math.abs(z - centre[2]) < 2 * GROUND_RADIUS);
+    const at = (x) => ([y, z]) => view.project([x, y, z]);
+    const steps = profile.slice(1).map((end, i) => [profile[i], end]);
+    for (const [from, to] of eye[2] > 0 ? steps : steps.reverse()) {
+      const steepness = Math.abs(to[0] - from[0]) / Math.hypot(to[0] - from[0], to[1] - from[1]);
+      fillPath(context, [...[from, to].map(at(near)), ...[to, from].map(at(far))], 14 + 28 * steepness);
+    }
+    if (!steps.length) {
+      return;
+    }
+    const foot = Math.min(...profile.map(([y]) => y)) - 0.1;
+    const side = [...profile, [foot, profile.at(-1)[1]], [foot, profile[0][1]]];
+    fillPath(context, side.map(at(near)), 26);
+    strokePath(context, profile.map(at(near)), groundColour(100), 1);
+  }
+
   draw(context, view) {
+    if (this.isFlight) {
+      this.drawFlight(context, view);
+      return;
+    }
     for (const corners of this.cells(view, GROUND_RADIUS)) {
       const [x, , z] = mean(corners);
       const distance = Math.hypot(x - view.centre[0], z - view.centre[2]);
@@ -100,9 +133,7 @@ class Ground {
       const normal = unit(cross(minus(corners[2], corners[0]), minus(corners[3], corners[1])));
       const isDark = !this.heights && (Math.floor(x / CHEQUER) + Math.floor(z / CHEQUER)) & 1;
       const shade = 10 * isDark + 40 * Math.sqrt(1 - clamp(dot(normal, LIGHT), 0, 1));
-      context.fillStyle = groundColour(strength * shade);
-      strokePath(context, [...corners, corners[0]].map(view.project), context.fillStyle, 1);
-      context.fill();
+      fillPath(context, corners.map(view.project), strength * shade);
       if (this.heights) {
         this.drawProfile(context, view, corners, strength);
       }

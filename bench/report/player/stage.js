@@ -44,7 +44,7 @@ class Stage {
       caption: element("div", { className: "caption" }),
     }));
     const { wide, tall } = excerpt.camera.framing;
-    const rows = Math.ceil(groups.length / (wide < tall ? 4 : 3));
+    const rows = groups.length === 4 && wide > 1.2 * tall ? 2 : Math.ceil(groups.length / 4);
     const columns = Math.ceil(groups.length / rows);
     this.node.style.setProperty("--columns", columns || 1);
     this.node.style.setProperty("--height", rows > 1 ? "18rem" : "26rem");
