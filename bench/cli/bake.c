@@ -7,26 +7,59 @@
 #include "bench/tools/bake/baking.h"
 #include "scenarios/characters/scene.h"
 #include "scenarios/loader/tracking.h"
+#include "scenarios/loader/whole_clip.h"
+#include "scenarios/settings/tree.h"
 #include "solvers/core/blend.h"
 
+/* For the frames of --whole. Their keys, and the file as it is written, take about as much again.
+ */
+enum { WHOLE_CLIP_BYTES = 512 << 20 };
+
 typedef struct baking {
+    arena memory;
+    bake_request request;
     workload work;
     problem_set set;
     executor executor;
     judged_answers answers;
 } baking;
 
-static ikb_status check_flags(const arguments *given, ikb_error *error) {
+static ikb_status read_unit(double *metres, arena *memory, const char *text, ikb_error *error) {
+    const setting *unit = setting_new_text(memory, text, &(setting){.source = "--unit"});
+    TRY(setting_length(metres, unit, (length_units){.metres_per_unit = 1}, error));
+    return unit && !(*metres >= 1e-9 && *metres <= 1e9)
+               ? SETTING_FAIL(unit, error, "must be from 1e-9 to 1e9 m, not %s", text)
+               : IKB_OK;
+}
+
+static ikb_status read_flags(baking *self, const arguments *given, ikb_error *error) {
     const char *path = flag_text(given, "out");
     if (!path) {
-        return FAIL(error, IKB_BAD_INPUT, "give --out FILE.bvh or --out FILE.glb");
+        return FAIL(error, IKB_BAD_INPUT, "give --out FILE.glb, FILE.fbx or FILE.bvh");
     }
+    self->request = (bake_request){.path = path, .skeleton_only = flag_given(given, "skeleton")};
+    TRY(motion_find_format(&self->request.format, path, error));
+    TRY(read_unit(&self->request.metres_per_unit, &self->memory, flag_text(given, "unit"), error));
     if (access(path, F_OK) == 0 && !flag_given(given, "force")) {
         return FAIL(error, IKB_BAD_INPUT, "%s exists already; --force replaces it", path);
     }
     if (flag_given(given, "source") && flag_given(given, "solver")) {
         return FAIL(error, IKB_BAD_INPUT, "give --source or --solver, but not both");
     }
+    return IKB_OK;
+}
+
+static ikb_status follow_whole_clip(baking *self, ikb_error *error) {
+    if (!character_binding(self->work.from)) {
+        return FAIL(error, IKB_BAD_INPUT, "--whole needs a scenario that follows a clip");
+    }
+    if (tracks_table(self->work.from)) {
+        return IKB_OK; /* the table says how long its clips are */
+    }
+    scenario *whole;
+    TRY(scenario_of_whole_clip(&whole, self->work.from, "clip", WHOLE_CLIP_BYTES, error));
+    scenario_destroy(self->work.from);
+    self->work.from = whole;
     return IKB_OK;
 }
 
@@ -39,9 +72,8 @@ static ikb_status choose_clip(baking *self, const arguments *given, ikb_error *e
                     from->name);
     }
     if (flag_given(given, "whole")) {
-        TRY(character_binding(from)
-                ? character_follow_whole_clip(from, error)
-                : FAIL(error, IKB_BAD_INPUT, "--whole needs a scenario that follows a clip"));
+        TRY(follow_whole_clip(self, error));
+        from = self->work.from;
     }
     long long take = 0;
     uint64_t frames = (uint64_t)from->frames;
@@ -86,7 +118,7 @@ static const double *at_even_times(baking *self, const double *poses) {
 }
 
 static ikb_status bake(baking *self, const arguments *given, ikb_error *error) {
-    TRY(check_flags(given, error));
+    TRY(read_flags(self, given, error));
     TRY(workload_read_one(&self->work, given, error));
     TRY(choose_clip(self, given, error));
     bool is_source = flag_given(given, "source");
@@ -99,12 +131,18 @@ static ikb_status bake(baking *self, const arguments *given, ikb_error *error) {
     if (tracking_is_uneven(self->work.from)) {
         poses = at_even_times(self, poses);
     }
-    return motion_bake(flag_text(given, "out"), self->work.from, &self->set, poses, error);
+    const char *name = flag_text(given, "name");
+    self->request.name =
+        name && *name ? name
+                      : bake_clip_name(&self->memory, self->work.from->name,
+                                       is_source ? "source" : self->work.variants.items->solver);
+    return motion_bake(&self->request, self->work.from, &self->set, poses, error);
 }
 
 static ikb_status run(const arguments *given, ikb_error *error) {
     baking self = {0};
     ikb_status status = bake(&self, given, error);
+    arena_free(self.memory);
     arena_free(self.answers.memory);
     executor_destroy(&self.executor);
     problem_set_free(&self.set);
@@ -113,21 +151,25 @@ static ikb_status run(const arguments *given, ikb_error *error) {
 }
 
 static const flag own_flags[] = {
-    {"out", "FILE", "the animation to write, ending in .bvh or .glb"},
+    {"out", "FILE", "the animation to write, ending in .glb, .fbx or .bvh"},
+    {"name", "TEXT", "the new clip's name (default: SCENARIO_SOLVER)"},
     {"take", "N", "which of the scenario's clips, from 0 (default 0)"},
-    {"whole", NULL, "all of the rig's own clip, and not just a window of it"},
+    {"whole", NULL, "all of the rig's own clip, at its own rate, and not just a window of it"},
     {"source", NULL, "the motion that the targets came from, to set beside a solver's"},
+    {"skeleton", NULL, "only the bones and the new clip, with no meshes or other clips"},
+    {"unit", "LENGTH", "how long one of the rig's units is, as 2.54cm, if its file does not say"},
     {"force", NULL, "replace the file if it exists"},
     {0}};
 
 const command bake_command = {
     .name = "bake",
-    .usage = "[SCENARIO] --out FILE.bvh|FILE.glb [--solver NAME] [--rig FILE]",
-    .summary = "Write a solver's motion as BVH or GLB, to watch in Blender or an engine",
+    .usage = "[SCENARIO] --out FILE.glb|FILE.fbx|FILE.bvh [--solver NAME] [--rig FILE]",
+    .summary = "Write a solver's motion as GLB, FBX or BVH, for Blender or an engine",
     .details =
         "Solves one clip frame by frame, exactly as 'run' and 'solve' do, and writes the whole\n"
         "skeleton with a key on every frame. Bones that the scenario does not solve keep the\n"
-        "source motion. The defaults are the solver auto and f64.\n\n"
+        "source motion. A character from glTF, GLB or FBX comes back with its meshes, and the\n"
+        "solved clip added. The defaults are the solver auto and f64.\n\n"
         "  ikbench bake stairs --solver composed --out stairs.bvh\n"
         "  ikbench bake --rig ur5.urdf --tip tool0 --targets path.csv --track --out arm.glb\n"
         "  ikbench bake vr-6-point --rig hero.glb --whole --solver lm --out tracked.glb",

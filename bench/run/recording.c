@@ -5,7 +5,7 @@
 #include "base/progress.h"
 #include "bench/store/excerpts.h"
 #include "scenarios/loader/clip_memory.h"
-#include "scenarios/settings/document.h"
+#include "scenarios/loader/whole_clip.h"
 #include "solvers/core/error.h"
 
 /* The report says so where it has only windows to go by. */
@@ -14,32 +14,6 @@ static bool fits_in_memory(const scenario *of, int frames) {
     longer.frames = frames;
     ikb_error unused;
     return clip_check_memory(&longer, &unused) == IKB_OK;
-}
-
-static void put_in_section(setting *root, arena *memory, const char *section, const char *key,
-                           const char *text) {
-    if (!setting_get(root, section)) {
-        setting_put(root, section, setting_new(memory, SETTING_MAP, root));
-    }
-    setting_put(setting_find(root, section), key, setting_new_text(memory, text, root));
-}
-
-/* A worker makes its scenario from the text, so it is the text that must change. */
-static ikb_status as_one_clip(scenario **out, const scenario *of, ikb_error *error) {
-    arena memory = {0};
-    setting *root = NULL;
-    char *text = NULL;
-    ikb_status status = document_parse(&root, &memory, of->text, of->name, error);
-    if (status == IKB_OK) {
-        put_in_section(root, &memory, "character", "frames", "all");
-        put_in_section(root, &memory, "targets", "count", "1");
-        status = arena_status(&memory, error);
-    }
-    status = status == IKB_OK ? document_write(&text, root, error) : status;
-    status = status == IKB_OK ? scenario_parse(out, text, error) : status;
-    free(text);
-    arena_free(memory);
-    return status;
 }
 
 static bool lacks_recording(const workbench *bench, const variant *each) {
@@ -80,7 +54,7 @@ ikb_status recording_pass(workbench *bench, ikb_error *error) {
     }
     progress_stage(lacking, "%s: following the whole recording", bench->scenario->name);
     scenario *one_clip = NULL;
-    TRY(as_one_clip(&one_clip, bench->scenario, error));
+    TRY(scenario_of_whole_clip(&one_clip, bench->scenario, NULL, UNIT_BYTES, error));
     workbench whole = {.store = bench->store, .scenario = one_clip, .variants = bench->variants};
     ikb_status status =
         worker_create(&whole.host, one_clip, bench->host.program, bench->host.timeout, error);

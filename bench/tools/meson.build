@@ -1,4 +1,4 @@
-sources = files('bake/baking.c', 'budget/crowd.c', 'check/checker.c', 'check/contract.c',
+sources = files('budget/crowd.c', 'check/checker.c', 'check/contract.c',
   'check/trials.c', 'explain/explain.c', 'explain/picture.c', 'explain/rerun.c', 'export/export.c',
   'export/export_task.c', 'export/export_urdf.c', 'scaffold/scaffold.c', 'tune/account.c',
   'tune/hardware.c', 'tune/preset.c', 'tune/search.c', 'tune/space.c', 'tune/testbed.c',
@@ -10,6 +10,7 @@ sources += custom_target(output: 'plugin_templates.c', command: embed,
     'scaffold/templates/lanes.mk.in', 'scaffold/templates/plain.c.in',
     'scaffold/templates/plain.mk.in', 'scaffold/templates/solver.py'))
 subdir('spheres')
+sources += files('bake/baking.c', 'bake/conversion.c')
 folders += {'tools': sources}
 
 # How a program in the build tree finds its headers. It is not installed.

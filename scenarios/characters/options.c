@@ -60,8 +60,9 @@ static ikb_status read_motion(character_options *self, const setting *section, i
     } else {
         TRY(setting_integer(&self->frames, frames, LEAST_FRAMES, MOST_FRAMES, error));
     }
-    self->rate = 60;
-    return setting_number(&self->rate, setting_get(section, "rate"), 10, 1000, error);
+    const setting *rate = setting_get(section, "rate");
+    self->rate = rate && rate->text && strcmp(rate->text, "clip") == 0 ? 0 : USUAL_RATE;
+    return self->rate > 0 ? setting_number(&self->rate, rate, 10, 1000, error) : IKB_OK;
 }
 
 static ikb_status read_legs(character_options *self, const setting *given, const humanoid *body,

@@ -6,6 +6,8 @@
 #include "scenarios/characters/legs.h"
 #include "scenarios/settings/setting.h"
 
+#define USUAL_RATE 60.0 /* frames a second */
+
 typedef enum motion_kind {
     MOTION_WALK,
     MOTION_REACH,
@@ -68,8 +70,8 @@ typedef struct character_options {
     bool has_hinges;            /* knees and elbows that are balls become hinges */
     ground_kind ground;
     feet_options feet;
-    int frames; /* 0 for the whole of the rig's clip */
-    double rate;
+    int frames;  /* 0 for the whole of the rig's clip */
+    double rate; /* 0 for that of the rig's clip, until the scene has put that in */
     double position_noise, rotation_noise;
     prop prop;
     space_switch switches[CHARACTER_KEY_LIMIT];

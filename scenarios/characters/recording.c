@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "scenarios/characters/retarget.h"
 #include "scenarios/characters/stepping.h"
+#include "scenarios/characters/t_pose.h"
 #include "solvers/core/error.h"
 
 #define SHORTEST_CLIP 0.25 /* seconds; anything shorter is a pose */
@@ -26,7 +28,7 @@ ikb_status recording_choose(recording *self, const asset *from, const char *name
         return IKB_BAD_INPUT;
     }
     if (from->clip_count > 0 && from->clips[chosen].duration >= SHORTEST_CLIP) {
-        /* The first frame is left out, since many files keep a T-pose there. */
+        /* Windows leave the first frame out, since many files keep a T-pose there. */
         const clip *found = &from->clips[chosen];
         *self = (recording){{from, from->rig, chosen, -1},
                             fmin(found->frame_time, found->duration / 4),
@@ -146,9 +148,28 @@ ikb_status recording_survey(recording *self, humanoid *body, ikb_error *error) {
     return IKB_OK;
 }
 
+ikb_status recording_find_start(recording *self, const humanoid *body, ikb_error *error) {
+    body = self->player.retargeting ? self->player.retargeting->from : body;
+    bool has_t_pose = false;
+    TRY(recording_exists(self) ? clip_opens_with_t_pose(&has_t_pose, self->player.from,
+                                                        self->player.clip_index, body, error)
+                               : IKB_OK);
+    self->whole_begin = has_t_pose ? self->begin : 0;
+    return IKB_OK;
+}
+
+/* Keys that are far apart are those of a curve, which is followed between them too. */
+double recording_own_rate(const recording *self) {
+    double span = self->end - self->whole_begin;
+    double steps = round(span / self->player.from->clips[self->player.clip_index].frame_time);
+    double rate = fmax(steps, 1) / span;
+    return rate < 10 ? rate * ceil(30 / rate - 1e-3) : rate;
+}
+
 /* A quarter of a short clip is left over, so that windows can start at different times. */
 int recording_window_frames(const recording *self, int wanted, double frame_time) {
-    double available = fmin(floor((self->end - self->begin) / frame_time + 1e-6) + 1, 1e6);
+    double begin = wanted > 0 ? self->begin : self->whole_begin;
+    double available = fmin(floor((self->end - begin) / frame_time + 1e-6) + 1, 1e9);
     return (int)(wanted > 0 ? fmin(wanted, ceil(0.75 * available)) : available);
 }
 

@@ -59,6 +59,10 @@ static ikb_status choose_source(character_scene *self, scene_request wanted, ikb
         TRY(donor_read(self, donor, wanted.clip_name, error));
         TRY(recording_survey(&self->recording, self->body, error));
     }
+    TRY(recording_find_start(&self->recording, self->body, error));
+    if (self->options.frames == 0) {
+        self->recording.begin = self->recording.whole_begin;
+    }
     bool is_named = wanted.clip_name || donor;
     const char *reason = reason_to_generate(self, is_named);
     if (wanted.follows_table ? is_named : !reason && wanted.takes_motion) {
@@ -122,6 +126,10 @@ static ikb_status read_scene(character_scene *self, const asset *skeleton, scene
                             self->not_humanoid.message);
     }
     TRY(choose_source(self, wanted, error));
+    if (self->options.rate == 0) {
+        self->options.rate =
+            recording_exists(&self->recording) ? recording_own_rate(&self->recording) : USUAL_RATE;
+    }
     return scene_find_legs(self, feet, error);
 }
 

@@ -11,6 +11,14 @@ affine affine_from_placement(placement parts) {
     return made;
 }
 
+bool placement_is_finite(placement parts) {
+    return isfinite(vec3_length(parts.translation) + parts.rotation.w + vec3_length(parts.scale));
+}
+
+affine affine_from_frame(frame place) {
+    return affine_from_placement((placement){place.position, place.rotation, {1, 1, 1}});
+}
+
 /* Each candidate is the quaternion times one of its own components; the longest loses least. */
 static quat quat_from_axes(vec3 x, vec3 y, vec3 z) {
     const quat candidates[4] = {{y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z},
@@ -48,12 +56,50 @@ static vec3 apply_axes(const vec3 *axes, vec3 v) {
                     vec3_scale(axes[2], v.z));
 }
 
+vec3 affine_apply(affine transform, vec3 point) {
+    return vec3_add(transform.origin, apply_axes(transform.axes, point));
+}
+
 affine affine_mul(affine a, affine b) {
-    affine product = {.origin = vec3_add(a.origin, apply_axes(a.axes, b.origin))};
+    affine product = {.origin = affine_apply(a, b.origin)};
     for (int i = 0; i < 3; i++) {
         product.axes[i] = apply_axes(a.axes, b.axes[i]);
     }
     return product;
+}
+
+double affine_determinant(affine transform) {
+    return vec3_dot(transform.axes[0], vec3_cross(transform.axes[1], transform.axes[2]));
+}
+
+affine affine_inverse(affine transform) {
+    vec3 rows[3];
+    for (int i = 0; i < 3; i++) {
+        rows[i] = vec3_scale(vec3_cross(transform.axes[(i + 1) % 3], transform.axes[(i + 2) % 3]),
+                             1 / affine_determinant(transform));
+    }
+    affine inverse = {{{rows[0].x, rows[1].x, rows[2].x},
+                       {rows[0].y, rows[1].y, rows[2].y},
+                       {rows[0].z, rows[1].z, rows[2].z}}};
+    inverse.origin = vec3_scale(apply_axes(inverse.axes, transform.origin), -1);
+    return inverse;
+}
+
+affine affine_moved_to(affine transform, frame place) {
+    frame move = frame_mul(place, frame_inverse(affine_to_frame(transform)));
+    return affine_mul(affine_from_frame(move), transform);
+}
+
+affine affine_read(const double *matrix) {
+    return (affine){{vec3_read(matrix), vec3_read(matrix + 4), vec3_read(matrix + 8)},
+                    vec3_read(matrix + 12)};
+}
+
+void affine_write(double *matrix, affine transform) {
+    for (int i = 0; i < 4; i++) {
+        vec3_write(matrix + 4 * i, i < 3 ? transform.axes[i] : transform.origin);
+        matrix[4 * i + 3] = i == 3;
+    }
 }
 
 bool affine_is_uniform(affine transform) {

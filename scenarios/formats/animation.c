@@ -40,7 +40,8 @@ ikb_status animation_add_node(scene_node **added, animation *self, const char *n
                                               : NULL,
                            .parent = -1,
                            .role = NODE_OTHER,
-                           .rest = PLACEMENT_IDENTITY};
+                           .rest = PLACEMENT_IDENTITY,
+                           .mesh_offset = PLACEMENT_IDENTITY};
     return arena_status(&self->memory, error);
 }
 

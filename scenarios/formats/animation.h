@@ -25,7 +25,17 @@ typedef struct scene_node {
     bool has_matrix;
     affine matrix;         /* `rest` with any shear, for a node that no track moves */
     const char *body_part; /* what a VRM's bone map calls it, or NULL */
+    bool has_mesh;
+    int64_t mesh_id;       /* in FBX, of its geometry, */
+    placement mesh_offset; /* which lies here in the node */
 } scene_node;
+
+/* Where FBX has a skinned mesh's node in the frame of one of its bones. */
+typedef struct skin_binding {
+    int64_t mesh_id;
+    int bone;
+    affine place;
+} skin_binding;
 
 typedef enum track_target { TRACK_TRANSLATION, TRACK_ROTATION, TRACK_SCALE } track_target;
 typedef enum interpolation { KEYS_LINEAR, KEYS_STEP, KEYS_CUBIC } interpolation;
@@ -44,20 +54,29 @@ typedef struct track {
 typedef bool scene_player(affine *world, const struct animation *self, int clip_index,
                           double seconds);
 
+/* The reverse: writes what to key each joint's node with, so that its link has the frame in `links`
+ * and the scale that it has at that instant. Other nodes are at rest. False when out of memory. */
+typedef bool scene_fitter(placement *values, const struct animation *self, const frame *links,
+                          int clip_index, double seconds);
+
 typedef struct animation {
     arena memory; /* holds all but the numbers, which are many and so grow on the heap */
     char *path;
     LIST(scene_node) nodes;
     bool has_unique_bones; /* the format knows a bone by its name alone */
+    bool is_text_fbx;
+    LIST(skin_binding) bindings;
     LIST(track) tracks;
     number_list numbers;
     LIST(clip) clips;
     LIST(int) clip_ends; /* one past each clip's last track */
-    /* For a format that placements and tracks cannot express, and which then sets none. */
+    /* For a format that placements and tracks cannot express, and which then sets no tracks. */
     scene_player *player;
+    scene_fitter *fitter;
     const void *player_data;
 
     /* From skeleton_build. */
+    int joint_count;
     int *order;       /* the nodes, parents first */
     int *joint_nodes; /* per joint of the rig */
     int *distorters;  /* per joint: the node whose non-uniform scale bends its motion, or -1 */
@@ -106,6 +125,8 @@ key_span find_key_span(const double *times, size_t count, double seconds);
 /* The scene-space transform of every node, to free(); at rest if `clip_index` is -1. Gives NULL
  * when out of memory. */
 affine *animation_sample(const animation *self, int clip_index, double seconds);
+
+scene_fitter animation_fit;
 
 /* Chooses the nodes of the rig, names them, and fills the asset's rig and clips. */
 ikb_status skeleton_build(asset *self, ikb_error *error);

@@ -8,6 +8,7 @@
 #include "base/text_file.h"
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/readers.h"
+#include "scenarios/formats/rotations.h"
 #include "scenarios/formats/xml.h"
 #include "solvers/core/error.h"
 
@@ -25,7 +26,7 @@ static ikb_status xml_rig_read(asset *self, source *file, ikb_error *error) {
 }
 
 static const file_format formats[] = {
-    {glb_read, false, "glTF", NULL},       {fbx_read, false, FBX_BINARY_OPENING, NULL},
+    {gltf_read, false, GLB_OPENING, NULL}, {fbx_read, false, FBX_BINARY_OPENING, NULL},
     {fbx_read, true, "; FBX", ".fbx"},     {xml_rig_read, true, "<", ".urdf"},
     {bvh_read, true, "HIERARCHY", ".bvh"}, {gltf_read, true, "{", ".gltf"}};
 
@@ -65,12 +66,21 @@ static ikb_status find_text_format(const file_format **format, source *file, ikb
                           "%s:1: this is not URDF, MJCF, BVH, glTF, GLB or FBX", file->path);
 }
 
-static ikb_status read_source(asset *self, source *file, ikb_error *error) {
+static ikb_status load(const file_format **format, source *file, ikb_error *error) {
     TRY(bytes_read_file(&file->bytes, &file->length, file->path, error));
-    const file_format *format = format_by_opening(file->bytes, false);
-    if (!format) {
-        TRY(find_text_format(&format, file, error));
-    }
+    *format = format_by_opening(file->bytes, false);
+    return *format ? IKB_OK : find_text_format(format, file, error);
+}
+
+ikb_status source_load(source *file, ikb_error *error) {
+    const file_format *format;
+    return load(&format, file, error);
+}
+
+static ikb_status read_source(asset *self, source *file, ikb_error *error) {
+    const file_format *format;
+    TRY(load(&format, file, error));
+    quat_write(self->to_y_up, format->read == xml_rig_read ? Z_UP_TO_Y_UP : QUAT_IDENTITY);
     return format->read(self, file, error);
 }
 
@@ -94,7 +104,8 @@ ikb_status asset_from_rig(asset **out, ikb_rig *rig, const char *format, double 
         ikb_rig_destroy(rig);
         return FAIL_MEMORY(error);
     }
-    **out = (asset){.rig = rig, .format = format, .metres_per_unit = metres_per_unit};
+    **out = (asset){rig, format, metres_per_unit};
+    quat_write((*out)->to_y_up, Z_UP_TO_Y_UP);
     return IKB_OK;
 }
 

@@ -27,6 +27,9 @@ typedef struct asset {
     ikb_rig *rig;
     const char *format;     /* "urdf", "mjcf", "bvh", "gltf", "fbx", "yaml", "dh" or "generated" */
     double metres_per_unit; /* 0 where the file does not say */
+    /* The quaternion that turns the file's axes into glTF's, where Y is up and a figure faces +Z. A
+     * robot has Z up, and BVH, which does not say, is taken to have Y. */
+    double to_y_up[4];
     clip *clips;
     int clip_count;
     struct animation *animation; /* the keys behind `clips`; NULL for a robot */
@@ -51,7 +54,7 @@ typedef struct asset_options {
 /* Reads URDF, MJCF, BVH, glTF, GLB or FBX. `options` may be NULL. */
 ikb_status asset_read(asset **out, const char *path, const asset_options *options,
                       ikb_error *error);
-/* Takes ownership of `rig`, even on failure. */
+/* Takes ownership of `rig`, even on failure. Its Z is up. */
 ikb_status asset_from_rig(asset **out, ikb_rig *rig, const char *format, double metres_per_unit,
                           ikb_error *error);
 void asset_destroy(asset *self);
@@ -67,9 +70,5 @@ ikb_status asset_find_clip(int *clip_index, const asset *self, const char *name,
 /* The scene-space frame of every link, exactly as the file animates it. Outside a clip, its first
  * or last key holds. Threads may sample one asset together. Out of memory gives NaN. */
 void asset_sample_frames(ikb_transform *frames, const asset *self, int clip_index, double seconds);
-
-/* Writes poses of `rig` as plain keys, in the format that the path's ending names (.bvh, .glb). */
-ikb_status motion_write(const char *path, const ikb_rig *rig, const double *poses, int frame_count,
-                        double frame_time, ikb_error *error);
 
 #endif

@@ -73,6 +73,17 @@ static void print_units(FILE *out, double metres) {
     }
 }
 
+static void print_up(FILE *out, const asset *self) {
+    double up[3];
+    vec3_write(up, quat_rotate(quat_inverse(quat_read(self->to_y_up)), (vec3){0, 1, 0}));
+    int axis = fabs(up[0]) > 0.5 ? 0 : fabs(up[1]) > 0.5 ? 1 : 2;
+    if (strcmp(self->format, "bvh") == 0) {
+        fputs("up       not stated\n", out);
+    } else {
+        fprintf(out, "up       %s%c\n", up[axis] < 0 ? "-" : "", "XYZ"[axis]);
+    }
+}
+
 static void print_counts(const description *self) {
     static const int freedoms[] = {
         [IKB_FIXED] = 0, [IKB_HINGE] = 1, [IKB_SLIDER] = 1, [IKB_BALL] = 3, [IKB_FLOATING] = 6};
@@ -222,6 +233,7 @@ static ikb_status print_description(const description *self, ikb_error *error) {
     gather_facts(self);
     fprintf(self->out, "format   %s\n", self->asset->format);
     print_units(self->out, self->asset->metres_per_unit);
+    print_up(self->out, self->asset);
     print_counts(self);
     print_size(self);
     print_reach(self);

@@ -2,8 +2,8 @@
 #include "scenarios/formats/gltf.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
-#include "scenarios/formats/readers.h"
 #include "scenarios/formats/rotations.h"
 #include "solvers/core/error.h"
 
@@ -52,8 +52,7 @@ static ikb_status read_matrix(scene_node *node, const gltf_document *document,
         return FAIL(document->error, IKB_BAD_INPUT,
                     "matrix is not affine; its numbers must go column by column");
     }
-    scene_node_set_matrix(
-        node, (affine){{vec3_read(m), vec3_read(m + 4), vec3_read(m + 8)}, vec3_read(m + 12)});
+    scene_node_set_matrix(node, affine_read(m));
     return IKB_OK;
 }
 
@@ -76,8 +75,9 @@ static ikb_status read_node(gltf_document *document, json_t *described, json_t *
     const char *name = text_member(described, "name", "");
     scene_node *node;
     TRY(animation_add_node(&node, document->scene, name, strlen(name), document->error));
+    node->has_mesh = json_object_get(described, "mesh") != NULL;
     if (json_array_size(json_object_get(root, "skins")) == 0) {
-        node->role = json_object_get(described, "mesh") ? NODE_PART : NODE_FRAME;
+        node->role = node->has_mesh ? NODE_PART : NODE_FRAME;
     }
     return json_object_get(described, "matrix") ? read_matrix(node, document, described)
                                                 : read_placement(&node->rest, document, described);
@@ -154,7 +154,7 @@ static ikb_status read_sampler(track *keys, gltf_document *document, const json_
     return IKB_OK;
 }
 
-static const char *const track_paths[] = {
+const char *const gltf_track_paths[] = {
     [TRACK_TRANSLATION] = "translation", [TRACK_ROTATION] = "rotation", [TRACK_SCALE] = "scale"};
 
 /* KHR_animation_pointer names a target as "/nodes/1/rotation". */
@@ -164,7 +164,7 @@ static ikb_status follow_pointer(track *keys, gltf_document *document, const cha
     long node = strncmp(pointer, start, strlen(start)) == 0
                     ? strtol(pointer + strlen(start), &end, 10)
                     : -1;
-    int target = node >= 0 && *end == '/' ? choose(end + 1, track_paths) : -1;
+    int target = node >= 0 && *end == '/' ? choose(end + 1, gltf_track_paths) : -1;
     if (target < 0) {
         notices_add(&document->notices, 0, pointer,
                     "the KHR_animation_pointer channel for '%.80s' is not read", pointer);
@@ -194,11 +194,11 @@ static ikb_status read_target(track *keys, gltf_document *document, const json_t
                     path);
         return IKB_OK;
     }
-    if (choose(path, track_paths) < 0) {
+    if (choose(path, gltf_track_paths) < 0) {
         return FAIL(document->error, IKB_BAD_INPUT,
                     "its path must be translation, rotation, scale or weights, not '%.80s'", path);
     }
-    keys->target = (track_target)choose(path, track_paths);
+    keys->target = (track_target)choose(path, gltf_track_paths);
     return gltf_index(&keys->node, document, json_object_get(target, "node"), "node", "nodes");
 }
 
@@ -238,28 +238,6 @@ static ikb_status read_scene(gltf_document *document) {
     return read_each(document, document->root, "animations", read_animation);
 }
 
-static ikb_status read_document(asset *self, gltf_document *document, const char *path,
-                                byte_range text) {
-    self->format = "gltf";
-    self->metres_per_unit = 1;
-    TRY(animation_create(self, path, document->error));
-    document->scene = self->animation;
-    ikb_status status = gltf_parse(document, text);
-    if (status == IKB_OK && (status = read_scene(document)) != IKB_OK) {
-        error_prefix(document->error, "%s: ", path);
-    }
-    gltf_data_free(document);
-    json_decref(document->root);
-    TRY(notices_finish(&document->notices, path, status, document->error));
-    return skeleton_build(self, document->error);
-}
-
-ikb_status gltf_read(asset *self, source *file, ikb_error *error) {
-    gltf_document document = {.bytes_read = file->length, .error = error};
-    return read_document(self, &document, file->path,
-                         (byte_range){(const unsigned char *)file->bytes, file->length});
-}
-
 /* Finds the first chunk of a type; an absent one is empty. */
 static ikb_status find_chunk(byte_range *chunk, const source *file, size_t length, uint32_t type,
                              ikb_error *error) {
@@ -282,7 +260,8 @@ static ikb_status find_chunk(byte_range *chunk, const source *file, size_t lengt
     return IKB_OK;
 }
 
-ikb_status glb_read(asset *self, source *file, ikb_error *error) {
+static ikb_status open_container(gltf_document *document, const source *file) {
+    ikb_error *error = document->error;
     const unsigned char *bytes = (const unsigned char *)file->bytes;
     size_t length = file->length < GLB_HEADER_SIZE ? GLB_HEADER_SIZE : little_endian(bytes + 8, 4);
     if (length > file->length) {
@@ -294,10 +273,9 @@ ikb_status glb_read(asset *self, source *file, ikb_error *error) {
         return FAIL(error, IKB_BAD_INPUT, "%s: byte 4: only version 2 of GLB is read, not %u",
                     file->path, little_endian(bytes + 4, 4));
     }
-    gltf_document document = {.bytes_read = file->length, .error = error};
     byte_range text;
     TRY(find_chunk(&text, file, length, GLB_JSON_CHUNK, error));
-    TRY(find_chunk(&document.binary_chunk, file, length, GLB_BINARY_CHUNK, error));
+    TRY(find_chunk(&document->binary_chunk, file, length, GLB_BINARY_CHUNK, error));
     /* The padding should be spaces, but some exporters write zeros. */
     while (text.length > 0 && text.bytes[text.length - 1] == '\0') {
         text.length--;
@@ -305,5 +283,28 @@ ikb_status glb_read(asset *self, source *file, ikb_error *error) {
     if (text.length >= 3 && memcmp(text.bytes, "\xEF\xBB\xBF", 3) == 0) {
         text = (byte_range){text.bytes + 3, text.length - 3};
     }
-    return read_document(self, &document, file->path, text);
+    return gltf_parse(document, text);
+}
+
+ikb_status gltf_open(gltf_document *document, const source *file) {
+    document->bytes_read = file->length;
+    return strncasecmp(file->bytes, GLB_OPENING, strlen(GLB_OPENING)) == 0
+               ? open_container(document, file)
+               : gltf_parse(document,
+                            (byte_range){(const unsigned char *)file->bytes, file->length});
+}
+
+ikb_status gltf_read(asset *self, source *file, ikb_error *error) {
+    self->format = "gltf";
+    self->metres_per_unit = 1;
+    TRY(animation_create(self, file->path, error));
+    gltf_document document = {.scene = self->animation, .error = error};
+    ikb_status status = gltf_open(&document, file);
+    if (status == IKB_OK && (status = read_scene(&document)) != IKB_OK) {
+        error_prefix(error, "%s: ", file->path);
+    }
+    gltf_data_free(&document);
+    json_decref(document.root);
+    TRY(notices_finish(&document.notices, file->path, status, error));
+    return skeleton_build(self, error);
 }

@@ -6,6 +6,7 @@
 
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/notices.h"
+#include "scenarios/formats/readers.h"
 
 enum {
     GLB_JSON_CHUNK = 0x4E4F534A,
@@ -38,6 +39,10 @@ typedef struct gltf_document {
     ikb_error *error;
 } gltf_document;
 
+extern const char *const gltf_track_paths[3]; /* by track_target */
+
+/* Fills `root` and `binary_chunk` from a glTF or GLB file. */
+ikb_status gltf_open(gltf_document *document, const source *file);
 /* From gltf_json.c: fills `root`, and checks the version and the extensions that it needs. */
 ikb_status gltf_parse(gltf_document *document, byte_range text);
 
@@ -55,6 +60,14 @@ ikb_status gltf_within(ikb_status status, const gltf_document *document, const c
 
 ikb_status gltf_read_accessor(gltf_values *values, gltf_document *document, const json_t *reference,
                               const char *what, size_t width);
+ikb_status gltf_read_buffer(byte_range *bytes, gltf_document *document, int index);
+/* Whether a buffer has no data, and only stands for what its compressed views expand to. */
+bool gltf_is_placeholder(const gltf_document *document, int index);
+/* The extension that compresses a view, or NULL. */
+json_t *gltf_compression(const json_t *item);
+bool gltf_is_data_uri(const char *uri);
+/* Reads the file that a URI names, to free(). */
+ikb_status gltf_read_beside(char **bytes, size_t *length, gltf_document *document, const char *uri);
 void gltf_data_free(gltf_document *document);
 
 /* Notes the body part of each node that a VRM extension maps. */

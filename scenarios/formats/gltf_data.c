@@ -1,11 +1,11 @@
 /* Reads the numbers of a glTF document: its buffers, their views, and accessors into those. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 #include "base/files.h"
 #include "scenarios/formats/bounds.h"
+#include "scenarios/formats/companions.h"
 #include "scenarios/formats/gltf.h"
 #include "solvers/core/error.h"
 
@@ -95,30 +95,12 @@ static ikb_status decode_data_uri(gltf_buffer *buffer, const char *uri, ikb_erro
     return IKB_OK;
 }
 
-/* The path that a URI names, from the document's folder; to free(). */
-static char *resolve_uri(const char *document_path, const char *uri, bool unescape) {
-    document_path = strchr(document_path, '/') ? document_path : "./";
-    const char *slash = strrchr(document_path, '/');
-    size_t folder = (size_t)(slash - document_path) + 1;
-    char *path = malloc(folder + strlen(uri) + 1);
-    if (!path) {
-        return NULL;
-    }
-    char *to = mempcpy(path, document_path, folder);
-    for (; *uri; uri++) {
-        if (unescape && *uri == '%' && isxdigit((unsigned char)uri[1]) &&
-            isxdigit((unsigned char)uri[2])) {
-            *to++ = (char)strtol((const char[]){uri[1], uri[2], '\0'}, NULL, 16);
-            uri += 2;
-        } else {
-            *to++ = (char)(*uri == '\\' ? '/' : *uri);
-        }
-    }
-    *to = '\0';
-    return path;
+bool gltf_is_data_uri(const char *uri) {
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
 }
 
-static ikb_status read_buffer_file(gltf_buffer *buffer, gltf_document *document, const char *uri) {
+ikb_status gltf_read_beside(char **bytes, size_t *length, gltf_document *document,
+                            const char *uri) {
     if (strstr(uri, "://")) {
         return FAIL(document->error, IKB_BAD_INPUT,
                     "'%.200s' is not fetched; save the data beside the file, or export a GLB", uri);
@@ -126,15 +108,14 @@ static ikb_status read_buffer_file(gltf_buffer *buffer, gltf_document *document,
     /* Some exporters do not escape a name that has a % in it. */
     struct stat about;
     for (int attempt = 0; attempt < 2; attempt++) {
-        char *path = resolve_uri(document->scene->path, uri, attempt == 0);
+        char *path = path_beside(document->scene->path, uri, attempt == 0);
         if (!path) {
             return FAIL_MEMORY(document->error);
         }
         if (stat(path, &about) == 0 && S_ISREG(about.st_mode)) {
-            ikb_status status =
-                bytes_read_file(&buffer->owned, &buffer->range.length, path, document->error);
+            ikb_status status = bytes_read_file(bytes, length, path, document->error);
             free(path);
-            document->bytes_read += buffer->range.length;
+            document->bytes_read += *length;
             return status;
         }
         free(path);
@@ -148,8 +129,9 @@ static ikb_status load_buffer(gltf_buffer *buffer, gltf_document *document, int 
     size_t length;
     TRY(read_count(&length, document, described, "byteLength", 1));
     if (uri) {
-        TRY(strncasecmp(uri, "data:", 5) == 0 ? decode_data_uri(buffer, uri, document->error)
-                                              : read_buffer_file(buffer, document, uri));
+        TRY(gltf_is_data_uri(uri)
+                ? decode_data_uri(buffer, uri, document->error)
+                : gltf_read_beside(&buffer->owned, &buffer->range.length, document, uri));
         buffer->range.bytes = (const unsigned char *)buffer->owned;
     } else if (index == 0) {
         buffer->range = document->binary_chunk;
@@ -168,29 +150,50 @@ static ikb_status load_buffer(gltf_buffer *buffer, gltf_document *document, int 
     return IKB_OK;
 }
 
+static size_t count_of(const gltf_document *document, const char *array) {
+    return json_array_size(json_object_get(document->root, array));
+}
+
+static ikb_status make_caches(gltf_document *document) {
+    if (!document->accessors) {
+        document->accessors = calloc(count_of(document, "accessors") + 1, sizeof(gltf_values));
+        document->buffers = calloc(count_of(document, "buffers") + 1, sizeof(gltf_buffer));
+    }
+    return document->accessors && document->buffers ? IKB_OK : FAIL_MEMORY(document->error);
+}
+
+ikb_status gltf_read_buffer(byte_range *bytes, gltf_document *document, int index) {
+    TRY(make_caches(document));
+    gltf_buffer *buffer = &document->buffers[index];
+    if (!buffer->range.bytes) {
+        TRY(gltf_within(load_buffer(buffer, document, index), document, "buffers", (size_t)index));
+    }
+    *bytes = buffer->range;
+    return IKB_OK;
+}
+
 /* Evenly spaced items in a buffer. */
 typedef struct strided {
     byte_range range;
     size_t stride;
 } strided;
 
-static bool is_compressed(const json_t *item) {
+json_t *gltf_compression(const json_t *item) {
     const json_t *extensions = json_object_get(item, "extensions");
-    return json_object_get(extensions, "EXT_meshopt_compression") ||
-           json_object_get(extensions, "KHR_meshopt_compression");
+    json_t *found = json_object_get(extensions, "EXT_meshopt_compression");
+    return found ? found : json_object_get(extensions, "KHR_meshopt_compression");
 }
 
-/* A compressed view's own buffer has the same data in full, unless it is a mere placeholder. */
-static bool is_placeholder(const gltf_document *document, int index) {
+bool gltf_is_placeholder(const gltf_document *document, int index) {
     const json_t *buffer = gltf_item(document, "buffers", index);
-    return !json_object_get(buffer, "uri") && (index > 0 || is_compressed(buffer));
+    return !json_object_get(buffer, "uri") && (index > 0 || gltf_compression(buffer));
 }
 
 static ikb_status read_view(strided *items, gltf_document *document, const json_t *view) {
     int index;
     size_t start;
     TRY(gltf_index(&index, document, json_object_get(view, "buffer"), "buffer", "buffers"));
-    if (is_compressed(view) && is_placeholder(document, index)) {
+    if (gltf_compression(view) && gltf_is_placeholder(document, index)) {
         return FAIL(document->error, IKB_BAD_INPUT,
                     "meshopt compression is not read; export the file without it, or with an "
                     "uncompressed fallback");
@@ -198,15 +201,13 @@ static ikb_status read_view(strided *items, gltf_document *document, const json_
     TRY(read_count(&start, document, view, "byteOffset", 0));
     TRY(read_count(&items->range.length, document, view, "byteLength", 1));
     TRY(read_count(&items->stride, document, view, "byteStride", 0));
-    gltf_buffer *buffer = &document->buffers[index];
-    if (!buffer->range.bytes) {
-        TRY(gltf_within(load_buffer(buffer, document, index), document, "buffers", (size_t)index));
-    }
-    if (start + items->range.length > buffer->range.length) {
+    byte_range buffer;
+    TRY(gltf_read_buffer(&buffer, document, index));
+    if (start + items->range.length > buffer.length) {
         return FAIL(document->error, IKB_BAD_INPUT, "it ends at byte %zu of a buffer of %zu",
-                    start + items->range.length, buffer->range.length);
+                    start + items->range.length, buffer.length);
     }
-    items->range.bytes = buffer->range.bytes + start;
+    items->range.bytes = buffer.bytes + start;
     return IKB_OK;
 }
 
@@ -355,21 +356,11 @@ static ikb_status decode_accessor(gltf_values *values, gltf_document *document,
     return check_values(values, document);
 }
 
-static size_t count_of(const gltf_document *document, const char *array) {
-    return json_array_size(json_object_get(document->root, array));
-}
-
 ikb_status gltf_read_accessor(gltf_values *values, gltf_document *document, const json_t *reference,
                               const char *what, size_t width) {
     int index;
     TRY(gltf_index(&index, document, reference, what, "accessors"));
-    if (!document->accessors) {
-        document->accessors = calloc(count_of(document, "accessors") + 1, sizeof(gltf_values));
-        document->buffers = calloc(count_of(document, "buffers") + 1, sizeof(gltf_buffer));
-    }
-    if (!document->accessors || !document->buffers) {
-        return FAIL_MEMORY(document->error);
-    }
+    TRY(make_caches(document));
     ikb_status status = decode_accessor(&document->accessors[index], document,
                                         gltf_item(document, "accessors", index), width);
     *values = document->accessors[index];

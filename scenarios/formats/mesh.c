@@ -1,14 +1,7 @@
-/* Reads meshes through Assimp, which is loaded only now: it would slow every start of ikbench. */
-#include <assimp/cimport.h>
-#include <assimp/config.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-#include <dlfcn.h>
-
-#include "scenarios/formats/assimp_library.h"
+/* Reads meshes through Assimp. */
 #include "scenarios/formats/mesh.h"
 
-#define CALL(library, function) ((__typeof__(&(function)))dlsym(library, #function))
+#include "scenarios/formats/assimp.h"
 
 #define COORDINATE_LIMIT 1e9
 
@@ -39,10 +32,8 @@ static ikb_status add_faces(triangle_list *triangles, arena *memory, const struc
 }
 
 ikb_status mesh_read(triangle_list *triangles, arena *memory, const char *path, ikb_error *error) {
-    void *assimp = dlopen(ASSIMP_LIBRARY, RTLD_NOW | RTLD_LOCAL);
-    if (!assimp) {
-        return FAIL(error, IKB_UNSUPPORTED, "reading meshes needs Assimp: %s", dlerror());
-    }
+    void *assimp;
+    TRY(assimp_load(&assimp, error));
     /* A robot's mesh is in its link's frame, whichever axis a COLLADA file calls up. */
     struct aiPropertyStore *settings = CALL(assimp, aiCreatePropertyStore)();
     CALL(assimp, aiSetImportPropertyInteger)

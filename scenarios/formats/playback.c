@@ -107,6 +107,30 @@ affine *animation_sample(const animation *self, int clip_index, double seconds) 
     return world;
 }
 
+static bool fit_tracks(placement *values, const animation *self, const frame *links, int clip_index,
+                       double seconds) {
+    affine *played = animation_sample(self, clip_index, seconds);
+    affine *world = played ? animation_sample(self, -1, 0) : NULL;
+    for (int i = 0; world && i < self->joint_count; i++) {
+        int index = self->joint_nodes[i];
+        const scene_node *node = animation_node(self, index);
+        affine parent = node->parent < 0 ? affine_from_frame(FRAME_IDENTITY) : world[node->parent];
+        placement local = affine_to_placement(
+            affine_mul(affine_inverse(parent), affine_moved_to(played[index], links[i])));
+        values[i] = placement_is_finite(local) ? local : node->rest; /* under a scale of zero */
+        world[index] = affine_mul(parent, affine_from_placement(values[i]));
+    }
+    bool is_done = world != NULL;
+    free(played);
+    free(world);
+    return is_done;
+}
+
+bool animation_fit(placement *values, const animation *self, const frame *links, int clip_index,
+                   double seconds) {
+    return (self->fitter ? self->fitter : fit_tracks)(values, self, links, clip_index, seconds);
+}
+
 /* NaN if the sample could not be taken. */
 static frame joint_frame(const affine *world, const animation *self, int joint) {
     if (joint < 0) {

@@ -5,6 +5,7 @@
 
 #include "scenarios/formats/asset.h"
 
+#define GLB_OPENING "glTF"
 #define FBX_BINARY_OPENING "Kaydara FBX Binary"
 
 typedef struct source {
@@ -14,12 +15,13 @@ typedef struct source {
     asset_options options;
 } source;
 
+/* Fills in the bytes, to free(): a binary file's as they are, and any other's as decoded text. */
+ikb_status source_load(source *file, ikb_error *error);
+
 ikb_status urdf_read(asset *self, source *file, ikb_error *error);
 ikb_status mjcf_read(asset *self, source *file, ikb_error *error);
 ikb_status bvh_read(asset *self, source *file, ikb_error *error);
 ikb_status gltf_read(asset *self, source *file, ikb_error *error);
-/* A binary file comes with its bytes as they are, and any other as decoded text. */
-ikb_status glb_read(asset *self, source *file, ikb_error *error);
 ikb_status fbx_read(asset *self, source *file, ikb_error *error);
 
 /* In either letter case. */

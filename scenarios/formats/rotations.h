@@ -5,6 +5,7 @@
 #include "solvers/core/geometry.h"
 
 #define DEGREE (PI / 180)
+#define Z_UP_TO_Y_UP ((quat){-M_SQRT1_2, 0, 0, M_SQRT1_2})
 
 /* X, Y or Z, by index. */
 static inline vec3 coordinate_axis(int axis) {

@@ -190,6 +190,7 @@ static ikb_status build_rig(ikb_rig **rig, skeleton *self, ikb_error *error) {
     }
     count_bones(self);
     TRY(choose_joints(self, error));
+    self->scene->joint_count = self->joint_count;
     TRY(settle_names(self, error));
     sum_child_offsets(self);
     for (int joint = 0; joint < self->joint_count; joint++) {

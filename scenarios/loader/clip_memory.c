@@ -30,12 +30,16 @@ static size_t frame_bytes(const scenario *of) {
 
 ikb_status clip_check_memory(const scenario *of, ikb_error *error) {
     size_t bytes = frame_bytes(of);
-    if (of->frames == 1 || (size_t)of->frames <= UNIT_BYTES / bytes) {
+    size_t most = of->clip_bytes / bytes;
+    if (of->frames == 1 || (size_t)of->frames <= most) {
         return IKB_OK;
     }
-    return FAIL(
-        error, IKB_BAD_INPUT,
-        "a clip of %d frames on this rig needs %zu MB, and the limit is %d MB; give at most "
-        "%zu frames, and more clips",
-        of->frames, (bytes * (size_t)of->frames >> 20) + 1, UNIT_BYTES >> 20, UNIT_BYTES / bytes);
+    error_set(error, "a clip of %d frames on this rig needs %zu MB, and the limit is %zu MB; ",
+              of->frames, (bytes * (size_t)of->frames >> 20) + 1, of->clip_bytes >> 20);
+    if (character_binding(of) && of->character->options.frames == 0) {
+        error_append(error, "cut it to %zu frames, or give 'character' a lower 'rate'", most);
+    } else {
+        error_append(error, "give at most %zu frames, and more clips", most);
+    }
+    return IKB_BAD_INPUT;
 }

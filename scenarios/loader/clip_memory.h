@@ -7,7 +7,7 @@
 /* The most that the problems in memory at one time may take. */
 enum { UNIT_BYTES = 128 << 20 };
 
-/* Refuses a scenario of which a single clip needs more. */
+/* Refuses a scenario of which a single clip needs more than its `clip_bytes`. */
 ikb_status clip_check_memory(const scenario *of, ikb_error *error);
 
 #endif

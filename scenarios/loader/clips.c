@@ -92,14 +92,6 @@ ikb_status clips_hide_later_starts(const problem_set *set, const scenario *from,
     return IKB_OK;
 }
 
-ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error) {
-    if (tracks_table(owner)) {
-        return IKB_OK; /* the table says how long its clips are */
-    }
-    owner->count = 1;
-    return set_length(owner, 0, error);
-}
-
 ikb_status clips_make_instance(clip_instance *instance, const scenario *from, uint64_t number,
                                ikb_error *error) {
     *instance = (clip_instance){0};

@@ -6,7 +6,7 @@ sources = files('clip_memory.c', 'clips.c', 'controls.c', 'generators.c', 'goals
   'singular.c', 'suites.c', 'task_facts.c')
 sources += files('generated_scenes.c', 'witnesses.c')
 sources += files('collision_description.c', 'collision_pairs.c', 'collision_requests.c',
-  'collisions.c', 'halton.c', 'problem_scenes.c', 'whole_robot.c')
+  'collisions.c', 'halton.c', 'problem_scenes.c', 'whole_clip.c', 'whole_robot.c')
 sources += files('listed_starts.c', 'tracking.c')
 sources += files('dh.c', 'grid.c')
 sources += [builtin_rigs, builtin_suites]

@@ -6,6 +6,7 @@
 #include "scenarios/collisions/robot_shapes.h"
 #include "scenarios/loader/scenario.h"
 #include "scenarios/settings/document.h"
+#include "solvers/core/geometry.h"
 #include "solvers/core/joint.h"
 #include "solvers/core/suggest.h"
 
@@ -67,7 +68,11 @@ static ikb_status generate(asset **out, arena *memory, rig_generator *generator,
     ikb_rig *rig;
     TRY(generator(&draft, options, error));
     SETTING_TRY(options, error, draft_finish(&rig, &draft, error));
-    return asset_from_rig(out, rig, "generated", 1, error);
+    TRY(asset_from_rig(out, rig, "generated", 1, error));
+    if (generator == generate_humanoid) {
+        quat_write((*out)->to_y_up, QUAT_IDENTITY);
+    }
+    return IKB_OK;
 }
 
 static ikb_status keep_implied(asset **built, const rig_draft *draft, ikb_error *error) {

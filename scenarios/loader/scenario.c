@@ -213,13 +213,15 @@ static ikb_status fill_scenario(scenario *self, arena *memory, const setting *ro
     return document_write(&self->text, root, error);
 }
 
-static ikb_status build_scenario(scenario **out, const setting *root, ikb_error *error) {
+static ikb_status build_scenario(scenario **out, const setting *root, size_t clip_bytes,
+                                 ikb_error *error) {
     arena kept = {0};
     *out = TRY_NEW(&kept, scenario, 1);
     if (!*out) {
         return FAIL_MEMORY(error);
     }
     (*out)->memory = kept;
+    (*out)->clip_bytes = clip_bytes;
     arena scratch = {0};
     ikb_status status = fill_scenario(*out, &scratch, root, error);
     arena_free(scratch);
@@ -231,6 +233,11 @@ static ikb_status build_scenario(scenario **out, const setting *root, ikb_error 
 }
 
 ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error) {
+    return scenario_parse_within(out, text, UNIT_BYTES, error);
+}
+
+ikb_status scenario_parse_within(scenario **out, const char *text, size_t clip_bytes,
+                                 ikb_error *error) {
     arena memory = {0};
     setting *root;
     *out = NULL;
@@ -239,7 +246,7 @@ ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error) {
     if (extended) {
         status = SETTING_FAIL(extended, error, "only a file can extend another scenario");
     }
-    status = status == IKB_OK ? build_scenario(out, root, error) : status;
+    status = status == IKB_OK ? build_scenario(out, root, clip_bytes, error) : status;
     arena_free(memory);
     return status;
 }
@@ -262,7 +269,7 @@ void scenario_destroy(scenario *self) {
 /* A scenario that two suites share is kept once. */
 static ikb_status append_scenario(scenario_list *list, const setting *root, ikb_error *error) {
     scenario *added;
-    TRY(build_scenario(&added, root, error));
+    TRY(build_scenario(&added, root, UNIT_BYTES, error));
     for (int i = 0; i < list->count; i++) {
         if (strcmp(list->items[i]->name, added->name) == 0) {
             bool is_same = strcmp(list->items[i]->text, added->text) == 0;

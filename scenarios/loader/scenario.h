@@ -37,6 +37,7 @@ typedef struct scenario {
     uint64_t seed;
     int frames;
     double frame_time; /* seconds */
+    size_t clip_bytes; /* the most memory that one clip may need */
 
     list_request lists;
 
@@ -67,6 +68,9 @@ ikb_status scenarios_load(scenario_list *list, const char *source,
                           const scenario_overrides *overrides, ikb_error *error);
 void scenario_list_free(scenario_list *list);
 ikb_status scenario_parse(scenario **out, const char *text, ikb_error *error);
+/* The same, with another bound than UNIT_BYTES on the memory for one clip. */
+ikb_status scenario_parse_within(scenario **out, const char *text, size_t clip_bytes,
+                                 ikb_error *error);
 void scenario_destroy(scenario *self);
 
 /* Whether every frame has a start of its own, and none starts from the answer before. */
@@ -75,8 +79,6 @@ bool scenario_starts_from_animation(const scenario *from);
 const struct binding *character_binding(const scenario *from);
 /* The length of the recording that such a scenario's clips are windows of; 0 if there is none. */
 int character_recording_frames(const scenario *from);
-/* Makes such a scenario one clip, as long as that of its rig's file. */
-ikb_status character_follow_whole_clip(scenario *owner, ikb_error *error);
 
 /* A built-in rig by name, a YAML rig file, or anything that asset_read() takes. */
 ikb_status rig_load(asset **out, const char *source, const asset_options *options,

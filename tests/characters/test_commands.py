@@ -87,16 +87,17 @@ class Bake(CharacterTest):
         self.ikbench("bake", *own, "--solver", "lm", "--out", "tracked.glb")
         walk = self.places("--rig", "walk.glb", "--clip", 0)
         tracked = self.places("--rig", "tracked.glb", "--clip", 0)
-        for frame in range(119):  # a file's first frame is left out
+        self.assertEqual(tracked.keys(), walk.keys())
+        for frame in range(120):
             for bone in ["Head", "LeftHand", "RightFoot"]:
-                self.assertLess(math.dist(tracked[frame, bone], walk[frame + 1, bone]), 1.1e-3)
+                self.assertLess(math.dist(tracked[frame, bone], walk[frame, bone]), 1.1e-3)
 
     def test_bad_requests_are_refused_and_no_file_is_lost(self):
         kept = self.write("kept.bvh", "mine")
         self.refused("bake", "stairs", "--out", kept, saying="--force")
         self.assertEqual(kept.read_text(), "mine")
         self.refused("bake", "stairs", saying="--out")
-        self.refused("bake", "stairs", "--out", "a.fbx", saying=".bvh or .glb")
+        self.refused("bake", "stairs", "--out", "a.obj", saying=".bvh or .glb")
         self.refused("bake", "stairs", "--out", "a.bvh", "--take", 999, saying="--take")
         self.refused("bake", "stairs", "--out", "a.bvh", "--whole", saying="no end")
         self.refused("bake", "ur5", "--out", "a.bvh", saying="no motion")

@@ -62,8 +62,8 @@ class SourceMotion(FileTest):
             self.ikbench("bake", *how, "--rig", rig, "--whole", "--out", out, "--force")
             baked = places(out)
             for frame, bone in filed:
-                if frame > 0 and (bone in bones if bones else not bone.endswith("/End")):
-                    gap = math.dist(baked[frame - 1, bone], filed[frame, bone])
+                if bone in bones if bones else not bone.endswith("/End"):
+                    gap = math.dist(baked[frame, bone], filed[frame, bone])
                     self.assertLess(gap, within, (out, frame, bone))
 
     def test_the_source_has_position_keys_and_held_bones(self):

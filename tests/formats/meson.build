@@ -1,6 +1,6 @@
 listed = {
   'test_tables.c': {},
-  'test_motion.c': {},
+  'test_motion.c': {'args': zlib.found() ? ['fbx'] : []},
   'test_urdf.py': {},
   'test_joint_tables.py': {},
   'test_bvh.py': {},

@@ -1,6 +1,6 @@
 /* Baking poses and reading them back, and clips as poses of a rigid rig. */
 #include "scenarios/characters/clip_player.h"
-#include "scenarios/formats/asset.h"
+#include "scenarios/formats/writers/motion.h"
 #include "solvers/core/geometry.h"
 #include "tests/formats/random_rig.h"
 #include "tests/formats/scratch.h"
@@ -8,17 +8,34 @@
 enum { FRAMES = 5, READ_JOINT_LIMIT = 2 * RANDOM_JOINTS }; /* BVH adds an end to each branch */
 #define FRAME_TIME (1.0 / 30)
 
+static bool has_fbx; /* the argument `fbx` says so */
+
 static void assert_same_frame(const ikb_transform *a, const ikb_transform *b, double tolerance) {
     frame difference = frame_mul(frame_inverse(frame_read(a)), frame_read(b));
     assert_near(vec3_length(difference.position), 0, tolerance);
     assert_near(vec3_length(quat_log(difference.rotation)), 0, tolerance);
 }
 
+static ikb_status write_poses(const char *path, const ikb_rig *rig, const double *poses,
+                              int frame_count, ikb_error *error) {
+    frame links[FRAMES * READ_JOINT_LIMIT];
+    int count = ikb_rig_joint_count(rig);
+    for (int index = 0; index < frame_count; index++) {
+        ikb_transform posed[READ_JOINT_LIMIT];
+        ikb_forward_kinematics(posed, rig, poses + (ptrdiff_t)index * ikb_rig_pose_size(rig));
+        for (int i = 0; i < count; i++) {
+            links[index * count + i] = frame_read(&posed[i]);
+        }
+    }
+    return motion_write(path, &(motion){"moves", rig, links, frame_count, FRAME_TIME}, NULL, error);
+}
+
 static void assert_reads_back(const char *path, const ikb_rig *rig, const double *poses,
                               int frame_count, double tolerance) {
     asset *baked;
-    assert_ok(motion_write(path, rig, poses, frame_count, FRAME_TIME, &error));
+    assert_ok(write_poses(path, rig, poses, frame_count, &error));
     assert_ok(asset_read(&baked, path, NULL, &error));
+    double unit = baked->metres_per_unit > 0 ? baked->metres_per_unit : 1;
     assert_int_equal(baked->clip_count, 1);
     assert_int_equal(baked->clips->frame_count, frame_count);
     assert_near(baked->clips->frame_time, FRAME_TIME, 1e-8);
@@ -31,10 +48,25 @@ static void assert_reads_back(const char *path, const ikb_rig *rig, const double
         for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
             int link = ikb_rig_find_link(baked->rig, ikb_rig_joint(rig, i)->link);
             assert_true(link >= 0);
+            vec3_write(found[link].position, vec3_scale(vec3_read(found[link].position), unit));
             assert_same_frame(&found[link], &expected[i], tolerance);
         }
     }
     asset_destroy(baked);
+}
+
+/* In FBX that is read as a prop, and not as a bone. */
+static bool has_lone_root(const ikb_rig *rig) {
+    int count = ikb_rig_joint_count(rig);
+    bool found = false;
+    for (int i = 0; i < count; i++) {
+        bool is_alone = joint_parent(rig, i) < 0;
+        for (int other = i + 1; other < count; other++) {
+            is_alone &= joint_parent(rig, other) != i;
+        }
+        found |= is_alone;
+    }
+    return found;
 }
 
 TEST(baked_clips_of_random_rigs_reproduce_every_link) {
@@ -46,6 +78,9 @@ TEST(baked_clips_of_random_rigs_reproduce_every_link) {
         int frame_count = seed == 0 ? 1 : FRAMES;
         assert_reads_back("baked clip.bvh", rig, poses, frame_count, 1e-9);
         assert_reads_back("baked clip.GLB", rig, poses, frame_count, 2e-6);
+        if (has_fbx && !has_lone_root(rig)) {
+            assert_reads_back("baked clip.fbx", rig, poses, frame_count, 1e-5);
+        }
         ikb_rig_destroy(rig);
     }
 }
@@ -109,11 +144,11 @@ TEST(a_failed_bake_leaves_the_file_that_was_there) {
     asset *loaded = read_text("a.bvh", walker);
     double pose[RANDOM_POSE_LIMIT];
     ikb_pose_zero(pose, loaded->rig);
-    assert_refused(motion_write("a.fbx", loaded->rig, pose, 1, 1, &error), IKB_BAD_INPUT, ".glb");
-    assert_refused(motion_write("absent/a.bvh", loaded->rig, pose, 1, 1, &error), IKB_BAD_INPUT,
+    assert_refused(write_poses("a.obj", loaded->rig, pose, 1, &error), IKB_BAD_INPUT, ".glb");
+    assert_refused(write_poses("absent/a.bvh", loaded->rig, pose, 1, &error), IKB_BAD_INPUT,
                    "cannot write absent/a.bvh");
     pose[8] = NAN;
-    assert_refused(motion_write("a.bvh", loaded->rig, pose, 1, 1, &error), IKB_BAD_INPUT,
+    assert_refused(write_poses("a.bvh", loaded->rig, pose, 1, &error), IKB_BAD_INPUT,
                    "frame 0: joint 'pelvis' is not finite");
     asset_destroy(loaded);
     assert_ok(asset_read(&loaded, "a.bvh", NULL, &error));
@@ -134,7 +169,8 @@ TEST(non_uniform_scale_inside_a_chain_is_refused_by_name) {
     asset_destroy(loaded);
 }
 
-int main(void) {
+int main(int count, char **words) {
+    has_fbx = count > 1 && strcmp(words[1], "fbx") == 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(baked_clips_of_random_rigs_reproduce_every_link),
         cmocka_unit_test(a_sampled_pose_keeps_a_pelvis_that_moves_under_the_root),

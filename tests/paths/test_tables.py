@@ -86,7 +86,8 @@ class Frames(PathTest):
         self.assertIn("resampled", done.stderr)
         played = rows(self.ikbench("fk", "--rig", "arm.bvh", "--time", times[-1] / 3).stdout)
         tool = next(row for row in played if row["name"] == "tool")
-        expected = ARM.targets(smooth_poses([times[-1] / 3]))[0, :3]
+        x, y, z = ARM.targets(smooth_poses([times[-1] / 3]))[0, :3]
+        expected = [x, z, -y]  # the file has Y up
         np.testing.assert_allclose([float(tool[axis]) for axis in "xyz"], expected, atol=1e-4)
 
     def test_explain_gives_the_answer_that_was_judged(self):

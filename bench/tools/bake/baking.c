@@ -1,102 +1,167 @@
 #include "bench/tools/bake/baking.h"
 
+#include <ctype.h>
+
 #include "base/warnings.h"
 #include "bench/judge/motion/replay.h"
+#include "bench/tools/bake/conversion.h"
 #include "scenarios/characters/scene_parts.h"
-#include "solvers/core/error.h"
+#include "scenarios/formats/animation.h"
 
 typedef struct bakery {
-    const replay *played;
-    const clip_player *player; /* where the root must be put back under the hips; or NULL */
-    const ikb_rig *rig;        /* as it is written */
-    frame *links;              /* of one frame, in the world */
-    double *poses;
+    const bake_request *request;
+    const scenario *from;
+    const clip_player *player; /* of the clip that is followed; or NULL */
+    replay played;
+    arena memory;
+    frame *links; /* of every frame, in the world */
+    motion moves;
 } bakery;
 
-static ikb_status place_links(const bakery *self, int f, ikb_error *error) {
-    const replay *played = self->played;
-    for (int joint = 0; joint < ikb_rig_joint_count(self->rig); joint++) {
-        self->links[joint] = stage_to_world(&played->instance.stage,
-                                            replay_links(played, &played->answer, f)[joint]);
+const char *bake_clip_name(arena *memory, const char *scenario_name, const char *solver) {
+    char *name = formatted(memory, "%s_%s", scenario_name, solver);
+    for (char *each = name; *each; each++) {
+        *each = (char)(isalnum((unsigned char)*each) || *each == '-' ? *each : '_');
     }
-    double seconds = played->instance.begin + f * played->frame_time;
-    return self->player ? player_put_root_back(self->links, self->player, seconds, error) : IKB_OK;
+    return name;
 }
 
-/* Gives how far the worst link then is from where the answer has it. */
-static double fit_pose(double *pose, const bakery *self) {
-    const ikb_rig *rig = self->rig;
-    double worst = 0;
-    for (int joint = 0; joint < ikb_rig_joint_count(rig); joint++) {
-        frame parent = pose_link_frame(rig, pose, joint_parent(rig, joint), -1);
-        frame local = frame_mul(frame_inverse(parent), self->links[joint]);
-        pose_fit_joint(pose, rig, joint, local);
-        vec3 baked = pose_local_frame(rig, pose, joint).position;
-        worst = fmax(worst, vec3_distance(baked, local.position));
-    }
-    return worst;
-}
-
-static ikb_status write_frames(const char *path, const bakery *self, ikb_error *error) {
-    const replay *played = self->played;
-    size_t pose_size = (size_t)ikb_rig_pose_size(self->rig);
-    double worst = 0;
+static ikb_status place_links(bakery *self, ikb_error *error) {
+    const replay *played = &self->played;
+    const ikb_rig *rig = played->binding.whole;
+    size_t count = (size_t)ikb_rig_joint_count(rig);
+    self->links = NEW(&self->memory, frame, (size_t)played->frames * count);
+    self->moves =
+        (motion){self->request->name, rig, self->links, played->frames, played->frame_time};
     int broken = 0;
     for (int f = 0; f < played->frames; f++) {
-        TRY(place_links(self, f, error));
-        worst = fmax(worst, fit_pose(self->poses + f * pose_size, self));
+        frame *links = self->links + (size_t)f * count;
+        for (size_t joint = 0; joint < count; joint++) {
+            links[joint] = stage_to_world(&played->instance.stage,
+                                          replay_links(played, &played->answer, f)[joint]);
+        }
+        if (self->player && self->player->root_carries_hips) {
+            TRY(player_put_root_back(links, self->player,
+                                     played->instance.begin + f * played->frame_time, error));
+        }
         broken += played->broken[f];
     }
     if (broken > 0) {
         warn_user("%d answers are not finite, and repeat the frame before", broken);
     }
-    if (worst > 1e-6 * played->instance.stage.units_per_metre) {
-        warn_user(
-            "the skeleton's own joints cannot stretch or turn as the answers do, so a bone is "
-            "baked up to %g from its place",
-            worst);
-    }
-    return motion_write(path, self->rig, self->poses, played->frames, played->frame_time, error);
+    return IKB_OK;
 }
 
-/* The player's rig, in which all that hangs from a bone above the hips takes position keys. */
-static ikb_status loosen_hips(ikb_rig **out, arena *memory, const clip_player *player,
-                              ikb_error *error) {
-    int count = ikb_rig_joint_count(player->rig);
-    ikb_joint *joints = TRY_NEW(memory, ikb_joint, count);
-    TRY(arena_status(memory, error));
-    for (int i = 0; i < count; i++) {
-        joints[i] = *ikb_rig_joint(player->rig, i);
-        int above = joints[i].parent;
-        if (above != player->hips && joint_hangs_from(player->rig, player->hips, above)) {
-            joints[i].kind = IKB_FLOATING;
+static bool has_meshes(const asset *file) {
+    for (int i = 0; file->animation && i < file->animation->nodes.count; i++) {
+        if (animation_node(file->animation, i)->has_mesh) {
+            return true;
         }
     }
-    return ikb_rig_create(out, joints, count, error);
+    return false;
 }
 
-static ikb_status write_replay(const char *path, bakery self, ikb_error *error) {
-    arena memory = {0};
-    ikb_rig *loose = NULL;
-    ikb_status status = self.player ? loosen_hips(&loose, &memory, self.player, error) : IKB_OK;
-    self.rig = loose ? loose : self.played->binding.whole;
-    self.links = TRY_NEW(&memory, frame, ikb_rig_joint_count(self.rig));
-    self.poses =
-        TRY_NEW(&memory, double, (size_t)self.played->frames *(size_t)ikb_rig_pose_size(self.rig));
-    status = status == IKB_OK ? arena_status(&memory, error) : status;
-    status = status == IKB_OK ? write_frames(path, &self, error) : status;
-    ikb_rig_destroy(loose);
-    arena_free(memory);
+/* Even a file with no mesh gets the clip, which then suits the character that its own clips do.
+ * Text FBX is the exception, since fewer programs open it than a new file. */
+static bool adds_to_source(const bakery *self) {
+    const asset *file = self->from->asset;
+    const bake_request *request = self->request;
+    const char *format = request->format == FORMAT_GLB ? "gltf" : "fbx";
+    return request->format != FORMAT_BVH && strcmp(file->format, format) == 0 &&
+           !request->skeleton_only && character_binding(self->from) &&
+           (has_meshes(file) || !file->animation->is_text_fbx);
+}
+
+static ikb_status add_to_source(bakery *self, ikb_error *error) {
+    const asset *file = self->from->asset;
+    if (self->request->metres_per_unit > 0) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "%s keeps its own units when a clip is added; --unit goes with --skeleton, or "
+                    "with another format",
+                    file->animation->path);
+    }
+    for (int i = 0, copy = 1; i < file->clip_count; i++) {
+        if (strcmp(file->clips[i].name, self->moves.name) == 0) {
+            self->moves.name = formatted(&self->memory, "%s_%d", self->request->name, ++copy);
+            i = -1;
+        }
+    }
+    if (file->animation->is_text_fbx) {
+        warn_user("%s is FBX as text, as its source is, and Blender opens only binary FBX",
+                  self->request->path);
+    }
+    bool is_own = self->player && self->player->from == file;
+    motion_source source = {file, is_own ? self->player->clip_index : -1,
+                            self->played.instance.begin};
+    return motion_add(self->request->path, &self->moves, source, error);
+}
+
+static void report_losses(const figure *meshes, const char *path, const char *source_path) {
+    const struct {
+        bool is_lost;
+        const char *what;
+    } losses[] = {{meshes->has_morphs, "morph targets"},
+                  {meshes->has_loose_meshes, "meshes that no bone moves"},
+                  {meshes->lacks_images, "images that are missing, or neither PNG nor JPEG"}};
+    for (size_t i = 0; i < COUNT_OF(losses); i++) {
+        if (losses[i].is_lost) {
+            warn_user("%s leaves out %s; in the format of %s nothing is lost", path, losses[i].what,
+                      source_path);
+        }
+    }
+    if (meshes->misfit > 1e-4) {
+        warn_user("the meshes of %s have no one bind pose, so in %s a vertex may be %.2g mm off",
+                  source_path, path, 1000 * meshes->misfit);
+    }
+}
+
+/* Leaves `meshes` empty if the file is to have the skeleton alone. */
+static ikb_status carry_meshes(figure *meshes, bakery *self, conversion change, ikb_error *error) {
+    const bake_request *request = self->request;
+    const asset *file = self->from->asset;
+    if (request->format == FORMAT_BVH || request->skeleton_only || !has_meshes(file)) {
+        return IKB_OK;
+    }
+    ikb_status status = character_binding(self->from)
+                            ? figure_read(meshes, &self->memory, file, error)
+                            : FAIL(error, IKB_UNSUPPORTED, "the scenario moves only a part of it");
+    if (status == IKB_OK) {
+        conversion_apply_to_figure(meshes, change, ikb_rig_joint_count(file->rig));
+        report_losses(meshes, request->path, file->animation->path);
+    } else if (status != IKB_FAILED) {
+        *meshes = (figure){0};
+        warn_user("%s has the skeleton alone, without the meshes of %s: %s", request->path,
+                  file->animation->path, error->message);
+    }
+    return status == IKB_FAILED ? status : IKB_OK;
+}
+
+static ikb_status write_new_file(bakery *self, ikb_error *error) {
+    const bake_request *request = self->request;
+    conversion change = conversion_choose(request, self->from);
+    figure meshes = {0};
+    TRY(carry_meshes(&meshes, self, change, error));
+    ikb_rig *rig;
+    TRY(conversion_make_rig(&rig, change, self->moves.rig, error));
+    self->moves.rig = rig;
+    conversion_apply(self->links, change,
+                     (size_t)self->moves.frame_count * (size_t)ikb_rig_joint_count(rig));
+    ikb_status status =
+        motion_write(request->path, &self->moves, meshes.meshes.count > 0 ? &meshes : NULL, error);
+    ikb_rig_destroy(rig);
     return status;
 }
 
-ikb_status motion_bake(const char *path, const scenario *from, const problem_set *set,
+ikb_status motion_bake(const bake_request *request, const scenario *from, const problem_set *set,
                        const double *answers, ikb_error *error) {
-    replay played;
-    ikb_status status = replay_create(&played, from, set, answers, 0, error);
-    const clip_player *player = from->character ? &from->character->recording.player : NULL;
-    bakery self = {&played, player && player->root_carries_hips ? player : NULL};
-    status = status == IKB_OK ? write_replay(path, self, error) : status;
-    replay_free(&played);
+    bool follows = character_binding(from) && recording_exists(&from->character->recording);
+    bakery self = {request, from, follows ? &from->character->recording.player : NULL};
+    ikb_status status = replay_create(&self.played, from, set, answers, 0, error);
+    status = status == IKB_OK ? place_links(&self, error) : status;
+    if (status == IKB_OK) {
+        status = adds_to_source(&self) ? add_to_source(&self, error) : write_new_file(&self, error);
+    }
+    replay_free(&self.played);
+    arena_free(self.memory);
     return status;
 }

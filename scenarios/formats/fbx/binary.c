@@ -6,7 +6,7 @@
 
 #include "scenarios/formats/fbx/tree.h"
 
-enum { BYTE_ORDER_OFFSET = 22, FIRST_WIDE_VERSION = 7500 };
+enum { BYTE_ORDER_OFFSET = 22 };
 
 typedef struct cursor {
     fbx_tree *tree;
@@ -92,7 +92,7 @@ static ikb_status take_value(fbx_value *value, cursor *input) {
 /* Reads a record up to its children. `end` is 0 for the record of zeros. */
 static ikb_status take_record(uint64_t *end, cursor *input, int depth) {
     fbx_tree *tree = input->tree;
-    size_t width = tree->version >= FIRST_WIDE_VERSION ? 8 : 4;
+    size_t width = tree->version >= FBX_FIRST_WIDE_VERSION ? 8 : 4;
     uint64_t value_count;
     uint64_t value_length;
     uint64_t name_length;
@@ -128,11 +128,17 @@ static ikb_status take_records(cursor input, int depth) {
         if (end == 0) {
             break;
         }
+        tree->records.items[index].values_end = input.at;
         fbx_span children;
         uint64_t offset = (uint64_t)(input.at - tree->file->bytes);
         TRY(take_bytes(&children, &input, end >= offset ? end - offset : UINT64_MAX));
         TRY(take_records((cursor){tree, children.start, input.at}, depth + 1));
         tree->records.items[index].size = tree->records.count - index;
+        tree->records.items[index].has_block = children.length > 0;
+    }
+    if (depth == 1) {
+        memcpy(tree->footer_code, input.at,
+               least_of((size_t)(input.end - input.at), sizeof tree->footer_code));
     }
     return IKB_OK;
 }

@@ -34,6 +34,7 @@ double fbx_curve_at(const fbx_curve *curve, double seconds);
 
 enum {
     KEY_STEPPED = 0x2,
+    KEY_LINEAR = 0x4,
     KEY_CUBIC = 0x8,
     KEY_STEPS_AT_ONCE = 0x100, /* to the next key's value */
     KEY_TCB = 0x200,

@@ -43,21 +43,13 @@ ikb_status fbx_copy_name(char **name, arena *memory, const fbx_document *documen
     return status == IKB_OK ? arena_status(memory, tree->error) : status;
 }
 
-/* The last child whose first value is `name`. */
-static const fbx_record *find_labelled(const fbx_tree *tree, const fbx_record *parent,
-                                       const char *name) {
-    const fbx_record *found = NULL;
-    for (const fbx_record *each = NULL; (each = fbx_next(parent, each));) {
-        found = fbx_span_is(fbx_value_at(tree, each, 0).bytes, name) ? each : found;
-    }
-    return found;
-}
-
 ikb_status fbx_read_property(double *numbers, int count, const fbx_document *document,
                              const fbx_object *object, const char *name) {
     const fbx_tree *tree = &document->tree;
-    const fbx_record *found = find_labelled(tree, fbx_find(object->record, "Properties70"), name);
-    found = found ? found : find_labelled(tree, fbx_find(object->defaults, "Properties70"), name);
+    const fbx_record *found =
+        fbx_find_labelled(tree, fbx_find(object->record, "Properties70"), name);
+    found =
+        found ? found : fbx_find_labelled(tree, fbx_find(object->defaults, "Properties70"), name);
     for (int i = 0; found && i < count; i++) {
         fbx_value value = fbx_value_at(tree, found, FIRST_PROPERTY_VALUE + i);
         if (value.kind != FBX_NUMBER || !isfinite(value.number)) {
@@ -71,7 +63,8 @@ ikb_status fbx_read_property(double *numbers, int count, const fbx_document *doc
 
 bool fbx_is_muted(const fbx_document *document, const fbx_object *object, const char *name) {
     const fbx_tree *tree = &document->tree;
-    const fbx_record *found = find_labelled(tree, fbx_find(object->record, "Properties70"), name);
+    const fbx_record *found =
+        fbx_find_labelled(tree, fbx_find(object->record, "Properties70"), name);
     fbx_span flags = fbx_value_at(tree, found, FIRST_PROPERTY_VALUE - 1).bytes;
     return flags.length > 0 && memchr(flags.start, 'M', flags.length);
 }
@@ -82,7 +75,8 @@ static ikb_status list_objects(fbx_document *document) {
     const fbx_record *definitions = fbx_find(tree->records.items, "Definitions");
     const fbx_record *templates[COUNT_OF(classes)];
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
-        templates[i] = fbx_find(find_labelled(tree, definitions, classes[i]), "PropertyTemplate");
+        templates[i] =
+            fbx_find(fbx_find_labelled(tree, definitions, classes[i]), "PropertyTemplate");
     }
     const fbx_record *all = fbx_find(tree->records.items, "Objects");
     size_t count = 0;
@@ -157,7 +151,7 @@ static double find_tick_rate(const fbx_tree *tree) {
         choice && fbx_value_at(tree, fbx_find(header, "FBXHeaderVersion"), 0).number >= 1004;
     bool is_old =
         chooses ? fbx_value_at(tree, choice, 0).integer == OLD_TIME_CODE : tree->version < 8000;
-    return is_old ? 46186158000 : 141120000;
+    return is_old ? FBX_7_TICKS_PER_SECOND : 141120000;
 }
 
 ikb_status fbx_index_objects(fbx_document *document) {

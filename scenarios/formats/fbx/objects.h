@@ -5,6 +5,8 @@
 #include "scenarios/formats/fbx/tree.h"
 #include "scenarios/formats/notices.h"
 
+#define FBX_7_TICKS_PER_SECOND 46186158000.0
+
 /* Leads from an object to one that is connected to it, or back. */
 typedef struct fbx_link {
     struct fbx_object *object;

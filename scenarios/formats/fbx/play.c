@@ -1,35 +1,5 @@
 /* Poses an FBX scene: blends a stack's layers into the nodes' properties, and composes those. */
 #include "scenarios/formats/fbx/scene.h"
-#include "scenarios/formats/rotations.h"
-
-static quat quat_from_euler(const double *degrees, const char *order) {
-    quat rotation = QUAT_IDENTITY;
-    for (int i = 0; i < 3; i++) {
-        int axis = order[i] - 'X';
-        if (degrees[axis] != 0) {
-            rotation =
-                quat_mul(quat_about(coordinate_axis(axis), degrees[axis] * DEGREE), rotation);
-        }
-    }
-    return rotation;
-}
-
-/* The first axis is left alone by the first turn, so its image gives the other two. The first turn
- * is then whatever remains, which holds in gimbal lock too. */
-static void quat_to_euler(double *degrees, quat rotation, const char *order) {
-    int first = order[0] - 'X';
-    int second = order[1] - 'X';
-    int third = order[2] - 'X';
-    double sign = second == (first + 1) % 3 ? 1 : -1;
-    double image[3];
-    vec3_write(image, quat_rotate(rotation, coordinate_axis(first)));
-    degrees[first] = 0;
-    degrees[second] = atan2(-sign * image[third], hypot(image[first], image[second])) / DEGREE;
-    degrees[third] = atan2(sign * image[second], image[first]) / DEGREE;
-    quat rest = quat_canonical(quat_mul(quat_inverse(quat_from_euler(degrees, order)), rotation));
-    degrees[first] =
-        2 * atan2(vec3_dot(quat_vector(rest), coordinate_axis(first)), rest.w) / DEGREE;
-}
 
 static double signal_at(fbx_signal signal, double seconds, double otherwise) {
     return signal.curve             ? fbx_curve_at(signal.curve, seconds)
@@ -55,8 +25,8 @@ static void blend_channel(fbx_node *node, const fbx_channel *channel, const fbx_
     } else if (channel->part == PART_ROTATION && layer->composes_rotation) {
         quat under = quat_from_euler(below, node->order);
         quat over = quat_from_euler(values, node->order);
-        quat_to_euler(below, quat_slerp(under, adds ? quat_mul(under, over) : over, weight),
-                      node->order);
+        euler_from_quat(below, quat_slerp(under, adds ? quat_mul(under, over) : over, weight),
+                        node->order);
     } else {
         double kept = adds ? 1 : 1 - weight;
         for (int i = 0; i < 3; i++) {
@@ -128,14 +98,21 @@ static unscaled_node place_node(const fbx_node *node, const unscaled_node *paren
                            scale_each(local.scale, inherited), inherited};
 }
 
-bool fbx_play(affine *world, const animation *self, int clip_index, double seconds) {
+static const unscaled_node *parent_of(const unscaled_node *placed, const animation *self,
+                                      int index) {
+    static const unscaled_node top = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {1, 1, 1}, {1, 1, 1}};
+    int parent = animation_node(self, index)->parent;
+    return parent < 0 ? &top : &placed[parent];
+}
+
+/* Every node, to free(); NULL when out of memory. */
+static unscaled_node *place_nodes(const animation *self, int clip_index, double seconds) {
     const fbx_scene *scene = self->player_data;
-    const unscaled_node top = {affine_from_placement(PLACEMENT_IDENTITY), {1, 1, 1}, {1, 1, 1}};
     fbx_node *nodes = TRY_NEW(NULL, fbx_node, scene->nodes.count);
     unscaled_node *placed = nodes ? TRY_NEW(NULL, unscaled_node, scene->nodes.count) : NULL;
     if (!placed) {
         free(nodes);
-        return false;
+        return NULL;
     }
     memcpy(nodes, scene->nodes.items, (size_t)scene->nodes.count * sizeof *nodes);
     if (clip_index >= 0) {
@@ -144,11 +121,72 @@ bool fbx_play(affine *world, const animation *self, int clip_index, double secon
         apply_stack(nodes, stack, stack->start + within);
     }
     for (int i = 0; i < scene->nodes.count; i++) {
-        int parent = animation_node(self, i)->parent;
-        placed[i] = place_node(&nodes[i], parent < 0 ? &top : &placed[parent]);
-        world[i] = with_scale(&placed[i]);
+        placed[i] = place_node(&nodes[i], parent_of(placed, self, i));
     }
     free(nodes);
+    return placed;
+}
+
+bool fbx_play(affine *world, const animation *self, int clip_index, double seconds) {
+    unscaled_node *placed = place_nodes(self, clip_index, seconds);
+    if (!placed) {
+        return false;
+    }
+    for (int i = 0; i < self->nodes.count; i++) {
+        world[i] = with_scale(&placed[i]);
+    }
     free(placed);
     return true;
+}
+
+static vec3 divide_each(vec3 v, vec3 divisors) {
+    return (vec3){v.x / divisors.x, v.y / divisors.y, v.z / divisors.z};
+}
+
+static void set_values(fbx_node *node, placement values) {
+    vec3_write(node->parts[PART_TRANSLATION], values.translation);
+    euler_from_quat(node->parts[PART_ROTATION], values.rotation, node->order);
+    vec3_write(node->parts[PART_SCALING], values.scale);
+}
+
+/* Undoes place_node() and then local_placement(), for the played node moved to `link`. */
+static placement fit_node(fbx_node node, const unscaled_node *parent, const unscaled_node *played,
+                          frame link) {
+    frame move = frame_mul(link, frame_inverse(affine_to_frame(with_scale(played))));
+    bool is_matrix = node.inheritance == INHERIT_AS_MATRIX;
+    affine to_parent = affine_inverse(is_matrix ? with_scale(parent) : parent->transform);
+    placement local = affine_to_placement(
+        affine_mul(to_parent, affine_mul(affine_from_frame(move), played->transform)));
+    vec3 origin = is_matrix ? local.translation : divide_each(local.translation, parent->scale);
+    local.scale =
+        divide_each(scale_each(local.scale, played->scale), place_node(&node, parent).inherited);
+    if (node.rotation_active) {
+        quat pre = quat_from_euler(node.parts[PART_PRE_ROTATION], "XYZ");
+        quat post = quat_from_euler(node.parts[PART_POST_ROTATION], "XYZ");
+        local.rotation = quat_mul(quat_inverse(pre), quat_mul(local.rotation, post));
+    }
+    local.translation = (vec3){0, 0, 0};
+    set_values(&node, local);
+    local.translation = vec3_sub(origin, local_placement(&node).translation);
+    return local;
+}
+
+bool fbx_fit(placement *values, const animation *self, const frame *links, int clip_index,
+             double seconds) {
+    const fbx_scene *scene = self->player_data;
+    unscaled_node *played = place_nodes(self, clip_index, seconds);
+    unscaled_node *placed = played ? place_nodes(self, -1, 0) : NULL;
+    for (int i = 0; placed && i < self->joint_count; i++) {
+        int index = self->joint_nodes[i];
+        fbx_node node = scene->nodes.items[index];
+        const unscaled_node *parent = parent_of(placed, self, index);
+        placement fitted = fit_node(node, parent, &played[index], links[i]);
+        values[i] = placement_is_finite(fitted) ? fitted : animation_node(self, index)->rest;
+        set_values(&node, values[i]);
+        placed[index] = place_node(&node, parent);
+    }
+    bool is_done = placed != NULL;
+    free(played);
+    free(placed);
+    return is_done;
 }

@@ -1,5 +1,6 @@
 /* Reads an FBX file's models as a scene's nodes, and decides which of them are bones. */
 #include "scenarios/formats/fbx/scene.h"
+#include "scenarios/formats/rotations.h"
 
 const char *const fbx_part_names[PART_COUNT] = {
     [PART_TRANSLATION] = "Lcl Translation",  [PART_ROTATION] = "Lcl Rotation",
@@ -48,7 +49,7 @@ static ikb_status read_rotation_settings(fbx_node *node, fbx_document *document,
 
 static ikb_status read_transform(fbx_node *node, fbx_document *document, const fbx_object *model,
                                  const char *name) {
-    *node = (fbx_node){.parts[PART_SCALING] = {1, 1, 1}};
+    *node = (fbx_node){.parts[PART_SCALING] = {1, 1, 1}, .id = model->id};
     for (int part = 0; part < PART_COUNT; part++) {
         TRY(fbx_read_property(node->parts[part], 3, document, model, fbx_part_names[part]));
         if (fbx_is_muted(document, model, fbx_part_names[part])) {
@@ -129,7 +130,12 @@ static ikb_status add_model(model_reader *reader, fbx_object *model, int parent)
     if (!transform || !TRY_APPEND(&document->memory, reader->models, model)) {
         return FAIL_MEMORY(error);
     }
-    return read_transform(transform, document, model, node->name);
+    TRY(fbx_read_mesh_place(node, document, model));
+    TRY(read_transform(transform, document, model, node->name));
+    node->rest = (placement){vec3_read(transform->parts[PART_TRANSLATION]),
+                             quat_from_euler(transform->parts[PART_ROTATION], transform->order),
+                             vec3_read(transform->parts[PART_SCALING])};
+    return IKB_OK;
 }
 
 static ikb_status read_models(model_reader *reader) {
@@ -174,21 +180,46 @@ static ikb_status note_what_is_unread(fbx_document *document) {
     return IKB_OK;
 }
 
+/* The file names the axes that point to a viewer's right, up, and out of the screen. */
+static ikb_status read_axes(double *to_y_up, fbx_document *document) {
+    static const char *const names[][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    affine own = {0};
+    for (int i = 0; i < 3; i++) {
+        double axis = i;
+        double sign = 1;
+        TRY(fbx_read_property(&axis, 1, document, &document->settings, names[i][0]));
+        TRY(fbx_read_property(&sign, 1, document, &document->settings, names[i][1]));
+        axis = axis == 0 || axis == 1 || axis == 2 ? axis : i;
+        own.axes[i] = vec3_scale(coordinate_axis((int)axis), sign < 0 ? -1 : 1);
+    }
+    /* Some files state only their up axis, and some have left-handed axes. Up counts most. */
+    quat_write(to_y_up, affine_determinant(own) == 0 ? quat_between(own.axes[1], coordinate_axis(1))
+                                                     : quat_inverse(affine_to_frame(own).rotation));
+    return IKB_OK;
+}
+
 static ikb_status read_document(asset *self, fbx_document *document) {
     animation *owner = self->animation;
     fbx_scene *scene = TRY_NEW(&owner->memory, fbx_scene, 1);
     if (!scene) {
         return FAIL_MEMORY(document->tree.error);
     }
+    owner->is_text_fbx = !document->tree.is_binary;
     owner->player = fbx_play;
+    owner->fitter = fbx_fit;
     owner->player_data = scene;
     TRY(fbx_index_objects(document));
+    scene->ticks_per_second = document->ticks_per_second;
+    scene->file_length = document->tree.file->length;
+    TRY(read_axes(self->to_y_up, document));
     double centimetres = 1;
     TRY(fbx_read_property(&centimetres, 1, document, &document->settings, "UnitScaleFactor"));
     if (centimetres > 0 && centimetres < 1e100) {
         self->metres_per_unit = round(centimetres * 1e6) / 1e8; /* drops an exporter's rounding */
     }
     TRY(read_models(&(model_reader){document, owner, scene}));
+    TRY(fbx_read_bindings(owner, document));
     TRY(fbx_read_stacks(scene, owner, document));
     return note_what_is_unread(document);
 }

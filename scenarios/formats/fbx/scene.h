@@ -4,6 +4,7 @@
 
 #include "scenarios/formats/animation.h"
 #include "scenarios/formats/fbx/curve.h"
+#include "scenarios/formats/fbx/euler.h"
 
 /* The properties that make a node's transform. Rotations are Euler angles in degrees. */
 typedef enum fbx_part {
@@ -33,6 +34,7 @@ typedef struct fbx_node {
     const char *order;    /* the axes of its rotation, first applied first, as "XYZ" */
     bool rotation_active; /* or else the order is XYZ, with no pre- or post-rotation */
     fbx_inheritance inheritance;
+    int64_t id; /* of its model */
 } fbx_node;
 
 /* One number: a curve, or else a constant. */
@@ -65,11 +67,23 @@ typedef struct fbx_stack {
 typedef struct fbx_scene {
     LIST(fbx_node) nodes;   /* as the animation's, where parents come first */
     LIST(fbx_stack) stacks; /* as its clips */
+    double ticks_per_second;
+    size_t file_length;
 } fbx_scene;
+
+enum { FBX_CUSTOM_TIME_MODE = 14, FBX_TIME_MODE_COUNT = 19 };
+extern const double fbx_frame_rates[FBX_TIME_MODE_COUNT]; /* by the file's TimeMode; or 0 */
+
+/* From skins.c. The second needs the models to have their nodes. */
+ikb_status fbx_read_mesh_place(scene_node *node, const fbx_document *document,
+                               const fbx_object *model);
+ikb_status fbx_read_bindings(animation *owner, fbx_document *document);
 
 /* Makes a clip of each animation stack that animates a node or a shape. */
 ikb_status fbx_read_stacks(fbx_scene *scene, animation *owner, fbx_document *document);
 
 scene_player fbx_play;
+/* Its values, like a node's `rest`, are the three Lcl properties. */
+scene_fitter fbx_fit;
 
 #endif

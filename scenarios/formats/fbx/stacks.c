@@ -159,16 +159,16 @@ static ikb_status find_span(double *start, double *duration, const stack_reader 
     return IKB_OK;
 }
 
+const double fbx_frame_rates[FBX_TIME_MODE_COUNT] = {
+    0,  120, 100,  60,     50, 48, 30, 30,    29.9700262, 29.9700262,
+    25, 24,  1000, 23.976, 0,  96, 72, 59.94, 119.88};
+
 /* Gives 0 where the file states no rate. */
 static ikb_status read_frame_time(double *frame_time, const fbx_document *document) {
-    enum { CUSTOM_MODE = 14 };
-    static const double rates[] = {0,  120, 100,  60,     50, 48, 30, 30,    29.9700262, 29.9700262,
-                                   25, 24,  1000, 23.976, 0,  96, 72, 59.94, 119.88};
-    const int mode_count = COUNT_OF(rates);
     double mode = 0;
     TRY(fbx_read_property(&mode, 1, document, &document->settings, "TimeMode"));
-    double rate = mode >= 0 && mode < mode_count ? rates[(int)mode] : 0;
-    if (mode == CUSTOM_MODE) {
+    double rate = mode >= 0 && mode < FBX_TIME_MODE_COUNT ? fbx_frame_rates[(int)mode] : 0;
+    if (mode == FBX_CUSTOM_TIME_MODE) {
         TRY(fbx_read_property(&rate, 1, document, &document->settings, "CustomFrameRate"));
     }
     *frame_time = rate > 1 ? 1 / rate : 0;

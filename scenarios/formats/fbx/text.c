@@ -20,6 +20,10 @@ static const char *skip_blanks(const char *at) {
     return at;
 }
 
+static fbx_record *last_record(const fbx_tree *tree) {
+    return &tree->records.items[tree->records.count - 1];
+}
+
 static fbx_span word_at(const char *at) {
     return (fbx_span){at, strcspn(at, WORD_ENDS)};
 }
@@ -79,7 +83,7 @@ static ikb_status take_value(const char **at, fbx_tree *tree) {
         value.integer = strtoll(start, NULL, 10);
     }
     /* Older versions have another syntax, so theirs is refused as soon as it is seen. */
-    if (fbx_span_is(tree->records.items[tree->records.count - 1].name, "FBXVersion")) {
+    if (fbx_span_is(last_record(tree)->name, "FBXVersion")) {
         TRY(fbx_set_version(tree, start, value.number));
     }
     return fbx_add_value(tree, value);
@@ -96,10 +100,12 @@ ikb_status fbx_parse_text(fbx_tree *tree) {
             TRY(fbx_add_record(tree, word, depth + 1));
             in_record = true;
             at += word.length + 1;
+            last_record(tree)->values_end = at;
         } else if (*at == '}' ? depth == 0 : !in_record) {
             return fbx_refuse(tree, at, "bad FBX: expected a name and a colon, not '%.*s'",
                               (int)least_of(strcspn(at, "\n"), 40), at);
         } else if (*at == '{') {
+            last_record(tree)->has_block = true;
             open[++depth] = tree->records.count - 1;
             in_record = false;
             at++;
@@ -110,6 +116,7 @@ ikb_status fbx_parse_text(fbx_tree *tree) {
             at++;
         } else {
             TRY(take_value(&at, tree));
+            last_record(tree)->values_end = at;
         }
     }
     if (depth > 0) {

@@ -71,7 +71,8 @@ void fbx_tree_free(fbx_tree *tree) {
 }
 
 bool fbx_span_is(fbx_span span, const char *text) {
-    return span.length == strlen(text) && (!*text || memcmp(span.start, text, span.length) == 0);
+    return span.length == strlen(text) &&
+           (span.length == 0 || memcmp(span.start, text, span.length) == 0);
 }
 
 const fbx_record *fbx_next(const fbx_record *parent, const fbx_record *child) {
@@ -88,6 +89,15 @@ const fbx_record *fbx_find(const fbx_record *parent, const char *name) {
         child = fbx_next(parent, child);
     }
     return child;
+}
+
+const fbx_record *fbx_find_labelled(const fbx_tree *tree, const fbx_record *parent,
+                                    const char *label) {
+    const fbx_record *found = NULL;
+    for (const fbx_record *each = NULL; (each = fbx_next(parent, each));) {
+        found = fbx_span_is(fbx_value_at(tree, each, 0).bytes, label) ? each : found;
+    }
+    return found;
 }
 
 fbx_value fbx_value_at(const fbx_tree *tree, const fbx_record *record, int index) {

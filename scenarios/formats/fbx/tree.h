@@ -6,6 +6,8 @@
 #include "base/list.h"
 #include "scenarios/formats/readers.h"
 
+enum { FBX_FIRST_WIDE_VERSION = 7500, FBX_FOOTER_CODE_SIZE = 16 };
+
 /* Bytes of the file. */
 typedef struct fbx_span {
     const char *start;
@@ -27,7 +29,9 @@ typedef struct fbx_value {
 typedef struct fbx_record {
     fbx_span name;
     int first_value, value_count;
-    int size; /* itself and its descendants */
+    int size;       /* itself and its descendants */
+    bool has_block; /* for children, even if it is empty */
+    const char *values_end;
 } fbx_record;
 
 typedef struct fbx_tree {
@@ -36,7 +40,8 @@ typedef struct fbx_tree {
     int version;              /* 7400 is 7.4 */
     LIST(fbx_record) records; /* the first stands for the file */
     LIST(fbx_value) values;
-    size_t numbers_read; /* from arrays */
+    char footer_code[FBX_FOOTER_CODE_SIZE]; /* what follows the records of a binary file */
+    size_t numbers_read;                    /* from arrays */
     ikb_error *error;
 } fbx_tree;
 
@@ -53,6 +58,9 @@ bool fbx_span_is(fbx_span span, const char *text);
 /* These take NULL for a record with no values or children, and give NULL for none. */
 const fbx_record *fbx_next(const fbx_record *parent, const fbx_record *child /* NULL: first */);
 const fbx_record *fbx_find(const fbx_record *parent, const char *name);
+/* The last child whose first value is `label`. */
+const fbx_record *fbx_find_labelled(const fbx_tree *tree, const fbx_record *parent,
+                                    const char *label);
 fbx_value fbx_value_at(const fbx_tree *tree, const fbx_record *record, int index);
 
 /* Replaces `numbers`, which are on the heap, with a record's array. */

@@ -5,8 +5,8 @@
 
 #include "base/numbers.h"
 #include "scenarios/formats/forest.h"
-#include "scenarios/formats/motion_writers.h"
 #include "scenarios/formats/rotations.h"
+#include "scenarios/formats/writers/keys.h"
 #include "solvers/core/error.h"
 
 static void write_vector(FILE *out, const char *before, vec3 v) {
@@ -36,28 +36,32 @@ static vec3 zxy_degrees(quat q) {
 
 typedef struct bvh_writer {
     FILE *out;
-    const baked_motion *motion;
+    const motion_keys *keys;
     int *order; /* depth first, as the format demands */
     int depth;
 } bvh_writer;
 
 static const ikb_joint *joint_in_order(const bvh_writer *writer, int place) {
-    return ikb_rig_joint(writer->motion->rig, writer->order[place]);
+    return ikb_rig_joint(writer->keys->rig, writer->order[place]);
+}
+
+static bool is_keyed(const bvh_writer *writer, int place, track_target target) {
+    return writer->keys->is_keyed[writer->order[place]][target];
 }
 
 static bool is_leaf(const bvh_writer *writer, int place) {
-    return place + 1 == writer->motion->joint_count ||
+    return place + 1 == writer->keys->joint_count ||
            joint_in_order(writer, place + 1)->parent != writer->order[place];
 }
 
 /* Whether the link is one that the reader would make of an End Site. */
 static bool is_end_site(const bvh_writer *writer, int place) {
     const ikb_joint *joint = joint_in_order(writer, place);
-    if (joint->kind != IKB_FIXED || joint->parent < 0 || !is_leaf(writer, place) ||
-        vec3_length(vec3_read(joint->origin.rotation)) > 1e-12) {
+    if (is_keyed(writer, place, TRACK_TRANSLATION) || is_keyed(writer, place, TRACK_ROTATION) ||
+        !is_leaf(writer, place) || vec3_length(vec3_read(joint->origin.rotation)) > 1e-12) {
         return false;
     }
-    const char *parent = ikb_rig_joint(writer->motion->rig, joint->parent)->link;
+    const char *parent = ikb_rig_joint(writer->keys->rig, joint->parent)->link;
     return strncmp(joint->link, parent, strlen(parent)) == 0 &&
            strcmp(joint->link + strlen(parent), "/End") == 0;
 }
@@ -95,12 +99,13 @@ static void open_joint(bvh_writer *writer, int place) {
         return;
     }
     /* An OFFSET that matches the first key shows a reader that the keys replace it. */
-    if (joint->parent >= 0 && joint_translates(joint)) {
-        offset = baked_local(writer->motion, 0, writer->order[place]).position;
+    if (joint->parent >= 0 && is_keyed(writer, place, TRACK_TRANSLATION)) {
+        offset = key_at(writer->keys, 0, writer->order[place])->translation;
     }
     open_block(writer, joint->parent < 0 ? "ROOT " : "JOINT ", joint->link, offset);
-    start_line(writer,
-               joint_translates(joint) ? "CHANNELS 6 Xposition Yposition Zposition" : "CHANNELS 3");
+    start_line(writer, is_keyed(writer, place, TRACK_TRANSLATION)
+                           ? "CHANNELS 6 Xposition Yposition Zposition"
+                           : "CHANNELS 3");
     fputs(" Zrotation Xrotation Yrotation", writer->out);
     /* Importers want every branch to have an end: here, a short way on from the last bone. */
     if (is_leaf(writer, place)) {
@@ -111,29 +116,29 @@ static void open_joint(bvh_writer *writer, int place) {
 }
 
 static void write_hierarchy(bvh_writer *writer) {
-    const baked_motion *motion = writer->motion;
+    const motion_keys *keys = writer->keys;
     fputs("HIERARCHY", writer->out);
-    for (int place = 0; place < motion->joint_count; place++) {
+    for (int place = 0; place < keys->joint_count; place++) {
         open_joint(writer, place);
         int next_parent =
-            place + 1 < motion->joint_count ? joint_in_order(writer, place + 1)->parent : -1;
+            place + 1 < keys->joint_count ? joint_in_order(writer, place + 1)->parent : -1;
         for (int open = writer->order[place]; open != next_parent;) {
             close_block(writer);
-            open = ikb_rig_joint(motion->rig, open)->parent;
+            open = ikb_rig_joint(keys->rig, open)->parent;
         }
     }
 }
 
 static void write_frames(const bvh_writer *writer) {
-    const baked_motion *motion = writer->motion;
+    const motion_keys *keys = writer->keys;
     char frame_time[NUMBER_TEXT_SIZE];
-    fprintf(writer->out, "\nMOTION\nFrames: %d\nFrame Time: %s", motion->frame_count,
-            number_to_text(frame_time, motion->frame_time));
-    for (int index = 0; index < motion->frame_count; index++) {
-        for (int place = 0; place < motion->joint_count; place++) {
-            frame local = baked_local(motion, index, writer->order[place]);
-            if (joint_translates(joint_in_order(writer, place))) {
-                write_vector(writer->out, place == 0 ? "\n" : " ", local.position);
+    fprintf(writer->out, "\nMOTION\nFrames: %d\nFrame Time: %s", keys->frame_count,
+            number_to_text(frame_time, keys->frame_time));
+    for (int index = 0; index < keys->frame_count; index++) {
+        for (int place = 0; place < keys->joint_count; place++) {
+            placement local = *key_at(keys, index, writer->order[place]);
+            if (is_keyed(writer, place, TRACK_TRANSLATION)) {
+                write_vector(writer->out, place == 0 ? "\n" : " ", local.translation);
             }
             if (!is_end_site(writer, place)) {
                 write_vector(writer->out, " ", zxy_degrees(local.rotation));
@@ -143,10 +148,10 @@ static void write_frames(const bvh_writer *writer) {
     fputc('\n', writer->out);
 }
 
-ikb_status bvh_write(FILE *out, const baked_motion *motion, ikb_error *error) {
-    bvh_writer writer = {out, motion, calloc((size_t)motion->joint_count, sizeof(int))};
+ikb_status bvh_write(FILE *out, const motion_keys *keys, ikb_error *error) {
+    bvh_writer writer = {out, keys, calloc((size_t)keys->joint_count, sizeof(int))};
     ikb_status status =
-        writer.order ? rig_depth_first(writer.order, motion->rig, error) : FAIL_MEMORY(error);
+        writer.order ? rig_depth_first(writer.order, keys->rig, error) : FAIL_MEMORY(error);
     if (status == IKB_OK) {
         write_hierarchy(&writer);
         write_frames(&writer);

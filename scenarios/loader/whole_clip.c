@@ -1,0 +1,33 @@
+#include "scenarios/loader/whole_clip.h"
+
+#include "scenarios/settings/document.h"
+
+static void put_in_section(setting *root, arena *memory, const char *section, const char *key,
+                           const char *text) {
+    if (!setting_get(root, section)) {
+        setting_put(root, section, setting_new(memory, SETTING_MAP, root));
+    }
+    setting_put(setting_find(root, section), key, setting_new_text(memory, text, root));
+}
+
+/* A worker makes its scenario from the text, so it is the text that must change. */
+ikb_status scenario_of_whole_clip(scenario **out, const scenario *of, const char *rate,
+                                  size_t clip_bytes, ikb_error *error) {
+    arena memory = {0};
+    setting *root = NULL;
+    char *text = NULL;
+    ikb_status status = document_parse(&root, &memory, of->text, of->name, error);
+    if (status == IKB_OK) {
+        put_in_section(root, &memory, "character", "frames", "all");
+        put_in_section(root, &memory, "targets", "count", "1");
+        if (rate && !setting_get(setting_get(root, "character"), "rate")) {
+            put_in_section(root, &memory, "character", "rate", rate);
+        }
+        status = arena_status(&memory, error);
+    }
+    status = status == IKB_OK ? document_write(&text, root, error) : status;
+    status = status == IKB_OK ? scenario_parse_within(out, text, clip_bytes, error) : status;
+    free(text);
+    arena_free(memory);
+    return status;
+}
