@@ -8,7 +8,6 @@
 #include "bench/execute/list_judges.h"
 #include "bench/execute/split.h"
 #include "bench/judge/judge.h"
-#include "bench/judge/motion/events.h"
 
 /* Most verdicts take no descent and very little time, and a few take a great deal. */
 enum { VERDICTS_PER_CHUNK = 16 };
@@ -91,22 +90,19 @@ static ikb_status score_motion(judged_answers *answers, const judge_pool *self,
     size_t blocks = (set->count + block - 1) / block;
     size_t figures = (size_t)motion_figure_count();
     answers->tallies = TRY_NEW(&answers->memory, motion_tally, blocks * figures);
-    answers->clip_faults = TRY_NEW(&answers->memory, double, set->count / self->frames);
+    answers->severities = TRY_NEW(&answers->memory, double, set->count / self->frames);
     TRY(arena_status(&answers->memory, error));
     shared_status shared = {IKB_OK, error};
 #pragma omp parallel for num_threads(self->size) schedule(dynamic)
     for (size_t i = 0; i < blocks; i++) {
-        motion_tally *tallies = &answers->tallies[i * figures];
-        for (size_t at = i * block; at < least_of((i + 1) * block, set->count);
-             at += self->frames) {
-            problem_set rows = problem_rows(set, self->scenario, at, self->frames);
-            double before = tallies_event_count(tallies);
+        size_t end = least_of((i + 1) * block, set->count);
+        for (size_t at = i * block; self->frames > 1 && at < end; at += self->frames) {
             ikb_error own;
             share_status(&shared,
-                         motion_score(tallies, self->scenario, &rows,
-                                      &answers->poses[at * self->pose_size], &own),
+                         motion_score_clip(&answers->tallies[i * figures],
+                                           &answers->severities[at / self->frames], self->scenario,
+                                           set, answers->poses, at, &own),
                          &own);
-            answers->clip_faults[at / self->frames] = tallies_event_count(tallies) - before;
         }
     }
     return shared.status;

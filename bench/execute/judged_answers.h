@@ -43,7 +43,7 @@ typedef struct judged_answers {
     brief_verdict *verdicts;
     int *trapped;            /* how many answers each joint of the task's rig held back */
     motion_tally *tallies;   /* one per figure for each block of block_size(), or NULL */
-    double *clip_faults;     /* with those: how many events they count in each clip */
+    double *severities;      /* with those: how bad each clip looks */
     list_score *list_scores; /* or NULL */
     uint64_t answer_hash;    /* of the clips that no answer spoils */
     arena memory;

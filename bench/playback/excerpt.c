@@ -73,7 +73,7 @@ static void mark_events(excerpt *self, int first) {
         const event_description *described = &event_descriptions[kind];
         for (int f = 0; f < self->frames; f++) {
             const motion_event *event = replay_event(self->drawn.played, kind, first + f);
-            if (event->size > described->least_marked) {
+            if (replay_is_marked(self->drawn.played, kind, first + f)) {
                 excerpt_mark(self, described->name, described->unit, f, event->link, event->size);
             }
         }

@@ -21,20 +21,13 @@ static bool is_opening(const scenario *of, uint64_t clip_number) {
                                 of->frames * OPENING_CLIPS <= MOST_OPENING_FRAMES);
 }
 
-/* The first frame of the stretch with most faults, of those that the clip divides into. */
+/* The first frame of the worst stretch, of those that the clip divides into. */
 static int worst_stretch(const replay *played, int length) {
     int worst = 0;
-    int most = 0;
-    for (int first = 0; first < played->frames; first += length) {
-        int faults = 0;
-        for (int f = first; f < first + length && f < played->frames; f++) {
-            for (event_kind kind = 0; kind < EVENT_KINDS; kind++) {
-                faults += event_descriptions[kind].least_marked == 0 &&
-                          replay_event(played, kind, f)->size > 0;
-            }
+    for (int first = length; first < played->frames; first += length) {
+        if (replay_severity(played, first, length) > replay_severity(played, worst, length)) {
+            worst = first;
         }
-        worst = faults > most ? first : worst;
-        most = faults > most ? faults : most;
     }
     return worst;
 }
@@ -59,14 +52,16 @@ static ikb_status keep_clip(const keeper *self, size_t index, bool is_worst, ikb
     size_t frames = (size_t)self->of->frames;
     uint64_t number = self->set->first / frames + index;
     kept_excerpt kept = {(int64_t)number, .is_opening = is_opening(self->of, number),
-                         .faults = self->answers->clip_faults[index]};
+                         .severity = self->answers->severities[index]};
     if (!kept.is_opening && !is_worst) {
         return IKB_OK;
     }
     replay played;
     ikb_status status =
         replay_create(&played, self->of, self->set, self->answers->poses, index * frames, error);
-    status = status == IKB_OK ? replay_find_events(&played, error) : status;
+    if (status == IKB_OK) {
+        replay_find_events(&played);
+    }
     if (status == IKB_OK && kept.is_opening) {
         keep_stretch(self, &played, index * frames, kept);
     }
@@ -85,13 +80,13 @@ ikb_status excerpts_to_keep(kept_excerpt_list *kept, arena *memory, const scenar
                             const problem_set *set, const judged_answers *answers,
                             ikb_error *error) {
     size_t clips = of->frames > 1 ? set->count / (size_t)of->frames : 0;
-    const double *faults = answers->clip_faults;
+    const double *severities = answers->severities;
     size_t worst = 0;
     for (size_t i = 0; i < clips; i++) {
-        worst = faults[i] > faults[worst] ? i : worst;
+        worst = severities[i] > severities[worst] ? i : worst;
     }
     for (size_t i = 0; i < clips; i++) {
-        TRY(keep_clip(&(keeper){kept, memory, of, set, answers}, i, i == worst && faults[i] > 0,
+        TRY(keep_clip(&(keeper){kept, memory, of, set, answers}, i, i == worst && severities[i] > 0,
                       error));
     }
     return IKB_OK;

@@ -11,8 +11,8 @@ enum { WHOLE_RECORDING = -1 };
 typedef struct kept_excerpt {
     int64_t clip;
     int first_frame, frames;
-    bool is_opening; /* kept of every solver; the others only for their faults */
-    double faults;   /* those of its whole clip */
+    bool is_opening; /* kept of every solver; the others as its worst */
+    double severity; /* of its whole clip */
     const char *scene, *track;
 } kept_excerpt;
 

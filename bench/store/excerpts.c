@@ -22,7 +22,7 @@ void excerpts_add(store *into, int64_t variant_id, const scenario *of, const pro
         sql_do(into, "INSERT OR REPLACE INTO excerpts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                SQL_VALUES(SQL_INT(variant_id), SQL_INT(is_recording ? WHOLE_RECORDING : each->clip),
                           SQL_INT(each->first_frame), SQL_INT(each->frames),
-                          SQL_INT(each->is_opening), SQL_REAL(each->faults), SQL_TEXT(hash),
+                          SQL_INT(each->is_opening), SQL_REAL(each->severity), SQL_TEXT(hash),
                           SQL_TEXT(each->track)));
     }
     if (kept.count > 0) {
@@ -35,7 +35,7 @@ void excerpts_prune(store *into, int64_t variant_id) {
     sql_do(into,
            "DELETE FROM excerpts WHERE variant = ?1 AND NOT opening AND clip >= 0 AND clip !="
            " (SELECT clip FROM excerpts WHERE variant = ?1 AND clip >= 0"
-           " ORDER BY faults DESC, clip LIMIT 1)",
+           " ORDER BY severity DESC, clip LIMIT 1)",
            SQL_VALUES(SQL_INT(variant_id)));
     sql_do(into, "DELETE FROM excerpt_scenes WHERE hash NOT IN (SELECT scene FROM excerpts)", NULL);
 }
@@ -43,7 +43,7 @@ void excerpts_prune(store *into, int64_t variant_id) {
 kept_excerpt_list store_read_excerpts(arena *memory, store *from, int64_t quality_id) {
     kept_excerpt_list all = {0};
     sql_rows row = sql_query(from,
-                             "SELECT clip, first_frame, frames, opening, faults, json, track"
+                             "SELECT clip, first_frame, frames, opening, severity, json, track"
                              " FROM excerpts JOIN excerpt_scenes ON hash = scene WHERE variant = ?"
                              " ORDER BY clip, first_frame",
                              SQL_VALUES(SQL_INT(quality_id)));
@@ -53,7 +53,7 @@ kept_excerpt_list store_read_excerpts(arena *memory, store *from, int64_t qualit
                               .first_frame = (int)column_integer(&row, 1),
                               .frames = (int)column_integer(&row, 2),
                               .is_opening = column_integer(&row, 3),
-                              .faults = column_number(&row, 4),
+                              .severity = column_number(&row, 4),
                               .scene = formatted(memory, "%s", column_text(&row, 5, "")),
                               .track = formatted(memory, "%s", column_text(&row, 6, ""))});
     }

@@ -193,11 +193,11 @@ CREATE TABLE sketches (
 
 -- What the player shows of a variant, as JSON; see docs/player.md. `clip` is -1 for a recording that
 -- was solved from end to end. An `opening` is kept of every variant, and the others for their clip's
--- `faults`: its pops, jumps, backward bends and reconfigurations.
+-- `severity`: its largest pop in degrees, or without one how densely it is marked, from 0 to 1.
 CREATE TABLE excerpts (
     variant INTEGER NOT NULL REFERENCES variants,
     clip INTEGER NOT NULL, first_frame INTEGER NOT NULL, frames INTEGER NOT NULL,
-    opening INTEGER NOT NULL, faults REAL NOT NULL,
+    opening INTEGER NOT NULL, severity REAL NOT NULL,
     scene TEXT NOT NULL REFERENCES excerpt_scenes, track TEXT NOT NULL,
     PRIMARY KEY (variant, clip, first_frame)
 );

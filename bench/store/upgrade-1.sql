@@ -44,7 +44,7 @@ ALTER TABLE variants ADD COLUMN whole_path INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE excerpts (
     variant INTEGER NOT NULL REFERENCES variants,
     clip INTEGER NOT NULL, first_frame INTEGER NOT NULL, frames INTEGER NOT NULL,
-    opening INTEGER NOT NULL, faults REAL NOT NULL,
+    opening INTEGER NOT NULL, severity REAL NOT NULL,
     scene TEXT NOT NULL REFERENCES excerpt_scenes, track TEXT NOT NULL,
     PRIMARY KEY (variant, clip, first_frame)
 );

@@ -258,13 +258,15 @@ TEST(events_are_the_frames_that_a_figure_counts_and_name_the_worst_joint) {
     replay played;
     assert_ok(
         replay_create(&played, self.problems.from, &self.problems.set, self.answers, 0, &error));
-    assert_ok(replay_find_events(&played, &error));
+    replay_find_events(&played);
     for (int f = 0; f < played.frames; f++) {
         assert_int_equal(replay_event(&played, EVENT_POP, f)->size > 0, f == 50 || f == 51);
     }
     const motion_event *pop = replay_event(&played, EVENT_POP, 50);
     assert_string_equal(ikb_rig_joint(played.binding.whole, pop->link)->link, "RightLeg");
     assert_near(pop->size, 15, 2);
+    assert_near(replay_severity(&played, 0, played.frames), 15, 2);
+    assert_near(replay_severity(&played, 0, 50), 0, 0);
     replay_free(&played);
     answered_free(&self);
 }

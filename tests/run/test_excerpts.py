@@ -12,7 +12,7 @@ from run_testing import UNTIMED, RunTest
 ROUGH = ["--solver", "ccd:iterations=2"]
 ARM = "extends: limb-pole\nname: reach\ncharacter: {frames: 20}\ntargets: {count: 1320}"
 EXCERPTS = (
-    "SELECT solver, clip, first_frame, opening, faults, json, track FROM excerpts"
+    "SELECT solver, clip, first_frame, opening, severity, json, track FROM excerpts"
     " JOIN excerpt_scenes ON hash = scene JOIN variants ON id = variant ORDER BY 1, 2, 3"
 )
 

@@ -18,6 +18,7 @@ typedef enum event_kind {
 
 typedef struct event_description {
     const char *name, *unit;
+    void (*noted_by)(motion_tally *tally, const replay *played);
     double least_marked; /* a timeline leaves out smaller ones */
 } event_description;
 
@@ -33,18 +34,23 @@ static inline motion_event *replay_event(const replay *self, event_kind kind, in
     return &self->events[frame_index * EVENT_KINDS + kind];
 }
 
-/* Does nothing unless the replay keeps events. Gives whether this is one: whether it has a size. */
+/* Gives whether this is one: whether it has a size. */
 static inline bool replay_note(const replay *self, event_kind kind, int frame_index, int link,
                                double size) {
-    if (self->events && size > replay_event(self, kind, frame_index)->size) {
+    if (size > replay_event(self, kind, frame_index)->size) {
         *replay_event(self, kind, frame_index) = (motion_event){size, link};
     }
     return size > 0;
 }
 
-/* Gives the replay its `events`. */
-ikb_status replay_find_events(replay *self, ikb_error *error);
-/* How many pops, jumps, backward bends and reconfigurations one tally per figure has counted. */
-double tallies_event_count(const motion_tally *tallies);
+static inline bool replay_is_marked(const replay *self, event_kind kind, int frame_index) {
+    return replay_event(self, kind, frame_index)->size > event_descriptions[kind].least_marked;
+}
+
+/* Runs only the measures that note events. */
+void replay_find_events(const replay *self);
+/* How bad some frames are, once the events are noted: their largest pop in degrees, which is over
+ * 3, or without one how densely they are marked, from 0 to 1. */
+double replay_severity(const replay *self, int first_frame, int frames);
 
 #endif

@@ -91,53 +91,24 @@ const motion_figure *motion_figure_at(int index) {
     return index >= 0 && index < motion_figure_count() ? &figures[index].figure : NULL;
 }
 
-ikb_status motion_score(motion_tally *tallies, const scenario *from, const problem_set *set,
-                        const double *answers, ikb_error *error) {
-    size_t frames = (size_t)from->frames;
-    ikb_status status = IKB_OK;
-    for (size_t row = 0; frames > 1 && row + frames <= set->count && status == IKB_OK;
-         row += frames) {
-        replay played;
-        status = replay_create(&played, from, set, answers, row, error);
-        for (size_t i = 0; i < COUNT_OF(figures) && status == IKB_OK; i++) {
-            figures[i].add_clip(&tallies[i], &played);
-        }
-        replay_free(&played);
+ikb_status motion_score_clip(motion_tally *tallies, double *severity, const scenario *from,
+                             const problem_set *set, const double *answers, size_t first_row,
+                             ikb_error *error) {
+    replay played;
+    ikb_status status = replay_create(&played, from, set, answers, first_row, error);
+    for (size_t i = 0; i < COUNT_OF(figures) && status == IKB_OK; i++) {
+        figures[i].add_clip(&tallies[i], &played);
     }
+    *severity = status == IKB_OK ? replay_severity(&played, 0, played.frames) : 0;
+    replay_free(&played);
     return status;
 }
 
-/* Slide is a mean with no threshold of its own, and rounding alone gives every frame some. */
-const event_description event_descriptions[EVENT_KINDS] = {
-    [EVENT_POP] = {"pop", "°"},
-    [EVENT_JUMP] = {"jump", "°"},
-    [EVENT_BACKWARD_BEND] = {"backward bend", "°"},
-    [EVENT_SLIDE] = {"slide", " mm/s", 20},
-    [EVENT_BRANCH_JUMP] = {"branch jump", "°"},
-    [EVENT_RECONFIGURATION] = {"reconfiguration", "× the allowed step"}};
-
-/* Those whose sum is a count of events. */
-static bool counts_events(measure *add_clip) {
-    return add_clip == measure_pops || add_clip == measure_jumps ||
-           add_clip == measure_backward_bends || add_clip == measure_branch_jumps ||
-           add_clip == measure_reconfigurations;
-}
-
-double tallies_event_count(const motion_tally *tallies) {
-    double count = 0;
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        count += counts_events(figures[i].add_clip) ? tallies[i].sum : 0;
-    }
-    return count;
-}
-
-ikb_status replay_find_events(replay *self, ikb_error *error) {
-    self->events = TRY_NEW(&self->memory, motion_event, (size_t)self->frames * EVENT_KINDS);
-    TRY(arena_status(&self->memory, error));
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        if (counts_events(figures[i].add_clip) || figures[i].add_clip == measure_foot_slide) {
-            figures[i].add_clip(&(motion_tally){0}, self);
-        }
+ikb_status motion_score(motion_tally *tallies, const scenario *from, const problem_set *set,
+                        const double *answers, ikb_error *error) {
+    size_t frames = (size_t)from->frames;
+    for (size_t row = 0; frames > 1 && row + frames <= set->count; row += frames) {
+        TRY(motion_score_clip(tallies, &(double){0}, from, set, answers, row, error));
     }
     return IKB_OK;
 }

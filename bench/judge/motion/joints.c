@@ -58,7 +58,7 @@ bool joint_pops(const replay *played, int frame_index, int link) {
 void measure_pops(motion_tally *tally, const replay *played) {
     for (int f = 2; f < played->frames; f++) {
         bool pops = played->broken[f] && replay_note(played, EVENT_POP, f, -1, HUGE_VAL);
-        for (int link = 0; link < link_count(played) && (!pops || played->events); link++) {
+        for (int link = 0; link < link_count(played); link++) {
             pops |= joint_pops(played, f, link);
         }
         tally_add(tally, pops);
@@ -79,7 +79,7 @@ static bool joint_jumps(const replay *played, int f, int link) {
 void measure_jumps(motion_tally *tally, const replay *played) {
     for (int f = 1; f < played->frames; f++) {
         bool jumps = false;
-        for (int link = 0; link < link_count(played) && (!jumps || played->events); link++) {
+        for (int link = 0; link < link_count(played); link++) {
             jumps |= replay_solves(played, link) && joint_jumps(played, f, link);
         }
         tally_add(tally, jumps);

@@ -22,6 +22,10 @@ const motion_figure *motion_figure_at(int index);
 /* Adds the whole clips of `set` to one tally per figure. */
 ikb_status motion_score(motion_tally *tallies, const scenario *from, const problem_set *set,
                         const double *answers, ikb_error *error);
+/* The same for the one clip that starts at `first_row`, with its replay_severity(). */
+ikb_status motion_score_clip(motion_tally *tallies, double *severity, const scenario *from,
+                             const problem_set *set, const double *answers, size_t first_row,
+                             ikb_error *error);
 
 /* Receives the rows of the store's `sketches` table; see bench/store/schema.sql. */
 typedef void sketch_sink(void *context, const char *kind, int frame, int line, double x, double y);

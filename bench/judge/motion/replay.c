@@ -1,5 +1,6 @@
 #include "bench/judge/motion/replay.h"
 
+#include "bench/judge/motion/events.h"
 #include "scenarios/characters/scene_parts.h"
 #include "scenarios/loader/clips.h"
 #include "solvers/core/error.h"
@@ -162,6 +163,7 @@ ikb_status replay_create(replay *self, const scenario *from, const problem_set *
     self->smooth.links = self->instance.foot_targets
                              ? TRY_NEW(&self->memory, frame, frames * link_count)
                              : self->source.links;
+    self->events = TRY_NEW(&self->memory, motion_event, frames * EVENT_KINDS);
     self->broken = TRY_NEW(&self->memory, bool, frames);
     self->poses = TRY_NEW(&self->memory, const double *, frames);
     for (size_t f = 1; f < frames && self->durations; f++) {

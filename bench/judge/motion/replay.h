@@ -33,7 +33,7 @@ typedef struct replay {
     link_track smooth;
     bool *broken; /* per frame: the answer was not finite, and the one before stands in for it */
 
-    struct motion_event *events; /* NULL unless they are wanted; see events.h */
+    struct motion_event *events; /* per frame and kind, as the measures note them; see events.h */
 
     /* Scratch for the measures: a pose of the task's rig, and the links of three. */
     double *spare_pose;

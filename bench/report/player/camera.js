@@ -1,10 +1,10 @@
-
 // ---- Vectors, and a camera with parallel rays that follows the figure. Y is up. ----
 
 const add = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]];
 const minus = (a, b) => add(a, b, -1);
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = (a, b) => [0, 1, 2].map((i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
+const cross = (a, b) =>
+  [0, 1, 2].map((i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
 const norm = (a) => Math.hypot(...a);
 const unit = (a) => a.map((part) => part / (norm(a) || 1));
 const mean = (points) => points.reduce((sum, each) => add(sum, each, 1 / points.length), [0, 0, 0]);
@@ -63,18 +63,21 @@ function framingOf(excerpt, solvedOnly) {
     .filter((shape) => "obstacle" in shape && !solvedOnly && norm(shape.at) < 1)
     .map((shape) => placeOf(shape, opening).centre);
   const frames = Array.from(excerpt.times, (_, frame) =>
-    motions.filter(Boolean).flatMap((motion, i) => [
-      ...(i === 0 ? nearbyObstacles : []),
-      ...[...subject].map((index) => motion.point(index, frame)),
-      ...(subject.has(head?.point) ? [add(motion.point(head.point, frame), [0, 0.1, 0])] : []),
-    ]),
+    motions
+      .filter(Boolean)
+      .flatMap((motion, i) => [
+        ...(i === 0 ? nearbyObstacles : []),
+        ...[...subject].map((index) => motion.point(index, frame)),
+        ...(subject.has(head?.point) ? [add(motion.point(head.point, frame), [0, 0.1, 0])] : []),
+      ]),
   );
   const middles = frames.map(middleOf);
   const smoothed = middles.map((_, f) => mean(middles.slice(Math.max(f - 20, 0), f + 21)));
   const following = framingAbout(frames, smoothed);
   const still = framingAbout(frames, Array(frames.length).fill(middleOf(frames.flat())));
   const locked = framingAbout(frames, middles);
-  const isBolted = !excerpt.ground && !solvedOnly && motions.find(Boolean).isStill(bones[0]?.[0] ?? 0);
+  const isBolted =
+    !excerpt.ground && !solvedOnly && motions.find(Boolean).isStill(bones[0]?.[0] ?? 0);
   const isLarge = ({ size }) => isBolted || size < 1.25 * locked.size;
   return [still, following].find(isLarge) ?? locked;
 }
@@ -83,10 +86,17 @@ function framingOf(excerpt, solvedOnly) {
 function broadestYaw(motion) {
   const { frames } = motion.scene;
   const bones = motion.scene.bones.filter((bone) => bone[3]);
-  const poses = [0, 0.25, 0.5, 0.75, 1].map((share) => motion.pose(Math.round(share * (frames - 1))));
+  const poses = [0, 0.25, 0.5, 0.75, 1].map((share) =>
+    motion.pose(Math.round(share * (frames - 1))),
+  );
   const spans = poses.flatMap((pose) => bones.map(([from, to]) => minus(pose[to], pose[from])));
   const sum = (term) => spans.reduce((total, [x, , z]) => total + term(x, z), 0);
-  return Math.atan2(sum((x, z) => -2 * x * z), sum((x, z) => x * x - z * z)) / 2;
+  return (
+    Math.atan2(
+      sum((x, z) => -2 * x * z),
+      sum((x, z) => x * x - z * z),
+    ) / 2
+  );
 }
 
 // A body is seen from the side that the solver moves, or else the right. The camera is a little
@@ -99,10 +109,13 @@ function openingYaw({ source, answers, ground, scene }, isDetail) {
   }
   const pose = motion.pose(0);
   const isTop = (bone, _, bones) => !bones.some((other) => other[1] === bone[0]);
-  const [left, right] = sides.map((bones) => mean(bones.filter(isTop).map((bone) => pose[bone[1]])));
+  const [left, right] = sides.map((bones) =>
+    mean(bones.filter(isTop).map((bone) => pose[bone[1]])),
+  );
   const isApart = norm(minus(left, right)) > 1e-3;
   const ahead = isApart ? unit(cross(minus(left, right), [0, 1, 0])) : [0, 0, 1];
-  const rises = ground && ground.under(add(left, ahead))[1] > ground.under(minus(left, ahead))[1] + 0.3;
+  const rises =
+    ground && ground.under(add(left, ahead))[1] > ground.under(minus(left, ahead))[1] + 0.3;
   const [solvesLeft, solvesRight] = sides.map((bones) => bones.some((bone) => bone[3]));
   return Math.atan2(ahead[0], ahead[2]) + (solvesLeft && !solvesRight ? 1 : -1) * (rises ? 2 : 1);
 }
@@ -146,7 +159,11 @@ class Camera {
     const centre = add(add(centres[frame], right, -this.pan[0]), up, this.pan[1]);
     const project = (point) => {
       const from = minus(point, centre);
-      return [width / 2 + scale * dot(from, right), height / 2 - scale * dot(from, up), dot(from, eye)];
+      return [
+        width / 2 + scale * dot(from, right),
+        height / 2 - scale * dot(from, up),
+        dot(from, eye),
+      ];
     };
     return { project, scale, eye, centre, size, width, height, isClose: this.isClose };
   }

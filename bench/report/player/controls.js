@@ -1,4 +1,3 @@
-
 // ---- The player: its state, its controls and its keys ----
 
 const SOLVERS_AT_FIRST = 7;
@@ -7,10 +6,15 @@ const KEYS_HELP =
   "Shift+arrows: orbit · + −: zoom · 0: reset · N, P: next, previous mark · W: worst · " +
   "O: overlay · C: close-up";
 
-const button = (label, onclick, ariaLabel = null) => element("button", { onclick, ariaLabel }, label);
+const button = (label, onclick, ariaLabel = null) =>
+  element("button", { onclick, ariaLabel }, label);
 
 function chooser(ariaLabel, labels, onChoice) {
-  const made = element("select", { ariaLabel }, ...labels.map((label) => element("option", {}, label)));
+  const made = element(
+    "select",
+    { ariaLabel },
+    ...labels.map((label) => element("option", {}, label)),
+  );
   made.addEventListener("change", () => onChoice(made.selectedIndex));
   return made;
 }
@@ -21,7 +25,9 @@ class Player {
     this.excerpts = excerpts.map((each) => new Excerpt(each, outcomes));
     const marks = this.excerpts.flatMap((each) => each.marks.flat());
     const found = new Set(marks.map((mark) => mark.kind));
-    this.kinds = [...new Set([...Object.keys(MARK_COLOURS), ...found])].filter((kind) => found.has(kind));
+    this.kinds = [...new Set([...Object.keys(MARK_COLOURS), ...found])].filter((kind) =>
+      found.has(kind),
+    );
     this.stage = new Stage(solvers);
     this.timeline = new Timeline(solvers, (frame) => this.seek(frame));
     this.status = element("p", { className: "status", role: "status" });
@@ -39,9 +45,15 @@ class Player {
     this.overlay = button("Overlay", () => this.toggleOverlay());
     this.closeUp = button("Close-up", () => this.toggleCloseUp());
     this.boxes = this.solvers.map((_, solver) =>
-      element("input", { type: "checkbox", checked: solver < SOLVERS_AT_FIRST, onchange: () => this.arrange() }),
+      element("input", {
+        type: "checkbox",
+        checked: solver < SOLVERS_AT_FIRST,
+        onchange: () => this.arrange(),
+      }),
     );
-    const labels = this.solvers.map(({ name }, solver) => element("label", {}, this.boxes[solver], name));
+    const labels = this.solvers.map(({ name }, solver) =>
+      element("label", {}, this.boxes[solver], name),
+    );
     const choice = element("span", { className: "solvers", hidden: labels.length < 2 }, ...labels);
     return element("div", { className: "bar" }, this.clips, this.overlay, this.closeUp, choice);
   }
@@ -62,7 +74,11 @@ class Player {
       this.playButton,
       button("‹", () => this.step(-1), "Previous frame"),
       button("›", () => this.step(1), "Next frame"),
-      chooser("Speed", speeds.map((speed) => `${speed}×`), (index) => (this.speed = speeds[index])),
+      chooser(
+        "Speed",
+        speeds.map((speed) => `${speed}×`),
+        (index) => (this.speed = speeds[index]),
+      ),
       this.clock,
       ...this.worstButtons,
     );
@@ -81,7 +97,9 @@ class Player {
       ["not solved", UNSOLVED_COLOUR, "mark", true],
     ];
     const shown = entries.filter((entry) => entry[3]);
-    const keys = shown.map(([label, colour, shape]) => element("span", {}, swatch(colour, shape), label));
+    const keys = shown.map(([label, colour, shape]) =>
+      element("span", {}, swatch(colour, shape), label),
+    );
     return element("figcaption", {}, ...keys, element("div", {}, KEYS_HELP));
   }
 
@@ -103,7 +121,9 @@ class Player {
   arrange() {
     const { excerpt, boxes } = this;
     boxes.forEach((box, solver) => (box.disabled = !excerpt.tracks[solver]));
-    this.shown = [...boxes.keys()].filter((solver) => boxes[solver].checked && excerpt.tracks[solver]);
+    this.shown = [...boxes.keys()].filter(
+      (solver) => boxes[solver].checked && excerpt.tracks[solver],
+    );
     this.worstButtons.forEach((each, i) => (each.disabled = !this.worstOf(this.kinds[i])));
     this.stage.arrange(excerpt, this.shown, this.isOverlaid);
     this.timeline.arrange(excerpt, this.shown, this.kinds);
@@ -118,7 +138,8 @@ class Player {
   draw() {
     const { scene, times } = this.excerpt;
     const moment =
-      scene.captions?.[this.frame] ?? `frame ${scene.first + this.frame}, ${times[this.frame].toFixed(2)} s`;
+      scene.captions?.[this.frame] ??
+      `frame ${scene.first + this.frame}, ${times[this.frame].toFixed(2)} s`;
     this.clock.textContent = moment;
     this.playButton.textContent = this.isPlaying ? "Pause" : "Play";
     this.overlay.ariaPressed = this.isOverlaid;
@@ -221,24 +242,26 @@ class Player {
     const turn = Math.PI / 24;
     const actions = {
       " ": () => this.play(!this.isPlaying),
-      "arrowleft": () => (event.shiftKey ? camera.orbit(-turn, 0) : this.step(-1)),
-      "arrowright": () => (event.shiftKey ? camera.orbit(turn, 0) : this.step(1)),
-      "arrowup": event.shiftKey && (() => camera.orbit(0, turn)),
-      "arrowdown": event.shiftKey && (() => camera.orbit(0, -turn)),
-      "home": () => this.seek(0),
-      "end": () => this.seek(Infinity),
+      arrowleft: () => (event.shiftKey ? camera.orbit(-turn, 0) : this.step(-1)),
+      arrowright: () => (event.shiftKey ? camera.orbit(turn, 0) : this.step(1)),
+      arrowup: event.shiftKey && (() => camera.orbit(0, turn)),
+      arrowdown: event.shiftKey && (() => camera.orbit(0, -turn)),
+      home: () => this.seek(0),
+      end: () => this.seek(Infinity),
       "+": () => camera.zoomBy(1.25),
       "=": () => camera.zoomBy(1.25),
       "-": () => camera.zoomBy(0.8),
-      "0": () => camera.reset(),
-      "n": () => this.jumpToNeighbour(1),
-      "p": () => this.jumpToNeighbour(-1),
-      "w": () => this.jumpToNextWorst(),
-      "o": () => this.toggleOverlay(),
-      "c": () => this.toggleCloseUp(),
+      0: () => camera.reset(),
+      n: () => this.jumpToNeighbour(1),
+      p: () => this.jumpToNeighbour(-1),
+      w: () => this.jumpToNextWorst(),
+      o: () => this.toggleOverlay(),
+      c: () => this.toggleCloseUp(),
     };
     const action = actions[event.key.toLowerCase()];
-    const isTaken = event.target.matches(event.key === " " ? "select, button, [type=checkbox]" : "select");
+    const isTaken = event.target.matches(
+      event.key === " " ? "select, button, [type=checkbox]" : "select",
+    );
     if (action && !isTaken && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
       action();

@@ -1,4 +1,3 @@
-
 // ---- A player's data: excerpts, each a scene with a track for every solver that has one ----
 
 const METRE = 1e4; // in packed steps
@@ -18,7 +17,7 @@ function unpack(text, series, length, unit = 1) {
     }
     return number;
   };
-  for (let i = 0; at < text.length; ) {
+  for (let i = 0; at < text.length;) {
     if (text[at] === "~") {
       at++;
       i += read();
@@ -59,7 +58,9 @@ class Motion {
 
   isStill(index) {
     const frames = Array.from({ length: this.scene.frames }, (_, frame) => frame);
-    return frames.every((frame) => norm(minus(this.point(index, frame), this.point(index, 0))) < 1e-3);
+    return frames.every(
+      (frame) => norm(minus(this.point(index, frame), this.point(index, 0))) < 1e-3,
+    );
   }
 
   pose(frame) {
@@ -83,7 +84,13 @@ class Excerpt {
     this.source = source && new Motion(this.scene, base);
     this.answers = this.tracks.map((track) => {
       const moves = track && unpack(track.moves, 3 * points, frames, METRE);
-      return track && new Motion(this.scene, moves.map((move, i) => move + base[i]));
+      return (
+        track &&
+        new Motion(
+          this.scene,
+          moves.map((move, i) => move + base[i]),
+        )
+      );
     });
     this.outcomes = this.tracks.map(
       (track) => track && [...unpack(track.outcomes, 1, frames)].map((i) => this.outcomeNames[i]),

@@ -1,4 +1,3 @@
-
 // ---- One pose: bones, collision shapes, goals and marks ----
 
 const SIDE_COLOURS = ["#1f6fd0", "#dc4527", "#30353c"];
@@ -8,12 +7,12 @@ const POLE_COLOUR = "#8a4fc4";
 const FAULT_COLOUR = "#d1005d";
 const OBSTACLE_COLOUR = "#9a7b4f";
 const MARK_COLOURS = {
-  "pop": FAULT_COLOUR,
-  "jump": "#4b2e9e",
+  pop: FAULT_COLOUR,
+  jump: "#4b2e9e",
   "backward bend": "#c77700",
-  "slide": "#008c95",
+  slide: "#008c95",
   "branch jump": "#c77700",
-  "reconfiguration": "#008c95",
+  reconfiguration: "#008c95",
 };
 const markColour = (kind) => MARK_COLOURS[kind] ?? "#6b7a00";
 
@@ -33,15 +32,25 @@ function convexHull(points) {
 }
 
 const circle = (place) =>
-  Array.from({ length: 25 }, (_, i) => place(Math.cos((i * Math.PI) / 12), Math.sin((i * Math.PI) / 12)));
+  Array.from({ length: 25 }, (_, i) =>
+    place(Math.cos((i * Math.PI) / 12), Math.sin((i * Math.PI) / 12)),
+  );
 
 // The closed outlines of what faces the eye.
 function outlinesOf({ kind, half, radius }, centre, axes, { project, scale, eye }) {
   const towards = (axis) => (dot(axes[axis], eye) > 0 ? 1 : -1);
   if (kind === "box") {
     return [0, 1, 2].map((face) =>
-      [[1, 1], [1, -1], [-1, -1], [-1, 1], [1, 1]].map((signs) => {
-        const parts = half.map((size, i) => size * (i === face ? towards(i) : signs[(i - face + 2) % 3]));
+      [
+        [1, 1],
+        [1, -1],
+        [-1, -1],
+        [-1, 1],
+        [1, 1],
+      ].map((signs) => {
+        const parts = half.map(
+          (size, i) => size * (i === face ? towards(i) : signs[(i - face + 2) % 3]),
+        );
         return project(add(centre, along(axes, parts)));
       }),
     );
@@ -115,7 +124,10 @@ class Painter {
     for (const [from, to, side, isSolved] of bones) {
       const ends = [pose[from], pose[to]];
       const length = norm(minus(...ends)) * this.view.scale;
-      const width = Math.min(isSolved && to < names.length ? thickness : thickness / 2, 1 + length / 3);
+      const width = Math.min(
+        isSolved && to < names.length ? thickness : thickness / 2,
+        1 + length / 3,
+      );
       const colour = colourOf(side) + (this.view.isClose && !isSolved ? "50" : "");
       this.addSolid(mean(ends), () => this.line(ends, colour, width));
       if (isSolved && to < names.length) {
@@ -125,7 +137,8 @@ class Painter {
     }
     if (head) {
       const radius = head.radius * this.view.scale;
-      const paint = () => this.disc(pose[head.point], radius, "#ffffffb0", colourOf(MIDDLE), thickness / 2);
+      const paint = () =>
+        this.disc(pose[head.point], radius, "#ffffffb0", colourOf(MIDDLE), thickness / 2);
       this.addSolid(pose[head.point], paint);
     }
   }
@@ -156,7 +169,11 @@ class Painter {
 
   addTable() {
     const { table } = this.scene;
-    const axes = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+    const axes = [
+      [1, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ];
     if (table) {
       this.addShape({ kind: "box", half: table.half }, table.at, axes, OBSTACLE_COLOUR, 0.25);
     }
@@ -176,7 +193,12 @@ class Painter {
       const [target, tool] = [pose[goal.target], pose[goal.tool]];
       if (goal.match === "aim") {
         const sight = along(axesAt(pose, goal.tool), goal.forward);
-        this.line([tool, add(tool, sight, norm(minus(target, tool)))], SIDE_COLOURS[MIDDLE], 1, [2, 3]);
+        this.line(
+          [tool, add(tool, sight, norm(minus(target, tool)))],
+          SIDE_COLOURS[MIDDLE],
+          1,
+          [2, 3],
+        );
       } else {
         this.line([tool, target], FAULT_COLOUR, 1.5, [3, 3]);
       }
@@ -186,7 +208,12 @@ class Painter {
       if (goal.pole >= 0) {
         const [x, y] = this.view.project(pose[goal.pole]);
         this.line([pose[goal.bend], pose[goal.pole]], `${POLE_COLOUR}90`, 1, [2, 3]);
-        tracePath(this.context, [[x - 4, y], [x, y - 5], [x + 4, y], [x, y + 5]]);
+        tracePath(this.context, [
+          [x - 4, y],
+          [x, y - 5],
+          [x + 4, y],
+          [x, y + 5],
+        ]);
         this.context.fillStyle = POLE_COLOUR;
         this.context.fill();
       }
@@ -203,10 +230,10 @@ class Painter {
       const name = this.scene.names[link];
       context.font = "600 11px system-ui, sans-serif";
       const width = context.measureText(name).width;
-      const left = x + 16 + width < view.width ? x + 16 : Math.max(x - 16 - width, 2);
+      const left = x + 10 + width < view.width ? x + 10 : Math.max(x - 10 - width, 2);
       Object.assign(context, { strokeStyle: "#fff", lineWidth: 3, fillStyle: markColour(kind) });
-      context.strokeText(name, left, y + 4);
-      context.fillText(name, left, y + 4);
+      context.strokeText(name, left, y - 11);
+      context.fillText(name, left, y - 11);
     }
   }
 }

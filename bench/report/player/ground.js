@@ -1,4 +1,3 @@
-
 // ---- The ground: a chequered surface that fades with distance, so that a sliding foot shows ----
 
 const CHEQUER = 0.5;
@@ -70,15 +69,24 @@ class Ground {
 
   // Its cells near the centre, the farthest first.
   cells({ centre, eye }, radius) {
-    const [xs, zs] = [[this.xs, 0], [this.zs, 2]].map(
-      ([lines, axis]) => lines ?? linesAbout(centre[axis], radius, CHEQUER / 2),
-    );
-    const [columns, rows] = [[xs, 0], [zs, 2]].map(([lines, axis]) => {
+    const [xs, zs] = [
+      [this.xs, 0],
+      [this.zs, 2],
+    ].map(([lines, axis]) => lines ?? linesAbout(centre[axis], radius, CHEQUER / 2));
+    const [columns, rows] = [
+      [xs, 0],
+      [zs, 2],
+    ].map(([lines, axis]) => {
       const [first, last] = [-radius, radius].map((side) => cellOf(lines, centre[axis] + side));
       const indices = Array.from({ length: last - first + 1 }, (_, i) => first + i);
       return eye[axis] > 0 ? indices : indices.reverse();
     });
-    const square = [[0, 0], [0, 1], [1, 1], [1, 0]];
+    const square = [
+      [0, 0],
+      [0, 1],
+      [1, 1],
+      [1, 0],
+    ];
     return rows.flatMap((row) =>
       columns.map((column) =>
         square.map(([i, k]) => [xs[column + i], this.corner(column + i, row + k), zs[row + k]]),
@@ -88,7 +96,12 @@ class Ground {
 
   // Lines along the chequers' edges show the shape of slopes.
   drawProfile(context, view, corners, strength) {
-    for (const [axis, from, to] of [[0, 0, 1], [0, 3, 2], [2, 0, 3], [2, 1, 2]]) {
+    for (const [axis, from, to] of [
+      [0, 0, 1],
+      [0, 3, 2],
+      [2, 0, 3],
+      [2, 1, 2],
+    ]) {
       if (corners[from][axis] % CHEQUER === 0) {
         const ends = [corners[from], corners[to]].map(view.project);
         strokePath(context, ends, groundColour(85 * strength), 1);
@@ -103,11 +116,18 @@ class Ground {
     const profile = [...this.zs]
       .map((z, row) => [this.corner(0, row), z])
       .filter(([, z]) => Math.abs(z - centre[2]) < 2 * GROUND_RADIUS);
-    const at = (x) => ([y, z]) => view.project([x, y, z]);
+    const at =
+      (x) =>
+      ([y, z]) =>
+        view.project([x, y, z]);
     const steps = profile.slice(1).map((end, i) => [profile[i], end]);
     for (const [from, to] of eye[2] > 0 ? steps : steps.reverse()) {
       const steepness = Math.abs(to[0] - from[0]) / Math.hypot(to[0] - from[0], to[1] - from[1]);
-      fillPath(context, [...[from, to].map(at(near)), ...[to, from].map(at(far))], 14 + 28 * steepness);
+      fillPath(
+        context,
+        [...[from, to].map(at(near)), ...[to, from].map(at(far))],
+        14 + 28 * steepness,
+      );
     }
     if (!steps.length) {
       return;

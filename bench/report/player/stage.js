@@ -1,4 +1,3 @@
-
 // ---- The panels: the source and each solver side by side, or all in one ----
 
 // Strings among the children become text, never markup.
@@ -16,7 +15,9 @@ function swatch(colour, className = "") {
 
 // A cleared canvas, to be drawn on in CSS pixels.
 function freshContext(canvas, width, height) {
-  const [wide, high] = [width, height].map((size) => Math.max(Math.round(size * devicePixelRatio), 1));
+  const [wide, high] = [width, height].map((size) =>
+    Math.max(Math.round(size * devicePixelRatio), 1),
+  );
   if (canvas.width !== wide || canvas.height !== high) {
     Object.assign(canvas, { width: wide, height: high });
   }
@@ -36,7 +37,9 @@ class Stage {
 
   // `shown` holds the numbers of solvers.
   arrange(excerpt, shown, isOverlaid) {
-    const groups = isOverlaid ? [shown] : [...(excerpt.source ? [[]] : []), ...shown.map((s) => [s])];
+    const groups = isOverlaid
+      ? [shown]
+      : [...(excerpt.source ? [[]] : []), ...shown.map((s) => [s])];
     Object.assign(this, { excerpt, isOverlaid });
     this.panels = groups.map((solvers) => ({
       solvers,
@@ -48,7 +51,9 @@ class Stage {
     const columns = Math.ceil(groups.length / rows);
     this.node.style.setProperty("--columns", columns || 1);
     this.node.style.setProperty("--height", rows > 1 ? "18rem" : "26rem");
-    this.node.replaceChildren(...this.panels.map(({ canvas, caption }) => element("div", {}, canvas, caption)));
+    this.node.replaceChildren(
+      ...this.panels.map(({ canvas, caption }) => element("div", {}, canvas, caption)),
+    );
   }
 
   draw(camera, frame, isPlaying) {
@@ -61,10 +66,17 @@ class Stage {
     for (const { solvers, canvas, caption } of this.panels) {
       const context = freshContext(canvas, width, height);
       context.drawImage(this.backdrop, 0, 0, width, height);
-      this.drawPanel(new Painter(context, this.view, this.excerpt.scene), solvers, frame, isPlaying);
+      this.drawPanel(
+        new Painter(context, this.view, this.excerpt.scene),
+        solvers,
+        frame,
+        isPlaying,
+      );
       const hasSource = this.excerpt.source && (this.isOverlaid || !solvers.length);
       caption.replaceChildren(
-        ...(hasSource ? [element("div", {}, swatch(SOURCE_COLOUR), element("b", {}, "Source"))] : []),
+        ...(hasSource
+          ? [element("div", {}, swatch(SOURCE_COLOUR), element("b", {}, "Source"))]
+          : []),
         ...solvers.map((solver) => this.captionOf(solver, frame)),
       );
     }
@@ -133,7 +145,9 @@ class Stage {
       if (part === undefined) {
         return withObstacles && [OBSTACLE_COLOUR, 0.2];
       }
-      return collides && !nearest ? [FAULT_COLOUR, 0.12] : [this.solvers[solver]?.colour ?? "#5f6670", 0.09];
+      return collides && !nearest
+        ? [FAULT_COLOUR, 0.12]
+        : [this.solvers[solver]?.colour ?? "#5f6670", 0.09];
     };
   }
 

@@ -41,7 +41,7 @@ static void gather(arena *memory, showing_list *all, const variant_result *resul
         showing *into = showing_of(memory, all, each, from);
         into->tracks[place] = each->track;
         into->bytes += strlen(each->track);
-        bool is_worse = each->faults > (worst ? worst->faults : 0);
+        bool is_worse = each->severity > (worst ? worst->severity : 0);
         if (each->clip != WHOLE_RECORDING && (is_worse || (worst && worst->clip == each->clip))) {
             worst = each;
         }
@@ -52,7 +52,7 @@ static void gather(arena *memory, showing_list *all, const variant_result *resul
     }
 }
 
-/* The first clip matters most, then the faults, and then the other openings. */
+/* The first clip matters most, then the worst, and then the other openings. */
 static int urgency(const showing *self) {
     return !self->first.is_opening ? 1 : self->first.clip <= 0 ? 0 : 2;
 }

@@ -1,4 +1,3 @@
-
 // ---- The timeline: a lane of marks for each solver, under a slider ----
 
 const UNSOLVED_COLOUR = "#d5d9df";

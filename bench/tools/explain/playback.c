@@ -69,9 +69,7 @@ static ikb_status fill_player(json_t *player, arena *memory, const rerun *shown,
     replay played;
     ikb_status status = replay_create(&played, shown->from, &shown->clip, shown->answers, 0, error);
     if (status == IKB_OK && played.frames > 1) {
-        status = replay_find_events(&played, error);
-    }
-    if (status == IKB_OK && played.frames > 1) {
+        replay_find_events(&played);
         add_clip(player, memory, shown, &played);
     }
     if (status == IKB_OK) {
