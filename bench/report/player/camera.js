@@ -59,14 +59,14 @@ function framingOf(excerpt, solvedOnly) {
   ]);
   const motions = [excerpt.source, ...(excerpt.ground && excerpt.source ? [] : excerpt.answers)];
   const opening = motions.find(Boolean).pose(0);
-  const nearbyObstacles = shapes
-    .filter((shape) => "obstacle" in shape && !solvedOnly && norm(shape.at) < 1)
+  const nearbyShapes = shapes
+    .filter((shape) => !excerpt.ground && !solvedOnly && norm(shape.at) < 1)
     .map((shape) => placeOf(shape, opening).centre);
   const frames = Array.from(excerpt.times, (_, frame) =>
     motions
       .filter(Boolean)
       .flatMap((motion, i) => [
-        ...(i === 0 ? nearbyObstacles : []),
+        ...(i === 0 ? nearbyShapes : []),
         ...[...subject].map((index) => motion.point(index, frame)),
         ...(subject.has(head?.point) ? [add(motion.point(head.point, frame), [0, 0.1, 0])] : []),
       ]),

@@ -28,6 +28,9 @@ class Player {
     this.kinds = [...new Set([...Object.keys(MARK_COLOURS), ...found])].filter((kind) =>
       found.has(kind),
     );
+    this.rankedKinds = this.kinds.filter((kind) =>
+      marks.some((mark) => mark.kind === kind && mark.unit),
+    );
     this.stage = new Stage(solvers);
     this.timeline = new Timeline(solvers, (frame) => this.seek(frame));
     this.status = element("p", { className: "status", role: "status" });
@@ -63,7 +66,7 @@ class Player {
     this.playButton = button("Play", () => this.play(!this.isPlaying));
     this.playButton.className = "play";
     this.clock = element("span", { className: "clock" });
-    this.worstButtons = this.kinds.map((kind) => {
+    this.worstButtons = this.rankedKinds.map((kind) => {
       const made = button(`Worst ${kind}`, () => this.jumpToWorst(kind));
       made.prepend(swatch(markColour(kind), "mark"));
       return made;
@@ -124,7 +127,7 @@ class Player {
     this.shown = [...boxes.keys()].filter(
       (solver) => boxes[solver].checked && excerpt.tracks[solver],
     );
-    this.worstButtons.forEach((each, i) => (each.disabled = !this.worstOf(this.kinds[i])));
+    this.worstButtons.forEach((each, i) => (each.disabled = !this.worstOf(this.rankedKinds[i])));
     this.stage.arrange(excerpt, this.shown, this.isOverlaid);
     this.timeline.arrange(excerpt, this.shown, this.kinds);
     this.draw();
@@ -220,7 +223,7 @@ class Player {
 
   // Each kind in turn.
   jumpToNextWorst() {
-    const kinds = this.kinds.filter((kind) => this.worstOf(kind));
+    const kinds = this.rankedKinds.filter((kind) => this.worstOf(kind));
     if (kinds.length) {
       this.jumpToWorst(kinds[(kinds.indexOf(this.lastKind) + 1) % kinds.length]);
     }

@@ -126,11 +126,11 @@ class Painter {
       const length = norm(minus(...ends)) * this.view.scale;
       const width = Math.min(
         isSolved && to < names.length ? thickness : thickness / 2,
-        1 + length / 3,
+        2 + length / 3,
       );
       const colour = colourOf(side) + (this.view.isClose && !isSolved ? "50" : "");
       this.addSolid(mean(ends), () => this.line(ends, colour, width));
-      if (isSolved && to < names.length) {
+      if (isSolved && to < names.length && length > 4) {
         const paint = () => this.disc(pose[to], 0.9 * width, SIDE_COLOURS[side], "#fff");
         this.addSolid(pose[to], paint, norm(minus(...ends)) / 2 + 0.25 * this.view.size);
       }
@@ -220,9 +220,10 @@ class Painter {
     }
   }
 
-  // A ring about each marked joint, and its name beside it.
+  // A ring about each marked joint, and its name beside it where there is room.
   marks(pose, marks) {
     const { context, view } = this;
+    const labelled = [];
     const isFirstOfJoint = (mark) => mark === marks.find(({ link }) => link === mark.link);
     for (const { link, kind } of marks.filter((mark) => mark.link >= 0 && isFirstOfJoint(mark))) {
       this.disc(pose[link], 11, "transparent", markColour(kind), 2);
@@ -231,6 +232,14 @@ class Painter {
       context.font = "600 11px system-ui, sans-serif";
       const width = context.measureText(name).width;
       const left = x + 10 + width < view.width ? x + 10 : Math.max(x - 10 - width, 2);
+      if (
+        labelled.some(
+          ([at, wide, top]) => Math.abs(top - y) < 12 && left < at + wide && at < left + width,
+        )
+      ) {
+        continue;
+      }
+      labelled.push([left, width, y]);
       Object.assign(context, { strokeStyle: "#fff", lineWidth: 3, fillStyle: markColour(kind) });
       context.strokeText(name, left, y - 11);
       context.fillText(name, left, y - 11);
