@@ -5,7 +5,9 @@
 #include "bench/cli/workload.h"
 #include "bench/execute/executor.h"
 #include "bench/tools/bake/baking.h"
+#include "scenarios/characters/poses.h"
 #include "scenarios/characters/scene.h"
+#include "scenarios/loader/clips.h"
 #include "scenarios/loader/tracking.h"
 #include "scenarios/loader/whole_clip.h"
 #include "scenarios/settings/tree.h"
@@ -101,6 +103,7 @@ static const double *at_even_times(baking *self, const double *poses) {
     size_t frames = self->set.count;
     uint64_t first = self->set.first;
     double *even = NEW(&self->answers.memory, double, frames *size);
+    double *held = NEW(&self->answers.memory, double, size); /* which blend_pose() leaves alone */
     double began = tracking_time(from, first);
     from->frame_time = (tracking_time(from, first + frames - 1) - began) / (double)(frames - 1);
     for (size_t f = 0, next = 1; f < frames; f++) {
@@ -109,9 +112,14 @@ static const double *at_even_times(baking *self, const double *poses) {
             next++;
         }
         double since = seconds - (tracking_time(from, first + next - 1) - began);
+        double share = since / self->set.durations[next];
         blend_pose(memcpy(even + f * size, poses + next * size, size * sizeof *even),
-                   poses + (next - 1) * size, since / self->set.durations[next], from->task);
+                   poses + (next - 1) * size, share, from->task);
+        pose_blend(memcpy(held, poses + (next - 1) * size, size * sizeof *held),
+                   ikb_task_rig(from->task), poses + next * size, share);
+        animated_values_copy(even + f * size, held, scenario_animated_values(from));
     }
+    tracking_space_evenly(from, first);
     warn_user("the table's times are uneven, so the motion is resampled every %.4g s",
               from->frame_time);
     return even;

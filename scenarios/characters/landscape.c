@@ -174,23 +174,46 @@ static ikb_status refuse_key(const terrain_request *wanted, const char *key, con
     return value ? SETTING_FAIL(value, error, "does not apply to %s", kind) : IKB_OK;
 }
 
+typedef struct mesh_space {
+    double metres_per_unit, up[3];
+} mesh_space;
+
+/* Leaves alone what the file does not say. Assimp applies a COLLADA file's unit, but not an FBX's.
+ */
+static ikb_status read_stated_space(mesh_space *space, const char *path, ikb_error *error) {
+    bool is_gltf = path_ends_with(path, ".glb") || path_ends_with(path, ".gltf");
+    if (is_gltf) {
+        vec3_write(space->up, STAGE_UP);
+    }
+    if (is_gltf || path_ends_with(path, ".dae")) {
+        space->metres_per_unit = 1;
+    }
+    if (path_ends_with(path, ".fbx")) {
+        asset *file = NULL;
+        TRY(asset_read(&file, path, NULL, error));
+        space->metres_per_unit =
+            file->metres_per_unit > 0 ? file->metres_per_unit : space->metres_per_unit;
+        vec3_write(space->up, quat_rotate(quat_inverse(quat_read(file->to_y_up)), STAGE_UP));
+        asset_destroy(file);
+    }
+    return IKB_OK;
+}
+
 static ikb_status read_mesh(landscape *self, const terrain_request *wanted, ikb_error *error) {
-    enum { RIG_UNITS = -1, METRES };
     static const double metres[] = {1, 0.01, 0.001};
     const char *path = wanted->file->text;
-    bool is_gltf = path_ends_with(path, ".glb") || path_ends_with(path, ".gltf");
     quat axes = wanted->space->world.rotation;
     vec3 rig_up = quat_rotate(axes, STAGE_UP);
-    double up[3];
-    vec3_write(up, is_gltf ? STAGE_UP : rig_up);
-    int unit = is_gltf || path_ends_with(path, ".dae") ? METRES : RIG_UNITS;
+    mesh_space own = {wanted->units.metres_per_unit, {rig_up.x, rig_up.y, rig_up.z}};
+    int unit = -1;
     TRY(refuse_key(wanted, "size", "a mesh, which has a size of its own", error));
+    SETTING_TRY(wanted->file, error, read_stated_space(&own, path, error));
     TRY(setting_choice(&unit, setting_get(wanted->keys, "unit"), WORDS("m", "cm", "mm"), error));
-    TRY(setting_direction(up, setting_get(wanted->keys, "up"), error));
+    TRY(setting_direction(own.up, setting_get(wanted->keys, "up"), error));
     SETTING_TRY(wanted->file, error, mesh_read(&self->triangles, &self->memory, path, error));
-    double scale = unit == RIG_UNITS ? 1 : metres[unit] / wanted->units.metres_per_unit;
+    double scale = (unit < 0 ? own.metres_per_unit : metres[unit]) / wanted->units.metres_per_unit;
     take_triangles(self,
-                   quat_mul(quat_inverse(axes), quat_between(vec3_unit(vec3_read(up)), rig_up)),
+                   quat_mul(quat_inverse(axes), quat_between(vec3_unit(vec3_read(own.up)), rig_up)),
                    scale / wanted->space->units_per_metre);
     if (self->triangles.count == 0) {
         return SETTING_FAIL(wanted->file, error,

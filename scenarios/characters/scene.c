@@ -60,7 +60,7 @@ static ikb_status choose_source(character_scene *self, scene_request wanted, ikb
         TRY(recording_survey(&self->recording, self->body, error));
     }
     TRY(recording_find_start(&self->recording, self->body, error));
-    if (self->options.frames == 0) {
+    if (self->options.frames == 0 || wanted.follows_table) {
         self->recording.begin = self->recording.whole_begin;
     }
     bool is_named = wanted.clip_name || donor;

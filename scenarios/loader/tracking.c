@@ -171,6 +171,13 @@ bool tracking_is_uneven(const scenario *of) {
     return false;
 }
 
+void tracking_space_evenly(scenario *of, uint64_t first) {
+    frame_stamp *stamps = of->config->table.stamps + first;
+    for (int f = 1; f < of->frames; f++) {
+        stamps[f].time = stamps[0].time + f * of->frame_time;
+    }
+}
+
 ikb_status tracking_add_durations(problem_set *set, const scenario *from, ikb_error *error) {
     if (from->frames == 1) {
         return IKB_OK;

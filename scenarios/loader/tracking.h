@@ -24,6 +24,8 @@ int scenario_recording_frames(const scenario *of);
 double tracking_time(const scenario *of, uint64_t problem);
 /* Whether a table's times stray from `frame_time`, which is then their mean step. */
 bool tracking_is_uneven(const scenario *of);
+/* Puts the rows of the clip that starts at `first` a `frame_time` apart. */
+void tracking_space_evenly(scenario *of, uint64_t first);
 /* Gives a set of clips the time that each frame has after the one before. The move to a clip's
  * first frame may take any time. */
 ikb_status tracking_add_durations(problem_set *set, const scenario *from, ikb_error *error);

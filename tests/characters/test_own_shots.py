@@ -7,7 +7,7 @@ import unittest
 import zlib
 
 from figures import BONES, FRAMES, about, along_x, apply, bvh, product, walk
-from ikbench_testing import CommandTest, rows
+from ikbench_testing import CommandTest, build_option, rows
 
 ANKLE_HEIGHT = 0.08  # of the built-in humanoid
 
@@ -71,6 +71,38 @@ def obj(quads):
     return "\n".join(itertools.chain(*lines)) + "\n"
 
 
+Z_UP_FBX = """; FBX 7.4.0 project file
+FBXHeaderExtension: {
+FBXVersion: 7400
+}
+GlobalSettings: {
+Properties70: {
+P: "UpAxis", "int", "Integer", "",2
+P: "FrontAxis", "int", "Integer", "",1
+P: "FrontAxisSign", "int", "Integer", "",-1
+P: "UnitScaleFactor", "double", "Number", "",1
+}
+}
+Objects: {
+Geometry: 1, "Geometry::Slope", "Mesh" {
+Vertices: *12 {
+a: %s
+}
+PolygonVertexIndex: *4 {
+a: 0,1,2,-4
+}
+}
+Model: 2, "Model::Slope", "Mesh" {
+Version: 232
+}
+}
+Connections: {
+C: "OO",2,0
+C: "OO",1,2
+}
+"""
+
+
 class RawTerrain(ShotTest):
     """One slope, 10 m each way: it rises by 0.4 m to the figure's left and 0.6 m ahead of it."""
 
@@ -132,6 +164,10 @@ class MeshesAndImages(RawTerrain):
         self.write("slope.obj", obj([[(100 * x, -100 * z, 100 * y) for x, y, z in corners]]))
         mesh = self.scenario("{terrain: {file: slope.obj, unit: cm, up: z}}")
         self.assert_alike(self.exported(mesh), wanted)
+        if build_option("fbx") != "disabled":
+            vertices = ",".join(f"{100 * x},{-100 * z},{100 * y}" for x, y, z in corners)
+            self.write("slope.fbx", Z_UP_FBX % vertices)
+            self.assert_alike(self.exported("stairs", "--terrain", "slope.fbx"), wanted)
 
     def test_a_sole_keeps_off_the_edges_of_a_staircase(self):
         tread, rise = 0.33, 0.08
@@ -226,7 +262,7 @@ class Tracks(ShotTest):
 
     def test_a_named_clip_plays_under_the_table_at_its_times(self):
         self.write("walk.bvh", bvh())
-        frames = range(20, 80, 2)
+        frames = [0, 1, 3, *range(6, 60, 2)]  # uneven, and so baked at every second frame
         hand = [(0.3, 1.3, 0.02 * frame + 0.3) for frame in frames]
         lines = [f"{frame / 60},{x},{y},{z}\n" for frame, (x, y, z) in zip(frames, hand)]
         self.write("hand.csv", "time,x,y,z\n" + "".join(lines))
@@ -239,8 +275,9 @@ class Tracks(ShotTest):
         filed = rows(self.ikbench("fk", "--rig", "walk.bvh", "--clip", 0).stdout)
         foot = [[float(row[a]) for a in "xyz"] for row in filed if row["name"] == "RightFoot"]
         for i, frame in enumerate(frames):
-            self.assertLess(math.dist(paths["LeftHand"][i], hand[i]), 1e-4)
-            self.assertLess(math.dist(paths["RightFoot"][i], foot[frame]), 1e-4)
+            self.assertLess(math.dist(paths["RightFoot"][i], foot[2 * i]), 1e-4)
+            if frame == 2 * i:
+                self.assertLess(math.dist(paths["LeftHand"][i], hand[i]), 1e-4)
 
     def test_a_target_beyond_a_held_shoulders_arm_is_unreachable(self):
         self.write("far.csv", "x,y,z\n0.4,1.3,0.3\n0.4,1.3,0.9\n")
