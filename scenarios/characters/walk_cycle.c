@@ -16,12 +16,16 @@ static const clip *clip_of(const recording *played) {
     return &played->player.from->clips[played->player.clip_index];
 }
 
+double walk_cycle_phase(const recording *played, double seconds) {
+    double period = played->cycle.period;
+    return seconds - (period > 0 ? floor(seconds / period) * period : 0);
+}
+
 void walk_cycle_sample(const pose_editor *figure, const recording *played, double seconds) {
     const walk_cycle *cycle = &played->cycle;
     const clip *source = clip_of(played);
     seconds = cycle->period > 0 ? seconds : clamp_between(seconds, played->begin, played->end);
-    double phase =
-        seconds - (cycle->period > 0 ? floor(seconds / cycle->period) * cycle->period : 0);
+    double phase = walk_cycle_phase(played, seconds);
     player_sample(figure->pose, &played->player, fmin(phase, source->duration));
     if (phase > source->duration && cycle->period > source->duration) {
         double *first = TRY_NEW(NULL, double, ikb_rig_pose_size(figure->rig));

@@ -133,8 +133,18 @@ static frame rest_frame(const figure_reader *self, int joint) {
     return affine_to_frame(self->rest[self->scene->joint_nodes[joint]]);
 }
 
-/* Where the mesh lies in the bind pose: where an earlier one's bones put it, or else with its node,
- * if its size there is right, or else with its highest bone at rest. */
+/* How nearly a mesh at `place` has its highest bone turned as at rest, from 0 to 1; or -1 if the
+ * mesh has another size there than the bone gives it. */
+static double likeness_to_rest(const figure_reader *self, const mesh_bone *bones, affine place) {
+    affine bind = affine_mul(place, affine_inverse(bones->to_link));
+    return affine_is_uniform(bind) && fabs(affine_determinant(bind) - 1) < 1e-4
+               ? fabs(quat_dot(affine_to_frame(bind).rotation,
+                               rest_frame(self, bones->joint).rotation))
+               : -1;
+}
+
+/* Where the mesh lies in the bind pose, which is where an earlier one's bones put it. Otherwise it
+ * may have been bound in its node's frame or in the world's; failing both, any place will do. */
 static affine place_mesh(const figure_reader *self, mesh_use use, const mesh_bone *bones) {
     for (unsigned i = 0; i < use.mesh->mNumBones; i++) {
         if (self->is_bound[bones[i].joint] && has_weight(bones[i].pulls)) {
@@ -143,9 +153,12 @@ static affine place_mesh(const figure_reader *self, mesh_use use, const mesh_bon
         }
     }
     affine with_node = affine_mul(self->rest[use.node], mesh_offset(self, use));
-    affine bind = affine_mul(with_node, affine_inverse(bones->to_link));
-    return affine_is_uniform(bind) && fabs(affine_determinant(bind) - 1) < 1e-4
-               ? with_node
+    affine in_world = affine_from_frame(FRAME_IDENTITY);
+    bool takes_node =
+        likeness_to_rest(self, bones, with_node) >= likeness_to_rest(self, bones, in_world);
+    affine place = takes_node ? with_node : in_world;
+    return likeness_to_rest(self, bones, place) >= 0
+               ? place
                : affine_mul(affine_from_frame(rest_frame(self, bones->joint)), bones->to_link);
 }
 

@@ -119,6 +119,12 @@ class OtherFormat(BakeTest):
         images = [file.view(file.root["images"][0]["bufferView"]) for file in (own, back)]
         self.assertTrue(images[0] == images[1])
 
+    def test_no_rotation_is_rounded_past_one(self):
+        rig = self.public_rig("../more-rigs/fbx/kenney_character.fbx")
+        self.ikbench("bake", "vr-3-point", "--rig", rig, *WHOLE, "--out", "a.glb")
+        nodes = Glb(self.folder / "a.glb").root["nodes"]
+        self.assertEqual(max(abs(part) for node in nodes for part in node.get("rotation", [])), 1)
+
     def test_a_nested_mesh_follows_its_bone_from_where_it_was_bound(self):
         scene = Scene().animate("Lcl Rotation", Z=curve([0, 1], [0, 90]))
         corners = [

@@ -14,7 +14,8 @@ typedef struct bakery {
     const clip_player *player; /* of the clip that is followed; or NULL */
     replay played;
     arena memory;
-    frame *links; /* of every frame, in the world */
+    frame *links;  /* of every frame, in the world */
+    double *times; /* of every frame, in the clip that is followed */
     motion moves;
 } bakery;
 
@@ -33,6 +34,7 @@ static ikb_status place_links(bakery *self, ikb_error *error) {
     self->links = NEW(&self->memory, frame, (size_t)played->frames * count);
     self->moves =
         (motion){self->request->name, rig, self->links, played->frames, played->frame_time};
+    self->times = NEW(&self->memory, double, played->frames);
     int broken = 0;
     for (int f = 0; f < played->frames; f++) {
         frame *links = self->links + (size_t)f * count;
@@ -40,9 +42,12 @@ static ikb_status place_links(bakery *self, ikb_error *error) {
             links[joint] = stage_to_world(&played->instance.stage,
                                           replay_links(played, &played->answer, f)[joint]);
         }
+        if (self->player) {
+            self->times[f] = walk_cycle_phase(&self->from->character->recording,
+                                              played->instance.begin + f * played->frame_time);
+        }
         if (self->player && self->player->root_carries_hips) {
-            TRY(player_put_root_back(links, self->player,
-                                     played->instance.begin + f * played->frame_time, error));
+            TRY(player_put_root_back(links, self->player, self->times[f], error));
         }
         broken += played->broken[f];
     }
@@ -91,8 +96,7 @@ static ikb_status add_to_source(bakery *self, ikb_error *error) {
                   self->request->path);
     }
     bool is_own = self->player && self->player->from == file;
-    motion_source source = {file, is_own ? self->player->clip_index : -1,
-                            self->played.instance.begin};
+    motion_source source = {file, is_own ? self->player->clip_index : -1, self->times};
     return motion_add(self->request->path, &self->moves, source, error);
 }
 

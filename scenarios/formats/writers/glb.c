@@ -60,10 +60,14 @@ void glb_embed_image(glb_file *file, json_t *image, byte_range bytes, const char
 
 void glb_place_node(glb_file *file, json_t *node, placement rest) {
     vec3 t = rest.translation;
-    quat q = rest.rotation;
+    double q[4];
+    quat_write(q, rest.rotation);
+    for (int i = 0; i < 4; i++) { /* a validator allows no rounding past 1 */
+        q[i] = fmin(fmax(q[i], -1), 1);
+    }
     vec3 s = rest.scale;
     glb_set(file, node, "translation", json_pack("[fff]", t.x, t.y, t.z));
-    glb_set(file, node, "rotation", json_pack("[ffff]", q.x, q.y, q.z, q.w));
+    glb_set(file, node, "rotation", json_pack("[ffff]", q[0], q[1], q[2], q[3]));
     if (s.x != 1 || s.y != 1 || s.z != 1) {
         glb_set(file, node, "scale", json_pack("[fff]", s.x, s.y, s.z));
     }

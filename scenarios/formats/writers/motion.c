@@ -34,7 +34,7 @@ static ikb_status fit_frame(const motion_keys *keys, int index, const frame *lin
         frame parent = joint->parent < 0 ? FRAME_IDENTITY : links[joint->parent];
         values[i] = unscaled(frame_mul(frame_inverse(parent), links[i]));
     }
-    double seconds = from.begin + index * keys->frame_time;
+    double seconds = from.times ? from.times[index] : 0;
     return !keys->source || animation_fit(values, keys->source, links, from.clip_index, seconds)
                ? IKB_OK
                : FAIL_MEMORY(error);

@@ -24,9 +24,9 @@ ikb_status motion_write(const char *path, const motion *moves, const figure *mes
                         ikb_error *error);
 
 typedef struct motion_source {
-    const asset *file; /* glTF, GLB or FBX, whose rig has the motion's joints */
-    int clip_index;    /* the clip that gives the bones their scales; -1 for those at rest */
-    double begin;      /* its time at the first frame */
+    const asset *file;   /* glTF, GLB or FBX, whose rig has the motion's joints */
+    int clip_index;      /* the clip that gives the bones their scales; -1 for those at rest */
+    const double *times; /* in that clip, of each frame */
 } motion_source;
 
 /* Writes the source's file again, with the motion as its first clip. glTF becomes GLB. */
