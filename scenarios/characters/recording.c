@@ -161,8 +161,9 @@ ikb_status recording_find_start(recording *self, const humanoid *body, ikb_error
 /* Keys that are far apart are those of a curve, which is followed between them too. */
 double recording_own_rate(const recording *self) {
     double span = self->end - self->whole_begin;
-    double steps = round(span / self->player.from->clips[self->player.clip_index].frame_time);
-    double rate = fmax(steps, 1) / span;
+    double own = 1 / self->player.from->clips[self->player.clip_index].frame_time;
+    double steps = fmax(round(span * own), 1);
+    double rate = fabs(span * own - steps) < 1e-7 ? own : steps / span;
     return rate < 10 ? rate * ceil(30 / rate - 1e-3) : rate;
 }
 

@@ -170,16 +170,16 @@ static ikb_status read_problems(task_draft *draft, ikb_error *error) {
     TRY(read_character(draft, error));
     TRY(goals_read(draft, error));
     bool root_is_free = setting_is(setting_get(draft->root, "root"), "free");
-    int base_in_asset = root_is_free ? -1 : draft->base;
+    self->base = root_is_free ? -1 : draft->base;
     ikb_rig *rig;
     TRY(controls_apply(&rig, draft, error));
     ikb_status status = create_task(draft, rig, error);
     ikb_rig_destroy(rig);
     TRY(status);
     if (self->config->source == FROM_CLIP) {
-        SETTING_TRY(draft->root, error, clips_bind(self, base_in_asset, error));
+        SETTING_TRY(draft->root, error, clips_bind(self, self->base, error));
     } else if (self->character && tracks_table(self)) {
-        TRY(tracks_bind(self, draft->root, base_in_asset, error));
+        TRY(tracks_bind(self, draft->root, self->base, error));
     }
     if (character_binding(self)) {
         TRY(character_scene_lay_terrain(self->character, setting_get(draft->root, "character"),

@@ -30,6 +30,7 @@ typedef struct scenario {
     char *text;
     asset *asset;
     ikb_task *task;
+    int base; /* the joint of the asset's rig whose link is the task's world; or -1 */
 
     /* A tracking scenario is made of clips: problem = clip * frames + frame, and every frame but a
      * clip's first starts from the answer to the one before. Otherwise `frames` is 1. */

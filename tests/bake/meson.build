@@ -1,9 +1,9 @@
+crosses_formats = zlib.found() and assimp.found()
+kinds = ['GltfCharacters'] + (zlib.found() ? ['FbxCharacters'] : [])
 listed = {
-  'test_conversions.py': {},
-  'test_whole_clips.py': {},
-  'test_gltf_characters.py': {},
-  'test_blender.py': {'suite': 'blender', 'timeout': 900},
+  'test_new_files.py': {},
+  'test_characters.py': {'args': kinds + (crosses_formats ? ['OtherFormat'] : [])},
 }
-if zlib.found()
-  listed += {'test_fbx_characters.py': {'args': assimp.found() ? [] : ['OwnFormat']}}
+if crosses_formats
+  listed += {'test_worked_example.py': {}, 'test_blender.py': {'suite': 'blender', 'timeout': 900}}
 endif

@@ -81,7 +81,7 @@ def along_x(name):
     return about(2, -90 if name.endswith(("Leg", "Foot", "Toe")) else 90)
 
 
-def bvh(bones=BONES, motion=walk, frame_of=lambda name: about(0, 0)):
+def bvh(bones=BONES, motion=walk, frame_of=lambda name: about(0, 0), frames=FRAMES):
     """Every bone has position keys, which replace its offset."""
     order = []
 
@@ -106,9 +106,9 @@ def bvh(bones=BONES, motion=walk, frame_of=lambda name: about(0, 0)):
         angles = [math.atan2(m[1][0], m[0][0]), -math.asin(m[2][0]), math.atan2(m[2][1], m[2][2])]
         return " ".join(f"{x:.9f}" for x in [*place, *map(math.degrees, angles)])
 
-    head = f"HIERARCHY\n{block(*bones[0])}MOTION\nFrames: {FRAMES}\nFrame Time: {1 / 60:.15f}\n"
+    head = f"HIERARCHY\n{block(*bones[0])}MOTION\nFrames: {frames}\nFrame Time: {1 / 60:.15f}\n"
     return head + "".join(
-        " ".join(keys(frame, *bone) for bone in order) + "\n" for frame in range(FRAMES)
+        " ".join(keys(frame, *bone) for bone in order) + "\n" for frame in range(frames)
     )
 
 

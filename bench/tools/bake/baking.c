@@ -27,9 +27,46 @@ const char *bake_clip_name(arena *memory, const char *scenario_name, const char 
     return name;
 }
 
+static frame answered_link(const replay *played, int frame_index, int joint) {
+    return stage_to_world(&played->instance.stage,
+                          replay_links(played, &played->answer, frame_index)[joint]);
+}
+
+static ikb_status place_answer(frame *links, const bakery *self, int f, ikb_error *error) {
+    const replay *played = &self->played;
+    for (int joint = 0; joint < ikb_rig_joint_count(self->moves.rig); joint++) {
+        links[joint] = answered_link(played, f, joint);
+    }
+    if (!self->player) {
+        return IKB_OK;
+    }
+    self->times[f] = walk_cycle_phase(&self->from->character->recording,
+                                      played->instance.begin + f * played->frame_time);
+    return self->player->root_carries_hips
+               ? player_put_root_back(links, self->player, self->times[f], error)
+               : IKB_OK;
+}
+
+/* A path moves only its chain, and the rest of the skeleton hangs from that as at rest. */
+static void place_chain(frame *links, const bakery *self, int f) {
+    const ikb_rig *rig = self->moves.rig;
+    frame base = FRAME_IDENTITY;
+    for (int joint = self->from->base; joint >= 0; joint = joint_parent(rig, joint)) {
+        base = frame_mul(frame_read(&ikb_rig_joint(rig, joint)->origin), base);
+    }
+    for (int i = 0; i < ikb_rig_joint_count(rig); i++) {
+        const ikb_joint *joint = ikb_rig_joint(rig, i);
+        int solved = ikb_rig_find_link(self->played.binding.whole, joint->link);
+        frame parent = joint->parent < 0 ? FRAME_IDENTITY : links[joint->parent];
+        links[i] = solved >= 0 ? frame_mul(base, answered_link(&self->played, f, solved))
+                               : frame_mul(parent, frame_read(&joint->origin));
+    }
+}
+
 static ikb_status place_links(bakery *self, ikb_error *error) {
     const replay *played = &self->played;
-    const ikb_rig *rig = played->binding.whole;
+    bool is_chain = self->from->asset->animation && !character_binding(self->from);
+    const ikb_rig *rig = is_chain ? self->from->asset->rig : played->binding.whole;
     size_t count = (size_t)ikb_rig_joint_count(rig);
     self->links = NEW(&self->memory, frame, (size_t)played->frames * count);
     self->moves =
@@ -38,16 +75,10 @@ static ikb_status place_links(bakery *self, ikb_error *error) {
     int broken = 0;
     for (int f = 0; f < played->frames; f++) {
         frame *links = self->links + (size_t)f * count;
-        for (size_t joint = 0; joint < count; joint++) {
-            links[joint] = stage_to_world(&played->instance.stage,
-                                          replay_links(played, &played->answer, f)[joint]);
-        }
-        if (self->player) {
-            self->times[f] = walk_cycle_phase(&self->from->character->recording,
-                                              played->instance.begin + f * played->frame_time);
-        }
-        if (self->player && self->player->root_carries_hips) {
-            TRY(player_put_root_back(links, self->player, self->times[f], error));
+        if (is_chain) {
+            place_chain(links, self, f);
+        } else {
+            TRY(place_answer(links, self, f, error));
         }
         broken += played->broken[f];
     }
@@ -73,8 +104,7 @@ static bool adds_to_source(const bakery *self) {
     const bake_request *request = self->request;
     const char *format = request->format == FORMAT_GLB ? "gltf" : "fbx";
     return request->format != FORMAT_BVH && strcmp(file->format, format) == 0 &&
-           !request->skeleton_only && character_binding(self->from) &&
-           (has_meshes(file) || !file->animation->is_text_fbx);
+           !request->skeleton_only && (has_meshes(file) || !file->animation->is_text_fbx);
 }
 
 static ikb_status add_to_source(bakery *self, ikb_error *error) {
@@ -126,9 +156,7 @@ static ikb_status carry_meshes(figure *meshes, bakery *self, conversion change, 
     if (request->format == FORMAT_BVH || request->skeleton_only || !has_meshes(file)) {
         return IKB_OK;
     }
-    ikb_status status = character_binding(self->from)
-                            ? figure_read(meshes, &self->memory, file, error)
-                            : FAIL(error, IKB_UNSUPPORTED, "the scenario moves only a part of it");
+    ikb_status status = figure_read(meshes, &self->memory, file, error);
     if (status == IKB_OK) {
         conversion_apply_to_figure(meshes, change, ikb_rig_joint_count(file->rig));
         report_losses(meshes, request->path, file->animation->path);

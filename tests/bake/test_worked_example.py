@@ -1,0 +1,42 @@
+"""Runs the commands of docs/animating.md, exactly as the page gives them."""
+
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from ikbench_testing import IKBENCH, SOURCE, CommandTest, rows
+
+
+class WorkedExample(CommandTest):
+    def test_the_commands_lead_to_the_pages_choice_the_player_and_the_character(self):
+        shutil.copy(self.public_rig("../more-rigs/gltf/CesiumMan.glb"), self.folder / "hero.glb")
+        shutil.copy(self.public_rig("bvh/cmu_12_01_walk.bvh"), self.folder / "walk.bvh")
+        page = (SOURCE / "docs/animating.md").read_text(encoding="utf-8")
+        script = "".join(re.findall(r"^```sh\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
+        done = subprocess.run(
+            [shutil.which("bash"), "-euc", script],
+            cwd=self.folder,
+            env={**os.environ, "PATH": str(Path(IKBENCH).parent)},  # no gnuplot, so no charts
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+        summary = rows((self.folder / "shot/summary.csv").read_text())
+        pops = {row["solver"]: float(row["pop_rate"]) for row in summary}
+        self.assertLess(pops["two-bone:soften=0.05"], min(pops["two-bone"], pops["fabrik"]) / 2)
+        self.assertIn("Overlay", (self.folder / "shot/report.html").read_text(encoding="utf-8"))
+
+        skins = [("hero-stairs.glb", 2, b"WEIGHTS_0"), ("hero-stairs.fbx", 1, b"TransformLink")]
+        for file, clips, mark in skins:
+            self.assertIn(f"clips    {clips}\n", self.ikbench("inspect", "--rig", file).stdout)
+            self.ikbench("fk", "--rig", file, "--clip", "stairs", "--frame", 522)
+            self.assertTrue(mark in (self.folder / file).read_bytes(), file)
+
+
+if __name__ == "__main__":
+    unittest.main()
