@@ -3,7 +3,7 @@ sources = files('compare.c', 'format.c', 'gnuplot.c', 'report.c', 'statistics.c'
   'charts/text_metrics.c', 'compare/changes.c', 'compare/contents.c', 'compare/paired_rounds.c',
   'compare/regressions.c', 'content/contents.c',
   'content/findings.c', 'content/methods.c', 'content/run_tables.c', 'content/scenario_tables.c',
-  'content/ranking_tables.c', 'content/remarks.c', 'data/metrics.c', 'data/motion.c',
+  'content/feet.c', 'content/ranking_tables.c', 'content/remarks.c', 'data/metrics.c', 'data/motion.c',
   'data/noise.c', 'data/paired.c', 'data/ranking.c', 'data/results.c',
   'data/selection.c', 'data/timings.c', 'data/verdicts.c', 'figures/convergence.c',
   'figures/hardware.c', 'figures/motion.c', 'figures/parts.c', 'figures/quality.c',

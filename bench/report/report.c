@@ -2,6 +2,7 @@
 
 #include "base/output_file.h"
 #include "bench/report/content/contents.h"
+#include "bench/report/content/feet.h"
 #include "bench/report/content/findings.h"
 #include "bench/report/content/rows.h"
 #include "bench/report/content/tables.h"
@@ -9,14 +10,18 @@
 #include "bench/report/output/terminal.h"
 #include "solvers/core/error.h"
 
-/* A terminal has room only for the figures that can decide a ranking, and two of a robot's. */
-static void print_motion(FILE *out, table *motion) {
+/* A terminal has room only for the figures that can decide a ranking, two of a robot's, and
+ * where feet are placed theirs. */
+static void print_motion(FILE *out, table *motion, bool shows_feet) {
     for (int i = 1; i < motion->columns.count; i++) {
         table_column *column = &motion->columns.items[i];
         bool is_speed = strcmp(column->key, "over_speed_rate") == 0;
         if (is_speed || strcmp(column->key, "reconfigurations") == 0) {
             column->kind = is_speed ? QUANTITY_RATE : column->kind;
             column->unit = is_speed ? NULL : column->unit;
+            continue;
+        }
+        if (shows_feet && is_foot_figure(column->key)) {
             continue;
         }
         column->flags |= COLUMN_DETAIL;
@@ -40,7 +45,7 @@ static void print_summary(FILE *out, const results *all, const ranking *rankings
         const ranking *ranks = &rankings[i];
         terminal_heading(out, ranks->scenario->title, scenario_outline(ranks->scenario));
         terminal_table(out, ranking_table(ranks));
-        print_motion(out, motion_table(all, ranks));
+        print_motion(out, motion_table(all, ranks), ranking_places_feet(ranks));
         terminal_paragraphs(out, collision_model_sentences(ranks->scenario));
         terminal_paragraphs(out, scenario_findings(ranks));
         terminal_paragraphs(out, scenario_faults(ranks));

@@ -30,3 +30,46 @@ scenarios:
       - {tip: [head, left_hand, right_hand], match: pose}
       - {tip: [left_foot, right_foot], match: pose, pole: true}
     solvers: [ccd, fabrik, dls, lm, pbik, composed]
+
+  # Our solvers with each engine's default settings, and not that engine's code; see engines.md.
+  - name: unreal
+    description: A hand follows a prop; our solvers with Unreal's default settings, not its code
+    character:
+      motion: hold
+      spaces: [{at: 0.1, goal: left_hand, space: prop}]
+    start: animation
+    base: left_clavicle
+    goals:
+      - {tip: left_hand, match: position}
+    tolerance: {position: 1cm}
+    solvers:
+      - Our two-bone=two-bone
+      - "Our FABRIK (Unreal settings)=fabrik:textbook=on,iterations=10"
+      - "Our CCD (Unreal settings)=ccd:textbook=on,iterations=10"
+      - "Our pbik (Unreal settings)=pbik:iterations=20,sweeps=1,relax=1.3,momentum=0,knees=off"
+
+  - name: unity
+    extends: unreal
+    description: A hand follows a prop; our solvers with Unity's default settings, not its code
+    tolerance: {position: 0.1mm}
+    solvers:
+      - Our two-bone=two-bone
+      - "Our FABRIK (Unity settings)=fabrik:textbook=on,iterations=15"
+
+  - name: godot
+    extends: unreal
+    description: A hand follows a prop; our solvers with Godot's default settings, not its code
+    start: null
+    tolerance: {position: 1mm}
+    solvers:
+      - Our two-bone=two-bone
+      - "Our FABRIK (Godot settings)=fabrik:textbook=on,iterations=4,max-step=0.0349"
+      - "Our CCD (Godot settings)=ccd:textbook=on,iterations=4,max-step=0.0349"
+      - "Our transpose (Godot settings)=jt:textbook=on,iterations=4,max-step=0.0349"
+
+  - name: blender
+    extends: unreal
+    description: A hand follows a prop; our solver with Blender's default settings, not its code
+    tolerance: {position: 1mm}
+    solvers:
+      - "Our SDLS (Blender settings)=sdls:textbook=on,iterations=500"

@@ -43,6 +43,7 @@ static bool is_for_characters(int index) {
     return strcmp(motion_figure_at(index)->column, "branch_jumps") != 0;
 }
 
+/* These are of the motion as it is, and test_feet.c has them. */
 static bool counts_the_source_too(const char *column) {
     return strncmp(column, "slide_", strlen("slide_")) == 0 || strcmp(column, "foot_float") == 0;
 }
@@ -63,7 +64,6 @@ TEST(clean_motion_leaves_every_figure_near_zero) {
             assert_near(figure(&self, column), 0, strcmp(column, "jitter") == 0 ? 0.1 : 0.01);
         }
     }
-    assert_near(figure(&self, "slide_after"), figure(&self, "slide_before"), 0.01);
     answered_free(&self);
 }
 

@@ -50,9 +50,10 @@ static int list_contacts(contact contacts[LEG_LIMIT][SOLE_POINT_COUNT], const re
     return count;
 }
 
+/* Only where feet are placed are there a before and an after. */
 static void measure_slide(motion_tally *tally, const replay *played, bool of_answer) {
     contact contacts[LEG_LIMIT][SOLE_POINT_COUNT];
-    int count = list_contacts(contacts, played);
+    int count = played->instance.clip_soles ? list_contacts(contacts, played) : 0;
     for (int i = 0; i < count * SOLE_POINT_COUNT; i++) {
         const contact *each = &contacts[i / SOLE_POINT_COUNT][i % SOLE_POINT_COUNT];
         for (int f = 1; f < played->frames; f++) {

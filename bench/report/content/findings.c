@@ -4,6 +4,7 @@
 
 #include <ikbench/plugin.h>
 
+#include "bench/report/content/feet.h"
 #include "bench/report/data/timings.h"
 #include "bench/report/format.h"
 
@@ -286,6 +287,7 @@ text_list scenario_findings(const ranking *ranks) {
     if (findings.count == 0) {
         APPEND(memory, findings, "No solver has answers.");
     }
+    append_foot_findings(&findings, ranks);
     if (ranks->baseline && ranks->tests.count > 0) {
         APPEND(memory, findings, baseline_finding(ranks));
     }

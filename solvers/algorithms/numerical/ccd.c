@@ -11,7 +11,8 @@
  *
  * The textbook sweeps from the tip, which curls a long chain up and is then slow to uncurl it, so
  * by default this sweeps from the root. As in successive over-relaxation, it also overshoots. */
-#include "solvers/algorithms/numerical/departures.h"
+#include "solvers/algorithms/numerical/step_options.h"
+#include "solvers/algorithms/numerical/turn_cap.h"
 #include "solvers/core/error.h"
 #include "solvers/linear/pull.h"
 #include "solvers/search/search.h"
@@ -24,6 +25,7 @@ enum { OUTWARDS, INWARDS };
 typedef struct ccd {
     search search;
     real relax;
+    turn_cap cap;
 } ccd;
 
 static const ikb_option options[] = {
@@ -43,6 +45,7 @@ static const ikb_option options[] = {
      .choices = "outwards|inwards",
      .tune_least = 0,
      .tune_most = 1},
+    MAX_STEP_OPTION(0),
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
     ROTATION_OPTION(ROTATION),
@@ -144,6 +147,10 @@ static void sweep_outwards_to_axes(search *base) {
     move_outwards(base, true);
 }
 
+static void sweep_capped(search *base) {
+    turn_cap_step(&((ccd *)base)->cap, base);
+}
+
 /* Wang and Chen move one hinge or slider at a time, towards one position and rotation. A ball that
  * turns a point onto its target is the usual reading of that for characters. */
 static ikb_status check_published(const model *m, ikb_error *error) {
@@ -173,6 +180,7 @@ static ikb_status prepare(search *base, const ikb_options *given, ikb_error *err
     } else if (has_axes) {
         base->step = sweep_outwards_to_axes;
     }
+    turn_cap_apply(&((ccd *)base)->cap, base, sweep_capped, given);
     return IKB_OK;
 }
 

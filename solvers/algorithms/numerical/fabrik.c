@@ -10,7 +10,7 @@
  * the points into rotations once, at the end. fabrik_constrained.c adds the
  * paper's constraints and sub-bases; by default, fabrik_links.c takes every other task. */
 #include "solvers/algorithms/numerical/fabrik.h"
-#include "solvers/algorithms/numerical/departures.h"
+#include "solvers/algorithms/numerical/step_options.h"
 #include "solvers/core/error.h"
 
 /* From one joint to the next, or to the tip. */
@@ -48,6 +48,7 @@ static const ikb_option options[] = {
      .kind = IKB_OPTION_FLAG,
      .most = 1,
      .help = "on points: lay the chain straight towards a target out of reach, as the paper does"},
+    MAX_STEP_OPTION(0),
     ITERATIONS_OPTION(200),
     PATIENCE_OPTION(15),
     POLES_OPTION,
@@ -195,20 +196,26 @@ static void use_points(fabrik *self) {
     }
 }
 
+static void step_capped(search *base) {
+    turn_cap_step(&((fabrik *)base)->cap, base);
+}
+
 static ikb_status prepare(search *base, const ikb_options *given, ikb_error *error) {
     TRY(departures_apply(base, given, error));
     fabrik *self = (fabrik *)base;
     self->hold = (real)ikb_option_value(given, "hold");
     self->relax = (real)ikb_option_value(given, "relax");
     self->straightens = ikb_option_value(given, "straighten") != 0;
-    if (is_chain_of_free_balls(&base->wave.model)) {
+    bool needs_joint_values = ikb_option_value(given, "max-step") > 0;
+    if (is_chain_of_free_balls(&base->wave.model) && !needs_joint_values) {
         use_points(self);
     } else if (ikb_option_value(given, "links") == 0) {
-        return fabrik_use_constraints(self, error);
+        TRY(fabrik_use_constraints(self, error));
     } else {
         fabrik_use_links(self);
         fabrik_remove_roll(self);
     }
+    turn_cap_apply(&self->cap, base, step_capped, given);
     return IKB_OK;
 }
 

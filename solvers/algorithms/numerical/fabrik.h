@@ -2,7 +2,7 @@
 #ifndef IKBENCH_NUMERICAL_FABRIK_H
 #define IKBENCH_NUMERICAL_FABRIK_H
 
-#include "solvers/search/search.h"
+#include "solvers/algorithms/numerical/turn_cap.h"
 
 typedef struct fabrik {
     search search;
@@ -17,6 +17,7 @@ typedef struct fabrik {
     struct roller *rollers; /* on links */
     int roller_count;
     wide *starts;
+    turn_cap cap;
 } fabrik;
 
 /* The lanes whose target is further from the root than the chain is long. */

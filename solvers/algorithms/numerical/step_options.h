@@ -1,4 +1,4 @@
-/* The safeguards that the Jacobian solvers share. */
+/* The safeguards that the numerical solvers share. */
 #ifndef IKBENCH_ALGORITHMS_NUMERICAL_STEP_OPTIONS_H
 #define IKBENCH_ALGORITHMS_NUMERICAL_STEP_OPTIONS_H
 
@@ -13,7 +13,7 @@
         .tune_least = 0.05, .tune_most = 2                                                         \
     }
 
-/* For jacobian_advance(). Tuning leaves it be in a solver that has no cap by default. */
+/* For jacobian_advance() or a turn_cap. Tuning leaves it be where there is no cap by default. */
 #define MAX_STEP_OPTION(value)                                                                     \
     {                                                                                              \
         .name = "max-step", .kind = IKB_OPTION_NUMBER, .initial = (value), .least = 0,             \
