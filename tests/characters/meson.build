@@ -6,6 +6,8 @@ listed = {
   'test_circling.c': {},
   'test_commands.py': {'args': zlib.found() ? ['fbx'] : []},
   'test_own_files.py': {},
+  'test_feet.c': {},
+  'test_engines.py': {},
   'test_own_shots.py': {'args': ['Terrain', 'SteppingLegs', 'Tracks', 'Retargeting']
     + (assimp.found() and libpng.found() ? ['MeshesAndImages'] : [])},
 }

@@ -30,6 +30,22 @@ TEST(rigs_come_from_names_and_files) {
     assert_refused(ikbs_rig_load(&rig, NULL, "panda", &options, &error), IKB_BAD_INPUT, "add");
 }
 
+TEST(a_scenario_says_when_each_frame_has_a_start_of_its_own) {
+    for (int is_animated = 0; is_animated < 2; is_animated++) {
+        ikbs_suite *suite;
+        ikbs_problems *problems;
+        assert_ok(ikbs_suite_load(&suite, is_animated ? "foot-lock" : "stairs", NULL, &error));
+        const ikbs_scenario *walk = ikbs_suite_scenario(suite, 0);
+        assert_ok(ikbs_problems_generate(&problems, walk, 0, (size_t)walk->frames, &error));
+        const double *starts = problems->batch->starts;
+        int last = ikb_rig_pose_size(ikb_task_rig(walk->task)) - 1; /* of an ankle */
+        assert_int_equal(walk->starts_from_animation, is_animated);
+        assert_int_equal(starts[last] != starts[last + 30 * (last + 1)], is_animated);
+        ikbs_problems_destroy(problems);
+        ikbs_suite_destroy(suite);
+    }
+}
+
 TEST(overrides_alone_make_a_scenario) {
     ikbs_load_options options = ikbs_default_load_options();
     options.rig = "ur5";
@@ -200,6 +216,7 @@ TEST(held_joints_need_starts_and_must_keep_them) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rigs_come_from_names_and_files),
+        cmocka_unit_test(a_scenario_says_when_each_frame_has_a_start_of_its_own),
         cmocka_unit_test(overrides_alone_make_a_scenario),
         cmocka_unit_test(a_builtin_suite_has_the_scenarios_that_are_listed),
         cmocka_unit_test(problems_do_not_depend_on_their_range),

@@ -16,6 +16,7 @@ typedef struct jointed_bone {
     const real *offset;
     int goal;      /* at its end, or -1 */
     int child;     /* its only one, or -1 */
+    bool is_point; /* it has no length, and ends a chain at a position goal: nothing turns it */
     node reversed; /* its joint as seen from the bone: a ball's limits then hold the parent */
 } jointed_bone;
 
@@ -47,6 +48,17 @@ static wquat constrain_parent(const wave *w, const node *n, const jointed_bone *
     return wquat_mul(placed->rotation, wquat_inverse(joint));
 }
 
+/* Adds a bone's near end to the centroid at which its parent ends. */
+static void join_parent(fabrik *self, int index) {
+    const model *m = &self->search.wave.model;
+    int parent = m->nodes[index].parent;
+    if (parent >= 0) {
+        wvec *centroid = &self->jointed[parent].end;
+        *centroid = wvec_madd(self->jointed[index].root,
+                              splat(1 / (real)m->nodes[parent].child_count), *centroid);
+    }
+}
+
 /* From the targets to the roots. */
 static void reach_forwards(fabrik *self) {
     const wave *w = &self->search.wave;
@@ -58,20 +70,20 @@ static void reach_forwards(fabrik *self) {
     for (int i = m->node_count - 1; i >= 0; i--) {
         jointed_bone *b = &self->jointed[i];
         wframe old = w->frames[i];
+        if (b->is_point) {
+            b->root = b->end;
+            join_parent(self, i);
+            continue;
+        }
         b->rotation = b->goal >= 0 && m->goals[b->goal].has_rotation
                           ? wquat_mul(w->errors[b->goal].turn, old.rotation)
                           : lay_along(old.rotation, b->offset, wvec_sub(b->end, old.position));
-        if (b->child >= 0) {
+        if (b->child >= 0 && !self->jointed[b->child].is_point) {
             b->rotation =
                 constrain_parent(w, &m->nodes[b->child], &self->jointed[b->child], b->rotation);
         }
         b->root = wvec_sub(b->end, wquat_rotate(b->rotation, wvec_splat(b->offset)));
-        int parent = m->nodes[i].parent;
-        if (parent >= 0) {
-            wvec *centroid = &self->jointed[parent].end;
-            *centroid =
-                wvec_madd(b->root, splat(1 / (real)m->nodes[parent].child_count), *centroid);
-        }
+        join_parent(self, i);
     }
 }
 
@@ -83,10 +95,10 @@ static void reach_backwards(fabrik *self, mask straight) {
         const jointed_bone *b = &self->jointed[i];
         wframe now = node_place(n, w->frames[n->parent], w->pose);
         wvec line = wvec_sub(wvec_pick(straight, target_position(w, 0), b->end), now.position);
-        if (n->kind == NODE_HINGE) {
+        if (n->kind == NODE_HINGE && !b->is_point) {
             w->pose[n->value] = hinge_towards(n, w->pose[n->value], wvec_splat(b->offset),
                                               wquat_unrotate(now.rotation, line));
-        } else {
+        } else if (!b->is_point) {
             bool is_oriented = b->goal >= 0 && w->model.goals[b->goal].has_rotation;
             wquat wanted = is_oriented ? b->rotation : lay_along(b->rotation, b->offset, line);
             wquat turn = wquat_mul(wquat_inverse(now.rotation), wanted);
@@ -122,10 +134,10 @@ static const char *fault_of(const model *m, const node *n, const jointed_bone *b
     if (b->goal >= 0 && (n->goal_count > 1 || !m->goals[b->goal].has_position)) {
         return "has a goal that is no target for the end of a chain";
     }
-    if (vec3_length(widened(b->offset)) == 0 && !(b->goal >= 0 && m->goals[b->goal].has_rotation)) {
+    if (vec3_length(widened(b->offset)) == 0 && b->goal < 0) {
         return "has a bone of no length";
     }
-    if (n->kind == NODE_BALL) {
+    if (n->kind == NODE_BALL || b->is_point) {
         return NULL;
     }
     quat back = {-n->turn[0], -n->turn[1], -n->turn[2], n->turn[3]};
@@ -168,6 +180,8 @@ static ikb_status find_bones(jointed_bone *bones, const model *m, ikb_error *err
         if (m->goals[g].node >= 0) {
             bones[m->goals[g].node].goal = g;
             bones[m->goals[g].node].offset = m->goals[g].offset;
+            bones[m->goals[g].node].is_point =
+                !m->goals[g].has_rotation && vec3_length(widened(m->goals[g].offset)) == 0;
         }
     }
     return IKB_OK;
