@@ -9,6 +9,15 @@ from ikbench_testing import CommandTest, rows
 QUICK = ["--no-timing", "--isa", "best", "--threads", 1, "--precision", "f64"]
 SOFT = "two-bone:soften=0.05"
 ONE_CLIP = ["--count", 1]
+KINKED_LEG = """
+rig:
+  joints:
+    - {name: hip, type: ball, axis: y}
+    - {name: knee, type: hinge, axis: x, position: [0.0001, -1, 0], limits: [0, 150deg]}
+    - {name: foot, type: fixed, position: [-0.0001, -1, 0]}
+goals: [{tip: foot, pole: [0, -1, 1]}]
+targets: {file: t.csv}
+"""
 
 
 def beast(legs):
@@ -110,13 +119,17 @@ class Feet(EngineTest):
 
     def test_a_lock_cuts_the_slide_of_the_cmu_walk_by_95_percent_without_pops(self):
         rig = ["--rig", self.public_rig("bvh/cmu_12_01_walk.bvh"), "--solver", "two-bone"]
-        _, table = self.summary("foot-lock", "foot-ik", *rig, *ONE_CLIP)
+        _, table = self.summary("foot-lock", *rig, *ONE_CLIP)
         row = table["foot-lock", "two-bone"]
         before = float(row["slide_before"])
         self.assertAlmostEqual(before, 47, delta=1)
         self.assert_below(row, slide_after=0.05 * before, pop_rate=0, jump_rate=0, foot_float=1)
-        # Its straight legs have a slight kink, which two-bone once turned to the pole.
-        self.assert_below(table["foot-ik", "two-bone"], jump_rate=0)
+
+    def test_a_straight_leg_with_a_slight_kink_does_not_spin_to_its_pole(self):
+        self.write("t.csv", "x,y,z\n0,-2.1,0\n")
+        solved = self.ikbench("solve", self.write("s.yaml", KINKED_LEG), "--solver", "two-bone")
+        [row] = rows(solved.stdout)
+        self.assertLess(2 * math.acos(min(abs(float(row["hip.qw"])), 1)), math.radians(1))
 
     def test_the_fox_walks_up_stairs_and_its_paws_are_pinned(self):
         rig = ["--rig", self.public_rig("gltf/Fox.glb"), "--solver", "two-bone", *ONE_CLIP]

@@ -23,12 +23,18 @@ static const char *rate_text(const variant_result *result, double rate) {
     return quantity_text(result->run->memory, QUANTITY_RATE, rate);
 }
 
-static const char *slide_finding(const variant_result *result) {
+static const char *slide_finding(const ranking *ranks) {
+    const variant_result *result = ranks->shown.items[0];
+    for (int i = 1; i < ranks->shown.count; i++) {
+        const variant_result *other = ranks->shown.items[i];
+        if (motion_figure_of(other, "slide_after") < motion_figure_of(result, "slide_after")) {
+            result = other;
+        }
+    }
     return formatted(result->run->memory,
-                     "Planted feet slide at %s mm/s in the clip, and at %s mm/s after IK by %s, "
-                     "which leaves them %s mm above the ground.",
-                     foot_text(result, "slide_before"), foot_text(result, "slide_after"),
-                     result->name, foot_text(result, "foot_float"));
+                     "Planted feet slide at %s mm/s in the clip. After IK they slide least with %s, "
+"at %s mm/s, and float by %s mm.",
+                     foot_text(result, "slide_before"), result->name, foot_text(result, "slide_after"), foot_text(result, "foot_float"));
 }
 
 /* The same solver without its option `soften`, or NULL. */
@@ -49,7 +55,7 @@ static const char *soften_finding(const variant_result *soft, const variant_resu
     arena *memory = soft->run->memory;
     double before = motion_figure_of(hard, "pop_rate");
     double after = motion_figure_of(soft, "pop_rate");
-    const char *effect = after >= before ? "does not lessen" : after > 0 ? "lessens" : "cures";
+    const char *effect = after >= before ? "does not lessen" : after > 0 ? formatted(memory, "removes %s of", rate_text(soft, 1 - after / before)) : "cures";
     const char *floating =
         isnan(motion_figure_of(soft, "foot_float"))
             ? ""
@@ -66,7 +72,7 @@ static const char *soften_finding(const variant_result *soft, const variant_resu
 void append_foot_findings(text_list *findings, const ranking *ranks) {
     arena *memory = ranks->scenario->run->memory;
     if (ranking_places_feet(ranks)) {
-        APPEND(memory, *findings, slide_finding(ranks->shown.items[0]));
+        APPEND(memory, *findings, slide_finding(ranks));
     }
     for (int i = 0; i < ranks->shown.count; i++) {
         const variant_result *hard = unsoftened(ranks, ranks->shown.items[i]);
