@@ -1,6 +1,7 @@
 #include "scenarios/characters/describe.h"
 
-#include "scenarios/characters/humanoid.h"
+#include "scenarios/characters/creature.h"
+#include "scenarios/characters/scene_parts.h"
 #include "scenarios/formats/describe.h"
 #include "solvers/core/error.h"
 
@@ -26,6 +27,34 @@ static void print_direction(FILE *out, const char *label, const stage *space, ve
     }
 }
 
+/* Prints nothing for a skeleton that has no clip to show its legs, or no legs. */
+static ikb_status print_legs(FILE *out, const asset *skeleton, ikb_error *error) {
+    recording played;
+    leg_set legs = {0};
+    ikb_error reason;
+    ikb_status status = recording_choose(&played, skeleton, scene_walk_name(skeleton), &reason);
+    if (status == IKB_OK && recording_exists(&played)) {
+        status = player_follow_positions(&played.player, played.begin, played.end, &reason);
+        status = status == IKB_OK ? creature_find_legs(&legs, &played, NULL, 0, &reason) : status;
+    }
+    if (legs.count > 0) {
+        fprintf(out, "\n%d legs", legs.count);
+        print_direction(out, ", up", &played.stage, STAGE_UP);
+        fputs("; the root, the knee and the foot of each:\n", out);
+    }
+    for (int i = 0; i < legs.count; i++) {
+        const body_limb *limb = &legs.items[i].limb;
+        const int joints[] = {limb->root, limb->middle, limb->end};
+        for (size_t k = 0; k < COUNT_OF(joints); k++) {
+            fputs("  ", out);
+            describe_name(out, ikb_rig_joint(skeleton->rig, joints[k])->link);
+        }
+        fputc('\n', out);
+    }
+    player_free(&played.player);
+    return status == IKB_FAILED ? FAIL_MEMORY(error) : IKB_OK;
+}
+
 ikb_status humanoid_describe(FILE *out, const asset *skeleton, ikb_error *error) {
     int roles[ROLE_COUNT];
     memset(roles, -1, sizeof roles);
@@ -46,6 +75,7 @@ ikb_status humanoid_describe(FILE *out, const asset *skeleton, ikb_error *error)
         fputs("\nhumanoid no; ", out);
         describe_name(out, reason.message);
         fputc('\n', out);
+        return print_legs(out, skeleton, error);
     }
     humanoid_destroy(body);
     return IKB_OK;

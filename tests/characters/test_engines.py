@@ -152,6 +152,9 @@ class Creatures(EngineTest):
     def test_six_legs_are_found_and_a_tail_is_not(self):
         self.write("beast.bvh", beast(6))
         self.assertEqual(self.tips("foot-ik", "--rig", "beast.bvh"), [f"L{i}___" for i in range(6)])
+        listed = self.ikbench("inspect", "--rig", "beast.bvh").stdout
+        self.assertIn("6 legs, up 0 0 1", listed)
+        self.assertIn("  L5  L5__  L5___\n", listed)
 
     def test_a_cycle_on_the_spot_is_carried_so_that_its_feet_stand(self):
         self.write("beast.bvh", beast(4))

@@ -31,10 +31,12 @@ static const char *slide_finding(const ranking *ranks) {
             result = other;
         }
     }
-    return formatted(result->run->memory,
-                     "Planted feet slide at %s mm/s in the clip. After IK they slide least with %s, "
-"at %s mm/s, and float by %s mm.",
-                     foot_text(result, "slide_before"), result->name, foot_text(result, "slide_after"), foot_text(result, "foot_float"));
+    return formatted(
+        result->run->memory,
+        "Planted feet slide at %s mm/s in the clip. After IK they slide least with %s, "
+        "at %s mm/s, and float by %s mm.",
+        foot_text(result, "slide_before"), result->name, foot_text(result, "slide_after"),
+        foot_text(result, "foot_float"));
 }
 
 /* The same solver without its option `soften`, or NULL. */
@@ -55,7 +57,10 @@ static const char *soften_finding(const variant_result *soft, const variant_resu
     arena *memory = soft->run->memory;
     double before = motion_figure_of(hard, "pop_rate");
     double after = motion_figure_of(soft, "pop_rate");
-    const char *effect = after >= before ? "does not lessen" : after > 0 ? formatted(memory, "removes %s of", rate_text(soft, 1 - after / before)) : "cures";
+    const char *effect =
+        after >= before ? "does not lessen"
+        : after > 0     ? formatted(memory, "removes %s of", rate_text(soft, 1 - after / before))
+                        : "cures";
     const char *floating =
         isnan(motion_figure_of(soft, "foot_float"))
             ? ""
