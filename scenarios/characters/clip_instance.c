@@ -174,7 +174,7 @@ static size_t feet_bytes(const clip_instance *self) {
 
 static void drop_margins(clip_instance *self, int margin) {
     self->frames -= 2 * margin;
-    drop_rows(self->poses, pose_bytes(self), margin, self->frames);
+    memmove(self->poses, clip_instance_pose(self, margin), (size_t)self->frames * pose_bytes(self));
     drop_rows(self->animation, pose_bytes(self), margin, self->frames);
     drop_rows(self->clip_soles, feet_bytes(self), margin, self->frames);
     drop_rows(self->foot_targets, feet_bytes(self), margin, self->frames);

@@ -22,6 +22,7 @@ targets: {file: t.csv}
 
 def beast(legs):
     """A cycle on the spot, Z up, with a tail that drags and a twist bone in each thigh."""
+
     def chain(name, offsets):
         if len(offsets) == 1:
             return f"End Site {{ OFFSET {offsets[0]} }}"
@@ -75,7 +76,9 @@ class StartFromAnimation(EngineTest):
         self.assertGreater(len({row["LeftLeg"] for row in starts}), 100)
         for start, answer in zip(starts, answers, strict=True):
             self.assertAlmostEqual(float(start["LeftLeg"]), float(answer["LeftLeg"]), places=3)
-        self.assertEqual(json.loads((self.folder / "x/task.json").read_text())["start"], "animation")
+        self.assertEqual(
+            json.loads((self.folder / "x/task.json").read_text())["start"], "animation"
+        )
 
     def test_the_exported_starts_are_no_answers(self):
         self.ikbench("export", "foot-lock", *ONE_CLIP, "--out", "x")
@@ -95,7 +98,9 @@ class StartFromAnimation(EngineTest):
         self.write("t.csv", "time,x,y,z\n0.1,-1,0,2\n0.4,-1,1,2\n")
         task = "rig: beast.bvh\ngoals: {tip: L0___}\ntargets: {file: t.csv, frames: all, clip: 0}\n"
         how = ["--start", "animation", "--solver", "lm:iterations=0", "--precision", "f64"]
-        answers = self.write("a.csv", self.ikbench("solve", self.write("s.yaml", task), *how).stdout)
+        answers = self.write(
+            "a.csv", self.ikbench("solve", self.write("s.yaml", task), *how).stdout
+        )
         fk = ["fk", "--rig", "beast.bvh", "--tip", "L0___"]
         [_, answered] = rows(self.ikbench(*fk, "--joints", answers).stdout)
         [animated] = rows(self.ikbench(*fk, "--time", 0.4).stdout)
