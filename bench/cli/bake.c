@@ -58,6 +58,10 @@ static ikb_status follow_whole_clip(baking *self, ikb_error *error) {
     if (tracks_table(self->work.from)) {
         return IKB_OK; /* the table says how long its clips are */
     }
+    if (character_recording_frames(self->work.from) == 0) {
+        return FAIL(error, IKB_BAD_INPUT,
+                    "generated motion has no end, so --whole needs a rig with a clip to follow");
+    }
     scenario *whole;
     TRY(scenario_of_whole_clip(&whole, self->work.from, "clip", WHOLE_CLIP_BYTES, error));
     scenario_destroy(self->work.from);

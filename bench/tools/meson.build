@@ -10,7 +10,7 @@ sources += custom_target(output: 'plugin_templates.c', command: embed,
     'scaffold/templates/lanes.mk.in', 'scaffold/templates/plain.c.in',
     'scaffold/templates/plain.mk.in', 'scaffold/templates/solver.py'))
 subdir('spheres')
-sources += files('bake/baking.c', 'bake/conversion.c')
+sources += files('bake/baking.c', 'bake/conversion.c', 'bake/meshes.c')
 folders += {'tools': sources}
 
 # How a program in the build tree finds its headers. It is not installed.

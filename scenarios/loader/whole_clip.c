@@ -1,5 +1,6 @@
 #include "scenarios/loader/whole_clip.h"
 
+#include "scenarios/loader/clip_memory.h"
 #include "scenarios/settings/document.h"
 
 static void put_in_section(setting *root, arena *memory, const char *section, const char *key,
@@ -26,8 +27,16 @@ ikb_status scenario_of_whole_clip(scenario **out, const scenario *of, const char
         status = arena_status(&memory, error);
     }
     status = status == IKB_OK ? document_write(&text, root, error) : status;
-    status = status == IKB_OK ? scenario_parse_within(out, text, clip_bytes, error) : status;
+    status = status == IKB_OK ? scenario_parse_within(out, text, SIZE_MAX, error) : status;
     free(text);
     arena_free(memory);
+    TRY(status);
+    /* Checked here, since no line of the user's is at fault. */
+    (*out)->clip_bytes = clip_bytes;
+    status = clip_check_memory(*out, error);
+    if (status != IKB_OK) {
+        scenario_destroy(*out);
+        *out = NULL;
+    }
     return status;
 }

@@ -88,6 +88,10 @@ class GltfCharacters(BakeTest):
 
 TASK = "goals: {tip: hand, match: position}\ntargets: {from: clip}\n"
 WHOLE = ["--whole", "--source", "--force"]
+TRIANGLE = [
+    record("Vertices", np.eye(3, dtype="<f4").ravel()),
+    record("PolygonVertexIndex", np.array([0, 1, ~2], "<i4")),
+]
 ODD = {
     "Lcl Translation": (3, 1, 2),
     "Lcl Scaling": (2, 2, 2),
@@ -107,6 +111,23 @@ def waving(order=0, inheritance=1):
     scene.link(scene.add("Geometry", "", "Mesh", []), scene.bone("prop", scene.hand, {}))
     turns = {"X": curve([0, 1], [0, 400]), "Y": curve([0, 1], [0, 180]), "Z": 20.0}
     return scene.animate("Lcl Rotation", **turns)
+
+
+def skin(scene, vertices):
+    """Binds a triangle, whose node hangs from the hand, to the arm."""
+    geometry = scene.add("Geometry", "", "Mesh", TRIANGLE)
+    moved = {"Lcl Translation": (7, 0, 0), "GeometricScaling": (2, 2, 2)}
+    scene.link(geometry, scene.bone("body", scene.hand, moved))
+    in_bone = np.eye(4, dtype="<f4")
+    in_bone[3, 1] = 10
+    pulls = [
+        record("Indexes", np.array(vertices, "<i4")),
+        record("Weights", np.ones(3, "<f4")),
+        record("Transform", in_bone.ravel()),
+        record("TransformLink", np.eye(4, dtype="<f4").ravel()),
+    ]
+    deformer = scene.link(scene.add("Deformer", "", "Skin", []), geometry)
+    scene.link(scene.arm, scene.link(scene.add("Deformer", "", "Cluster", pulls), deformer))
 
 
 def with_axes(text, **axes):
@@ -197,6 +218,22 @@ class OtherFormat(BakeTest):
         images = [file.view(file.root["images"][0]["bufferView"]) for file in (own, back)]
         self.assertTrue(images[0] == images[1])
 
+    def test_scale_keys_stay_in_their_own_format_and_are_missed_in_another(self):
+        scene = Scene().animate("Lcl Scaling", **{axis: curve([0, 1], [1, 3]) for axis in "XYZ"})
+        scene.link(scene.add("Geometry", "", "Mesh", TRIANGLE), scene.bone("prop", scene.hand, {}))
+        how = [self.write("t.yaml", TASK), "--rig", self.write("in.fbx", scene.text()), *WHOLE]
+        self.assertIn("the scaling of bones", self.ikbench("bake", *how, "--out", "a.glb").stderr)
+        self.ikbench("bake", *how, "--out", "a.fbx")
+        self.assert_places(self.played("a.fbx"), self.played("in.fbx"), 1e-5)
+        self.assertIn('"AnimCurveNode::S"', (self.folder / "a.fbx").read_text())
+
+    def test_a_damaged_mesh_leaves_the_skeleton_and_a_warning(self):
+        scene = Scene().animate("Lcl Rotation", Z=curve([0, 1], [0, 90]))
+        skin(scene, [0, 1, 7])
+        how = [self.write("t.yaml", TASK), "--rig", self.write("in.fbx", scene.text()), *WHOLE]
+        self.assertIn("skeleton alone", self.ikbench("bake", *how, "--out", "a.glb").stderr)
+        self.assertNotIn("meshes", Glb(self.folder / "a.glb").root)
+
     def test_no_rotation_is_rounded_past_one(self):
         rig = self.public_rig("../more-rigs/fbx/kenney_character.fbx")
         self.ikbench("bake", "vr-3-point", "--rig", rig, *WHOLE, "--out", "a.glb")
@@ -205,23 +242,7 @@ class OtherFormat(BakeTest):
 
     def test_a_nested_mesh_follows_its_bone_from_where_it_was_bound(self):
         scene = Scene().animate("Lcl Rotation", Z=curve([0, 1], [0, 90]))
-        corners = [
-            record("Vertices", np.array([1, 0, 0, 0, 1, 0, 0, 0, 1], "<f4")),
-            record("PolygonVertexIndex", np.array([0, 1, ~2], "<i4")),
-        ]
-        geometry = scene.add("Geometry", "", "Mesh", corners)
-        moved = {"Lcl Translation": (7, 0, 0), "GeometricScaling": (2, 2, 2)}
-        scene.link(geometry, scene.bone("body", scene.hand, moved))
-        in_bone = np.eye(4, dtype="<f4")
-        in_bone[3, 1] = 10
-        pulls = [
-            record("Indexes", np.array([0, 1, 2], "<i4")),
-            record("Weights", np.ones(3, "<f4")),
-            record("Transform", in_bone.ravel()),
-            record("TransformLink", np.eye(4, dtype="<f4").ravel()),
-        ]
-        skin = scene.link(scene.add("Deformer", "", "Skin", []), geometry)
-        scene.link(scene.arm, scene.link(scene.add("Deformer", "", "Cluster", pulls), skin))
+        skin(scene, [0, 1, 2])
         rig = self.write("in.fbx", scene.text())
         done = self.ikbench(
             "bake", self.write("t.yaml", TASK), "--rig", rig, *WHOLE, "--out", "a.glb"

@@ -5,6 +5,7 @@
 #include "base/warnings.h"
 #include "bench/judge/motion/replay.h"
 #include "bench/tools/bake/conversion.h"
+#include "bench/tools/bake/meshes.h"
 #include "scenarios/characters/scene_parts.h"
 #include "scenarios/formats/animation.h"
 
@@ -88,15 +89,6 @@ static ikb_status place_links(bakery *self, ikb_error *error) {
     return IKB_OK;
 }
 
-static bool has_meshes(const asset *file) {
-    for (int i = 0; file->animation && i < file->animation->nodes.count; i++) {
-        if (animation_node(file->animation, i)->has_mesh) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Even a file with no mesh gets the clip, which then suits the character that its own clips do.
  * Text FBX is the exception, since fewer programs open it than a new file. */
 static bool adds_to_source(const bakery *self) {
@@ -104,7 +96,13 @@ static bool adds_to_source(const bakery *self) {
     const bake_request *request = self->request;
     const char *format = request->format == FORMAT_GLB ? "gltf" : "fbx";
     return request->format != FORMAT_BVH && strcmp(file->format, format) == 0 &&
-           !request->skeleton_only && (has_meshes(file) || !file->animation->is_text_fbx);
+           !request->skeleton_only && (asset_has_meshes(file) || !file->animation->is_text_fbx);
+}
+
+static motion_source source_of(const bakery *self) {
+    const asset *file = self->from->asset;
+    bool is_own = self->player && self->player->from == file;
+    return (motion_source){file, is_own ? self->player->clip_index : -1, self->times};
 }
 
 static ikb_status add_to_source(bakery *self, ikb_error *error) {
@@ -125,54 +123,17 @@ static ikb_status add_to_source(bakery *self, ikb_error *error) {
         warn_user("%s is FBX as text, as its source is, and Blender opens only binary FBX",
                   self->request->path);
     }
-    bool is_own = self->player && self->player->from == file;
-    motion_source source = {file, is_own ? self->player->clip_index : -1, self->times};
-    return motion_add(self->request->path, &self->moves, source, error);
-}
-
-static void report_losses(const figure *meshes, const char *path, const char *source_path) {
-    const struct {
-        bool is_lost;
-        const char *what;
-    } losses[] = {{meshes->has_morphs, "morph targets"},
-                  {meshes->has_loose_meshes, "meshes that no bone moves"},
-                  {meshes->lacks_images, "images that are missing, or neither PNG nor JPEG"}};
-    for (size_t i = 0; i < COUNT_OF(losses); i++) {
-        if (losses[i].is_lost) {
-            warn_user("%s leaves out %s; in the format of %s nothing is lost", path, losses[i].what,
-                      source_path);
-        }
-    }
-    if (meshes->misfit > 1e-4) {
-        warn_user("the meshes of %s have no one bind pose, so in %s a vertex may be %.2g mm off",
-                  source_path, path, 1000 * meshes->misfit);
-    }
-}
-
-/* Leaves `meshes` empty if the file is to have the skeleton alone. */
-static ikb_status carry_meshes(figure *meshes, bakery *self, conversion change, ikb_error *error) {
-    const bake_request *request = self->request;
-    const asset *file = self->from->asset;
-    if (request->format == FORMAT_BVH || request->skeleton_only || !has_meshes(file)) {
-        return IKB_OK;
-    }
-    ikb_status status = figure_read(meshes, &self->memory, file, error);
-    if (status == IKB_OK) {
-        conversion_apply_to_figure(meshes, change, ikb_rig_joint_count(file->rig));
-        report_losses(meshes, request->path, file->animation->path);
-    } else if (status != IKB_FAILED) {
-        *meshes = (figure){0};
-        warn_user("%s has the skeleton alone, without the meshes of %s: %s", request->path,
-                  file->animation->path, error->message);
-    }
-    return status == IKB_FAILED ? status : IKB_OK;
+    return motion_add(self->request->path, &self->moves, source_of(self), error);
 }
 
 static ikb_status write_new_file(bakery *self, ikb_error *error) {
     const bake_request *request = self->request;
     conversion change = conversion_choose(request, self->from);
     figure meshes = {0};
-    TRY(carry_meshes(&meshes, self, change, error));
+    if (request->format != FORMAT_BVH && !request->skeleton_only) {
+        TRY(meshes_carry(&meshes, &self->memory, source_of(self), self->moves.frame_count, change,
+                         request->path, error));
+    }
     ikb_rig *rig;
     TRY(conversion_make_rig(&rig, change, self->moves.rig, error));
     self->moves.rig = rig;
