@@ -105,7 +105,7 @@ static void draw_surroundings(cell *self, const char *kind, const link_track *wh
     const replay *played = self->played;
     const ikb_rig *rig = played->binding.whole;
     const frame *links = replay_links(played, which, self->frame_index);
-    const vec3 edge = {0.48 * CELL_WIDTH, near->half_height + 0.1, 0};
+    const vec3 edge = {0.48 * CELL_WIDTH, near->half_height + (near->shows_ground ? 0.3 : 0.1), 0};
     for (int link = 0; link < ikb_rig_joint_count(rig); link++) {
         if (!replay_has_bone(played, link) || is_solved_detail(played, link) ||
             (near->carrier >= 0 && !joint_hangs_from(rig, link, near->carrier))) {

@@ -3,10 +3,13 @@
 const add = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]];
 const minus = (a, b) => add(a, b, -1);
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = (a, b) =>
-  [0, 1, 2].map((i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
-const norm = (a) => Math.hypot(...a);
-const unit = (a) => a.map((part) => part / (norm(a) || 1));
+const cross = (a, b) => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+const norm = (a) => Math.sqrt(dot(a, a));
+const unit = (a) => add([0, 0, 0], a, 1 / (norm(a) || 1));
 const mean = (points) => points.reduce((sum, each) => add(sum, each, 1 / points.length), [0, 0, 0]);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const along = (axes, parts) => axes.reduce((sum, axis, i) => add(sum, axis, parts[i]), [0, 0, 0]);

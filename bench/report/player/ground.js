@@ -2,9 +2,20 @@
 
 const CHEQUER = 0.5;
 const GROUND_RADIUS = 1.9;
+const CELL_EDGES = [
+  { axis: 0, from: 0, to: 1 },
+  { axis: 0, from: 3, to: 2 },
+  { axis: 2, from: 0, to: 3 },
+  { axis: 2, from: 1, to: 2 },
+];
 const LIGHT = unit([-0.3, 1, 0.2]);
 
-const groundColour = (shade) => `rgb(${250 - 1.1 * shade} ${251 - shade} ${252 - 0.9 * shade})`;
+// A canvas parses each colour once, so there are few of them.
+const GROUND_COLOURS = Array.from(
+  { length: 101 },
+  (_, shade) => `rgb(${250 - 1.1 * shade} ${251 - shade} ${252 - 0.9 * shade})`,
+);
+const groundColour = (shade) => GROUND_COLOURS[Math.round(shade)];
 
 function tracePath(context, points) {
   context.beginPath();
@@ -18,10 +29,14 @@ function strokePath(context, points, colour, width, dashes = []) {
   context.stroke();
 }
 
-// Its outline is stroked too, which leaves no seam between neighbours.
+// It is filled a little too large, which leaves no seam between neighbours.
 function fillPath(context, points, shade) {
+  const [left, top] = mean(points);
+  tracePath(
+    context,
+    points.map(([x, y]) => [x + 0.6 * Math.sign(x - left), y + 0.6 * Math.sign(y - top)]),
+  );
   context.fillStyle = groundColour(shade);
-  strokePath(context, [...points, points[0]], context.fillStyle, 1);
   context.fill();
 }
 
@@ -96,12 +111,7 @@ class Ground {
 
   // Lines along the chequers' edges show the shape of slopes.
   drawProfile(context, view, corners, strength) {
-    for (const [axis, from, to] of [
-      [0, 0, 1],
-      [0, 3, 2],
-      [2, 0, 3],
-      [2, 1, 2],
-    ]) {
+    for (const { axis, from, to } of CELL_EDGES) {
       if (corners[from][axis] % CHEQUER === 0) {
         const ends = [corners[from], corners[to]].map(view.project);
         strokePath(context, ends, groundColour(85 * strength), 1);
@@ -116,13 +126,11 @@ class Ground {
     const profile = [...this.zs]
       .map((z, row) => [this.corner(0, row), z])
       .filter(([, z]) => Math.abs(z - centre[2]) < 2 * GROUND_RADIUS);
-    const at =
-      (x) =>
-      ([y, z]) =>
-        view.project([x, y, z]);
+    const at = (x) => (point) => view.project([x, ...point]);
     const steps = profile.slice(1).map((end, i) => [profile[i], end]);
     for (const [from, to] of eye[2] > 0 ? steps : steps.reverse()) {
-      const steepness = Math.abs(to[0] - from[0]) / Math.hypot(to[0] - from[0], to[1] - from[1]);
+      const steepness =
+        Math.abs(to[0] - from[0]) / (Math.hypot(to[0] - from[0], to[1] - from[1]) || 1);
       fillPath(
         context,
         [...[from, to].map(at(near)), ...[to, from].map(at(far))],

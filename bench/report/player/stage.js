@@ -73,12 +73,15 @@ class Stage {
         isPlaying,
       );
       const hasSource = this.excerpt.source && (this.isOverlaid || !solvers.length);
-      caption.replaceChildren(
+      const lines = [
         ...(hasSource
           ? [element("div", {}, swatch(SOURCE_COLOUR), element("b", {}, "Source"))]
           : []),
         ...solvers.map((solver) => this.captionOf(solver, frame)),
-      );
+      ];
+      if (caption.textContent !== lines.map((line) => line.textContent).join("")) {
+        caption.replaceChildren(...lines);
+      }
     }
   }
 
