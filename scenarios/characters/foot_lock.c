@@ -4,13 +4,25 @@
  * so that a foot is never let go with a jerk. */
 #include "scenarios/characters/foot_track.h"
 
-/* From 1 for a point of the sole that is still between two frames, to 0 for one that moves. */
-static double hold_on(const foot_track *foot, vec3 point, int from, int to) {
+#define HELD_SPEED 0.2 /* metres a second */
+#define FREE_SPEED 0.35
+
+static double speed_between(const foot_track *foot, vec3 point, int from, int to) {
     const clip_instance *instance = foot->instance;
     double moved = vec3_distance(frame_apply(track_sole(foot, from), point),
                                  frame_apply(track_sole(foot, to), point));
-    return 1 -
-           ease(moved / instance->frame_time / instance->legs->pace, STILL_SPEED, PLANTED_SPEED);
+    int frames = nearest_frame(instance, to) - nearest_frame(instance, from);
+    return moved / (frames * instance->frame_time) / instance->legs->pace;
+}
+
+/* From 1 for a point of the sole that is still between two neighbouring frames, to 0 for one that
+ * moves. A capture's noise is not taken for motion. */
+static double hold_on(const foot_track *foot, vec3 point, int one, int other) {
+    int first = one < other ? one : other;
+    int span = frames_in(foot->instance, SHORTEST_PHASE / 4);
+    double speed = fmin(speed_between(foot, point, first, first + 1),
+                        speed_between(foot, point, first - span, first + 1 + span));
+    return 1 - ease(speed, HELD_SPEED, FREE_SPEED);
 }
 
 static bool is_held(const foot_track *foot, int from) {

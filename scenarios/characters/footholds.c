@@ -2,6 +2,7 @@
  * footholds the correction eases across, and the foot is lifted clear of the ground. */
 #include "scenarios/characters/foot_track.h"
 
+#define PLANTED_SPEED 0.3 /* metres a second */
 #define CLEARANCE 0.02
 #define PAW_RADIUS 0.04
 

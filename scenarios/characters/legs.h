@@ -4,8 +4,7 @@
 
 #include "scenarios/characters/pose_editor.h"
 
-#define STILL_SPEED 0.1     /* metres a second: a point of a sole that is slower is planted, */
-#define PLANTED_SPEED 0.3   /* and one that is faster is not */
+#define STILL_SPEED 0.1     /* metres a second: a point of a sole that is slower is still */
 #define PLANTED_HEIGHT 0.35 /* above the floor; clips have their own steps and boxes */
 #define FLOOR_HEIGHT 0.06   /* a planted foot that is lower is meant to be on the floor */
 
@@ -21,7 +20,7 @@ typedef struct leg_set {
     body_leg items[LEG_LIMIT];
     int count;   /* a humanoid has two, left and right, even where a limb does not exist */
     int root;    /* the floating joint that carries them, or -1 */
-    double pace; /* factor on the two speeds above; over 1 for a fast cycle on the spot */
+    double pace; /* factor on the speeds that tell a planted foot; over 1 for a fast cycle on the spot */
 } leg_set;
 
 leg_set legs_of_humanoid(const humanoid *body);

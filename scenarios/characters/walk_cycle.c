@@ -131,7 +131,7 @@ static void survey(recording *played, leg_set *legs, const pose_editor *figure,
     played->cycle = (walk_cycle){period, vec3_scale(planted, -1), legs->root};
     if (period > 0) {
         played->step = played->step > 0 ? played->step : speed * period / 2;
-        played->begin = 0;
+        played->begin = played->whole_begin = 0;
         played->end = period * ceil(LEAST_LENGTH / period);
     }
     played->travel = speed * (played->end - played->begin);

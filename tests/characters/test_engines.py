@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 import unittest
 
 from ikbench_testing import CommandTest, rows
@@ -129,6 +130,12 @@ class Feet(EngineTest):
         before = float(row["slide_before"])
         self.assertAlmostEqual(before, 47, delta=1)
         self.assert_below(row, slide_after=0.05 * before, pop_rate=0, jump_rate=0, foot_float=1)
+
+        # Read back as a capture of its own, with its contacts found afresh.
+        self.ikbench("bake", "foot-lock", *rig, "--whole", "--out", "clean.bvh")
+        shutil.rmtree(self.folder / "run")
+        _, again = self.summary("foot-lock", "--rig", "clean.bvh", *rig[2:], *ONE_CLIP)
+        self.assert_below(again["foot-lock", "two-bone"], slide_before=0.05 * before)
 
     def test_a_straight_leg_with_a_slight_kink_does_not_spin_to_its_pole(self):
         self.write("t.csv", "x,y,z\n0,-2.1,0\n")
