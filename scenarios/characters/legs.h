@@ -20,7 +20,8 @@ typedef struct leg_set {
     body_leg items[LEG_LIMIT];
     int count;   /* a humanoid has two, left and right, even where a limb does not exist */
     int root;    /* the floating joint that carries them, or -1 */
-    double pace; /* factor on the speeds that tell a planted foot; over 1 for a fast cycle on the spot */
+    double pace; /* factor on the speeds that tell a planted foot; over 1 for a fast cycle on the
+                    spot */
 } leg_set;
 
 leg_set legs_of_humanoid(const humanoid *body);
