@@ -11,11 +11,12 @@ static const char PROBLEMS[] = "ikbench.problems";
 static const struct {
     const char *name;
     size_t offset;
-} TEXT_OPTIONS[] = {OPTION(rig),    OPTION(base),    OPTION(targets),       OPTION(columns),
-                    OPTION(start),  OPTION(tol_pos), OPTION(tol_rot),       OPTION(count),
-                    OPTION(seed),   OPTION(clip),    OPTION(bvh_positions), OPTION(match),
-                    OPTION(offset), OPTION(starts),  OPTION(srdf),          OPTION(spheres),
-                    OPTION(scene),  OPTION(problems)};
+} TEXT_OPTIONS[] = {OPTION(rig),     OPTION(base),     OPTION(targets),       OPTION(columns),
+                    OPTION(start),   OPTION(tol_pos),  OPTION(tol_rot),       OPTION(count),
+                    OPTION(seed),    OPTION(clip),     OPTION(bvh_positions), OPTION(match),
+                    OPTION(offset),  OPTION(starts),   OPTION(srdf),          OPTION(spheres),
+                    OPTION(scene),   OPTION(problems), OPTION(terrain),       OPTION(terrain_size),
+                    OPTION(retarget)};
 
 static bool read_text_option(ikbs_load_options *options, PyObject *pair) {
     const char *name;
@@ -52,10 +53,11 @@ static PyObject *describe_scenario(PyObject *suite, const ikbs_scenario *scenari
         }
     }
     return Py_BuildValue(
-        "{sN sN sN sK si sd sN}", "name", text_object(scenario->name), "description",
+        "{sN sN sN sK si sd sN sN}", "name", text_object(scenario->name), "description",
         text_object(scenario->description), "solvers", solvers, "count",
         (unsigned long long)scenario->count, "frames", scenario->frames, "frame_time",
-        scenario->frame_time, "task",
+        scenario->frame_time, "starts_from_animation",
+        PyBool_FromLong(scenario->starts_from_animation != 0), "task",
         task_capsule((task_handle){.suite = Py_NewRef(suite), .scenario = scenario}));
 }
 

@@ -44,7 +44,7 @@ class Problems:
         self._handle: _core.ProblemsHandle = facts["handle"]
         self._seed: int = facts["seed"]
         self._first = first
-        self._frames = frames if frames > 1 else 0
+        self._frames = frames if frames > 1 and not scenario.starts_from_animation else 0
 
     def solve(
         self, solver: str = "auto", *, precision: Precision = "f64", threads: int = 1
@@ -90,6 +90,8 @@ class Scenario:
         self.count: int = facts["count"]
         self.frames: int = facts["frames"]  # in a clip; 1 unless it is tracked
         self.frame_time: float = facts["frame_time"]
+        # Otherwise each frame of a clip starts from the answer to the one before.
+        self.starts_from_animation: bool = facts["starts_from_animation"]
         self.task = Task._from_handle(facts["task"])
 
     def problems(self, count: int | None = None, first: int = 0) -> Problems:

@@ -14,6 +14,7 @@ class Scenarios(CommandTest):
             ("panda-shelf", 20, "lm:restarts=2"),
             ("ur5-hurried-path", 80, "qp"),
             ("table-lean", None, "composed"),
+            ("foot-ik", None, "lm"),
         ]:
             with self.subTest(name):
                 scenario = ikbench.Scenario(name)

@@ -352,9 +352,9 @@ IKB_API void ikb_solve(ikb_solver *solver, const ikb_batch *batch);
 /* A batch of one problem, with seed and id 0. `answer` may be `start`. */
 IKB_API ikb_status ikb_solve_one(ikb_solver *solver, const double *start, const ikb_target *targets,
                                  double *answer, ikb_result *result, ikb_error *error);
-/* As ikb_solve_checked(), for a batch of whole clips: problem = clip * frames + frame. Only a
- * clip's first start is read. A whole-path solver sees all of a clip at once; any other takes its
- * frames one at a time, each from the answer before. */
+/* As ikb_solve_checked(), for a batch of whole clips: problem = clip * frames + frame. A whole-path
+ * solver sees all of a clip at once, from its first start. Any other takes its frames one at a
+ * time, each from the answer before, and reads later starts only for joints that are held. */
 IKB_API ikb_status ikb_solve_clips(ikb_solver *solver, const ikb_batch *batch, size_t frames,
                                    ikb_error *error);
 /* Writes up to `capacity` distinct poses within the limits that meet the targets, nearest to

@@ -64,8 +64,7 @@ typedef struct ikbs_scenario {
     double frame_time;          /* seconds */
     const char *const *solvers; /* the specs that the scenario lists */
     int solver_count;
-    /* If not 0, no frame starts from an answer: each has the animated pose in the batch's starts.
-     */
+    /* If not 0, every frame has a start of its own, the animated pose, and not an answer. */
     int64_t starts_from_animation;
 } ikbs_scenario;
 
