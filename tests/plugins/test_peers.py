@@ -69,7 +69,7 @@ class PinocchioTest(PeerTest):
         prefixes = build_option("cmake_prefix_path")
         for step in (BUILD / "build.ninja").read_text().split("\n\n"):
             if re.match(r"build [^:]*: c(pp)?_", step):
-                is_its_own = re.match(r"build \S*/((lib)?pinocchio|mujoco_reference)\S*\.o:", step)
+                is_its_own = re.match(r"build \S*/(\w*pinocchio\S*\.o|mujoco_reference\S*):", step)
                 self.assertTrue(is_its_own or not any(each in step for each in prefixes), step)
 
     def test_it_solves_arms_chains_and_trees(self):
