@@ -1,5 +1,6 @@
 """From the bytes of a request to a call of a solver, and from what it returns to bytes."""
 
+import itertools
 import struct
 from time import perf_counter_ns
 from typing import Any, NamedTuple
@@ -74,17 +75,24 @@ class Caller:
 
     def __init__(self, kind: type[Solver], message: bytearray) -> None:
         options = options_of(kind)
-        values = struct.unpack_from(f"{len(options)}d", message)
-        task = Task._from_handle(_core.unpack_task(message[8 * len(options) :]))
+        values = struct.unpack_from(f"{2 * len(options)}d", message)
+        task = Task._from_handle(_core.unpack_task(message[8 * len(values) :]))
         self._size = len(task.joint_names)
         self._goals = len(task.goals)
         self._target_shape = (self._goals, 10) if self._goals > 1 else (10,)
         self._takes_batches = defines(kind, "solve_batch")
         self._solver = kind.__new__(kind)
-        chosen = {name: options[name].decode(value) for name, value in zip(options, values)}
+        chosen = {name: options[name].decode(value) for name, value in zip(options, values[::2])}
+        given = frozenset(itertools.compress(options, values[1::2]))
         self._iterations = chosen.get("iterations", 0)
-        vars(self._solver).update(chosen, task=task)
+        vars(self._solver).update(chosen, task=task, given=given)
         kind.__init__(self._solver, task)
+
+    def usage(self) -> bytes:
+        sizes = (self._solver.workspace_bytes, self._solver.table_bytes)
+        if not all(isinstance(each, int | np.integer) and 0 <= each < 2**63 for each in sizes):
+            raise Mistake(f"its workspace_bytes and table_bytes must be counts, not {sizes}")
+        return struct.pack("2Q", *sizes)
 
     def _problem(self, asked: Request, message: bytearray) -> Problem:
         numbers = np.frombuffer(message)

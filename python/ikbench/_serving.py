@@ -83,7 +83,8 @@ def _serve(channel: socket.socket, kinds: list[type[Solver]]) -> None:
             elif asked.kind == _LIST:
                 reply, inside = callers[asked.solver].solve_all(asked, message)
             elif asked.kind == _CREATE:
-                callers[asked.solver] = Caller(kinds[asked.problems], message)
+                caller = Caller(kinds[asked.problems], message)
+                reply, callers[asked.solver] = caller.usage(), caller
             elif asked.kind == _DESTROY:
                 del callers[asked.solver]
             else:

@@ -95,6 +95,10 @@ class Solver:
     textbook_parameters: ClassVar[Mapping[str, Any]] = {}
 
     task: Task
+    given: frozenset[str]  # the options that the spec set
+    # For reports, as __init__ leaves them: its scratch space and its precomputed data. 0 is unknown.
+    workspace_bytes: int = 0
+    table_bytes: int = 0
 
     def __init__(self, task: Task) -> None:
         """`self.task` and the options are set already. Raise `Unsupported` to decline the task."""

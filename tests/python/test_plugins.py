@@ -42,6 +42,18 @@ class Declarations(RunTest):
         self.assertRegex(reasons["faulty"], "takes no (position goals|ball)")
         self.assertEqual(reasons["relay:clamps=off"], "it always clamps")
 
+    def test_it_knows_which_options_were_given_and_says_what_memory_it_takes(self):
+        sized = """\
+    rows = ikbench.Integer(8)
+    def __init__(self, task):
+        self.workspace_bytes = 64 * self.rows
+        self.table_bytes = 1000 if "rows" in self.given else 2000
+"""
+        words = ["--plugin", self.write("own.py", SOLVER + sized), *UNTIMED, "--out", "run"]
+        self.ikbench("run", "arm.yaml", *words, "--solver", "own", "--solver", "own:rows=8")
+        sizes = self.query("run", "SELECT workspace_bytes, table_bytes FROM variants ORDER BY id")
+        self.assertEqual(sizes, [(512, 2000), (512, 1000)])
+
     def test_mistakes_in_the_file_are_named(self):
         for text, saying in [
             ("x = (", ["SyntaxError", "line 1"]),

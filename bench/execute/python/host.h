@@ -10,7 +10,8 @@
 #include "bench/execute/python/python.h"
 
 typedef enum request_kind {
-    REQUEST_CREATE,  /* `count` is the method; then its options' values, and the task */
+    REQUEST_CREATE,  /* `count` is the method; then each option's value and whether it was given,
+                      * and the task; gives the bytes of its workspace and of its tables */
     REQUEST_DESTROY, /* nothing follows */
     REQUEST_SOLVE,   /* ids, starts, targets, any obstacles and durations; gives answers, results */
     REQUEST_CLIP,    /* the same, for the frames of a clip */

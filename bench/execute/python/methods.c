@@ -63,6 +63,7 @@ typedef struct python_solver {
     host *host;
     const char *name;
     size_t pose_bytes, target_bytes, obstacles; /* of a problem */
+    uint64_t workspace_bytes, table_bytes;
     LIST(call_shape) shapes;
 } python_solver;
 
@@ -79,18 +80,29 @@ static ikb_status create(void **state, const ikb_method *method, const ikb_task 
                             settings->collisions ? settings->collisions->problem_obstacles : 0};
     host_begin(in);
     for (const ikb_option *option = method->options; option->name; option++) {
-        host_add(in, &(double){ikb_option_value(options, option->name)}, sizeof(double));
+        const double chosen[] = {ikb_option_value(options, option->name),
+                                 ikb_option_given(options, option->name)};
+        host_add(in, chosen, sizeof chosen);
     }
     host_add_task(in, task);
     ikb_status status =
         host_call(in, (request){REQUEST_CREATE, (uintptr_t)self, data->index}, NULL, error);
-    host_end(in);
     if (status == IKB_OK) {
+        const uint64_t *sizes = (const uint64_t *)in->message.items;
+        self->workspace_bytes = sizes[0];
+        self->table_bytes = sizes[1];
         *state = self;
     } else {
         free(self);
     }
+    host_end(in);
     return status;
+}
+
+static void report_usage(const void *state, ikb_usage *usage) {
+    const python_solver *self = state;
+    usage->workspace_bytes = self->workspace_bytes;
+    usage->table_bytes = self->table_bytes;
 }
 
 static void destroy(void *state) {
@@ -264,6 +276,7 @@ void python_connect(ikb_method *method, const python_method *data) {
     method->data = data;
     method->create = create;
     method->destroy = destroy;
+    method->usage = report_usage;
     method->solve_batch = data->takes_batches ? solve_batch : NULL;
     method->solve_one = data->takes_batches ? NULL : solve_one;
     method->solve_all = data->lists ? solve_all : NULL;
