@@ -269,15 +269,16 @@ sketch_point_list store_read_sketch(arena *memory, store *from, int64_t quality_
                                     const char *kind) {
     sketch_point_list all = {0};
     sql_rows row = sql_query(from,
-                             "SELECT frame, line, x, y FROM sketches WHERE variant = ? AND kind = ?"
-                             " ORDER BY frame, line, rowid",
+                             "SELECT frame, line, x, y, name FROM sketches"
+                             " WHERE variant = ? AND kind = ? ORDER BY frame, line, rowid",
                              SQL_VALUES(SQL_INT(quality_id), SQL_TEXT(kind)));
     while (sql_next(&row)) {
         APPEND(memory, all,
                (sketch_point){.frame = column_integer(&row, 0),
                               .line = column_integer(&row, 1),
                               .x = column_number(&row, 2),
-                              .y = column_number(&row, 3)});
+                              .y = column_number(&row, 3),
+                              .name = copy_text(memory, &row, 4, "")});
     }
     return all;
 }

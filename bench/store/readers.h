@@ -109,6 +109,7 @@ typedef LIST(stored_tally) stored_tally_list;
 typedef struct sketch_point {
     int64_t frame, line;
     double x, y;
+    const char *name; /* of its line; empty if that has none */
 } sketch_point;
 typedef LIST(sketch_point) sketch_point_list;
 

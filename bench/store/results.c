@@ -158,12 +158,12 @@ typedef struct sketch_place {
     int64_t variant_id;
 } sketch_place;
 
-static void add_point(void *context, const char *kind, int frame, int line, double x, double y) {
+static void add_point(void *context, sketch_row row) {
     const sketch_place *place = context;
-    if (isfinite(x) && isfinite(y)) {
-        sql_do(place->store, "INSERT INTO sketches VALUES (?, ?, ?, ?, ?, ?)",
-               SQL_VALUES(SQL_INT(place->variant_id), SQL_TEXT(kind), SQL_INT(frame), SQL_INT(line),
-                          SQL_REAL(x), SQL_REAL(y)));
+    if (isfinite(row.x) && isfinite(row.y)) {
+        sql_do(place->store, "INSERT INTO sketches VALUES (?, ?, ?, ?, ?, ?, ?)",
+               SQL_VALUES(SQL_INT(place->variant_id), SQL_TEXT(row.kind), SQL_INT(row.frame),
+                          SQL_INT(row.line), SQL_REAL(row.x), SQL_REAL(row.y), SQL_TEXT(row.name)));
     }
 }
 

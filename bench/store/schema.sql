@@ -183,12 +183,13 @@ CREATE TABLE recording_tallies (
 --   'near bone', 'near source': in a close-up, the bones about the solved ones
 --   'knee': x in seconds, y in degrees, a line per knee;  'pop': the points of it that are pops
 --   'hinge', 'slider': x in seconds, y in degrees or the rig's units, a line per joint, whose
---     number is its place among the joints that move, from 0
+--     number is its place among the joints that move, from 0, and whose `name` is the joint's
 --   'reconfiguration': x in seconds, for each frame that is one; in a long clip, a sample of them
 CREATE TABLE sketches (
     variant INTEGER NOT NULL REFERENCES variants,
     kind TEXT NOT NULL, frame INTEGER NOT NULL, line INTEGER NOT NULL,
-    x REAL NOT NULL, y REAL NOT NULL
+    x REAL NOT NULL, y REAL NOT NULL,
+    name TEXT
 );
 
 -- What the player shows of a variant, as JSON; see docs/player.md. `clip` is -1 for a recording that

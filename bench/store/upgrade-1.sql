@@ -15,6 +15,7 @@ CREATE TABLE scene_groups (
     PRIMARY KEY (scenario, scene)
 ) WITHOUT ROWID;
 ALTER TABLE units ADD COLUMN clearances BLOB;
+ALTER TABLE sketches ADD COLUMN name TEXT;
 CREATE TABLE grids (
     scenario INTEGER PRIMARY KEY REFERENCES scenarios,
     x_cells INTEGER NOT NULL, x_first REAL NOT NULL, x_step REAL NOT NULL,

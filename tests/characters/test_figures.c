@@ -278,17 +278,15 @@ typedef struct drawing {
     double lowest_bone, first_pop;
 } drawing;
 
-static void note_point(void *context, const char *kind, int frame_index, int line, double x,
-                       double y) {
+static void note_point(void *context, sketch_row row) {
     drawing *seen = context;
-    (void)frame_index;
-    if (strcmp(kind, "bone") == 0) {
+    if (strcmp(row.kind, "bone") == 0) {
         seen->bones++;
-        seen->lowest_bone = fmin(seen->lowest_bone, y);
-    } else if (strcmp(kind, "knee") == 0) {
-        seen->knees += y > 0;
-    } else if (strcmp(kind, "pop") == 0 && line == 0 && seen->pops++ == 0) {
-        seen->first_pop = x;
+        seen->lowest_bone = fmin(seen->lowest_bone, row.y);
+    } else if (strcmp(row.kind, "knee") == 0) {
+        seen->knees += row.y > 0;
+    } else if (strcmp(row.kind, "pop") == 0 && row.line == 0 && seen->pops++ == 0) {
+        seen->first_pop = row.x;
     }
 }
 

@@ -41,7 +41,7 @@ class Figures(PathTest):
         drawn = rows((self.folder / "out/figures/arm-joints.csv").read_text())
         marks = [float(row["x"]) for row in drawn if row["series"] == "reconfiguration"]
         np.testing.assert_allclose(marks, TIMES[[5, 30]] - TIMES[0], rtol=1e-5)
-        first = [float(row["y"]) for row in drawn if row["series"] == "joint 1"]
+        first = [float(row["y"]) for row in drawn if row["series"] == ARM.names[0]]
         np.testing.assert_allclose(first, np.degrees(answers[:, 0]), rtol=1e-5)
 
         unlimited = self.judged(answers, six_hinges(limit=7, speed=0), out="unlimited")

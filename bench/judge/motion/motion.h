@@ -27,8 +27,15 @@ ikb_status motion_score_clip(motion_tally *tallies, double *severity, const scen
                              const problem_set *set, const double *answers, size_t first_row,
                              ikb_error *error);
 
-/* Receives the rows of the store's `sketches` table; see bench/store/schema.sql. */
-typedef void sketch_sink(void *context, const char *kind, int frame, int line, double x, double y);
+/* A row of the store's `sketches` table; see bench/store/schema.sql. */
+typedef struct sketch_row {
+    const char *kind;
+    int frame, line;
+    double x, y;
+    const char *name;
+} sketch_row;
+
+typedef void sketch_sink(void *context, sketch_row row);
 /* Draws the first clip of `set`: a robot's joints against time, or else strips of its poses. */
 ikb_status motion_sketch(sketch_sink *sink, void *context, const scenario *from,
                          const problem_set *set, const double *answers, ikb_error *error);

@@ -174,7 +174,8 @@ static int stretch_of(const replay *played) {
 /* A long clip is drawn by the least and the greatest value of each stretch, which keeps jumps. */
 static void draw_joint(sketch_sink *sink, void *context, const replay *played, int index,
                        int number) {
-    bool slides = moving_joint(played, index)->kind == IKB_SLIDER;
+    const ikb_joint *joint = moving_joint(played, index);
+    bool slides = joint->kind == IKB_SLIDER;
     int stretch = stretch_of(played);
     double seconds = 0;
     for (int first = 0; first < played->frames; first += stretch) {
@@ -189,8 +190,9 @@ static void draw_joint(sketch_sink *sink, void *context, const replay *played, i
         for (int f = first; f < end; f++) {
             seconds += f > 0 ? played->durations[f] : 0;
             if (f == least || f == most) {
-                sink(context, slides ? "slider" : "hinge", 0, number, seconds,
-                     joint_value(played, f, index) / (slides ? 1 : DEGREE));
+                double value = joint_value(played, f, index) / (slides ? 1 : DEGREE);
+                sink(context, (sketch_row){slides ? "slider" : "hinge", 0, number, seconds, value,
+                                           joint->name});
             }
         }
     }
@@ -215,7 +217,7 @@ bool sketch_joints(sketch_sink *sink, void *context, const replay *played) {
         seconds += played->durations[f];
         if (f >= next && reconfigures(played, f)) {
             next = f + stretch_of(played);
-            sink(context, "reconfiguration", f, 0, seconds, 0);
+            sink(context, (sketch_row){"reconfiguration", f, 0, seconds, 0});
         }
     }
     return true;

@@ -30,7 +30,8 @@ static vec3 seen(const cell *self, vec3 point) {
 
 static void add_point(const cell *self, const char *kind, vec3 point) {
     vec3 at = seen(self, point);
-    self->sink(self->context, kind, self->frame_index, self->line, self->middle + at.x, at.y);
+    self->sink(self->context,
+               (sketch_row){kind, self->frame_index, self->line, self->middle + at.x, at.y});
 }
 
 static void add_line(cell *self, const char *kind, const vec3 *points, size_t count) {
@@ -224,9 +225,9 @@ static void draw_knees(sketch_sink *sink, void *context, const replay *played) {
              f * played->frame_time <= KNEE_SECONDS;
              f++) {
             double angle = replay_flexion(played, &played->answer, f, leg) / DEGREE;
-            sink(context, "knee", 0, side, f * played->frame_time, angle);
+            sink(context, (sketch_row){"knee", 0, side, f * played->frame_time, angle});
             if (played->broken[f] || joint_pops(played, f, leg->middle)) {
-                sink(context, "pop", f, side, f * played->frame_time, angle);
+                sink(context, (sketch_row){"pop", f, side, f * played->frame_time, angle});
             }
         }
     }

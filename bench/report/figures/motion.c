@@ -116,7 +116,7 @@ static void add_joint_lines(chart *self, const variant_result *result, const cha
             look style = numbered_look(joint);
             drawn =
                 chart_add_series(self, MARK_LINE, (look){style.colour, style.dash, .size = 0.85},
-                                 formatted(self->memory, "joint %d", joint + 1));
+                                 formatted(self->memory, "%s", points.items[i].name));
         }
         chart_add_point(self, drawn, points.items[i].x, points.items[i].y);
     }
@@ -127,8 +127,7 @@ chart *joints_chart(const ranking *ranks, bool of_sliders) {
     const char *kind = of_sliders ? "slider" : "hinge";
     chart *self = chart_create(
         ranks->scenario->run->memory, of_sliders ? "Sliders against time" : "Joints against time",
-        "Each solver's joint values through the first clip. The joints that "
-        "move are numbered in the rig's order. Crosses on the zero line mark "
+        "Each solver's joint values through the first clip. Crosses on the zero line mark "
         "the reconfigurations.");
     self->x = (axis){"Time (s)", QUANTITY_NUMBER};
     self->y = (axis){of_sliders ? "Position (rig's units)" : "Angle (degrees)", QUANTITY_NUMBER};
