@@ -16,6 +16,17 @@ rig:
 goals: {match: position}
 targets: {from: grid, x: [-1.95, 1.95], y: [-1.95, 1.95], z: 0, step: 0.1}
 """
+# It reaches only the level z = 0.05, and the proofs leave many others open.
+SCARA = """name: scara
+rig:
+  dh:
+    convention: standard
+    joints: [{a: 0.5}, {a: 0.5}, {type: slider, limits: [0.04, 0.06]}, {d: 0}]
+  shapes: {link2: {type: sphere, radius: 0.1}}
+collisions: {obstacles: [{type: sphere, radius: 0.1, position: [0.4, 0, 0]}]}
+goals: {match: position}
+targets: {from: grid, x: [0, 0.8], y: [0, 0.8], z: [-0.6, 0.6], step: [0.4, 0.4, 0.05]}
+"""
 
 
 def reachable_in_ring(x, y):
@@ -56,6 +67,14 @@ class ReachMapTest(CommandTest):
         drawn = columns(self.table("map/figures/ring-reach.csv"), "x", "y", "low")
         np.testing.assert_allclose(drawn, np.c_[x, y, reached][proved == 0])
         self.assertIn("x (m)", (self.folder / "map/figures/ring-reach.svg").read_text())
+
+    def test_a_thin_workspace_is_among_the_slices_and_the_collision_model_is_named(self):
+        self.run_map(SCARA, "map")
+        cells = columns(self.table("map/tables/scara-cells.csv"), "z", "reached")
+        np.testing.assert_allclose(np.unique(cells[cells[:, 1] > 0, 0]), [0.05], atol=1e-9)
+        drawn = columns(self.table("map/figures/scara-reach.csv"), "low")
+        self.assertEqual(drawn.sum(), cells[:, 1].sum())
+        self.assertIn("Collision model", (self.folder / "map/figures/scara-reach.svg").read_text())
 
     def test_explain_diagnoses_one_miss(self):
         behind = PLANAR.replace("x: [-1.95, 1.95], y: [-1.95, 1.95]", "x: -1.4, y: 0.1")

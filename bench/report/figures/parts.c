@@ -55,7 +55,7 @@ int add_solver_row(chart *self, const ranking *ranks, int index, const char *not
     return chart_add_row(self, (category){result->name, note});
 }
 
-static void note_collision_model(chart *self, const scenario_result *scenario) {
+void note_collision_model(chart *self, const scenario_result *scenario) {
     if (scenario->stored.collision_model) {
         APPEND(self->memory, self->footnotes, collision_model_sentence(scenario));
     }

@@ -23,6 +23,8 @@ line_group_list split_into_line_groups(arena *memory, variant_result_list varian
 /* The row for `ranks->shown.items[index]`, under its league's heading where there are several. */
 int add_solver_row(chart *self, const ranking *ranks, int index, const char *note);
 
+/* Names it under the figure, if there is one. The next two do that too. */
+void note_collision_model(chart *self, const scenario_result *scenario);
 /* Says under the figure that it rests on the first `problems` of the scenario. */
 void note_evidence(chart *self, const scenario_result *scenario, double problems);
 /* The same for times, each of `fewest` to `most` problems, beside solve rates. */

@@ -65,6 +65,10 @@ static cell_tally pool_block(const map_view *view, const cell_tally *cells, int 
     return sum;
 }
 
+static bool is_coloured(cell_tally cell) {
+    return cell.unreachable < cell.poses;
+}
+
 static void draw_slice(chart *self, const map_view *view, int solver, int slice) {
     const grid_layout *grid = view->map->grid;
     grid_axis across = grid->axes[view->across];
@@ -80,7 +84,7 @@ static void draw_slice(chart *self, const map_view *view, int solver, int slice)
     for (int row = 0; row < up.cells; row += view->block) {
         for (int column = 0; column < across.cells; column += view->block) {
             cell_tally sum = pool_block(view, view->map->cells[solver], slice, column, row);
-            if (sum.unreachable < sum.poses) {
+            if (is_coloured(sum)) {
                 APPEND(self->memory, tiles->points,
                        (chart_point){grid_coordinate(across, column + middle),
                                      grid_coordinate(up, row + middle),
@@ -90,25 +94,33 @@ static void draw_slice(chart *self, const map_view *view, int solver, int slice)
     }
 }
 
-/* Evenly spaced over the slices that are not wholly proved unreachable. */
-static void choose_slices(map_view *view, int most) {
+static bool is_reached(cell_tally cell) {
+    return cell.reached > 0;
+}
+
+/* Evenly spaced over the slices that have such a cell, for a solver that is drawn. */
+static bool choose_slices(map_view *view, int most, bool (*wanted)(cell_tally)) {
     const reach_map *map = view->map;
-    int first = map->grid->axes[view->through].cells;
-    int last = -1;
-    for (int cell = 0; cell < grid_cell_count(map->grid); cell++) {
-        if (map->cells[0][cell].unreachable < map->cells[0][cell].poses) {
-            int slice = grid_index(map->grid, cell, view->through);
-            first = slice < first ? slice : first;
-            last = slice > last ? slice : last;
+    arena *memory = map->ranks->scenario->run->memory;
+    int count = map->grid->axes[view->through].cells;
+    bool *has_one = NEW(memory, bool, count);
+    for (int solver = 0; solver < map->ranks->shown.count && solver < MOST_SOLVERS; solver++) {
+        for (int cell = 0; cell < grid_cell_count(map->grid); cell++) {
+            has_one[grid_index(map->grid, cell, view->through)] |= wanted(map->cells[solver][cell]);
         }
     }
-    if (last < first) {
-        return;
+    LIST(int) found = {0};
+    for (int slice = 0; slice < count; slice++) {
+        if (has_one[slice]) {
+            APPEND(memory, found, slice);
+        }
     }
-    int gap = (last - first) / most + 1;
-    for (int slice = first + (last - first) % gap / 2; slice <= last; slice += gap) {
-        APPEND(map->ranks->scenario->run->memory, view->slices, slice);
+    int last = found.count - 1;
+    int gap = last < 0 ? 1 : last / most + 1;
+    for (int i = last % gap / 2; i <= last; i += gap) {
+        APPEND(memory, view->slices, found.items[i]);
     }
+    return found.count > 0;
 }
 
 static void add_footnotes(chart *self, const map_view *view) {
@@ -136,6 +148,7 @@ static void add_footnotes(chart *self, const map_view *view) {
                                : "",
                is_partial ? "that was tried, if any, is proved unreachable"
                           : "is proved unreachable"));
+    note_collision_model(self, ranks->scenario);
     note_lacking(self, "but in the table of cells", left_out);
 }
 
@@ -146,7 +159,9 @@ static chart *slices_chart(map_view view, const char *title, int most_slices) {
         ranks->scenario->run->memory, title,
         "The share of each cell's targets that the solver reached, as the judge confirmed. It is a "
         "lower bound on the share that the rig can reach.");
-    choose_slices(&view, most_slices);
+    if (!choose_slices(&view, most_slices, is_reached)) {
+        choose_slices(&view, most_slices, is_coloured);
+    }
     view.block = 1;
     while (ceil((double)axes[view.across].cells / view.block) *
                ceil((double)axes[view.up].cells / view.block) * view.slices.count >
