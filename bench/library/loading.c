@@ -80,6 +80,8 @@ static scenario_overrides overrides_of(const ikbs_load_options *options) {
                                 .tol_rot = options->tol_rot,
                                 .count = options->count,
                                 .seed = options->seed,
+                                .grid = options->grid,
+                                .orientations = options->orientations,
                                 .clip = options->clip,
                                 .bvh_positions = options->bvh_positions,
                                 .retarget = options->retarget,

@@ -11,12 +11,12 @@ static const char PROBLEMS[] = "ikbench.problems";
 static const struct {
     const char *name;
     size_t offset;
-} TEXT_OPTIONS[] = {OPTION(rig),     OPTION(base),     OPTION(targets),       OPTION(columns),
-                    OPTION(start),   OPTION(tol_pos),  OPTION(tol_rot),       OPTION(count),
-                    OPTION(seed),    OPTION(clip),     OPTION(bvh_positions), OPTION(match),
-                    OPTION(offset),  OPTION(starts),   OPTION(srdf),          OPTION(spheres),
-                    OPTION(scene),   OPTION(problems), OPTION(terrain),       OPTION(terrain_size),
-                    OPTION(retarget)};
+} TEXT_OPTIONS[] = {OPTION(rig),      OPTION(base),     OPTION(targets),       OPTION(columns),
+                    OPTION(start),    OPTION(tol_pos),  OPTION(tol_rot),       OPTION(count),
+                    OPTION(seed),     OPTION(clip),     OPTION(bvh_positions), OPTION(match),
+                    OPTION(offset),   OPTION(starts),   OPTION(srdf),          OPTION(spheres),
+                    OPTION(scene),    OPTION(problems), OPTION(terrain),       OPTION(terrain_size),
+                    OPTION(retarget), OPTION(grid),     OPTION(orientations)};
 
 static bool read_text_option(ikbs_load_options *options, PyObject *pair) {
     const char *name;

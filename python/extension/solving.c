@@ -2,6 +2,8 @@
  * time. */
 #include "extension.h"
 
+#include <math.h>
+
 static const char CAPSULE[] = "ikbench.worker";
 
 typedef struct worker {
@@ -106,6 +108,18 @@ static bool arrays_fit(const solve_arrays *given, const worker *self, size_t cou
            may_hold_rows(&given->counts, count, sizeof(int32_t));
 }
 
+/* The library would only leave such a problem unsolved. */
+static bool is_finite(const Py_buffer *buffer, const char *name, size_t row_size) {
+    const double *values = buffer->buf;
+    for (size_t i = 0; i < (size_t)buffer->len / sizeof *values; i++) {
+        if (!isfinite(values[i])) {
+            PyErr_Format(PyExc_ValueError, "row %zu of the %s is not finite", i / row_size, name);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Needs no lock. A lone start is that of every problem. With no `frames`, there are no clips. */
 static ikb_status solve_batch(worker *self, ikb_batch batch, const solve_arrays *given, int width,
                               size_t frames, ikb_error *error) {
@@ -150,6 +164,8 @@ static PyObject *solve(PyObject *module, PyObject *arguments) {
     batch.first_id = first_id;
     PyObject *result = NULL;
     if (is_ready(self, self->solver) && arrays_fit(&given, self, batch.count, width) &&
+        is_finite(&given.targets, "targets", self->of->goal_count * (size_t)width) &&
+        is_finite(&given.starts, "starts", self->of->pose_size) &&
         make_room(self, batch.count * self->of->goal_count)) {
         ikb_error error;
         self->busy = true;

@@ -47,6 +47,8 @@ class Workers:
         threads: int,
     ) -> None:
         """`how` and `arrays` are what `_core.solve` takes before `first_id` and after `starts`."""
+        if not isinstance(kind[0], str):
+            raise TypeError(f"solver must be a spec such as 'lm:restarts=9', not {kind[0]!r}")
         if threads == 1 and (not shape or len(shape) == 1 and shape[0] <= MOST_ROWS):
             self._call(_core.solve, kind, *how, first_id, starts, *arrays)
             return

@@ -98,7 +98,7 @@ class Scenario:
         """`count` of them from number `first`, both in whole clips; by default, all the rest."""
         first = operator.index(first)
         count = self.count - first if count is None else operator.index(count)
-        if min(first, count) < 0 or first + count > self.count:
+        if first < 0 or count < 1 or first + count > self.count:
             raise ValueError(f"{self.name} has {self.count} problems, not {count} from {first} on")
         return Problems(self, first, count)
 

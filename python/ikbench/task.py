@@ -97,8 +97,12 @@ class Task:
         elif any(goal.reads_rotation for goal in self.goals):
             self._widths = (7, 10)
 
-    def with_obstacles(self, obstacles: ArrayLike = (), *, each: int = 0) -> "Task":
-        """The same task among more obstacles, where every problem brings `each` of its own."""
+    def with_obstacles(self, obstacles: ArrayLike = (), *, each: int | None = None) -> "Task":
+        """The same task among more obstacles, where every problem brings `each` of its own.
+
+        By default they bring as many as they do here.
+        """
+        each = self.problem_obstacles if each is None else each
         shapes = np.concatenate([self.obstacles, shapes_from(obstacles).ravel()])
         task = Task._from_handle(_core.replace_obstacles(self._handle, shapes, each))
         task._start = self._start
@@ -153,6 +157,8 @@ class Task:
 
         `budget` is the most iterations for a problem, over all its searches.
         """
+        if budget is not None and not 0 <= operator.index(budget) < 2**31:
+            raise ValueError(f"budget must be from 0 to {2**31 - 1}, or None, not {budget}")
         targets, shape = self._targets(targets)
         starts = self._start if starts is None else self._starts(starts, shape)
         joints = np.empty((*shape, self._size))
@@ -215,8 +221,9 @@ class Task:
         joints[...] = starts[..., np.newaxis, :]
         durations = None
         if times is not None:
-            durations = np.diff(_spread(floats(times, "times"), "times", shape), prepend=-np.inf)
-            if not (durations > 0).all():
+            times = _spread(floats(times, "times"), "times", shape)
+            durations = np.diff(times, prepend=-np.inf)
+            if not (np.isfinite(times) & (durations > 0)).all():
                 raise ValueError("times must be finite, and rise from frame to frame")
         arrays = (targets, joints, results, self._obstacles(obstacles, shape), durations)
         how = (targets.shape[-1], shape[-1], seed, -1)

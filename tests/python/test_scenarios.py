@@ -38,6 +38,11 @@ class Scenarios(CommandTest):
             rest.solve("lm:restarts=9").joints, whole.solve("lm:restarts=9").joints[25:]
         )
 
+    def test_a_grid_is_a_setting(self):
+        targets = ikbench.Scenario("ur5", grid="50cm", orientations=3).problems().targets
+        np.testing.assert_array_equal(targets[:, :3] % 0.5, 0)
+        self.assertEqual(len(np.unique(targets[:, 3:], axis=0)), 3)
+
     def test_problems_outlive_their_scenario(self):
         problems = ikbench.Scenario("ur5").problems(5)
         self.assertEqual(set(problems.judge(problems.true_poses).outcome), {"solved"})

@@ -109,7 +109,7 @@ class Tasks(CommandTest):
         free = ikbench.Task("panda", self_collision=True, tol_pos=1e-5, tol_rot=1e-5)
         poses = self.poses[~free.collides(self.poses)]
         targets = free.fk(poses)
-        task = free.with_obstacles(each=1)
+        task = free.with_obstacles(each=1).with_obstacles([ikbench.sphere([9, 9, 9], 0.1)])
         on_the_tip = [ikbench.sphere(targets[:, :3], 0.05)]
         self.assertTrue(task.collides(poses, obstacles=on_the_tip).all())
         verdicts = task.judge(targets, poses, obstacles=on_the_tip)
@@ -135,6 +135,7 @@ class Tasks(CommandTest):
         np.testing.assert_allclose(self.task.jacobian(pose)[:3], moved[:, :3].T / 1e-7, atol=1e-6)
 
     def test_wrong_input_is_named(self):
+        two = self.targets[:2]
         for kind, saying, call in [
             (
                 ValueError,
@@ -152,6 +153,12 @@ class Tasks(CommandTest):
             (ValueError, "at most 4096", lambda: self.task.solve_all(self.targets[0], most=5000)),
             (ValueError, "axis of frames", lambda: self.task.track(self.targets[0])),
             (ValueError, "times .* rise", lambda: self.task.track(self.targets, times=1.0)),
+            (ValueError, "times .* finite", lambda: self.task.track(two, times=[0, np.inf])),
+            (ValueError, "row 1 of the targets", lambda: self.task.solve(two * [[1], [np.nan]])),
+            (ValueError, "row 0 of the starts", lambda: self.task.track(two, [np.inf] * 7)),
+            (ValueError, "budget", lambda: self.task.solve(two, budget=-5)),
+            (TypeError, "solver must be", lambda: self.task.solve(two, solver=None)),
+            (ValueError, "not 0 from", lambda: ikbench.Scenario("ur5").problems(0)),
             (ValueError, "no collision model", lambda: self.task.with_obstacles(each=1)),
             (TypeError, "ikbench.sphere", lambda: self.task.solve(self.targets, obstacles=[1])),
             (ValueError, "absent.urdf", lambda: ikbench.Task("absent.urdf")),

@@ -35,6 +35,7 @@ typedef struct ikbs_load_options {
     const char *srdf, *spheres, *scene, *problems;
     bool track, self_collision;
     const char *terrain, *terrain_size, *retarget;
+    const char *grid, *orientations;
 } ikbs_load_options;
 
 static inline ikbs_load_options ikbs_default_load_options(void) {
