@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "base/text_file.h"
 #include "base/warnings.h"
 #include "scenarios/formats/bounds.h"
@@ -311,11 +312,19 @@ ikb_status table_need_all_or_none(const table_reader *self, int first_slot, int 
     return IKB_OK;
 }
 
+/* Those that `solve` prints beside the joints. */
+static bool is_verdict_column(const char *name) {
+    static const char *names[] = {"problem",        "outcome",   "position_error",
+                                  "rotation_error", "clearance", "iterations"};
+    return text_index((text_list){names, COUNT_OF(names)}, name) >= 0;
+}
+
 void table_warn_of_unread(const table_reader *self, const char *what) {
     enum { MOST_WARNINGS = 20 };
     int unread = 0;
     for (int i = 0; i < self->header.width; i++) {
-        if (!is_unread(self, i) || ++unread > MOST_WARNINGS) {
+        if (!is_unread(self, i) || is_verdict_column(cells_at(&self->header, i)) ||
+            ++unread > MOST_WARNINGS) {
             continue;
         }
         suggestion nearest = {.typed = cells_at(&self->header, i)};

@@ -112,6 +112,10 @@ class JointTables(FormatTest):
         notes = "note," + PLAIN.replace("\n", '\n"two ""quoted"",\nlines",', 2)
         self.assert_values(notes, warning="column 'note'")
 
+    def test_the_verdicts_that_solve_prints_draw_no_warning(self):
+        header = "problem,outcome,position_error,rotation_error,clearance,iterations,slide\n"
+        self.assert_values(header + "0,solved,0,0,inf,3,1\n", expected=[[1, 0, 0]])
+
     def test_rows_that_are_skipped_but_look_like_data_draw_a_warning(self):
         table = ",slide\nfirst,1\n"
         self.assert_values(table + "Total,1\n", expected=[[1, 0, 0]], warning=":3: skipping")
