@@ -91,7 +91,7 @@ class Scoring(ListTest):
         self.assertIn("complete list", " ".join(printed.split()))
 
         replay = self.ikbench("explain", "whole", "--solver", "lm:restarts=1", "--problem", 0)
-        self.assertIn("incomplete", replay.stdout)
+        self.assertRegex(replay.stdout, "incomplete.*\nerrors.*at the list's worst")
         self.assertNotIn("another answer", replay.stderr)
 
         for index in range(2):

@@ -124,7 +124,7 @@ static const char *const meanings[OUTCOME_COUNT] = {
     [OUTCOME_INVALID] = "not finite, outside a limit, or a joint moved that may not",
     [OUTCOME_CRASHED] = "the solver crashed or hung",
     [OUTCOME_COLLIDING] = "every goal is within tolerance, but the pose collides",
-    [OUTCOME_INCOMPLETE] = "the list lacks a solution; what follows is of its first entry"};
+    [OUTCOME_INCOMPLETE] = "the list lacks a solution"};
 
 /* The judge left it at that on a reach map, and the replay goes on to the cause. */
 static bool was_only_measured(const inquiry *self, const stored_verdict *stored) {
@@ -145,8 +145,10 @@ static void print_record(const inquiry *self, const stored_verdict *stored) {
     printf("outcome     %s: %s\n", outcome_name(stored->outcome),
            was_only_measured(self, stored) ? "it misses, and a reach map does not ask why"
                                            : meanings[stored->outcome]);
-    printf("errors      position %.3g, rotation %.3g rad\n", stored->position_error,
-           stored->rotation_error);
+    printf("errors      position %.3g, rotation %.3g rad%s\n", stored->position_error,
+           stored->rotation_error,
+           self->from->lists.most > 0 ? ", at the list's worst; the rest is of its first entry"
+                                      : "");
     if (settings->energy_tolerance > 0) {
         printf("tolerance   energy %.3g\n", settings->energy_tolerance);
     } else {
