@@ -40,6 +40,7 @@ typedef struct task_handle {
     PyObject *suite; /* the capsule that keeps the scenario alive */
     const ikbs_scenario *scenario;
     ikb_task *owned;
+    bool is_plugins; /* it was made for a solver in Python */
 } task_handle;
 
 /* Takes over what `filled` owns, and works out its rig and sizes. */

@@ -70,7 +70,7 @@ static PyObject *take_task(reader *from) {
         status = ikb_task_create(&task, rig, config, &error);
         ikb_rig_destroy(rig);
     }
-    return status == IKB_OK ? task_capsule((task_handle){.owned = task})
+    return status == IKB_OK ? task_capsule((task_handle){.owned = task, .is_plugins = true})
                             : raise_status(status, &error);
 }
 

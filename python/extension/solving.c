@@ -108,7 +108,6 @@ static bool arrays_fit(const solve_arrays *given, const worker *self, size_t cou
            may_hold_rows(&given->counts, count, sizeof(int32_t));
 }
 
-/* The library would only leave such a problem unsolved. */
 static bool is_finite(const Py_buffer *buffer, const char *name, size_t row_size) {
     const double *values = buffer->buf;
     for (size_t i = 0; i < (size_t)buffer->len / sizeof *values; i++) {
@@ -118,6 +117,14 @@ static bool is_finite(const Py_buffer *buffer, const char *name, size_t row_size
         }
     }
     return true;
+}
+
+/* The library would only leave such a problem unsolved. That is the rule for plugins too, so one
+ * may pass on whatever it is given. */
+static bool values_fit(const solve_arrays *given, const task_handle *of, int width) {
+    return of->is_plugins ||
+           (is_finite(&given->targets, "targets", of->goal_count * (size_t)width) &&
+            is_finite(&given->starts, "starts", of->pose_size));
 }
 
 /* Needs no lock. A lone start is that of every problem. With no `frames`, there are no clips. */
@@ -164,8 +171,7 @@ static PyObject *solve(PyObject *module, PyObject *arguments) {
     batch.first_id = first_id;
     PyObject *result = NULL;
     if (is_ready(self, self->solver) && arrays_fit(&given, self, batch.count, width) &&
-        is_finite(&given.targets, "targets", self->of->goal_count * (size_t)width) &&
-        is_finite(&given.starts, "starts", self->of->pose_size) &&
+        values_fit(&given, self->of, width) &&
         make_room(self, batch.count * self->of->goal_count)) {
         ikb_error error;
         self->busy = true;

@@ -20,6 +20,7 @@ class Lent(ikbench.Solver):
     takes = ikbench.Takes(sum(ikbench.Takes))
 
     def solve(self, problem):
+        assert not self.task.solve(problem.targets * np.nan).solved
         pose = self.task.solve(problem.targets).joints
         found, wanted = self.task.fk(pose)[1], problem.targets[1]
         off = np.linalg.norm(found[:3] - wanted[:3]) + 1 - abs(found[3:] @ wanted[3:7])
