@@ -15,8 +15,8 @@ static bool mentions_walking(const char *name) {
 
 const char *scene_walk_name(const asset *skeleton) {
     const clip *longest = NULL;
-    for (const clip *each = skeleton->clips; each < skeleton->clips + skeleton->clip_count;
-         each++) {
+    for (int i = 0; i < skeleton->clip_count; i++) {
+        const clip *each = &skeleton->clips[i];
         if (mentions_walking(each->name) && (!longest || each->duration > longest->duration)) {
             longest = each;
         }
