@@ -63,7 +63,7 @@ static ikb_status follow_whole_clip(baking *self, ikb_error *error) {
                     "generated motion has no end, so --whole needs a rig with a clip to follow");
     }
     scenario *whole;
-    TRY(scenario_of_whole_clip(&whole, self->work.from, "clip", WHOLE_CLIP_BYTES, error));
+    TRY(scenario_of_whole_clip(&whole, self->work.from, true, WHOLE_CLIP_BYTES, error));
     scenario_destroy(self->work.from);
     self->work.from = whole;
     return IKB_OK;

@@ -54,7 +54,7 @@ ikb_status recording_pass(workbench *bench, ikb_error *error) {
     }
     progress_stage(lacking, "%s: following the whole recording", bench->scenario->name);
     scenario *one_clip = NULL;
-    TRY(scenario_of_whole_clip(&one_clip, bench->scenario, NULL, UNIT_BYTES, error));
+    TRY(scenario_of_whole_clip(&one_clip, bench->scenario, false, UNIT_BYTES, error));
     workbench whole = {.store = bench->store, .scenario = one_clip, .variants = bench->variants};
     ikb_status status =
         worker_create(&whole.host, one_clip, bench->host.program, bench->host.timeout, error);

@@ -11,6 +11,7 @@
 
 /* Seconds made before and after a clip on rough ground, so that every swing has both footholds. */
 #define FOOTING_MARGIN 0.7
+#define LONGEST_LAP 3 /* seconds */
 #define DRIFT 0.02 /* metres */
 
 static size_t pose_bytes(const clip_instance *self) {
@@ -253,6 +254,12 @@ static terrain choose_ground(const character_scene *scene, clip_request wanted) 
                           scene->recording.step, &stream);
 }
 
+/* A cycle is seen for a lap each way, so that a stance across its seam is one stance. */
+static double margin_seconds(const clip_instance *self, const recording *followed) {
+    return fmax(self->ground.kind == TERRAIN_FLAT ? 0 : FOOTING_MARGIN,
+                fmin(followed->cycle.period, LONGEST_LAP));
+}
+
 static bool allocate(clip_instance *self, const character_options *options) {
     size_t frames = (size_t)self->frames;
     bool has_feet = options->feet.is_given;
@@ -274,7 +281,7 @@ ikb_status clip_instance_create(clip_instance *self, const character_scene *scen
                             .stage = scene->recording.stage,
                             .ground = choose_ground(scene, wanted),
                             .frame_time = wanted.frame_time};
-    int margin = self->ground.kind == TERRAIN_FLAT ? 0 : (int)(FOOTING_MARGIN / wanted.frame_time);
+    int margin = (int)(margin_seconds(self, &scene->recording) / wanted.frame_time);
     self->frames = wanted.frames + 2 * margin;
     frame *soles = calloc((size_t)self->frames, feet_bytes(self));
     ikb_status status = allocate(self, &scene->options) && soles

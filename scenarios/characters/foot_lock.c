@@ -7,12 +7,23 @@
 #define HELD_SPEED 0.2 /* metres a second */
 #define FREE_SPEED 0.35
 
+static double seconds_between(const clip_instance *instance, int from, int to) {
+    return (nearest_frame(instance, to) - nearest_frame(instance, from)) * instance->frame_time;
+}
+
 static double speed_between(const foot_track *foot, vec3 point, int from, int to) {
     const clip_instance *instance = foot->instance;
     double moved = vec3_distance(frame_apply(track_sole(foot, from), point),
                                  frame_apply(track_sole(foot, to), point));
-    int frames = nearest_frame(instance, to) - nearest_frame(instance, from);
-    return moved / (frames * instance->frame_time) / instance->legs->pace;
+    return moved / seconds_between(instance, from, to) / instance->legs->pace;
+}
+
+/* The speed of the heel and the ball about the point between them. */
+static double turning_between(const foot_track *foot, int from, int to) {
+    vec3 arm = vec3_scale(vec3_sub(foot->shape->ball, foot->shape->heel), 0.5);
+    return vec3_distance(quat_rotate(track_sole(foot, from).rotation, arm),
+                         quat_rotate(track_sole(foot, to).rotation, arm)) /
+           seconds_between(foot->instance, from, to);
 }
 
 /* From 1 for a point of the sole that is still between two neighbouring frames, to 0 for one that
@@ -22,6 +33,16 @@ static double hold_on(const foot_track *foot, vec3 point, int one, int other) {
     int span = frames_in(foot->instance, SHORTEST_PHASE / 4);
     double speed = fmin(speed_between(foot, point, first, first + 1),
                         speed_between(foot, point, first - span, first + 1 + span));
+    return 1 - ease(speed, HELD_SPEED, FREE_SPEED);
+}
+
+/* Likewise for the sole's turning. A run's pace excuses a foot that slides, but the heel that
+ * rises as fast is meant to. */
+static double hold_on_turning(const foot_track *foot, int one, int other) {
+    int first = one < other ? one : other;
+    int span = frames_in(foot->instance, SHORTEST_PHASE / 4);
+    double speed = fmin(turning_between(foot, first, first + 1),
+                        turning_between(foot, first - span, first + 1 + span));
     return 1 - ease(speed, HELD_SPEED, FREE_SPEED);
 }
 
@@ -44,8 +65,8 @@ static void follow(const foot_track *foot, int from, int to) {
     frame after = track_sole(foot, to);
     frame placed = sole_corrected(before, *track_correction(foot, from));
     quat rolled = quat_mul(track_correction(foot, from)->rotation, after.rotation);
-    quat rotation =
-        quat_slerp(rolled, placed.rotation, foot_is_paw(foot->shape) ? 0 : fmin(on_heel, on_ball));
+    double stillness = fmin(fmin(on_heel, on_ball), hold_on_turning(foot, from, to));
+    quat rotation = quat_slerp(rolled, placed.rotation, foot_is_paw(foot->shape) ? 0 : stillness);
     vec3 step = vec3_sub(frame_apply(after, pivot), frame_apply(before, pivot));
     vec3 pinned =
         vec3_add(frame_apply(placed, pivot), vec3_scale(step, 1 - fmax(on_heel, on_ball)));

@@ -17,6 +17,7 @@ typedef struct footing {
     frame *soles, *corrections; /* per frame and leg */
     double *lifts;              /* likewise: how far the soles have been raised */
     double *values, *scratch;   /* per frame */
+    double *advances;           /* likewise: how far the body moves along the stairs */
     double *slopes[2];          /* likewise: of the ground under the body, along X and Z */
 } footing;
 
@@ -87,6 +88,22 @@ static void tilt_body(const footing *self) {
     }
 }
 
+/* Footholds on treads are ahead of or behind the clip's own, and the body stays over them. */
+static void follow_treads(const footing *self) {
+    clip_instance *instance = self->instance;
+    double *advances = self->advances;
+    for (int i = 0; i < self->legs->count * instance->frames; i++) {
+        advances[i / self->legs->count] += self->corrections[i].position.z / self->legs->count;
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        filter(advances, self, 3 * frames_in(instance, SMOOTHING), false);
+    }
+    for (int f = 0; f < instance->frames; f++) {
+        pose_editor figure = clip_instance_editor(instance, f);
+        editor_move_root(&figure, self->legs->root, frame_shift((vec3){0, 0, advances[f]}));
+    }
+}
+
 static frame ankle_at(const footing *self, int f, int leg) {
     return frame_mul(self->soles[f * self->legs->count + leg],
                      frame_inverse(self->legs->items[leg].foot.sole));
@@ -151,6 +168,9 @@ static void place_feet(const footing *self, const feet_options *how) {
     }
     if (self->instance->ground.kind != TERRAIN_FLAT) {
         correct_feet(self, &foothold_rules);
+        if (how->is_given && terrain_has_steps(&self->instance->ground)) {
+            follow_treads(self);
+        }
         if (self->legs->count > 2) {
             tilt_body(self);
         }
@@ -170,6 +190,7 @@ ikb_status footing_place(clip_instance *self, frame *soles, const feet_options *
                     soles,
                     TRY_NEW(&memory, frame, count),
                     TRY_NEW(&memory, double, count),
+                    TRY_NEW(&memory, double, frames),
                     TRY_NEW(&memory, double, frames),
                     TRY_NEW(&memory, double, frames),
                     {TRY_NEW(&memory, double, frames), TRY_NEW(&memory, double, frames)}};

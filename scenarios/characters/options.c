@@ -95,10 +95,11 @@ static ikb_status read_noise(character_options *self, const setting *noise, ikb_
 
 static ikb_status read_feet(feet_options *self, const setting *feet, const ikb_rig *rig,
                             ikb_error *error) {
-    *self = (feet_options){.is_given = feet != NULL, .reach = USUAL_EXTENSION};
-    TRY(setting_keys(feet, WORDS("lock", "reach", "bones"), error));
+    *self = (feet_options){.is_given = feet != NULL, .reach = USUAL_EXTENSION, .repeat = 6};
+    TRY(setting_keys(feet, WORDS("lock", "reach", "repeat", "bones"), error));
     TRY(setting_flag(&self->locks, setting_get(feet, "lock"), error));
     TRY(setting_number(&self->reach, setting_get(feet, "reach"), 0.5, 1.5, error));
+    TRY(setting_number(&self->repeat, setting_get(feet, "repeat"), 0, 3600, error));
     SETTING_EACH_OF(name, setting_get(feet, "bones")) {
         if (self->bone_count == LEG_LIMIT) {
             return SETTING_FAIL(name, error, "a creature may have at most %d legs", LEG_LIMIT);

@@ -55,6 +55,7 @@ typedef struct feet_options {
     bool is_given; /* the scenario's targets are then where the feet belong, in reach or not */
     bool locks;
     double reach;         /* the body is lowered until no foot is beyond this share of its leg */
+    double repeat;        /* seconds for which a cycle on the spot goes on; 0 for its own length */
     int bones[LEG_LIMIT]; /* a creature's feet, where the user names them */
     int bone_count;
 } feet_options;

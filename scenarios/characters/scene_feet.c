@@ -50,7 +50,7 @@ ikb_status scene_find_legs(character_scene *self, const setting *feet, ikb_error
         return SETTING_FAIL(feet, error, "placing feet needs a skeleton whose root floats");
     }
     return recording_exists(&self->recording)
-               ? walk_cycle_find(&self->recording, &self->legs, error)
+               ? walk_cycle_find(&self->recording, &self->legs, self->options.feet.repeat, error)
                : IKB_OK;
 }
 

@@ -7,7 +7,6 @@
 #define LEAST_SPEED 0.2 /* metres a second; a capture's planted feet slide more slowly */
 #define LOW_BAND 0.02   /* above the lowest that a foot comes */
 #define STROLL 0.5      /* metres a second, above which the pace is over 1 */
-#define LEAST_LENGTH 6  /* seconds for which a cycle is repeated */
 #define SEAM_STEPS 2.5  /* a cycle's ends are no further apart than this many of its mean steps */
 
 enum { SAMPLES = 96 };
@@ -112,8 +111,28 @@ static double find_period(const feet_sample *samples, const pose_editor *figure,
                                       : 0;
 }
 
+/* How often the first foot goes from well behind the middle of its travel to well ahead of it. */
+static int count_strides(const feet_sample *samples, vec3 forward) {
+    double ahead[SAMPLES];
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (int i = 0; i < SAMPLES; i++) {
+        ahead[i] = vec3_dot(samples[i].soles[0].position, forward);
+        least = fmin(least, ahead[i]);
+        most = fmax(most, ahead[i]);
+    }
+    int strides = 0;
+    bool is_behind = false;
+    for (int i = 0; i < 2 * SAMPLES; i++) { /* the first lap only finds how the second begins */
+        bool is_ahead = ahead[i % SAMPLES] > mix(least, most, 0.75);
+        strides += is_behind && is_ahead && i >= SAMPLES;
+        is_behind = !is_ahead && (is_behind || ahead[i % SAMPLES] < mix(least, most, 0.25));
+    }
+    return strides > 0 ? strides : 1;
+}
+
 static void survey(recording *played, leg_set *legs, const pose_editor *figure,
-                   feet_sample *samples) {
+                   feet_sample *samples, double repeat) {
     double length = played->end - played->begin;
     vec3 began = {0, 0, 0};
     for (int i = 0; i < SAMPLES; i++) {
@@ -130,15 +149,16 @@ static void survey(recording *played, leg_set *legs, const pose_editor *figure,
     double period = find_period(samples, figure, played, legs);
     played->cycle = (walk_cycle){period, vec3_scale(planted, -1), legs->root};
     if (period > 0) {
-        played->step = played->step > 0 ? played->step : speed * period / 2;
+        /* A run covers more ground in a step than its feet are ever apart. */
+        played->step = speed * period / (2 * count_strides(samples, played->cycle.velocity));
         played->begin = played->whole_begin = 0;
-        played->end = period * ceil(LEAST_LENGTH / period);
+        played->end = fmax(played->end, period * ceil(repeat / period));
     }
     played->travel = speed * (played->end - played->begin);
     legs->pace = fmax(1, speed / STROLL);
 }
 
-ikb_status walk_cycle_find(recording *played, leg_set *legs, ikb_error *error) {
+ikb_status walk_cycle_find(recording *played, leg_set *legs, double repeat, ikb_error *error) {
     arena memory = {0};
     const ikb_rig *rig = played->player.rig;
     leg_set real = *legs; /* a missing leg has no foot to measure */
@@ -152,7 +172,7 @@ ikb_status walk_cycle_find(recording *played, leg_set *legs, ikb_error *error) {
     feet_sample *samples = TRY_NEW(&memory, feet_sample, SAMPLES);
     ikb_status status = arena_status(&memory, error);
     if (status == IKB_OK) {
-        survey(played, &real, &figure, samples);
+        survey(played, &real, &figure, samples, repeat);
         legs->pace = real.pace;
     }
     arena_free(memory);

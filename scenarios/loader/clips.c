@@ -142,8 +142,14 @@ static vec3 find_pole(const character_scene *scene, const ikb_transform *links, 
         return vec3_read(links[above < 0 ? tip : above].position);
     }
     frame middle = frame_read(&links[join->task_joints[limb->middle]]);
-    vec3 bend = limb_bend_direction(limb, vec3_read(links[join->task_joints[limb->root]].position),
-                                    middle, vec3_read(links[tip].position));
+    vec3 root = vec3_read(links[join->task_joints[limb->root]].position);
+    vec3 end = vec3_read(links[tip].position);
+    /* IK is about to bend an animated hinge further, so it is the axis that says where the joint
+     * will point. A straight leg's own slight kink points aside, and would swing the thigh. */
+    vec3 axis = quat_rotate(middle.rotation, limb->bend_axis);
+    vec3 bend = scene->options.feet.is_given && scene->options.has_hinges
+                    ? vec3_unit(vec3_cross(vec3_sub(end, root), axis))
+                    : limb_bend_direction(limb, root, middle, end);
     double distance = POLE_DISTANCE * scene->recording.stage.units_per_metre;
     return vec3_add(middle.position, vec3_scale(bend, distance));
 }

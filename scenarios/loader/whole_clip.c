@@ -11,8 +11,18 @@ static void put_in_section(setting *root, arena *memory, const char *section, co
     setting_put(setting_find(root, section), key, setting_new_text(memory, text, root));
 }
 
+static void keep_rate_and_length(setting *character, arena *memory) {
+    if (!setting_get(character, "rate")) {
+        setting_put(character, "rate", setting_new_text(memory, "clip", character));
+    }
+    const setting *feet = setting_get(character, "feet");
+    if (feet && !setting_get(feet, "repeat")) {
+        put_in_section(character, memory, "feet", "repeat", "0");
+    }
+}
+
 /* A worker makes its scenario from the text, so it is the text that must change. */
-ikb_status scenario_of_whole_clip(scenario **out, const scenario *of, const char *rate,
+ikb_status scenario_of_whole_clip(scenario **out, const scenario *of, bool as_filed,
                                   size_t clip_bytes, ikb_error *error) {
     arena memory = {0};
     setting *root = NULL;
@@ -21,8 +31,8 @@ ikb_status scenario_of_whole_clip(scenario **out, const scenario *of, const char
     if (status == IKB_OK) {
         put_in_section(root, &memory, "character", "frames", "all");
         put_in_section(root, &memory, "targets", "count", "1");
-        if (rate && !setting_get(setting_get(root, "character"), "rate")) {
-            put_in_section(root, &memory, "character", "rate", rate);
+        if (as_filed) {
+            keep_rate_and_length(setting_find(root, "character"), &memory);
         }
         status = arena_status(&memory, error);
     }

@@ -4,8 +4,8 @@
 
 #include "scenarios/loader/scenario.h"
 
-/* `rate`, unless it is NULL, is the value for that key if the scenario has none. */
-ikb_status scenario_of_whole_clip(scenario **out, const scenario *of, const char *rate,
+/* With `as_filed`, the clip keeps its own rate and is not repeated, unless the scenario says. */
+ikb_status scenario_of_whole_clip(scenario **out, const scenario *of, bool as_filed,
                                   size_t clip_bytes, ikb_error *error);
 
 #endif

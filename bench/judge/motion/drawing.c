@@ -1,14 +1,18 @@
 #include "bench/judge/motion/drawing.h"
 
-#include <string.h>
+#include "scenarios/characters/scene.h"
 
 quat upright_turn(const scenario *from) {
-    const char *format = from->asset->format;
-    bool is_skeleton = from->character || strcmp(format, "bvh") == 0 ||
-                       strcmp(format, "gltf") == 0 || strcmp(format, "fbx") == 0;
-    /* A robot's X, which is ahead, also takes the place of the stage's Z. */
-    return is_skeleton ? QUAT_IDENTITY
-                       : quat_aligning(STAGE_FORWARD, STAGE_ACROSS, STAGE_UP, STAGE_FORWARD);
+    const asset *file = from->asset;
+    if (from->character && character_units_per_metre(from->character) > 0) {
+        return QUAT_IDENTITY;
+    }
+    if (!file->animation) { /* a robot's X, which is ahead, also takes the place of the stage's Z */
+        return quat_aligning(STAGE_FORWARD, STAGE_ACROSS, STAGE_UP, STAGE_FORWARD);
+    }
+    /* A clip is replayed in the file's world, and a path in its base's frame. */
+    frame base = pose_link_frame(file->rig, NULL, from->character ? -1 : from->base, -1);
+    return quat_mul(quat_read(file->to_y_up), base.rotation);
 }
 
 bool replay_has_ground(const replay *self) {

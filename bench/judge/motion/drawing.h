@@ -6,7 +6,8 @@
 
 #define HEAD_RADIUS 0.09
 
-/* Turns the stage so that Y is up. Characters have that already, and robots stand along Z. */
+/* Turns the stage so that Y is up. What has legs is staged so already, a robot stands along Z,
+ * and any other skeleton as its file says. */
 quat upright_turn(const scenario *from);
 bool replay_has_ground(const replay *self);
 /* The top of the body. Links above it only carry it about. */

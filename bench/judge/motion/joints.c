@@ -45,12 +45,36 @@ static double swerve(const replay *played, const link_track *which, int f, int l
         turn_between(quat_mul(before, step), replay_joint_rotation(played, which, f, link)));
 }
 
+/* The largest pop that the animation has in a leg's hip or knee within one frame, or 0. */
+static double animated_pop(const replay *played, int f, const body_limb *leg) {
+    double most = 0;
+    for (int near = f > 2 ? f - 1 : f; near <= f + 1 && near < played->frames; near++) {
+        most = fmax(most, fmax(swerve(played, &played->smooth, near, leg->root),
+                               swerve(played, &played->smooth, near, leg->middle)));
+    }
+    return most > POP_ANGLE ? most : 0;
+}
+
+/* What the source has already. IK that places a foot hands a pop of the animation on to the leg's
+ * other joints, and a knee that was straight spreads it over two frames. */
+static double inherited_swerve(const replay *played, int f, int link) {
+    double most = swerve(played, &played->smooth, f, link);
+    for (int i = 0; played->instance.foot_targets && i < replay_leg_count(played); i++) {
+        const body_limb *leg = &played->instance.legs->items[i].limb;
+        if (limb_exists(leg) && link >= leg->root &&
+            joint_hangs_from(played->binding.whole, leg->end, link)) {
+            most = fmax(most, animated_pop(played, f, leg));
+        }
+    }
+    return most;
+}
+
 bool joint_pops(const replay *played, int frame_index, int link) {
     if (frame_index < 2 || !replay_solves(played, link)) {
         return false;
     }
     double excess = swerve(played, &played->answer, frame_index, link) - POP_ANGLE;
-    double beyond = excess > 0 ? excess - swerve(played, &played->smooth, frame_index, link) : 0;
+    double beyond = excess > 0 ? excess - inherited_swerve(played, frame_index, link) : 0;
     return beyond > 0 &&
            replay_note(played, EVENT_POP, frame_index, link, (beyond + POP_ANGLE) / DEGREE);
 }
