@@ -6,6 +6,7 @@
 enum { SWIVELLED_ITERATIONS = 8 };
 
 #define MUCH_LONGER 1.35
+#define FLAT_SINE REAL(0.04) /* of an upper bone against its limb's line, as in elbow_plane() */
 #define LIMB_SHARE 0.4 /* of a chain's length: two bones that are less are only part of a tail */
 
 static bool is_moving_ball(const model *m, int index) {
@@ -121,7 +122,8 @@ typedef struct swivel {
 
 /* In a leg of three bones the knee may be on either side of the line from hip to foot, and cross it
  * from one frame to the next. A hinge with limits still points one way: that of its bend in the
- * middle of its range. Any other limb keeps `bend`. */
+ * middle of its range. So does a leg of two bones as it straightens, whose slightest kink would
+ * otherwise be spun round to face the pole. Any other limb keeps `bend`. */
 static wvec hinge_bend_direction(const wave *self, int g, limb arm, wvec line, wvec end,
                                  wvec bend) {
     const model *m = &self->model;
@@ -135,8 +137,12 @@ static wvec hinge_bend_direction(const wave *self, int g, limb arm, wvec line, w
         next = i;
     }
     int before = own_joint_above(m, arm.middle);
-    if (before == arm.root && (next == arm.end || bone_length(m, g, next, arm.end) <
-                                                      bone_length(m, g, arm.middle, next) / 2)) {
+    bool has_two_bones =
+        before == arm.root && (next == arm.end || bone_length(m, g, next, arm.end) <
+                                                      bone_length(m, g, arm.middle, next) / 2);
+    wvec offset = wvec_across(bend, line);
+    wide flatness = FLAT_SINE - wvec_dot(offset, offset) * (1 / FLAT_SINE);
+    if (has_two_bones && !any(less(splat(0), flatness))) {
         return bend;
     }
     wframe middle = self->frames[arm.middle];
@@ -147,8 +153,11 @@ static wvec hinge_bend_direction(const wave *self, int g, limb arm, wvec line, w
         wvec_unit(wvec_sub(next >= 0 ? self->frames[next].position : end, middle.position));
     wide sine =
         wvec_dot(wvec_cross(upper, wquat_rotate(wquat_about(axis, to_mid_range), lower)), axis);
-    return wvec_pick(less(splat(REAL(0.1)), wabs(sine)), wvec_cross(line, wvec_scale(axis, sine)),
-                     bend);
+    wvec natural = wvec_cross(line, wvec_scale(axis, sine));
+    mask has_side = less(splat(REAL(0.1)), wabs(sine));
+    return has_two_bones ? wvec_pick(has_side & less(splat(0), flatness),
+                                     wvec_madd(wvec_unit(natural), flatness, bend), bend)
+                         : wvec_pick(has_side, natural, bend);
 }
 
 static swivel swivel_to_pole(const wave *self, int index, limb arm) {
