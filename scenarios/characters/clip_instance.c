@@ -12,7 +12,7 @@
 /* Seconds made before and after a clip on rough ground, so that every swing has both footholds. */
 #define FOOTING_MARGIN 0.7
 #define LONGEST_LAP 3 /* seconds */
-#define DRIFT 0.02 /* metres */
+#define DRIFT 0.02    /* metres */
 
 static size_t pose_bytes(const clip_instance *self) {
     return (size_t)ikb_rig_pose_size(self->rig) * sizeof(double);

@@ -51,8 +51,9 @@ static double highest_step(const landscape *ground, const vec3 *path) {
     return most;
 }
 
-static ikb_status check_path(const landscape *ground, const vec3 *path, const setting *given,
+static ikb_status check_path(const character_scene *self, const vec3 *path, const setting *given,
                              ikb_error *error) {
+    const landscape *ground = &self->own_ground;
     int beside = 0;
     for (int i = 0; i < PATH_SAMPLES; i++) {
         beside += !landscape_spans(ground, path[i]);
@@ -70,6 +71,10 @@ static ikb_status check_path(const landscape *ground, const vec3 *path, const se
     double step = highest_step(ground, path);
     if (step > HIGHEST_STEP) {
         warn_user("the terrain rises or falls by %.2g m within one step; %s", step, advice.message);
+    } else if (beside > 0 && self->recording.cycle.period > 0) {
+        warn_user("in %.3g s of its cycle, the figure goes beyond the terrain, whose edges are "
+                  "continued; %s",
+                  self->recording.end, advice.message);
     } else if (beside > 0) {
         warn_user("the figure goes beyond the terrain, whose edges are continued; %s",
                   advice.message);
@@ -89,5 +94,5 @@ ikb_status character_scene_lay_terrain(character_scene *self, const setting *sec
                        stated > 0 ? stated : 1 / space->units_per_metre, error));
     vec3 path[PATH_SAMPLES];
     TRY(trace_path(path, self, error));
-    return check_path(&self->own_ground, path, given, error);
+    return check_path(self, path, given, error);
 }

@@ -16,7 +16,8 @@ typedef struct walk_cycle {
 
 /* Sets the recording's cycle and the legs' pace. If the clip is on the spot, it then travels, and
  * lasts for at least `repeat` seconds if its ends meet. */
-ikb_status walk_cycle_find(struct recording *played, leg_set *legs, double repeat, ikb_error *error);
+ikb_status walk_cycle_find(struct recording *played, leg_set *legs, double repeat,
+                           ikb_error *error);
 /* The time in the file's clip that plays at any time of the recording. */
 double walk_cycle_phase(const struct recording *played, double seconds);
 /* The pose at any time, before the recording's beginning too if the clip repeats. */

@@ -28,7 +28,14 @@ static bool hangs_from_base(const scenario *of, int base) {
 }
 
 static ikb_status refuse_target_keys(const setting *section, ikb_error *error) {
-    for (const char *const *key = WORDS("noise", "spaces", "blend", "feet"); *key; key++) {
+    if (setting_get(section, "feet")) {
+        return SETTING_FAIL(setting_get(section, "feet"), error,
+                            "makes the feet's targets from the clip, so it takes no table of them; "
+                            "for IK on a clip towards your own, use a scenario with goals on "
+                            "left_foot and right_foot, such as stairs, with --clip NAME and "
+                            "--start animation");
+    }
+    for (const char *const *key = WORDS("noise", "spaces", "blend"); *key; key++) {
         if (setting_get(section, *key)) {
             return SETTING_FAIL(setting_get(section, *key), error,
                                 "does not apply to a table of targets; set it to null");
@@ -64,6 +71,11 @@ ikb_status tracks_bind(scenario *owner, const setting *root, int base, ikb_error
         owner->config->start_rule = START_OF_CHARACTER;
     }
     SETTING_TRY(root, error, character_scene_bind(scene, owner->task, base, error));
+    if (scenario_starts_from_animation(owner) && !recording_exists(&scene->recording)) {
+        warn_user("%s: no clip is named, so the animation that each frame starts from is a figure "
+                  "that stands still; give --clip or --retarget",
+                  owner->name);
+    }
     warn_of_times_beyond_clip(owner);
     return IKB_OK;
 }

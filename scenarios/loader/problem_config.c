@@ -121,7 +121,7 @@ static ikb_status read_start_values(double *pose, const ikb_rig *rig, const sett
 ikb_status start_refuse_animation(const setting *start, ikb_error *error) {
     return SETTING_FAIL(start, error,
                         "there is no animation to start from; that needs a character, with "
-                        "targets from its clip or from a tracked table");
+                        "targets from its clip or from a table with --track");
 }
 
 static ikb_status read_start(scenario *self, const setting *start, length_units units,

@@ -139,9 +139,43 @@ class Feet(EngineTest):
 
     def test_a_straight_leg_with_a_slight_kink_does_not_spin_to_its_pole(self):
         self.write("t.csv", "x,y,z\n0,-2.1,0\n")
-        solved = self.ikbench("solve", self.write("s.yaml", KINKED_LEG), "--solver", "two-bone")
-        [row] = rows(solved.stdout)
-        self.assertLess(2 * math.acos(min(abs(float(row["hip.qw"])), 1)), math.radians(1))
+        task = self.write("s.yaml", KINKED_LEG)
+        for solver in ["two-bone", "lm", "ccd"]:
+            how = ["--solver", solver, "--start", "rest", "--precision", "f64"]
+            [row] = rows(self.ikbench("solve", task, *how).stdout)
+            turn = 2 * math.acos(min(abs(float(row["hip.qw"])), 1))
+            self.assertLess(turn, math.radians(1), solver)
+
+    def test_a_games_cycle_climbs_stairs_without_wringing_its_legs(self):
+        rig = ["--rig", self.public_rig("../more-rigs/gltf/CesiumMan.glb"), *ONE_CLIP]
+        solvers = ["--solver", "two-bone", "--solver", SOFT, "--solver", "lm"]
+        _, table = self.summary("foot-ik", "foot-lock", *rig, *solvers)
+        for row in table.values():
+            self.assert_below(row, jump_rate=0, twist_drift=1, joint_error=5)
+        self.assert_below(table["foot-ik", SOFT], pop_rate=0)
+        self.assert_below(table["foot-lock", "two-bone"], pop_rate=0)
+
+    def test_a_lock_lets_a_runners_heel_rise(self):
+        rig = self.public_rig("../more-rigs/fbx/kenney_character.fbx")
+        self.ikbench("bake", "foot-lock", "--rig", rig, "--whole", "--out", "run.fbx")
+        fk = ["fk", "--rig", "run.fbx", "--tip", "LeftFoot", "--clip"]
+        locked, filed = (rows(self.ikbench(*fk, clip).stdout) for clip in (0, 1))
+        for one, other in zip(locked, filed, strict=True):
+            cosine = sum(float(one[f"q{c}"]) * float(other[f"q{c}"]) for c in "xyzw")
+            self.assertGreater(abs(cosine), math.cos(math.radians(10) / 2))
+
+    def test_pops_that_the_clip_has_are_not_the_solvers(self):
+        rig = ["--rig", self.public_rig("gltf/Fox.glb"), *ONE_CLIP]
+        said, table = self.summary("foot-ik", *rig, "--solver", SOFT)
+        self.assert_below(table["foot-ik", SOFT], pop_rate=0.05)
+        self.assertNotIn("least", said)
+
+    def test_a_table_is_refused_with_the_way_to_follow_it(self):
+        self.ikbench("export", "stairs", *ONE_CLIP, "--out", "x")
+        table = ["--targets", "x/targets.csv", "--track"]
+        self.refused("solve", "foot-ik", *table, saying=["stairs", "--start animation"])
+        followed = self.ikbench("solve", "stairs", *table, "--start", "animation")
+        self.assertIn("no clip is named", followed.stderr)
 
     def test_the_fox_walks_up_stairs_and_its_paws_are_pinned(self):
         rig = ["--rig", self.public_rig("gltf/Fox.glb"), "--solver", "two-bone", *ONE_CLIP]
@@ -173,6 +207,13 @@ class Creatures(EngineTest):
         _, table = self.summary("foot-ik", "--rig", "beast.bvh", "--solver", "two-bone", *ONE_CLIP)
         row = table["foot-ik", "two-bone"]
         self.assert_below(row, slide_before=5, slide_after=10, foot_float=2, jump_rate=0)
+
+    def test_a_whole_cycle_is_baked_once_unless_it_is_to_repeat(self):
+        self.write("beast.bvh", beast(4))
+        for feet, frames in [("{}", 61), ("{repeat: 2.5}", 181)]:
+            text = f"extends: foot-ik\nrig: beast.bvh\ncharacter: {{feet: {feet}}}\n"
+            self.ikbench("bake", self.write("s.yaml", text), "--whole", "--force", "--out", "a.bvh")
+            self.assertIn(f"Frames: {frames}\n", (self.folder / "a.bvh").read_text())
 
     def test_feet_can_be_named(self):
         self.write("beast.bvh", beast(4))

@@ -1,4 +1,5 @@
 /* Each motion figure stays near zero on clean motion, and gives the size of a planted defect. */
+#include "bench/judge/motion/drawing.h"
 #include "bench/judge/motion/events.h"
 #include "tests/characters/scenes.h"
 
@@ -304,6 +305,16 @@ TEST(the_sketch_stands_on_the_floor_and_marks_a_knee_pop) {
     answered_free(&self);
 }
 
+TEST(a_skeleton_is_drawn_upright_along_the_axis_that_its_file_states) {
+    scene self = scene_from_text("name: test\nrig: humanoid\ngoals: {tip: LeftHand}\n"
+                                 "targets: {from: path, frames: 2}\n",
+                                 1);
+    assert_near(quat_rotate(upright_turn(self.from), STAGE_UP).y, 1, 1e-12);
+    quat_write(self.from->asset->to_y_up, quat_about((vec3){1, 0, 0}, -PI / 2));
+    assert_near(quat_rotate(upright_turn(self.from), (vec3){0, 0, 1}).y, 1, 1e-12);
+    scene_free(&self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clean_motion_leaves_every_figure_near_zero),
@@ -322,6 +333,7 @@ int main(void) {
         cmocka_unit_test(legs_that_are_not_solved_slide_and_sink_with_the_pelvis),
         cmocka_unit_test(a_figure_that_does_not_apply_has_no_weight),
         cmocka_unit_test(events_are_the_frames_that_a_figure_counts_and_name_the_worst_joint),
+        cmocka_unit_test(a_skeleton_is_drawn_upright_along_the_axis_that_its_file_states),
         cmocka_unit_test(the_sketch_stands_on_the_floor_and_marks_a_knee_pop)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

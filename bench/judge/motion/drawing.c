@@ -1,13 +1,15 @@
 #include "bench/judge/motion/drawing.h"
 
 #include "scenarios/characters/scene.h"
+#include "scenarios/loader/character_tracks.h"
 
 quat upright_turn(const scenario *from) {
     const asset *file = from->asset;
     if (from->character && character_units_per_metre(from->character) > 0) {
         return QUAT_IDENTITY;
     }
-    if (!file->animation) { /* a robot's X, which is ahead, also takes the place of the stage's Z */
+    /* A robot's X, which is ahead, also takes the place of the stage's Z. */
+    if (!rig_is_skeleton(file)) {
         return quat_aligning(STAGE_FORWARD, STAGE_ACROSS, STAGE_UP, STAGE_FORWARD);
     }
     /* A clip is replayed in the file's world, and a path in its base's frame. */

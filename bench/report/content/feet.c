@@ -31,12 +31,23 @@ static const char *slide_finding(const ranking *ranks) {
             result = other;
         }
     }
-    return formatted(
-        result->run->memory,
-        "Planted feet slide at %s mm/s in the clip. After IK they slide least with %s, "
-        "at %s mm/s, and float by %s mm.",
-        foot_text(result, "slide_before"), result->name, foot_text(result, "slide_after"),
-        foot_text(result, "foot_float"));
+    arena *memory = result->run->memory;
+    const char *least = foot_text(result, "slide_after");
+    int alike = 0;
+    for (int i = 0; i < ranks->shown.count; i++) {
+        alike += strcmp(foot_text(ranks->shown.items[i], "slide_after"), least) == 0;
+    }
+    const char *rank = ranks->shown.count == 1       ? ""
+                       : alike == ranks->shown.count ? ", as with every solver"
+                       : alike > 1 ? formatted(memory, ", the least, which %d solvers share", alike)
+                                   : ", the least of any solver";
+    const char *floating =
+        isnan(motion_figure_of(result, "foot_float"))
+            ? ""
+            : formatted(memory, " They float by %s mm with it.", foot_text(result, "foot_float"));
+    return formatted(memory,
+                     "Planted feet slide at %s mm/s in the clip, and at %s mm/s after %s%s.%s",
+                     foot_text(result, "slide_before"), least, result->name, rank, floating);
 }
 
 /* The same solver without its option `soften`, or NULL. */
@@ -66,12 +77,17 @@ static const char *soften_finding(const variant_result *soft, const variant_resu
             ? ""
             : formatted(memory, ", and planted feet float by %s mm against %s mm",
                         foot_text(soft, "foot_float"), foot_text(hard, "foot_float"));
-    return formatted(memory,
-                     "Soft reach %s the pops of %s: %s of frames with %s, against %s. It stops "
-                     "short of targets near full extension, so it solves %s against %s%s.",
+    const char *cost =
+        soft->quality.solved.value < hard->quality.solved.value
+            ? formatted(
+                  memory,
+                  " It stops short of targets near full extension, so it solves %s against %s%s.",
+                  rate_text(soft, soft->quality.solved.value),
+                  rate_text(hard, hard->quality.solved.value), floating)
+            : "";
+    return formatted(memory, "Soft reach %s the pops of %s: %s of frames with %s, against %s.%s",
                      effect, hard->name, rate_text(soft, after), soft->name,
-                     rate_text(hard, before), rate_text(soft, soft->quality.solved.value),
-                     rate_text(hard, hard->quality.solved.value), floating);
+                     rate_text(hard, before), cost);
 }
 
 void append_foot_findings(text_list *findings, const ranking *ranks) {

@@ -18,7 +18,7 @@ static void put_build(table *into, const variant *how) {
 }
 
 static void put_figures(table *into, const trial *tried) {
-    put_number(into, (table_column){"solved_attainable_rate", "Solved", QUANTITY_RATE},
+    put_number(into, (table_column){"solved_attainable_rate", "Solved of reachable", QUANTITY_RATE},
                tried->problems > 0 && !tried->failure ? trial_rate(tried) : NAN);
     put_number(into, (table_column){"ns_per_solve", "Time", QUANTITY_TIME},
                tried->failure ? NAN : tried->ns);
