@@ -112,4 +112,8 @@ static void ease_across(const foot_track *foot, int from, int to) {
     }
 }
 
-const foot_rules foot_lock_rules = {is_planted, pin_stance, ease_across};
+const foot_rules *foot_lock_rules(const foot_track *foot) {
+    static const foot_rules pinning = {is_planted, pin_stance, ease_across};
+    (void)foot;
+    return &pinning;
+}

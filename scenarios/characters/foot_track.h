@@ -26,9 +26,9 @@ typedef struct foot_rules {
 void foot_track_correct(const foot_track *foot, const foot_rules *rules);
 
 /* Wholly on a tread or tilted to the surface, and lifted clear between footholds. */
-extern const foot_rules foothold_rules;
+const foot_rules *foothold_rules(const foot_track *foot);
 /* Pinned where the clip has it planted, on level ground. */
-extern const foot_rules foot_lock_rules;
+const foot_rules *foot_lock_rules(const foot_track *foot);
 
 static inline int frames_in(const clip_instance *self, double seconds) {
     return (int)fmax(1, round(seconds / self->frame_time));

@@ -5,6 +5,7 @@
 #define PLANTED_SPEED 0.3 /* metres a second */
 #define CLEARANCE 0.02
 #define PAW_RADIUS 0.04
+#define MOST_SHIFT 0.25 /* of a placed foot along stairs, which is enough to clear a riser */
 
 static bool is_planted(const foot_track *foot, int f) {
     const clip_instance *instance = foot->instance;
@@ -23,8 +24,13 @@ static frame find_foothold(const foot_track *foot, frame sole) {
     bool is_paw = foot_is_paw(foot->shape);
     vec3 heel = is_paw ? (vec3){0, 0, -PAW_RADIUS} : quat_rotate(sole.rotation, foot->shape->heel);
     vec3 ball = is_paw ? (vec3){0, 0, PAW_RADIUS} : quat_rotate(sole.rotation, foot->shape->ball);
-    return terrain_foothold(&foot->instance->ground, vec3_level(sole.position), vec3_level(heel),
-                            vec3_level(ball));
+    frame hold = terrain_foothold(&foot->instance->ground, vec3_level(sole.position),
+                                  vec3_level(heel), vec3_level(ball));
+    if (foot->instance->foot_targets) {
+        hold.position.z = clamp_between(hold.position.z, sole.position.z - MOST_SHIFT,
+                                        sole.position.z + MOST_SHIFT);
+    }
+    return hold;
 }
 
 static void correct_stance(const foot_track *foot, int first, int last) {
@@ -81,4 +87,19 @@ static void correct_swing(const foot_track *foot, int from, int to) {
     }
 }
 
-const foot_rules foothold_rules = {is_planted, correct_stance, correct_swing};
+static bool touches_floor(const foot_track *foot, int f) {
+    return track_height(foot, f) < FLOOR_HEIGHT;
+}
+
+/* A foot that skids whenever it is down would get no foothold, and be left behind on the floor. */
+const foot_rules *foothold_rules(const foot_track *foot) {
+    static const foot_rules standing = {is_planted, correct_stance, correct_swing};
+    static const foot_rules skidding = {touches_floor, correct_stance, correct_swing};
+    int down = 0;
+    int still = 0;
+    for (int f = 0; f < foot->instance->frames && foot->instance->foot_targets; f++) {
+        down += touches_floor(foot, f);
+        still += touches_floor(foot, f) && is_planted(foot, f);
+    }
+    return 4 * still < down ? &skidding : &standing;
+}

@@ -21,15 +21,15 @@ typedef struct footing {
     double *slopes[2];          /* likewise: of the ground under the body, along X and Z */
 } footing;
 
-static void correct_feet(const footing *self, const foot_rules *rules) {
+static void correct_feet(const footing *self, const foot_rules *(*rules_for)(const foot_track *)) {
     int count = self->legs->count * self->instance->frames;
     for (int i = 0; i < count; i++) {
         self->corrections[i] = FRAME_IDENTITY;
     }
     for (int leg = 0; leg < self->legs->count; leg++) {
-        foot_track_correct(&(foot_track){self->instance, &self->legs->items[leg].foot,
-                                         self->soles + leg, self->corrections + leg, self->scratch},
-                           rules);
+        foot_track foot = {self->instance, &self->legs->items[leg].foot, self->soles + leg,
+                           self->corrections + leg, self->scratch};
+        foot_track_correct(&foot, rules_for(&foot));
     }
     for (int i = 0; i < count; i++) {
         self->soles[i] = sole_corrected(self->soles[i], self->corrections[i]);
@@ -164,10 +164,10 @@ static void bend_legs(const footing *self) {
 
 static void place_feet(const footing *self, const feet_options *how) {
     if (how->locks) {
-        correct_feet(self, &foot_lock_rules);
+        correct_feet(self, foot_lock_rules);
     }
     if (self->instance->ground.kind != TERRAIN_FLAT) {
-        correct_feet(self, &foothold_rules);
+        correct_feet(self, foothold_rules);
         if (how->is_given && terrain_has_steps(&self->instance->ground)) {
             follow_treads(self);
         }

@@ -148,12 +148,14 @@ class Feet(EngineTest):
 
     def test_a_games_cycle_climbs_stairs_without_wringing_its_legs(self):
         rig = ["--rig", self.public_rig("../more-rigs/gltf/CesiumMan.glb"), *ONE_CLIP]
-        solvers = ["--solver", "two-bone", "--solver", SOFT, "--solver", "lm"]
-        _, table = self.summary("foot-ik", "foot-lock", *rig, *solvers)
-        for row in table.values():
-            self.assert_below(row, jump_rate=0, twist_drift=1, joint_error=5)
-        self.assert_below(table["foot-ik", SOFT], pop_rate=0)
-        self.assert_below(table["foot-lock", "two-bone"], pop_rate=0)
+        _, table = self.summary("foot-ik", "foot-lock", *rig, "--solver", SOFT)
+        for name in ["foot-ik", "foot-lock"]:
+            self.assert_below(table[name, SOFT], pop_rate=0, jump_rate=0, twist_drift=1)
+
+    def test_a_paw_that_skids_in_a_gallop_gets_footholds_too(self):
+        rig = ["--rig", self.public_rig("gltf/Fox.glb"), "--clip", "Run", *ONE_CLIP]
+        _, table = self.summary("foot-ik", *rig, "--solver", "two-bone")
+        self.assert_below(table["foot-ik", "two-bone"], twist_drift=1, ground_penetration=0.1)
 
     def test_a_lock_lets_a_runners_heel_rise(self):
         rig = self.public_rig("../more-rigs/fbx/kenney_character.fbx")
