@@ -387,5 +387,6 @@ ikb_status character_scene_bind(character_scene *self, const ikb_task *task, int
                        self->options.starts_from_animation;
     TRY(is_animated ? list_animated_values(self, task, error) : IKB_OK);
     TRY(binding_create(&self->binding, self->rig, task, base, error));
+    TRY(scene_check_correction(self, error));
     return self->options.has_stepping_legs ? check_stepping(self, error) : IKB_OK;
 }

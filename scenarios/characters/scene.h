@@ -40,10 +40,8 @@ ikb_status character_add_capsules(asset *skeleton, double *held, const ikb_rig *
 /* The joint of the foot with this index, and how many joints of its leg may move; or -1 past the
  * last foot. There are none unless the section has `feet`. `self` may be NULL. */
 int character_foot(int *chain_length, const character_scene *self, int index);
-/* Makes every frame start from the animated pose. Refuses where that pose is the answer, as it
- * may be if the clip `gives_targets`. */
-ikb_status character_start_from_animation(character_scene *self, bool gives_targets,
-                                          ikb_error *error);
+/* Makes every frame start from the animated pose. */
+ikb_status character_start_from_animation(character_scene *self, ikb_error *error);
 
 /* Edits a copy of the rig's joints, before the scenario's own `joints:` apply. */
 void character_prepare_joints(const character_scene *self, ikb_joint *joints);

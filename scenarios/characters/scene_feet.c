@@ -69,20 +69,45 @@ int character_foot(int *chain_length, const character_scene *self, int index) {
     return -1;
 }
 
-ikb_status character_start_from_animation(character_scene *self, bool gives_targets,
-                                          ikb_error *error) {
+ikb_status character_start_from_animation(character_scene *self, ikb_error *error) {
     character_options *options = &self->options;
     if (options->starts_standing || options->has_stepping_legs) {
         return FAIL(error, IKB_BAD_INPUT,
                     "a character that starts standing or has stepping legs is to know nothing of "
                     "the animation");
     }
-    if (gives_targets && !options->feet.is_given && options->ground == GROUND_FLAT &&
-        options->switch_count == 0) {
-        return FAIL(error, IKB_BAD_INPUT,
-                    "the targets are read from the animation, so it would be the answer; give IK "
-                    "something to correct with the character's feet, ground or spaces");
-    }
     options->starts_from_animation = true;
     return IKB_OK;
+}
+
+static bool is_in_limb(const character_scene *self, int link, const body_limb *limb) {
+    return limb_exists(limb) && joint_hangs_from(self->rig, link, limb->root);
+}
+
+/* Whether the scene moves this link from where the animation has it. */
+static bool is_corrected(const character_scene *self, int link) {
+    const character_options *options = &self->options;
+    bool places_feet = options->feet.is_given || options->ground != GROUND_FLAT;
+    bool found = false;
+    for (int i = 0; places_feet && i < self->legs.count; i++) {
+        found |= is_in_limb(self, link, &self->legs.items[i].limb);
+    }
+    for (int i = 0; i < options->switch_count; i++) {
+        found |= is_in_limb(self, link, &self->body->limbs[options->switches[i].limb]);
+    }
+    return found;
+}
+
+ikb_status scene_check_correction(const character_scene *self, ikb_error *error) {
+    const binding *join = &self->binding;
+    bool has_work = !self->options.starts_from_animation || self->track;
+    for (int g = 0; g < ikb_task_settings(join->task)->goal_count; g++) {
+        has_work |= is_corrected(self, binding_goal_link(join, ikb_task_goal(join->task, g)));
+    }
+    return has_work ? IKB_OK
+                    : FAIL(error, IKB_BAD_INPUT,
+                           "each frame starts from the animation and the targets are read from it, "
+                           "so it would be the answer; give IK something to correct: the "
+                           "character's feet or ground for a goal on a foot, or 'spaces' that "
+                           "name the hand or foot with the goal");
 }

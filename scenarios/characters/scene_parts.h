@@ -33,5 +33,7 @@ struct character_scene {
 const char *scene_walk_name(const asset *skeleton);
 /* Once the source is chosen. `feet` is that key of the section, or NULL. */
 ikb_status scene_find_legs(character_scene *self, const setting *feet, ikb_error *error);
+/* Once the task is bound. Refuses a start from the animation that would be the answer. */
+ikb_status scene_check_correction(const character_scene *self, ikb_error *error);
 
 #endif

@@ -55,8 +55,10 @@ static ikb_status check_path(const character_scene *self, const vec3 *path, cons
                              ikb_error *error) {
     const landscape *ground = &self->own_ground;
     int beside = 0;
+    int first_beside = 0;
     for (int i = 0; i < PATH_SAMPLES; i++) {
         beside += !landscape_spans(ground, path[i]);
+        first_beside = beside == 0 ? i + 1 : first_beside;
     }
     vec3 size = vec3_sub(ground->upper, ground->lower);
     ikb_error advice;
@@ -71,13 +73,11 @@ static ikb_status check_path(const character_scene *self, const vec3 *path, cons
     double step = highest_step(ground, path);
     if (step > HIGHEST_STEP) {
         warn_user("the terrain rises or falls by %.2g m within one step; %s", step, advice.message);
-    } else if (beside > 0 && self->recording.cycle.period > 0) {
-        warn_user("in %.3g s of its cycle, the figure goes beyond the terrain, whose edges are "
-                  "continued; %s",
-                  self->recording.end, advice.message);
     } else if (beside > 0) {
-        warn_user("the figure goes beyond the terrain, whose edges are continued; %s",
-                  advice.message);
+        double period = self->recording.cycle.period;
+        bool is_later = period > 0 && first_beside * self->recording.end > PATH_SAMPLES * period;
+        warn_user("%sthe figure goes beyond the terrain, whose edges are continued; %s",
+                  is_later ? "where its cycle is repeated, " : "", advice.message);
     }
     return IKB_OK;
 }

@@ -146,9 +146,7 @@ static ikb_status read_start(scenario *self, const setting *start, length_units 
     config->start_rule = choice == RANDOM ? START_RANDOM : START_FIXED;
     if (choice == ANIMATION) {
         config->start_rule = START_FROM_ANIMATION;
-        SETTING_TRY(
-            start, error,
-            character_start_from_animation(self->character, config->source == FROM_CLIP, error));
+        SETTING_TRY(start, error, character_start_from_animation(self->character, error));
     }
     if (!start && config->source == FROM_PATH) {
         config->start_rule = START_ON_PATH;

@@ -94,6 +94,13 @@ class StartFromAnimation(EngineTest):
         ]:
             self.refused("solve", name, "--start", "animation", saying=why)
 
+    def test_it_is_refused_where_the_goal_is_on_a_limb_that_nothing_moves(self):
+        text = "extends: unreal\nbase: right_clavicle\ngoals: [{tip: right_hand}]\n"
+        self.refused("solve", self.write("s.yaml", text), saying="would be the answer")
+        text += "character: {spaces: [{at: 0.1, goal: right_hand, space: prop}]}\n"
+        solved = self.ikbench("solve", self.write("s.yaml", text), *ONE_CLIP, "--solver", "lm")
+        self.assertGreater(int(rows(solved.stdout)[-1]["iterations"]), 0)
+
     def test_a_table_of_targets_corrects_the_clip(self):
         self.write("beast.bvh", beast(4))
         self.write("t.csv", "time,x,y,z\n0.1,-1,0,2\n0.4,-1,1,2\n")
