@@ -135,11 +135,12 @@ static const char *ranking_caption(const ranking *ranks) {
         }
     }
     bool tracking = scenario_unit_span(ranks->scenario) > 1;
-    const char *sentences[] = {
+    const char *reading =
         "Each solver by the build named. A winner is separated by the tests from every other "
-        "solver; "
-        "tied solvers are not separated from the first. Iterations are the mean over solved "
-        "problems.",
+        "solver; tied solvers are not separated from the first. Iterations are the mean over "
+        "solved problems.";
+    const char *sentences[] = {
+        reading,
         !tracking          ? "Intervals are at 95%."
         : ranks->units > 1 ? "Intervals are at 95%, over clips."
                            : "",

@@ -55,7 +55,7 @@ static ikb_status find_headers(blanks *values, arena *memory, ikb_error *error) 
     }
     free(note);
     free(root);
-    return values->sdk
+    return *values->sdk
                ? IKB_OK
                : FAIL(error, IKB_FAILED, "ikbench's headers are not installed beside the program");
 }
@@ -98,7 +98,7 @@ static ikb_status fill_in(fresh_files *set, const char *folder, const char *file
 
 static ikb_status write_files(fresh_files *set, const char *folder, const char *name,
                               scaffold_kind kind, ikb_error *error) {
-    blanks values = {.name = name, .isas = "scalar"};
+    blanks values = {.name = name, .isas = "scalar", .include = "", .sdk = ""};
     if (kind == SCAFFOLD_PYTHON) {
         return fill_in(set, folder, formatted(&set->memory, "%s.py", name), "solver.py", &values,
                        error);
