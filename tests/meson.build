@@ -4,6 +4,7 @@
 #              alone, and so also runs when cross-built
 #   link, link_args   what a C test needs beyond that
 #   dependency what a C test links in place of that
+#   repeats    true leaves it out of a build with a sanitizer: it is long, and others run its code
 #   needs, args, timeout
 test_env = environment({'IKBENCH_SOURCE': meson.project_source_root(),
   'IKBENCH_BUILD': meson.project_build_root(), 'OPENBLAS_NUM_THREADS': '1',
@@ -30,6 +31,9 @@ foreach area : areas
     name = area + '-' + file.split('.')[0].substring(5).replace('_', '-')
     suite = how.get('suite', file.endswith('.c') ? 'harness' : 'cli')
     if suite != 'library' and not get_option('harness')
+      continue
+    endif
+    if how.get('repeats', false) and get_option('b_sanitize') != 'none'
       continue
     endif
     args = how.get('args', [])

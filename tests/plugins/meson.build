@@ -7,7 +7,7 @@ listed = {
   'test_new_solver.py': {},
   'test_export.py': {},
   'test_tutorial.py': {'needs': has_python ? python_package : [],
-    'args': has_python ? [] : ['Tutorial']},
+    'args': has_python ? [] : ['Tutorial'], 'repeats': true},
 }
 peer_cases = []
 foreach name, cases : {'kdl': 'KdlTest', 'pinocchio': 'PinocchioTest', 'textbook': 'TextbookTest'}

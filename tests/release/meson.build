@@ -4,7 +4,7 @@ no_answers = shared_module('no_answers', 'no_answers.c', name_prefix: '',
 shared_module('plugin_interface', 'plugin_interface.c', include_directories: includes)
 
 listed = {
-  'test_problems.py': {'needs': [no_answers]},
+  'test_problems.py': {'needs': [no_answers], 'repeats': true},
   'test_abi.py': {'suite': 'install'},
   'test_programs.py': {'suite': 'install'},
 }

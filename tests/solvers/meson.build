@@ -18,7 +18,7 @@ listed = {
   'test_search.c': {'suite': 'library', 'link': solver_fixtures,
     'link_args': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc'},
   'test_hard_cases.c': {'link': solver_fixtures},
-  'test_random_tasks.c': {'link': [random_tasks, solver_fixtures]},
+  'test_random_tasks.c': {'link': [random_tasks, solver_fixtures], 'repeats': true},
   'test_partial_goals.c': {'suite': 'library', 'link': solver_fixtures},
   'test_judged_goals.c': {'link': [random_tasks, solver_fixtures]},
   'test_goal_commands.py': {},
