@@ -196,7 +196,8 @@ static void add_weight(figure_vertex *vertex, joint_weight added) {
 static ikb_status gather_weights(figure_vertex *vertices, const figure_reader *self,
                                  const struct aiMesh *mesh, const mesh_bone *bones) {
     size_t total = mesh->mNumVertices;
-    for (unsigned b = 0; b < mesh->mNumBones; b++) {
+    unsigned pulling = bones->pulls ? mesh->mNumBones : 0;
+    for (unsigned b = 0; b < pulling; b++) {
         for (unsigned i = 0; i < bones[b].pulls->mNumWeights; i++, total++) {
             vertices[bones[b].pulls->mWeights[i].mVertexId].weight_count++;
         }
@@ -208,7 +209,7 @@ static ikb_status gather_weights(figure_vertex *vertices, const figure_reader *s
         room += vertices[i].weight_count + 1;
         vertices[i].weight_count = 0;
     }
-    for (unsigned b = 0; b < mesh->mNumBones; b++) {
+    for (unsigned b = 0; b < pulling; b++) {
         for (unsigned i = 0; i < bones[b].pulls->mNumWeights; i++) {
             struct aiVertexWeight pull = bones[b].pulls->mWeights[i];
             if (pull.mWeight > 0) {
